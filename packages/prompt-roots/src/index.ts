@@ -1,0 +1,1 @@
+export { parseRegions, type ParsedRegions, type Region } from "./regions.js";
