@@ -1,3 +1,4 @@
 import { library } from "../../tsup.base.js";
 
-export default library({ index: "src/index.ts", template: "src/template/index.ts" });
+// A shared chunk would make the main entry, which hooks load on every start, two files instead of one.
+export default { ...library({ index: "src/index.ts", template: "src/template/index.ts" }), splitting: false };
