@@ -15,7 +15,7 @@ export function getOwn<T>(object: Readonly<Record<string, T>>, key: string): T |
 }
 
 /** Assignment would treat `__proto__` as a request to change the prototype. */
-export function setOwn<T>(object: Record<string, T>, key: string, value: T): T {
+export function setOwn<T>(object: Record<string, T>, key: string, value: NoInfer<T>): T {
   Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
   return value;
 }

@@ -84,7 +84,7 @@ export class OptionsFile {
         if (names?.includes(oldName)) entry[list] = [...new Set(names.map((n) => (n === oldName ? newName : n)))];
       }
       if (entry.metadata && Object.hasOwn(entry.metadata, oldName)) {
-        setOwn(entry.metadata, newName, entry.metadata[oldName]);
+        setOwn<unknown>(entry.metadata, newName, entry.metadata[oldName]);
         Reflect.deleteProperty(entry.metadata, oldName);
       }
     });

@@ -112,7 +112,10 @@ function loadWriteFileAtomic(): typeof WriteFileAtomic {
       const load = process.getBuiltinModule("node:module").createRequire(import.meta.url);
       return load("write-file-atomic") as typeof WriteFileAtomic;
     } catch {
-      throw new Error("the write-file-atomic package could not be loaded", { cause });
+      throw new Error(
+        "write-file-atomic is missing: a package that bundles @ws/appdata must list it in its dependencies",
+        { cause },
+      );
     }
   }
 }
