@@ -1,3 +1,8 @@
 import { library } from "../../tsup.base.js";
 
-export default library({ index: "src/index.ts", workspace: "src/workspace/index.ts", publish: "src/publish/index.ts", import: "src/import/index.ts" });
+export default library({
+  index: "src/index.ts",
+  workspace: "src/workspace/index.ts",
+  publish: "src/publish/index.ts",
+  import: "src/import/index.ts",
+});

@@ -1,0 +1,42 @@
+import type { Diagnostic } from "@ws/overrides-render/workspace";
+import type { Paint } from "./output/terminal.js";
+
+export type { Diagnostic };
+
+/** Everything that a command may know about the process that runs it. */
+export interface Context {
+  /** Absolute; `--cwd` is already applied. */
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  home: string;
+  version: string;
+  json: boolean;
+  /** Also list `info` diagnostics, and every file of a group. */
+  verbose: boolean;
+  stdout: NodeJS.WritableStream;
+  stderr: NodeJS.WritableStream;
+  /** Colours for each stream; they do nothing off a terminal or under `NO_COLOR`. */
+  paint: { stdout: Paint; stderr: Paint };
+  /** Call often during long work. Shown on a terminal after half a second. */
+  progress(message: string): void;
+}
+
+/** What a command found. An `error` diagnostic makes the exit code 1. */
+export interface Outcome {
+  diagnostics: Diagnostic[];
+  /** The result for people, on stdout. Pass text from users' files through `escapeText` or `escapeBlock`. */
+  text?: string;
+  /** Shown on stderr after the diagnostics, and not under `--json`. Escape it likewise. */
+  notice?: string;
+  /** Diagnostics that `text` or `notice` already shows, and so are listed under `--json` only. */
+  shown?: Diagnostic[];
+  /** Added to the `--json` object beside `ok` and `diagnostics`. */
+  data?: object;
+  /** The folder that the diagnostics' paths are relative to, for showing source lines. */
+  root?: string;
+}
+
+/** Thrown for wrong usage that the flag parser cannot see. The exit code is 2. */
+export class UsageError extends Error {
+  readonly code = "usage";
+}

@@ -1,0 +1,70 @@
+import { statSync } from "node:fs";
+import { Command, CommanderError, Option } from "commander";
+import { version } from "../package.json";
+import { UsageError } from "./command.js";
+import { createContext, type GlobalFlags } from "./context.js";
+import { COMMANDS, GLOBAL_FLAGS, GROUPS, type CommandSpec, type Flag } from "./flags.js";
+import { failure, report } from "./output/report.js";
+
+const EXIT = { ok: 0, refused: 1, usage: 2 } as const;
+
+function toOption({ flags, help, choices, repeatable, required }: Flag): Option {
+  const option = new Option(flags, help).makeOptionMandatory(required === true);
+  if (choices) option.choices(choices);
+  if (repeatable) option.argParser((value, earlier: string[] = []) => [...earlier, ...value.split(",")]);
+  return option;
+}
+
+async function runCommand(spec: CommandSpec, command: Command): Promise<number> {
+  const flags = command.optsWithGlobals<GlobalFlags>();
+  const context = createContext(flags);
+  try {
+    if (!statSync(context.cwd, { throwIfNoEntry: false })?.isDirectory())
+      throw new UsageError(`${context.cwd} is not a folder.`);
+    const run = await spec.load();
+    return report(await run(context, command.args as never, flags as never), context) ? EXIT.ok : EXIT.refused;
+  } catch (error) {
+    report(failure(error, context.env), context);
+    return error instanceof UsageError ? EXIT.usage : EXIT.refused;
+  }
+}
+
+function createProgram(json: boolean): Command {
+  const program = new Command("ws")
+    .description("Write skills, agents, commands, hooks, rules and MCP servers once; publish them to every harness.")
+    .version(version, "--version")
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput(json ? { writeErr: () => {} } : {});
+  for (const flag of GLOBAL_FLAGS) program.addOption(toOption(flag));
+  const child = (parent: Command, name: string): Command =>
+    parent.commands.find((command) => command.name() === name) ?? parent.command(name).description(GROUPS[name] ?? "");
+  for (const spec of COMMANDS) {
+    const command = spec.name.split(" ").reduce(child, program).description(spec.help);
+    if (spec.args) command.arguments(spec.args);
+    for (const flag of spec.flags ?? []) command.addOption(toOption(flag));
+    command.action(async () => void (process.exitCode = await runCommand(spec, command)));
+  }
+  return program;
+}
+
+/** Runs `ws`. The one place that decides the exit code. */
+export async function main(args: string[]): Promise<void> {
+  // A reader that has seen enough, such as `head`, is no failure.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") process.exitCode = EXIT.refused;
+    });
+  }
+  const json = args.includes("--json");
+  try {
+    await createProgram(json).parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return;
+    const message =
+      error.code === "commander.help" ? "Name a command; --help lists them." : error.message.replace(/^error: /, "");
+    if (json) report(failure(new UsageError(message), process.env), createContext({ json }));
+    process.exitCode = EXIT.usage;
+  }
+}

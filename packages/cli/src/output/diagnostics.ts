@@ -1,0 +1,70 @@
+import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { decodeText } from "@ws/appdata";
+import type { Context, Diagnostic } from "../command.js";
+import { escapeText, paintDiff, plural } from "./terminal.js";
+
+const COLOURS = { error: "red", warning: "yellow", info: "cyan" } as const;
+const ORDER = ["info", "warning", "error"];
+const PLACES_SHOWN = { error: 20, warning: 3, info: 3 };
+const EXCERPT_WIDTH = 100;
+const EXCERPT_FILE_BYTES = 4 * 1024 * 1024;
+
+function sourceLine(root: string, { file, line, column = 1 }: Diagnostic): string | undefined {
+  // Settings and MCP files may hold secrets, and this output ends up in CI logs.
+  if (file === undefined || line === undefined || !/\.md$|(?:^|\/)ws\.yaml$/i.test(file)) return undefined;
+  try {
+    const stats = statSync(resolve(root, file));
+    if (!stats.isFile() || stats.size > EXCERPT_FILE_BYTES) return undefined;
+    const text = decodeText(readFileSync(resolve(root, file)))?.text.split(/\r?\n/)[line - 1] ?? "";
+    const start = column > EXCERPT_WIDTH - 20 ? column - 20 : 0;
+    const excerpt = escapeText(text.slice(start, start + EXCERPT_WIDTH));
+    return `${start > 0 ? "..." : ""}${excerpt}${text.length > start + EXCERPT_WIDTH ? "..." : ""}`;
+  } catch {
+    return undefined;
+  }
+}
+
+function placeOf({ file, line, column }: Diagnostic): string {
+  return escapeText([file, line, column].filter((part) => part !== undefined).join(":"));
+}
+
+function formatGroup(group: [Diagnostic, ...Diagnostic[]], context: Context, root: string): string {
+  const paint = context.paint.stderr;
+  const { severity, code, message } = group[0];
+  const targets = [...new Set(group.flatMap(({ target }) => target ?? []))];
+  const label =
+    paint(COLOURS[severity], `${severity} ${code}`) +
+    (targets.length > 0 ? ` [${escapeText(targets.join(", "))}]` : "");
+  const lines = [`${label}: ${escapeText(message)}`];
+  const places = [...new Map(group.filter(({ file }) => file !== undefined).map((item) => [placeOf(item), item]))];
+  const shown = context.verbose ? places : places.slice(0, PLACES_SHOWN[severity]);
+  for (const [place, item] of shown) {
+    lines.push(`  ${place}`);
+    const source = severity === "error" || places.length === 1 ? sourceLine(root, item) : undefined;
+    if (source) lines.push(paint("dim", `    ${item.line} | `) + source);
+    if (item.diff) lines.push(paintDiff(item.diff.trimEnd(), paint).replace(/^/gm, "    "));
+  }
+  if (places.length > shown.length)
+    lines.push(paint("dim", `  and ${places.length - shown.length} more (--verbose lists all)`));
+  return `${lines.join("\n")}\n`;
+}
+
+/** All problems at once, repeats grouped, and errors last, where they stay on the screen. */
+export function formatDiagnostics(diagnostics: readonly Diagnostic[], context: Context, root: string): string {
+  const groups = new Map<string, [Diagnostic, ...Diagnostic[]]>();
+  const minor = context.verbose
+    ? []
+    : diagnostics.filter(({ severity, code }) => severity === "info" && code === "dropped-field");
+  const folded = new Set(minor);
+  for (const item of diagnostics) {
+    const key = `${item.severity} ${item.code} ${item.message}`;
+    if (!folded.has(item) && !groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  const summary =
+    minor.length === 0
+      ? ""
+      : `${context.paint.stderr("cyan", "info dropped-field")}: ${plural(minor.length, "descriptive field")} left out where a harness has no place for them (--verbose lists all).\n`;
+  const sorted = [...groups.values()].sort(([a], [b]) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity));
+  return summary + sorted.map((group) => formatGroup(group, context, root)).join("");
+}

@@ -1,0 +1,66 @@
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+const PROGRESS_DELAY_MS = 500;
+const PROGRESS_INTERVAL_MS = 100;
+
+export type Style = keyof typeof STYLES;
+export type Paint = (style: Style, text: string) => string;
+
+function isTerminal(stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): boolean {
+  return stream.isTTY === true && env.TERM !== "dumb";
+}
+
+export function createPaint(stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): Paint {
+  if (!isTerminal(stream, env) || env.NO_COLOR) return (_style, text) => text;
+  return (style, text) => `\x1b[${STYLES[style]}m${text}\x1b[0m`;
+}
+
+/** Work is synchronous, so no timer can draw this: each call looks at the clock. An empty message clears the line. */
+export function createProgress(stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): (message: string) => void {
+  if (!isTerminal(stream, env)) return () => {};
+  let due: number | undefined = Date.now() + PROGRESS_DELAY_MS;
+  let drawn = false;
+  return (message) => {
+    due ??= Date.now() + PROGRESS_DELAY_MS;
+    if (message === "" ? drawn : Date.now() >= due) {
+      stream.write(`\r\x1b[K${escapeText(message).slice(0, (stream.columns || 80) - 1)}`);
+      drawn = message !== "";
+      due = Date.now() + PROGRESS_INTERVAL_MS;
+    }
+    if (message === "") due = undefined;
+  };
+}
+
+/** Makes control, direction and tag characters visible, so that a file's text cannot drive the terminal. */
+export function escapeBlock(text: string): string {
+  const unsafe = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+  return text.replace(unsafe, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
+}
+
+/** The same, for text that must stay on one line. */
+export function escapeText(text: string): string {
+  return escapeBlock(text).replaceAll("\n", "\\n");
+}
+
+export function paintDiff(diff: string, paint: Paint): string {
+  const styles: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan" };
+  return escapeBlock(diff).replace(/^[-+@].*/gm, (line) => paint(styles[line.charAt(0)] ?? "dim", line));
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Columns padded to their widest cell. */
+export function formatTable(rows: readonly (readonly string[])[]): string {
+  const widths: number[] = [];
+  for (const row of rows) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  return rows
+    .map(
+      (row) =>
+        `${row
+          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+          .join("  ")
+          .trimEnd()}\n`,
+    )
+    .join("");
+}

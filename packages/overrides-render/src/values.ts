@@ -1,0 +1,88 @@
+/** A map of keys to plain data, as read from YAML, JSON or TOML. */
+export type Fields = Record<string, unknown>;
+
+export function isMap(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+/** Reads a key that a user chose: `constructor` must not find the prototype's. */
+export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return map && Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+export function getAt(value: unknown, path: readonly (string | number)[]): unknown {
+  return path.reduce<unknown>(
+    (at, key) => (typeof at === "object" && at !== null ? own(at as Fields, String(key)) : undefined),
+    value,
+  );
+}
+
+export function nest(path: readonly string[], value: unknown): unknown {
+  return path.reduceRight((inner, key) => ({ [key]: inner }), value);
+}
+
+/** Maps merge deeply; lists and scalars replace. The keys of each side keep their order among themselves. */
+export function merge(base: Fields, over: Fields): Fields {
+  const overKeys = Object.keys(over);
+  const slots = [...new Set([...Object.keys(base), ...overKeys])];
+  let next = 0;
+  return Object.fromEntries(
+    slots.map((slot) => {
+      if (!Object.hasOwn(over, slot)) return [slot, base[slot]];
+      const key = overKeys[next++] as string;
+      const [below, above] = [own(base, key), over[key]];
+      return [key, isMap(below) && isMap(above) ? merge(below, above) : above];
+    }),
+  );
+}
+
+export function pick(map: Fields, keep: (key: string, value: unknown) => boolean): Fields {
+  return Object.fromEntries(Object.entries(map).filter(([key, value]) => keep(key, value)));
+}
+
+export function mapValues<T, U>(
+  map: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => U,
+): Record<string, U> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+}
+
+export function isEmpty(map: object): boolean {
+  return Object.keys(map).length === 0;
+}
+
+/** Orders by code unit, so that the result does not depend on the locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** JSON with sorted keys: equal for equal data, however it was laid out. */
+export function stableJson(value: unknown): string {
+  return JSON.stringify(value, (_key, item: unknown) => {
+    if (typeof item === "bigint") return String(item);
+    return isMap(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => compareText(a, b))) : item;
+  });
+}
+
+export function sameData(a: unknown, b: unknown): boolean {
+  return a === b || stableJson(a) === stableJson(b);
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** A boolean, also as people type it: `yes`, `Off`, `"true"`. */
+export function readFlag(value: unknown): boolean | undefined {
+  if (typeof value !== "string") return typeof value === "boolean" ? value : undefined;
+  return /^(?:true|yes|on)$/i.test(value) || (/^(?:false|no|off)$/i.test(value) ? false : undefined);
+}

@@ -1,0 +1,114 @@
+import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, readlinkSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, posix, relative, resolve, sep } from "node:path";
+import { decodeText, type TextEncoding } from "@ws/appdata";
+import { RenderError, errorCode } from "../errors.js";
+import { LIMITS, tooLarge } from "../limits.js";
+
+export interface DiskFile {
+  /** Where the bytes really are, relative to the root. */
+  real: string;
+  bytes: Buffer;
+  mode: number;
+}
+
+/** Reads below one root, and refuses links that leave it. Paths are relative, with `/`. Make one per run: it caches. */
+export interface Disk {
+  root: string;
+  /** `path` with every link followed, whether or not it exists. */
+  resolve(path: string): string;
+  /** The same, but a link in the last step is not followed. */
+  resolveFolderOf(path: string): string;
+  /** Whether the folder, given by its resolved path, exists. */
+  hasFolder(real: string): boolean;
+  read(path: string, limit?: number): DiskFile | undefined;
+}
+
+const MAX_LINK_HOPS = 40;
+// A FIFO must not block the open, and a link must be checked before it is followed.
+const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0) | (constants.O_NOFOLLOW ?? 0);
+
+export function isInside(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`);
+}
+
+export function isSafePath(path: string): boolean {
+  return !/[\\\0]|^[a-z]:/i.test(path) && path.split("/").every((step) => !/^(?:\.{0,2}|\.git)$/i.test(step));
+}
+
+function readOpenFile(descriptor: number, real: string, limit: number): DiskFile {
+  const stats = fstatSync(descriptor);
+  if (!stats.isFile()) throw new RenderError("not-a-file", "Expected a regular file here. Move this out of the way.");
+  if (stats.size > limit) throw tooLarge("This file", limit);
+  const bytes = Buffer.allocUnsafe(stats.size);
+  let length = 0;
+  for (let count = 1; length < bytes.length && count > 0; length += count) {
+    count = readSync(descriptor, bytes, length, bytes.length - length, length);
+  }
+  return { real, bytes: bytes.subarray(0, length), mode: stats.mode & 0o777 };
+}
+
+export function openDisk(folder: string): Disk {
+  const root = realpathSync(folder);
+  const folders = new Map<string, string>([[".", "."]]);
+  const present = new Set<string>(["."]);
+
+  function resolveFolderOf(path: string, hops = 0): string {
+    const slash = path.lastIndexOf("/");
+    if (slash === -1) return path;
+    const parent = path.slice(0, slash);
+    let real = folders.get(parent);
+    if (real === undefined) folders.set(parent, (real = follow(parent, hops)));
+    return real === parent ? path : posix.join(real, path.slice(slash + 1));
+  }
+
+  function follow(path: string, hops = 0): string {
+    const link = resolveFolderOf(path, hops);
+    if (!present.has(posix.dirname(link))) return link;
+    const stats = lstatSync(`${root}/${link}`, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) present.add(link);
+    if (!stats?.isSymbolicLink()) return link;
+    if (hops > MAX_LINK_HOPS) throw new RenderError("unsafe-path", `The link ${link} leads in a circle. Remove it.`);
+    const destination = relative(root, resolve(dirname(`${root}/${link}`), readlinkSync(`${root}/${link}`)));
+    const inside = destination.split(sep).join("/") || ".";
+    if (inside !== "." && (isAbsolute(destination) || !isSafePath(inside))) {
+      const message = `The link ${link} leads outside the repository's files, where ws does not go. Remove or replace it.`;
+      throw new RenderError("unsafe-path", message);
+    }
+    return follow(inside, hops + 1);
+  }
+
+  function read(path: string, limit: number = LIMITS.fileBytes): DiskFile | undefined {
+    const real = constants.O_NOFOLLOW ? resolveFolderOf(path) : follow(path);
+    if (!present.has(posix.dirname(real))) return undefined;
+    let descriptor: number;
+    try {
+      descriptor = openSync(`${root}/${real}`, OPEN_FLAGS);
+    } catch (error) {
+      if (errorCode(error) === "ENOENT") return undefined;
+      if (errorCode(error) === "ELOOP") return read(follow(real), limit);
+      throw error;
+    }
+    try {
+      return readOpenFile(descriptor, real, limit);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  const hasFolder = (real: string): boolean => present.has(real) || present.has(follow(real));
+  return { root, resolve: (path) => follow(path), resolveFolderOf: (path) => resolveFolderOf(path), hasFolder, read };
+}
+
+export function decode(bytes: Uint8Array): { text: string; encoding: TextEncoding } {
+  const decoded = decodeText(bytes);
+  if (decoded) return decoded;
+  throw new RenderError(
+    "invalid-encoding",
+    "This is not UTF-8 text, nor UTF-16 with a byte-order mark. Save it as UTF-8.",
+  );
+}
+
+export function readText(disk: Disk, path: string, limit?: number): string | undefined {
+  const file = disk.read(path, limit);
+  return file && decode(file.bytes).text;
+}

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { attempt } from "../errors.js";
+import { own, unique } from "../values.js";
+import { CONFIG_FILE, type Config } from "./config.js";
+import { isSafePath, openDisk } from "./disk.js";
+import { hashContent } from "./hash.js";
+import { MANIFEST_FILE, emptyManifest, hashSettings, readHistory } from "./manifest.js";
+import { listNotes } from "./vault.js";
+
+export interface DueOptions {
+  /** Gives bytes that the caller has already read in this run, to save reading them again. */
+  readFile?: (path: string) => Buffer | undefined;
+}
+
+/**
+ * The notes, settings and outputs that differ from what the last publish recorded. This compares hashes and renders
+ * nothing, so it is quick enough for a start-up hook; `planPublish` gives the full answer.
+ */
+export function findDueOutputs(root: string, config: Config, options: DueOptions = {}): string[] {
+  const disk = openDisk(root);
+  const history = attempt([], undefined, () => readHistory(disk));
+  if (!history || history.interrupted || history.diagnostics.length > 0) return [MANIFEST_FILE];
+  const { sources, files, parts } = history.manifests[0] ?? emptyManifest();
+  const hashOf = (path: string): string | undefined => {
+    const bytes = options.readFile?.(path) ?? attempt([], path, () => disk.read(path))?.bytes;
+    return bytes && hashContent(bytes);
+  };
+  const vaultFiles = new Set(listNotes(disk, config.vault, []).flatMap(({ path, assets }) => [path, ...assets]));
+  const neverNeeded = history.text === undefined && vaultFiles.size === 0 && !config.status.hook;
+  return unique([
+    ...[...vaultFiles].filter((path) => hashOf(path) !== own(sources, path)),
+    ...Object.keys(sources).filter((path) => path !== CONFIG_FILE && !vaultFiles.has(path)),
+    ...(neverNeeded || sources[CONFIG_FILE] === hashSettings(config) ? [] : [CONFIG_FILE]),
+    ...Object.keys(files).filter((path) => isSafePath(path) && hashOf(path) !== files[path]?.hash),
+    ...Object.values(parts).flatMap(({ file }) =>
+      isSafePath(file) && !existsSync(`${disk.root}/${file}`) ? [file] : [],
+    ),
+  ]);
+}

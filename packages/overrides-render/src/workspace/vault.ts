@@ -1,0 +1,42 @@
+import { posix } from "node:path";
+import { diagnostic, type Diagnostic } from "../diagnostics.js";
+import { LIMITS } from "../limits.js";
+import type { Disk } from "./disk.js";
+import { listFiles } from "./walk.js";
+
+export interface NoteFiles {
+  path: string;
+  /** The other files in a skill's folder. */
+  assets: string[];
+}
+
+export const SKILL_FILE = /\/SKILL\.md$/i;
+
+/** Sorts files into notes and what lies beside a skill. A `SKILL.md` inside another skill is only an asset. */
+export function groupNoteFiles(files: readonly string[], top: string): NoteFiles[] {
+  const skillFolders = new Map<string, NoteFiles>();
+  for (const path of files) {
+    const folder = posix.dirname(path);
+    if (SKILL_FILE.test(path) && folder !== top && !skillFolders.has(folder))
+      skillFolders.set(folder, { path, assets: [] });
+  }
+  const notes: NoteFiles[] = [];
+  for (const path of files) {
+    let skill: NoteFiles | undefined;
+    for (let slash = path.indexOf("/", top.length); slash !== -1 && !skill; slash = path.indexOf("/", slash + 1)) {
+      skill = skillFolders.get(path.slice(0, slash));
+    }
+    if (skill && skill.path !== path) skill.assets.push(path);
+    else if (/\.md$/i.test(path) && !path.includes("/.", top.length)) notes.push(skill ?? { path, assets: [] });
+  }
+  return notes;
+}
+
+/** The vault's notes, unread. Hidden files and folders (`.obsidian`, `.trash`) hold none. */
+export function listNotes(disk: Disk, vault: string, diagnostics: Diagnostic[]): NoteFiles[] {
+  const notes = groupNoteFiles(listFiles(disk, vault, diagnostics), vault);
+  if (notes.length <= LIMITS.notes) return notes;
+  const message = `The vault holds more than the limit of ${LIMITS.notes.toLocaleString("en")} notes.`;
+  diagnostics.push(diagnostic("error", "limit-exceeded", message, { file: vault }));
+  return [];
+}

@@ -1,0 +1,77 @@
+import { Scalar, isScalar, visit, type Document, type Node } from "yaml";
+import { diagnostic, positionAt, refusal, type Place, type Result } from "../diagnostics.js";
+import { toDiagnostic } from "../errors.js";
+import { LIMITS, checkNesting } from "../limits.js";
+import { isMap, type Fields } from "../values.js";
+import { findRepeatedKey, isFlowCollection, keyText, parseYamlDocument } from "./document.js";
+import { readPlainYaml } from "./plain.js";
+
+export interface ReadYamlOptions {
+  file?: string;
+  /** How many lines of the file come before `text`. */
+  linesAbove?: number;
+  /** Top-level keys that hold only text, so that `1.10` or `007` below them keep their spelling. */
+  isTextKey?: (key: string) => boolean;
+}
+
+function keepSpelling(document: Document.Parsed, text: string, isTextKey?: (key: string) => boolean): void {
+  visit(document, {
+    Pair(_key, pair, ancestors) {
+      const key = keyText(pair);
+      const value = pair.value as Node | null;
+      if (/argument-hint$/i.test(key) && isFlowCollection(value) && value?.range) {
+        pair.value = new Scalar(text.slice(value.range[0], value.range[1]));
+      } else if (ancestors.length === 2 && value && isTextKey?.(key)) {
+        visit(
+          value,
+          (_at, node) => void (isScalar(node) && typeof node.value === "number" && (node.value = node.source)),
+        );
+      }
+    },
+  });
+}
+
+/** Reads a YAML map within ws's limits. An empty document is an empty map. */
+export function readYaml(text: string, options: ReadYamlOptions = {}): Result<{ data: Fields }> {
+  const plain = /argument-hint: +\[/i.test(text) ? undefined : readPlainYaml(text);
+  if (plain) return { ok: true, data: plain, diagnostics: [] };
+  const { file, linesAbove = 0 } = options;
+  const at = (offset = 0): Place => {
+    const { line, column } = positionAt(text, offset);
+    return { file, line: line + linesAbove, column };
+  };
+  try {
+    const { document, recovered } = parseYamlDocument(text);
+    const problem = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+    if (problem) {
+      const fix = problem.code === "TAB_AS_INDENT" ? "Indent with spaces." : "If the value is text, put it in quotes.";
+      return refusal("invalid-yaml", `Not valid YAML: ${problem.message}. ${fix}`, at(problem.pos[0]));
+    }
+    const repeated = findRepeatedKey(document);
+    if (repeated)
+      return refusal(
+        "invalid-yaml",
+        `The key "${String(repeated)}" is given twice. Keep one.`,
+        at(repeated.range?.[0]),
+      );
+    keepSpelling(document, text, options.isTextKey);
+    const data: unknown = document.toJS({ maxAliasCount: LIMITS.aliases }) ?? {};
+    checkNesting(data);
+    if (!isMap(data))
+      return refusal("wrong-shape", 'Expected "key: value" lines, with a space after each colon.', at());
+    const diagnostics = recovered.map(({ key, offset }) =>
+      diagnostic(
+        "warning",
+        "loose-yaml",
+        `The value of "${key}" is not valid YAML and was read as text. Put it in quotes.`,
+        at(offset),
+      ),
+    );
+    return { ok: true, data, diagnostics };
+  } catch (error) {
+    if (!(error instanceof ReferenceError)) return { ok: false, diagnostics: [toDiagnostic(error, file)] };
+    return /excessive/i.test(error.message)
+      ? refusal("limit-exceeded", `YAML aliases expand more than the limit of ${LIMITS.aliases} times.`, { file })
+      : refusal("invalid-yaml", `Not valid YAML: ${error.message}. Text that starts with "*" needs quotes.`, { file });
+  }
+}
