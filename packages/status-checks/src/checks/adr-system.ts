@@ -1,0 +1,53 @@
+import { join, posix } from "node:path";
+import { listFolder, readText, stat } from "../files.js";
+import { note, ok, warn, type Check } from "../result.js";
+
+const PARENTS = ["docs", "doc", ".", "docs/architecture", "doc/architecture", "architecture"];
+const RECORD_FOLDER = /^(adrs?|decisions|(architecture[-_])?decision[-_]records|architecture[-_]decisions)$/i;
+const RECORD_FILE = /\.(mdx?|markdown|adoc|rst|txt)$/i;
+
+export const adrSystemCheck: Check = {
+  id: "adr-system-present",
+  check({ projectRoot }) {
+    if (!projectRoot) return ok("Not in a git project.");
+    const folder = findRecordFolder(projectRoot);
+    if (folder) {
+      return note(
+        `Architecture decision records are in ${folder}/: read the relevant ones before changing the design, and record new decisions there.`,
+      );
+    }
+    if (stat(join(projectRoot, ".os-adr/suppress"))) return ok("Silenced by .os-adr/suppress.");
+    return warn(
+      "This project has no architecture decision records.",
+      "Write the first in docs/adr/, or name their folder in .adr-dir.",
+    );
+  },
+};
+
+function findRecordFolder(root: string): string | undefined {
+  const declared = declaredFolder(root);
+  if (declared) return declared;
+  for (const parent of PARENTS) {
+    for (const { name } of listFolder(join(root, parent))) {
+      if (RECORD_FOLDER.test(name) && holdsRecords(join(root, parent, name))) return posix.join(parent, name);
+    }
+  }
+  return undefined;
+}
+
+/** The name reaches the model, so only a short, plain path inside the project is taken. */
+function declaredFolder(root: string): string | undefined {
+  const line = readText(join(root, ".adr-dir"), 1024)?.trim().split(/\r?\n/)[0];
+  if (!line) return undefined;
+  const folder = posix.normalize(line.trim().replaceAll("\\", "/")).replace(/\/$/, "");
+  const isPlain = /^(?!\/|\.\.)[\p{L}\p{M}\p{N} ._/-]{1,80}$/u.test(folder);
+  return isPlain && stat(join(root, folder))?.isDirectory() ? folder : undefined;
+}
+
+function holdsRecords(folder: string): boolean {
+  return listFolder(folder).some(
+    (entry) =>
+      RECORD_FILE.test(entry.name) ||
+      (entry.isDirectory() && listFolder(join(folder, entry.name)).some(({ name }) => RECORD_FILE.test(name))),
+  );
+}

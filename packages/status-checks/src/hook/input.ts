@@ -1,0 +1,47 @@
+import type { Readable } from "node:stream";
+import type { CheckContext } from "../context.js";
+import { parseObject } from "../files.js";
+import type { HookTarget } from "./protocols.js";
+
+export type HookInput = Record<string, unknown>;
+
+const STDIN_PATIENCE_MS = 300;
+const MAX_INPUT_LENGTH = 4 * 1024 * 1024;
+
+/** Returns as soon as a whole object has arrived, because a harness need not close the stream. Never rejects. */
+export function readHookInput(stdin: Readable): Promise<HookInput> {
+  return new Promise((resolve) => {
+    let text = "";
+    const finish = (input: HookInput = {}): void => {
+      clearTimeout(timer);
+      stdin.destroy();
+      resolve(input);
+    };
+    // On a busy machine the timer can be due before the first read has had its turn.
+    const timer = setTimeout(() => setImmediate(() => finish()), STDIN_PATIENCE_MS);
+    stdin.setEncoding("utf8");
+    stdin.on("error", () => finish()).on("end", () => finish());
+    stdin.on("data", (chunk: string) => {
+      text += chunk;
+      const input = chunk.trimEnd().endsWith("}") ? parseObject(text.trim()) : undefined;
+      if (input || text.length > MAX_INPUT_LENGTH) finish(input);
+    });
+  });
+}
+
+/** The folder in which the harness was started. Cursor sends a list of roots instead. */
+export function startFolderOf(input: HookInput): string | undefined {
+  const folder: unknown = input.cwd ?? (Array.isArray(input.workspace_roots) ? input.workspace_roots[0] : undefined);
+  return typeof folder === "string" && folder !== "" ? folder : undefined;
+}
+
+/** Who is really asking: Copilot and Cursor run Claude Code's hooks, and VS Code runs Copilot's in Claude's shape. */
+export function detectHarness(target: HookTarget, input: HookInput, env: CheckContext["env"]): HookTarget {
+  if (target === "copilot")
+    return "transcript_path" in input && "timestamp" in input && !env.COPILOT_CLI ? "claude" : target;
+  if (target !== "claude") return target;
+  if ("cursor_version" in input) return "cursor";
+  if (env.COPILOT_CLI && !env.CLAUDECODE) return "copilot";
+  // Variables are inherited when one harness is started from another's shell, so then only the input can tell.
+  return "timestamp" in input && !("transcript_path" in input) ? "copilot" : target;
+}

@@ -1,0 +1,12 @@
+export { builtInChecks } from "./checks/built-in.js";
+export { declaredCheck, type CheckDeclaration } from "./checks/declared.js";
+export { harnessConfigCheck } from "./checks/harness-config.js";
+export { createContext, type CheckContext, type ContextOptions } from "./context.js";
+export { StatusChecksError, type StatusChecksErrorCode } from "./errors.js";
+export { hookCommand, isStatusHookCommand, userHookCommand, userHookFile } from "./hook/commands.js";
+export { formatHookOutput } from "./hook/format.js";
+export { HOOK_PROTOCOLS, isHookTarget, type HookProtocol, type HookTarget } from "./hook/protocols.js";
+export { runHook, type RunHookOptions } from "./hook/run-hook.js";
+export { note, ok, warn, type Check, type CheckResult } from "./result.js";
+export { runChecks, type CheckOutcome, type Report, type RunOptions } from "./run-checks.js";
+export { snooze, suppress, unsuppress } from "./state.js";
