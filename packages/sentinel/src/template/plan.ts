@@ -1,0 +1,129 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { hasCrlf, hashContent, withLineEndings } from "./content.js";
+import { readState, statAt } from "./disk.js";
+import { LEDGER_PATH, publishedPaths } from "./ledger.js";
+import { mergeFile } from "./merge.js";
+import { ancestors, foldPath } from "./paths.js";
+import { describeFile, readBase, type BaseFile } from "./record.js";
+import type { FileState, Template, TemplateChange } from "./types.js";
+
+/** A change, and what carrying it out takes. */
+export interface Step extends TemplateChange {
+  /** Goes to `path`, or for a conflict to its copy. */
+  write?: FileState;
+  needsBackup?: boolean;
+}
+
+/** Lays a template over a workspace that has no base to merge against. */
+export function planSeed(workspace: string, template: Template, force: boolean): Step[] {
+  return [...template.files].flatMap(([path, file]): Step[] => {
+    const obstacle = findObstacle(workspace, path, new Map());
+    if (obstacle) return [{ path, action: "kept", reason: obstacle }];
+    const local = readState(workspace, path);
+    if (!local) return [{ path, action: "added", write: file }];
+    if (hashContent(local.content) === hashContent(file.content)) {
+      if (!file.executable || local.executable || local.link) return [];
+      return [{ path, action: "replaced", write: { ...local, executable: true } }];
+    }
+    if (path === LEDGER_PATH) return [{ path, action: "skipped", reason: "this workspace has its own" }];
+    if (force) return [{ path, action: "replaced", write: file, needsBackup: true }];
+    return [{ path, action: "kept", reason: "it differs from the template's" }];
+  });
+}
+
+/** The three-way update. Removals come first, since a new path may need the place of an old one. */
+export function planUpdate(workspace: string, template: Template, base: Map<string, BaseFile>): Step[] {
+  const next = trackedFiles(template);
+  const steps: Step[] = [];
+  const leaving: Leaving = new Map();
+  for (const [path, { hash }] of base) {
+    const local = next.has(path) ? undefined : readState(workspace, path);
+    if (!local) continue;
+    if (hashContent(local.content) === hash) {
+      steps.push({ path, action: "removed" });
+      leaving.set(foldPath(path), statAt(workspace, path)?.ino);
+    } else steps.push({ path, action: "kept", reason: "the template dropped it, but you edited it" });
+  }
+  for (const [path, file] of next) {
+    const step = updateFile(workspace, path, file, base.get(path), leaving);
+    if (step) steps.push(step);
+  }
+  return steps;
+}
+
+/** The files that updates follow. */
+export function trackedFiles(template: Template): Map<string, FileState> {
+  const published = publishedPaths(template);
+  return new Map([...template.files].filter(([path]) => !published.has(path)));
+}
+
+/** Files about to be removed: the inode by folded path, because `a.md` and `A.md` may or may not be one file. */
+type Leaving = Map<string, number | undefined>;
+
+function updateFile(
+  workspace: string,
+  path: string,
+  file: FileState,
+  base: BaseFile | undefined,
+  leaving: Leaving,
+): Step | undefined {
+  const next = describeFile(file);
+  if (base?.hash === next.hash && base.executable === next.executable && base.crlf === next.crlf) return undefined;
+  const conflict = (reason: string): Step => ({ path, action: "conflict", reason, write: file });
+
+  const vacated = [...ancestors(path), path].some((place) => isLeaving(workspace, place, leaving));
+  const obstacle = vacated ? undefined : findObstacle(workspace, path, leaving);
+  if (obstacle) return conflict(obstacle);
+  const local = vacated ? undefined : readState(workspace, path);
+  if (!local) {
+    if (!base) return { path, action: "added", write: file };
+    return base.hash === next.hash ? undefined : conflict("you removed it, and the template changed it");
+  }
+
+  // The run bit and the line endings follow the template only when it changed them.
+  const executable = base?.executable === next.executable ? local.executable : file.executable;
+  const crlf = base && base.crlf !== next.crlf ? hasCrlf(file.content) : hasCrlf(local.content);
+  const styled = (content: Buffer): Buffer => (crlf === hasCrlf(content) ? content : withLineEndings(content, crlf));
+  const change = (action: "replaced" | "merged", content: Buffer, link: boolean): Step | undefined => {
+    if (content.equals(local.content) && executable === local.executable) return undefined;
+    return { path, action, write: { content, link, executable }, needsBackup: action === "merged" };
+  };
+
+  const localHash = hashContent(local.content);
+  if (localHash === next.hash || base?.hash === next.hash) {
+    return change(localHash === next.hash ? "replaced" : "merged", styled(local.content), local.link);
+  }
+  if (!base) return conflict("the template added a file where you have one");
+  if (localHash === base.hash) return change("replaced", styled(file.content), file.link);
+  const old = local.link || file.link ? undefined : readBase(workspace, base.hash);
+  if (!old) return conflict("you both changed it, and there is no earlier text to merge against");
+  const merged = mergeFile(path, local.content, old, file.content);
+  return merged ? change("merged", styled(merged), false) : conflict("you both changed the same part");
+}
+
+function isLeaving(workspace: string, path: string, leaving: Leaving): boolean {
+  const folded = foldPath(path);
+  return leaving.has(folded) && leaving.get(folded) === statAt(workspace, path)?.ino;
+}
+
+/** Whether the removals take a whole folder with them. */
+function isEmptied(workspace: string, path: string, leaving: Leaving): boolean {
+  if (!statAt(workspace, path)?.isDirectory()) return isLeaving(workspace, path, leaving);
+  const names = readdirSync(join(workspace, path));
+  return names.length > 0 && names.every((name) => isEmptied(workspace, `${path}/${name}`, leaving));
+}
+
+/** What stops a file from being written at `path`. It is never cleared away, not even by force. */
+function findObstacle(workspace: string, path: string, leaving: Leaving): string | undefined {
+  for (const folder of ancestors(path)) {
+    const stats = statAt(workspace, folder);
+    if (!stats) return undefined;
+    const place = join(workspace, folder);
+    const isFolder = stats.isDirectory() || (existsSync(place) && statSync(place).isDirectory());
+    if (!isFolder) return `${folder} is not a folder here`;
+  }
+  const stats = statAt(workspace, path);
+  if (!stats || stats.isFile() || stats.isSymbolicLink() || isEmptied(workspace, path, leaving)) return undefined;
+  return stats.isDirectory() ? "it is a folder here" : "it is not a regular file here";
+}

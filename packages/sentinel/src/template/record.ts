@@ -1,0 +1,97 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { decodeText, writeFileSafely } from "@ws/appdata";
+import { SentinelError } from "../error.js";
+import { hasCrlf, hashContent, isText, withLineEndings } from "./content.js";
+import { readState } from "./disk.js";
+import { isWorkspaceState, pathProblem } from "./paths.js";
+import type { FileState, TemplateSource } from "./types.js";
+
+export const RECORD_PATH = ".ws/template.json";
+export const BASE_FOLDER = ".ws/template-base";
+
+const VERSION = 1;
+const HASH = /^[0-9a-f]{64}$/;
+
+/** A file as it was last applied. */
+export interface BaseFile {
+  hash: string;
+  executable?: true;
+  crlf?: true;
+}
+
+/** The template that a workspace was last brought up to. A local `source` is relative to the workspace. */
+export interface AppliedTemplate extends TemplateSource {
+  sha: string;
+}
+
+export interface TemplateRecord extends AppliedTemplate {
+  files: Map<string, BaseFile>;
+}
+
+export function describeFile({ content, executable }: FileState): BaseFile {
+  return { hash: hashContent(content), ...(executable && { executable }), ...(hasCrlf(content) && { crlf: true }) };
+}
+
+export function readRecord(workspace: string): TemplateRecord | undefined {
+  const file = join(workspace, RECORD_PATH);
+  if (!existsSync(file)) return undefined;
+  const invalid = (why: string, cause?: unknown): SentinelError =>
+    new SentinelError("template-record-invalid", `${RECORD_PATH} ${why}. Restore it from git.`, { cause });
+
+  const state = readState(workspace, RECORD_PATH);
+  if (!state || state.link) throw invalid("is not a regular file");
+  let data: Record<string, unknown>;
+  try {
+    data = { ...JSON.parse(decodeText(state.content)?.text ?? "") };
+  } catch (cause) {
+    throw invalid("is not valid JSON", cause);
+  }
+  const { version, source, ref, sha, files } = data;
+  if (typeof version === "number" && version > VERSION) {
+    throw new SentinelError("template-record-newer", `${RECORD_PATH} was written by a newer ws. Upgrade ws.`);
+  }
+  if (version !== VERSION || typeof source !== "string" || typeof sha !== "string") {
+    throw invalid("lacks its version, source or sha");
+  }
+  if (ref !== undefined && typeof ref !== "string") throw invalid("has a ref that is not text");
+  if (typeof files !== "object" || !files) throw invalid("lacks its list of files");
+  const entries = Object.entries(files as Record<string, BaseFile>);
+  // These paths are deleted when the template drops them.
+  const bad = entries.find(([path, base]) => pathProblem(path) || isWorkspaceState(path) || !HASH.test(base?.hash));
+  if (bad) throw invalid(`has a bad entry for ${JSON.stringify(bad[0])}`);
+  return { source, ...(ref && { ref }), sha, files: new Map(entries) };
+}
+
+/** The stored text with this hash. Undefined when it is missing or damaged, or was never text. */
+export function readBase(workspace: string, hash: string): Buffer | undefined {
+  const content = readState(workspace, `${BASE_FOLDER}/${hash}`)?.content;
+  return content && hashContent(content) === hash ? content : undefined;
+}
+
+/** Stores the new base, switches the record to it, and only then drops the old base. */
+export function writeRecord(workspace: string, applied: AppliedTemplate, files: Map<string, FileState>): void {
+  const folder = join(workspace, BASE_FOLDER);
+  mkdirSync(folder, { recursive: true });
+  const used = new Set<string>();
+  const lines = [...files].map(([path, file]) => {
+    const base = describeFile(file);
+    // Only text is ever merged, so the hash is enough for the rest.
+    if (isText(file.content) && !used.has(base.hash) && !readBase(workspace, base.hash)) {
+      rmSync(join(folder, base.hash), { force: true });
+      writeFileSync(join(folder, base.hash), withLineEndings(file.content, false));
+    }
+    used.add(base.hash);
+    return `    ${JSON.stringify(path)}: ${JSON.stringify(base)}`;
+  });
+
+  const head = JSON.stringify(
+    { version: VERSION, source: applied.source, ref: applied.ref, sha: applied.sha },
+    null,
+    2,
+  );
+  const text = Buffer.from(`${head.slice(0, -2)},\n  "files": {\n${lines.join(",\n")}\n  }\n}\n`);
+  const old = readState(workspace, RECORD_PATH);
+  if (!old || hashContent(old.content) !== hashContent(text)) writeFileSafely(join(workspace, RECORD_PATH), text);
+  for (const name of readdirSync(folder)) if (HASH.test(name) && !used.has(name)) rmSync(join(folder, name));
+}
