@@ -1,5 +1,5 @@
 export { builtInChecks } from "./checks/built-in.js";
-export { declaredCheck, type CheckDeclaration } from "./checks/declared.js";
+export { declaredChecks, type CheckDeclaration, type DeclaredCheckOptions } from "./checks/declared.js";
 export { harnessConfigCheck } from "./checks/harness-config.js";
 export { createContext, type CheckContext, type ContextOptions } from "./context.js";
 export { StatusChecksError, type StatusChecksErrorCode } from "./errors.js";

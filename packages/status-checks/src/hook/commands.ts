@@ -6,7 +6,7 @@ import { protocolOf, type HookTarget } from "./protocols.js";
 export const SCOPE_VARIABLE = "WS_HOOK_SCOPE";
 
 /** Matches the text of ws's own bin, or of a package manager's shim for it. */
-const OUR_PROGRAM = "ws status --hook|cli/dist/bin[.]js";
+const OUR_PROGRAM = "[.]/hook[.]js|cli/dist/bin[.]js";
 
 /**
  * The shell line for a project's hook. It runs ws from PATH, else from a `node_modules/.bin` between the working
