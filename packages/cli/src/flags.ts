@@ -34,7 +34,17 @@ export const GROUPS: Record<string, string> = {
 
 /** The commands of ws. Each loads its code only when it runs. */
 export const COMMANDS: CommandSpec[] = [
-  // init (each command group replaces its placeholder with entries; a name such as "roots list" makes a subcommand)
+  {
+    name: "init",
+    args: "[dir]",
+    help: "start a workspace, from defaults or from a template",
+    flags: [
+      { flags: "--template <source>", help: "a folder, git URL, zip or saved name" },
+      { flags: "--ref <ref>", help: "the template's branch, tag or commit" },
+      { flags: "--force", help: "run again; with --template, replace differing files after a backup" },
+    ],
+    load: async () => (await import("./commands/init.js")).init,
+  },
 
   // publish
 
@@ -49,5 +59,44 @@ export const COMMANDS: CommandSpec[] = [
 
   // status
 
-  // template
+  {
+    name: "template update",
+    help: "bring in the template's changes, keeping your edits",
+    flags: [
+      { flags: "--dry-run", help: "show what would change, and write nothing" },
+      { flags: "--template <source>", help: "follow this source from now on" },
+      { flags: "--ref <ref>", help: "follow this branch, tag or commit from now on" },
+    ],
+    load: async () => (await import("./commands/template.js")).update,
+  },
+  {
+    name: "template list",
+    help: "list saved and used templates, and recent workspaces",
+    load: async () => (await import("./commands/template.js")).list,
+  },
+  {
+    name: "template add",
+    args: "<name> <source>",
+    help: "save a template under a name",
+    flags: [{ flags: "--ref <ref>", help: "its branch, tag or commit" }],
+    load: async () => (await import("./commands/template.js")).add,
+  },
+  {
+    name: "template pin",
+    args: "<name>",
+    help: "list a template first",
+    load: async () => (await import("./commands/template.js")).pin,
+  },
+  {
+    name: "template rename",
+    args: "<name> <new-name>",
+    help: "rename a saved template, or name a used source",
+    load: async () => (await import("./commands/template.js")).rename,
+  },
+  {
+    name: "template remove",
+    args: "<name>",
+    help: "forget a template",
+    load: async () => (await import("./commands/template.js")).remove,
+  },
 ];

@@ -1,0 +1,52 @@
+/** The harnesses whose behaviour ws has observed in the running program. */
+export const VERIFIED_TARGETS = ["claude", "codex", "gemini-cli", "opencode", "copilot"];
+
+export function configFile(targets: readonly string[]): string {
+  return `# The harnesses that notes are published to. \`ws matrix\` lists them all.
+targets: [${targets.join(", ")}]
+
+status:
+  # When a harness starts, say if a file that agents obey has changed.
+  hook: true
+`;
+}
+
+/** By path inside the vault. The names start with "ws" so that no output lands on a file that a team already has. */
+export function starterNotes(vault: string): Record<string, string> {
+  return {
+    "rules/ws.md": `---
+description: Where this repository's agent set-up is edited.
+---
+
+Skills, subagents, commands, hooks, rules and MCP servers are written once, as notes in \`${vault}/\`.
+To change one, edit its note and run \`ws publish\`. Do not edit the published copies: \`ws check\` fails on them.
+`,
+    "commands/ws-note.md": `---
+description: Save an instruction or a workflow as a note that every agent gets.
+---
+
+Save this for the whole team: $ARGUMENTS
+
+1. Pick a folder in \`${vault}/\`: \`rules/\` for what always applies, \`skills/\` for know-how that is needed now and then,
+   \`commands/\` for a prompt that a person starts.
+2. Extend a note that already covers the subject. Otherwise write \`<short-name>.md\`, with a \`description\` in its
+   frontmatter that says when it applies.
+3. Run \`ws publish\`, and fix what it reports.
+`,
+  };
+}
+
+/** Only denials: a default must not grant anything. */
+export const CLAUDE_SETTINGS = `${JSON.stringify(
+  { permissions: { deny: ["Read(./.env)", "Read(./.env.local)", "Read(./.env.*.local)"] } },
+  null,
+  2,
+)}\n`;
+
+/** Claude Code loads a file once however often it is imported, and keeps HTML comments from the model. */
+export function localStub(imports: readonly string[]): string {
+  const intro = "<!-- Your own instructions for Claude Code in this repository. Git ignores this file. -->\n";
+  if (imports.length === 0) return intro;
+  const why = "<!-- Keep the import: once this file exists, Claude Code no longer looks for AGENTS.md by itself. -->";
+  return `${intro}\n${why}\n\n${imports.map((path) => `@${path}\n`).join("")}`;
+}
