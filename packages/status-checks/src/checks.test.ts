@@ -111,7 +111,7 @@ describe("harness-config", () => {
     [".claude/settings.json", '{\n// why\n"a": 1}', "invalid JSON at line 2 (comments are not allowed)"],
     [".claude/settings.local.json", '{"model": 5}', "model must be a string"],
     [".claude/settings.json", '{"permissions": {"deny": "Bash"}}', "permissions.deny must be a list"],
-    [".claude/settings.json", encodeText("{}", "utf16le"), "UTF-16"],
+    [".codex/hooks.json", "\uFEFF{}", "byte order mark"],
     [".codex/hooks.json", '{"version": 1, "hooks": {}}', '"version" is not allowed'],
     [".codex/hooks.json", '{"hooks": {"Stop": [{"hooks": [{"type": "http"}]}]}}', "each Stop hook"],
     [".github/hooks/a.json", "[]", "not an object"],
@@ -126,6 +126,7 @@ describe("harness-config", () => {
   test("what the harnesses accept passes", async () => {
     const files = {
       ".claude/settings.json": '{"new": 1, "hooks": {"Unknown": []}}',
+      ".claude/settings.local.json": encodeText('{"permissions": {"defaultMode": "manual"}}', "utf16le"),
       ".gemini/settings.json": '{/* a */"url": "http://x" // b\n}',
       ".codex/hooks.json": '{"description": "", "hooks": {"Stop": [{"hooks": [{"type": "command"}]}]}}',
     };

@@ -5,7 +5,7 @@ import { isObject } from "../files.js";
 type Settings = Record<string, unknown>;
 type Rule = [keyPath: string, expected: string, fits: (value: unknown) => boolean];
 
-const PERMISSION_MODES = ["default", "acceptEdits", "auto", "dontAsk", "plan", "bypassPermissions"];
+const PERMISSION_MODES = ["default", "manual", "acceptEdits", "auto", "dontAsk", "plan", "bypassPermissions"];
 
 const isString = (value: unknown): boolean => typeof value === "string";
 const isBoolean = (value: unknown): boolean => typeof value === "boolean";

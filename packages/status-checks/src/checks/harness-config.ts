@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { decodeText } from "@ws/appdata";
+import { decodeText, type TextEncoding } from "@ws/appdata";
 import type { CheckContext } from "../context.js";
 import { messageOf } from "../errors.js";
 import { isObject, listFolder, readStart, stat, withoutComments } from "../files.js";
@@ -10,6 +10,8 @@ import { findClaudeSettingsFault, findCodexHooksFault } from "./config-faults.js
 interface Reader {
   /** Whose file it is, and what a fault in it costs. */
   effect: string;
+  /** The encodings known to fail. */
+  refuses?: TextEncoding[];
   allowsComments?: boolean;
   /** An empty file counts as `{}`. */
   allowsEmpty?: boolean;
@@ -18,7 +20,11 @@ interface Reader {
 
 const CLAUDE: Reader = { effect: "Claude Code ignores", allowsEmpty: true, findFault: findClaudeSettingsFault };
 const CLAUDE_MCP: Reader = { effect: "Claude Code ignores" };
-const CODEX: Reader = { effect: "Codex ignores", findFault: findCodexHooksFault };
+const CODEX: Reader = {
+  effect: "Codex ignores",
+  refuses: ["utf8-bom", "utf16le", "utf16be"],
+  findFault: findCodexHooksFault,
+};
 const COPILOT: Reader = { effect: "Copilot ignores", allowsComments: true };
 const CURSOR: Reader = { effect: "Cursor cannot read", allowsComments: true };
 const GEMINI: Reader = { effect: "Gemini CLI cannot read", allowsComments: true };
@@ -67,7 +73,7 @@ function findFault(path: string, reader: Reader): string | undefined {
   if (!bytes) return "it is not a readable file";
   if (bytes.length < stats.size) return "it is over the 64 MiB limit for a JSON file";
   const decoded = decodeText(bytes);
-  if (decoded?.encoding.startsWith("utf16")) return "it is UTF-16, not UTF-8";
+  if (decoded && reader.refuses?.includes(decoded.encoding)) return "it must be UTF-8 without a byte order mark";
   const text = decoded?.text ?? bytes.toString();
   if (reader.allowsEmpty && text.trim() === "") return undefined;
 
