@@ -55,9 +55,60 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import("./commands/matrix.js")).matrix,
   },
 
-  // roots
+  {
+    name: "roots list",
+    help: "list each prompt root and who reads it",
+    load: async () => (await import("./commands/roots.js")).list,
+  },
+  {
+    name: "roots diff",
+    args: "[paths...]",
+    help: "show what changed since the baseline",
+    load: async () => (await import("./commands/roots.js")).diff,
+  },
+  {
+    name: "roots accept",
+    args: "[paths...]",
+    help: "make the current content the baseline",
+    load: async () => (await import("./commands/roots.js")).accept,
+  },
+  {
+    name: "roots restore",
+    args: "<path>",
+    help: "put the accepted content back; the changed copy goes to .ws/backups/",
+    load: async () => (await import("./commands/roots.js")).restore,
+  },
+  {
+    name: "roots record",
+    help: "record a generated team's files in its build log",
+    flags: [{ flags: "--team <dir>", help: "the team's folder, such as .claude/agents", required: true }],
+    load: async () => (await import("./commands/roots.js")).record,
+  },
 
-  // status
+  {
+    name: "status",
+    help: "run the checks that a harness runs when it starts",
+    flags: [{ flags: "--hook <target>", help: "answer that harness's session-start hook; always exits 0" }],
+    load: async () => (await import("./commands/status.js")).status,
+  },
+  {
+    name: "status snooze",
+    args: "<id>",
+    help: "hide a check's warning for the rest of today",
+    load: async () => (await import("./commands/status.js")).statusSnooze,
+  },
+  {
+    name: "status suppress",
+    args: "<id>",
+    help: "hide a check's warning for good",
+    load: async () => (await import("./commands/status.js")).statusSuppress,
+  },
+  {
+    name: "status unsuppress",
+    args: "<id>",
+    help: "show a suppressed or snoozed warning again",
+    load: async () => (await import("./commands/status.js")).statusUnsuppress,
+  },
 
   {
     name: "template update",

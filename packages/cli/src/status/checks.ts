@@ -1,0 +1,29 @@
+import { findDueOutputs, type Workspace } from "@ws/overrides-render/workspace";
+import { builtInChecks, declaredChecks, harnessConfigCheck, ok, warn, type Check } from "@ws/status-checks";
+import { firstFew } from "./first-few.js";
+import { promptRootsCheck } from "./prompt-roots.js";
+
+/** Every check that ws runs in a workspace, the most serious first. */
+export function workspaceChecks(workspace: Workspace): Check[] {
+  const { root, config } = workspace;
+  const own = [
+    promptRootsCheck(workspace),
+    publishedOutputsCheck(workspace),
+    harnessConfigCheck(root),
+    ...builtInChecks,
+  ];
+  return [...own, ...declaredChecks(config.status.checks, { root, reservedIds: own.map(({ id }) => id) })];
+}
+
+function publishedOutputsCheck({ root, config, configured, diagnostics }: Workspace): Check {
+  return {
+    id: "published-outputs",
+    check() {
+      if (!configured) return ok("There is no ws.yaml.");
+      const error = diagnostics.find(({ severity }) => severity === "error");
+      if (error) return warn(`ws.yaml has an error: ${error.message}`, "Run `ws check` to see where.");
+      const due = findDueOutputs(root, config);
+      return due.length === 0 ? ok() : warn(`A publish is due: ${firstFew(due)}.`, "Run `ws publish`.");
+    },
+  };
+}
