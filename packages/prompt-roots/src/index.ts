@@ -1,1 +1,33 @@
+export { acceptChanges, type AcceptOptions } from "./accept.js";
+export { diffRoots, type RootDiff } from "./diff.js";
+export { PromptRootsError, type PromptRootsErrorCode } from "./error.js";
+export { describeFinding, type Finding, type TextSink } from "./findings.js";
+export { findHiddenText, type HiddenText } from "./hidden-text.js";
+export { listRoots, type Root } from "./list.js";
+export { formatRebaseline, formatWarning, strictFailure } from "./notices.js";
+export { recordPublish, type Footprint, type Recorded, type SharedFile } from "./record-publish.js";
 export { parseRegions, type ParsedRegions, type Region } from "./regions.js";
+export { restoreRoots, type Restored } from "./restore.js";
+export { reviewWorkspace, type Review, type ReviewOptions } from "./review.js";
+export { readersOf } from "./scan/table.js";
+export type { RootSettings } from "./settings.js";
+export { detectPromptRootChanges, findPromptRootChanges, printPromptRootWarnings } from "./team/detect.js";
+export { computePromptRootHashes, regionHashes, type PromptRootHashes, type RegionHashes } from "./team/hashes.js";
+export {
+  BUILD_LOG_KEY,
+  PROMPT_ROOTS,
+  SHARED_ROOT_FILES,
+  SNAPSHOT_DIRS,
+  TEAM_AGENT_GLOBS,
+  WHOLE_FILE,
+  isPromptRoot,
+  teamProjectRoot,
+  type TeamLocation,
+} from "./team/layout.js";
+export {
+  addToBuildLog,
+  recordTeam,
+  type BuildLogOptions,
+  type RecordTeamOptions,
+  type RecordedTeam,
+} from "./team/record.js";

@@ -1,0 +1,127 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, relative, resolve, sep } from "node:path";
+import { loadWorkspace, type Workspace } from "@ws/overrides-render/workspace";
+import { acceptChanges, describeFinding, diffRoots, listRoots, recordTeam, restoreRoots } from "@ws/prompt-roots";
+import type { RootDiff } from "@ws/prompt-roots";
+import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
+import { escapeText, formatTable, paintDiff, plural } from "../output/terminal.js";
+import { noBaseline, reportReview, reportRoots } from "../roots/report.js";
+import { reviewOptions, reviewRoots } from "../roots/review.js";
+
+const READERS_SHOWN = 8;
+
+/** A path as typed: from the current folder, or else from the workspace's top, as ws prints them. */
+function toRootPath(context: Context, { root }: Workspace, typed: string): string {
+  // An unset shell variable must not come to mean "everything".
+  if (typed === "") throw new UsageError("A path cannot be empty.");
+  const fromHere = resolve(realpathSync(context.cwd), typed);
+  const isFromTop =
+    !typed.startsWith("../") &&
+    !existsSync(fromHere) &&
+    (existsSync(resolve(root, typed)) || !existsSync(dirname(fromHere)));
+  return (
+    relative(root, isFromTop ? resolve(root, typed) : fromHere)
+      .split(sep)
+      .join("/") || "."
+  );
+}
+
+/** A broken `ws.yaml` must not stop a review: it may be the very file to look at or restore. */
+function configWarnings({ diagnostics }: Workspace): Diagnostic[] {
+  return diagnostics.map((item) => (item.severity === "error" ? { ...item, severity: "warning" } : item));
+}
+
+export function list(context: Context): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const review = reviewRoots(context, workspace);
+  const roots = listRoots(review);
+  const rows = roots.map(({ path, readers, via, changed }) => {
+    const rest = context.verbose ? 0 : readers.length - READERS_SHOWN;
+    const names = rest > 0 ? `${readers.slice(0, READERS_SHOWN).join(", ")} and ${rest} more` : readers.join(", ");
+    const notes = [...(via.length > 0 ? [`(through ${via.join(", ")})`] : []), ...(changed ? ["[changed]"] : [])];
+    return [escapeText(path), escapeText([names || "(roots.include)", ...notes].join(" "))];
+  });
+  const report = reportReview(context, review);
+  return {
+    ...report,
+    diagnostics: [...configWarnings(workspace), ...report.diagnostics],
+    text: roots.length === 0 ? "No prompt roots here.\n" : formatTable(rows),
+    data: { baseline: review.baseline, roots },
+    root: workspace.root,
+  };
+}
+
+function formatDiff({ findings, patch, note }: RootDiff, context: Context): string {
+  const paint = context.paint.stdout;
+  const headings = findings.map(
+    (finding) => describeFinding(finding) + (finding.acceptedByTeam ? " (accepted by the team, not yet by you)" : ""),
+  );
+  const lines = [...new Set(headings)].map((heading) => paint("bold", heading));
+  return `${[...lines, ...(note ? [paint("dim", note)] : [])].join("\n")}\n${paintDiff(patch, paint)}`;
+}
+
+export function diff(context: Context, paths: string[]): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const review = reviewRoots(context, workspace);
+  const diffs = diffRoots(
+    review,
+    paths.map((path) => toRootPath(context, workspace, path)),
+  );
+  const report = reportReview(context, review);
+  const nothing = review.baseline === "none" ? "" : `No prompt root has changed${paths.length > 0 ? " there" : ""}.\n`;
+  return {
+    diagnostics: [...configWarnings(workspace), ...report.diagnostics, ...noBaseline(review, "warning")],
+    shown: report.shown,
+    text: diffs.map((item) => formatDiff(item, context)).join("\n") || nothing,
+    data: { baseline: review.baseline, diffs },
+    root: workspace.root,
+  };
+}
+
+export function accept(context: Context, paths: string[]): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const selected = paths.map((path) => toRootPath(context, workspace, path));
+  const result = acceptChanges(workspace.root, { ...reviewOptions(context, workspace), paths: selected });
+  const { first, accepted, remaining, rootCount } = result;
+  const report = reportRoots(context, result);
+  const count = new Set(accepted.map(({ path }) => path)).size;
+  const summary = count === 0 ? "Nothing to accept." : `Accepted changes to ${plural(count, "prompt root")}.`;
+  return {
+    ...report,
+    diagnostics: [...configWarnings(workspace), ...report.diagnostics],
+    text: `${first ? `Recorded ${plural(rootCount, "prompt root")}. Commit .ws/ to share the baseline.` : summary}\n`,
+    data: { first, accepted, remaining },
+    root: workspace.root,
+  };
+}
+
+export function restore(context: Context, [path]: [string]): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const restored = restoreRoots(
+    workspace.root,
+    toRootPath(context, workspace, path),
+    reviewOptions(context, workspace),
+  );
+  const lines = restored.map(({ path, action, backup }) =>
+    escapeText(
+      `${action === "restored" ? "Restored" : "Removed"} ${path}${backup ? `; the changed copy is ${backup}` : ""}`,
+    ),
+  );
+  return {
+    diagnostics: [],
+    text: `${lines.join("\n") || "Nothing to restore: it is as accepted."}\n`,
+    data: { restored },
+  };
+}
+
+export function record(context: Context, _args: [], flags: { team: string }): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const { log, hashes, accepted, remaining } = recordTeam(
+    resolve(workspace.root, toRootPath(context, workspace, flags.team)),
+  );
+  return {
+    ...reportRoots(context, { accepted, remaining, hiddenText: [], problems: [] }),
+    text: `Recorded ${plural(Object.keys(hashes).length, "prompt root")} in ${log}.\n`,
+    data: { log, accepted, remaining },
+  };
+}

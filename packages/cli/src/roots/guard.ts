@@ -1,0 +1,42 @@
+import type { Workspace } from "@ws/overrides-render/workspace";
+import { PromptRootsError, recordPublish, type Footprint } from "@ws/prompt-roots";
+import type { Context } from "../command.js";
+import { noBaseline, reportReview, reportRoots, type RootsReport } from "./report.js";
+import { reviewRoots, type ReadOptions } from "./review.js";
+
+export type { RootsReport };
+
+export interface PublishGuard {
+  /** After the writes, under the same lock: moves the baseline for the footprint and nothing else. */
+  settle(footprint: Footprint): RootsReport;
+  /** For a dry run, a refusal or `--watch`: says what has changed, and moves nothing. */
+  report(): RootsReport;
+}
+
+/** For `ws check`. Writes nothing. A corrupt baseline is an error diagnostic, so that the other checks still show. */
+export function checkRoots(
+  context: Context,
+  workspace: Workspace,
+  options: ReadOptions & { strict?: boolean } = {},
+): RootsReport {
+  try {
+    const review = reviewRoots(context, workspace, options);
+    const report = reportReview(context, review, options.strict);
+    return {
+      ...report,
+      diagnostics: [...report.diagnostics, ...noBaseline(review, options.strict ? "warning" : "info")],
+    };
+  } catch (error) {
+    if (!(error instanceof PromptRootsError)) throw error;
+    return { diagnostics: [{ severity: "error", code: error.code, message: error.message }], shown: [], notice: "" };
+  }
+}
+
+/** For `ws publish`: call it before the first write. Throws a coded error when the baseline is corrupt. */
+export function guardPublish(context: Context, workspace: Workspace, options: ReadOptions = {}): PublishGuard {
+  const review = reviewRoots(context, workspace, options);
+  return {
+    settle: (footprint) => reportRoots(context, { ...review, ...recordPublish(review, footprint) }),
+    report: () => reportReview(context, review),
+  };
+}

@@ -1,0 +1,103 @@
+import { describeFinding, formatRebaseline, formatWarning, strictFailure } from "@ws/prompt-roots";
+import type { Finding, PromptRootsError, Recorded, Review } from "@ws/prompt-roots";
+import type { Context, Diagnostic } from "../command.js";
+import { plural } from "../output/terminal.js";
+
+/** The prompt-root share of a command's `Outcome`; the keys mean the same. */
+export interface RootsReport {
+  diagnostics: Diagnostic[];
+  shown: Diagnostic[];
+  notice: string;
+}
+
+interface Facts extends Partial<Pick<Recorded, "accepted" | "first" | "rootCount" | "sealProblem">> {
+  remaining: Finding[];
+  hiddenText: Review["hiddenText"];
+  problems: PromptRootsError[];
+  /** Makes findings errors, and so is hidden text in a file that `isAccepted` does not vouch for. */
+  strict?: { isAccepted(path: string): boolean };
+}
+
+function advice(findings: readonly Finding[]): string {
+  const teams = [...new Set(findings.flatMap(({ team }) => team ?? []))];
+  const steps = [
+    ...(findings.some(({ baseline }) => baseline === "workspace")
+      ? ['See "ws roots diff", then run "ws roots accept [paths]" or "ws roots restore PATH".']
+      : []),
+    ...teams.map((team) => `To accept what differs from that team's build log, run "ws roots record --team ${team}".`),
+  ];
+  return steps.map((step) => `  ${step}\n`).join("");
+}
+
+function findingDiagnostic(finding: Finding, severity: Diagnostic["severity"], code: string): Diagnostic {
+  const suffix = finding.acceptedByTeam && severity !== "info" ? " (accepted by the team, not yet by you)" : "";
+  return { severity, code, message: describeFinding(finding) + suffix, file: finding.path };
+}
+
+function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
+  return [...new Map(diagnostics.map((item) => [item.message, item])).values()];
+}
+
+/** Findings as blocks for people, and the same as diagnostics for `--json`. */
+export function reportRoots(context: Context, facts: Facts): RootsReport {
+  const { remaining, accepted = [], strict } = facts;
+  const severity = strict ? "error" : "warning";
+  const hidden = facts.hiddenText.map(({ path, line, column, message, ...text }): Diagnostic => {
+    const fails = text.severity === "warning" && strict && !strict.isAccepted(path);
+    return {
+      severity: fails ? "error" : text.severity,
+      code: "hidden-text",
+      message: `Hidden text: ${message}.`,
+      file: path,
+      line,
+      column,
+    };
+  });
+  const isQuiet = (item: Diagnostic): boolean => item.severity === "info" && !context.verbose;
+  const problems = [...new Set([...facts.problems, ...(facts.sealProblem ? [facts.sealProblem] : [])])];
+  const firstMessage = `No prompt-root baseline existed, so ${plural(facts.rootCount ?? 0, "root")} went on record as found, unreviewed ("ws roots list" shows them).`;
+  const failure = strict ? strictFailure(remaining) : null;
+
+  const paint = context.paint.stderr;
+  const headed = (block: string, style: "cyan" | "yellow" | "red"): string =>
+    block.replace(/^.+/, (head) => paint(style, head));
+  return {
+    diagnostics: [
+      ...(facts.first ? [{ severity: "info", code: "baseline-created", message: firstMessage } as const] : []),
+      ...problems.map(({ code, message }): Diagnostic => ({
+        severity: code === "seal-unavailable" ? "warning" : severity,
+        code,
+        message,
+      })),
+      ...hidden.filter((item) => !isQuiet(item)),
+    ],
+    shown: [
+      ...distinct(accepted.map((finding) => findingDiagnostic(finding, "info", "prompt-root-accepted"))),
+      ...distinct(remaining.map((finding) => findingDiagnostic(finding, severity, "prompt-root-changed"))),
+      ...hidden.filter(isQuiet),
+    ],
+    notice:
+      headed(formatRebaseline(accepted), "cyan") +
+      headed(formatWarning(remaining), strict ? "red" : "yellow") +
+      advice(remaining) +
+      (failure ? `${paint("red", "error prompt-root-changed")}: ${failure}\n` : ""),
+  };
+}
+
+export function reportReview(context: Context, review: Review, strict = false): RootsReport {
+  const changed = new Set(review.findings.map(({ path }) => path));
+  const isAccepted = (path: string): boolean => review.baseline !== "none" && !changed.has(path);
+  return reportRoots(context, { ...review, remaining: review.findings, strict: strict ? { isAccepted } : undefined });
+}
+
+/** For commands whose silence would otherwise be taken to mean that nothing has changed. */
+export function noBaseline(review: Review, severity: Diagnostic["severity"]): Diagnostic[] {
+  if (review.baseline !== "none" || review.rootCount === 0) return [];
+  return [
+    {
+      severity,
+      code: "no-baseline",
+      message: 'There is no workspace baseline to compare prompt roots with. "ws roots accept" records one.',
+    },
+  ];
+}

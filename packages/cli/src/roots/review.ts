@@ -1,0 +1,19 @@
+import type { Workspace } from "@ws/overrides-render/workspace";
+import { reviewWorkspace, type Review, type ReviewOptions } from "@ws/prompt-roots";
+import type { Context } from "../command.js";
+
+/** The start-up hook has no full context. */
+type Surroundings = Pick<Context, "env" | "home">;
+
+export type ReadOptions = Pick<ReviewOptions, "readFile">;
+
+export function reviewOptions({ env, home }: Surroundings, { config, diagnostics }: Workspace): ReviewOptions {
+  // A broken ws.yaml yields defaults, which nobody asked for: the accepted settings stay in force.
+  const isReadable = diagnostics.every(({ severity }) => severity !== "error");
+  return { env, home, vault: config.vault, settings: isReadable ? config.roots : undefined };
+}
+
+/** Writes nothing and starts no process. Throws a coded error when the baseline that it needs is corrupt. */
+export function reviewRoots(context: Surroundings, workspace: Workspace, { readFile }: ReadOptions = {}): Review {
+  return reviewWorkspace(workspace.root, { ...reviewOptions(context, workspace), readFile });
+}

@@ -1,0 +1,87 @@
+import { realpathSync } from "node:fs";
+import { join, posix } from "node:path";
+import { withFileLock } from "@ws/appdata";
+import { prepareDataFolder } from "./baseline/committed.js";
+import { record } from "./baseline/record.js";
+import { isWithin } from "./data.js";
+import { PromptRootsError } from "./error.js";
+import { quote } from "./escape.js";
+import type { Finding } from "./findings.js";
+import type { Recorded } from "./record-publish.js";
+import { evidenceOf, takeReview, type Review, type ReviewOptions } from "./review.js";
+import type { Entry } from "./scan/entry.js";
+import { CONFIG_FILE } from "./settings.js";
+
+export interface AcceptOptions extends ReviewOptions {
+  /** Project-relative files or folders. Default: everything. `ws.yaml` brings its `roots` settings with it. */
+  paths?: readonly string[];
+}
+
+/** Runs `work` under the lock that a publish holds too. */
+export function withWorkspaceLock<T>(projectRoot: string, work: () => T): T {
+  const root = realpathSync(projectRoot);
+  prepareDataFolder(root);
+  return withFileLock(join(root, ".ws/workspace"), work);
+}
+
+/** A test for "is among `paths`". Throws `not-a-root` for one that names nothing, as a typing error would. */
+export function selectPaths(review: Review, paths: readonly string[] = []): (path: string) => boolean {
+  const wanted = paths.map((path) => posix.normalize(path).replace(/\/$/, ""));
+  if (wanted.length === 0 || wanted.includes(".")) return () => true;
+  const known = [...evidenceOf(review).scan.roots.keys(), ...review.findings.map(({ path }) => path)];
+  const unknown = wanted.filter((path) => !known.some((root) => isWithin(root, path)));
+  if (unknown.length > 0) {
+    throw new PromptRootsError(
+      "not-a-root",
+      `No prompt root at ${unknown.map(quote).join(", ")}; "ws roots list" shows them.`,
+    );
+  }
+  return (path) => wanted.some((folder) => isWithin(path, folder));
+}
+
+/**
+ * Makes the roots as they are now the baseline. With no baseline yet, it records everything, whatever `paths` says.
+ * Findings from a build log remain until that team is built or recorded again.
+ */
+export function acceptChanges(
+  root: string,
+  options: AcceptOptions = {},
+): Recorded & Pick<Review, "hiddenText" | "problems"> {
+  return withWorkspaceLock(root, () => {
+    const isAll = !options.paths?.length || options.paths.some((path) => /^\.\/?$/.test(posix.normalize(path)));
+    const review = takeReview(root, options, isAll);
+    const evidence = evidenceOf(review);
+    const { scan, base, committed } = evidence;
+    const teamProblem = committed.read().problem;
+    if (teamProblem?.code === "baseline-too-new") throw teamProblem;
+
+    const isSelected = selectPaths(review, options.paths);
+    const isComplete = isAll || !base;
+    const entries = new Map<string, Entry | undefined>();
+    for (const path of [...(base?.entries.keys() ?? []), ...scan.roots.keys()]) {
+      if (isComplete || isSelected(path)) entries.set(path, scan.roots.get(path)?.entry);
+    }
+    const settings = isComplete || isSelected(CONFIG_FILE) ? evidence.requested : undefined;
+    const sealProblem = record(review.root, evidence, { entries, settings, isComplete });
+
+    const isAccepted = ({ baseline, path }: Finding): boolean => baseline === "workspace" && isSelected(path);
+    // New settings can bring in roots that this review did not see.
+    const settingsMoved =
+      !isComplete && review.findings.some((finding) => finding.part === "settings" && isAccepted(finding));
+    const remaining =
+      settingsMoved && !sealProblem
+        ? takeReview(root, options, false).findings
+        : review.findings.filter((finding) => !isAccepted(finding));
+    return {
+      first: !base,
+      accepted: review.findings.filter(isAccepted),
+      remaining,
+      rootCount: review.rootCount,
+      hiddenText: review.hiddenText.filter(({ path }) => isComplete || isSelected(path)),
+      problems: review.problems.filter(
+        (problem) => problem !== sealProblem && !(isComplete && problem === teamProblem),
+      ),
+      ...(sealProblem && { sealProblem }),
+    };
+  });
+}

@@ -1,0 +1,91 @@
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { writeFileSafely } from "@ws/appdata";
+import { sha256 } from "../data.js";
+import { PromptRootsError, isMissing } from "../error.js";
+import { escapeText, quote } from "../escape.js";
+import { lstatOrNothing, readDataFile } from "../read.js";
+import { insidePath } from "../scan/walk.js";
+import { NewerVersion, formatState, parseState, parseVersioned, type State } from "./state.js";
+
+/** The team's copy of the workspace baseline. */
+export const BASELINE_FILE = ".ws/prompt-roots.json";
+
+export interface Committed {
+  /** Identifies the file's text, whatever its line ends; "" when there is none. */
+  id: string;
+  /** Parsed on first use: a review with a seal and no changes never needs it. */
+  read(): { state?: State; problem?: PromptRootsError };
+}
+
+export function openCommitted(root: string): Committed {
+  let bytes: Buffer;
+  try {
+    bytes = readDataFile(join(root, BASELINE_FILE));
+  } catch (error) {
+    return { id: "", read: () => (isMissing(error) ? {} : { problem: toProblem(error) }) };
+  }
+  let result: ReturnType<Committed["read"]> | undefined;
+  const parse = (): ReturnType<Committed["read"]> => {
+    try {
+      const state = parseState(parseVersioned(bytes));
+      // Anyone can write this file, so it cannot vouch for what only the seal may say.
+      for (const entry of state.entries.values()) {
+        if (entry.local) delete entry.local;
+        if (entry.foreign !== undefined) delete entry.foreign;
+      }
+      return { state };
+    } catch (error) {
+      return { problem: toProblem(error) };
+    }
+  };
+  const id = sha256(bytes.includes(13) ? bytes.toString().replaceAll("\r\n", "\n") : bytes);
+  return { id, read: () => (result ??= parse()) };
+}
+
+function toProblem(cause: unknown): PromptRootsError {
+  if (cause instanceof NewerVersion) {
+    return new PromptRootsError("baseline-too-new", `A newer version of ws wrote ${BASELINE_FILE}. Upgrade ws.`);
+  }
+  const reason = escapeText((cause as Error).message);
+  const fix = "Take it from git again (either side of a conflict will do), then review and accept what differs.";
+  return new PromptRootsError("baseline-corrupt", `${BASELINE_FILE} cannot be used: ${reason}. ${fix}`, { cause });
+}
+
+/** Writes the file unless it already says this, and returns its id. */
+export function writeCommitted(root: string, state: State, current: Committed): string {
+  const text = formatState(state);
+  const id = sha256(text);
+  if (id === current.id) return id;
+  prepareDataFolder(root);
+  requireNoLink(root, BASELINE_FILE);
+  writeFileSafely(join(root, BASELINE_FILE), text);
+  return id;
+}
+
+/** Makes `.ws/` and its `.gitignore`. */
+export function prepareDataFolder(root: string): void {
+  requireInside(root, ".ws/.gitignore");
+  mkdirSync(join(root, ".ws"), { recursive: true });
+  const ignoreFile = join(root, ".ws/.gitignore");
+  if (!lstatOrNothing(ignoreFile)) writeFileSync(ignoreFile, "backups/\n*.lock*\npending.json\n");
+}
+
+/** Refuses a path whose folder, through links, lies outside the project. */
+export function requireInside(root: string, path: string): void {
+  let folder = dirname(join(root, path));
+  while (!lstatOrNothing(folder)) folder = dirname(folder);
+  if (insidePath(root, realpathSync(folder)) !== undefined) return;
+  throw new PromptRootsError(
+    "unsafe-path",
+    `A link leads ${quote(path)} out of the project, so it was not written. Remove the link.`,
+  );
+}
+
+export function requireNoLink(root: string, path: string): void {
+  if (!lstatOrNothing(join(root, path))?.isSymbolicLink()) return;
+  throw new PromptRootsError(
+    "unsafe-path",
+    `${quote(path)} is a symbolic link, so it was not written. Remove the link.`,
+  );
+}

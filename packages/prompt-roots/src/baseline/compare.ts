@@ -1,0 +1,70 @@
+import { compareHashes, type Finding } from "../findings.js";
+import { lstatOrNothing } from "../read.js";
+import { NO_CONTENT, sameContent, type Entry } from "../scan/entry.js";
+import { isHousekeeping, shortHash, type Parts } from "../scan/fingerprint.js";
+import type { Scan } from "../scan/scan.js";
+import { isTableRoot } from "../scan/table.js";
+import type { RootSettings } from "../settings.js";
+import type { State } from "./state.js";
+
+const GONE: readonly string[] = [NO_CONTENT.unreadable, NO_CONTENT.dangling];
+
+export function partsOf(entry: Entry): Parts {
+  return entry.parts ?? { text: shortHash(entry.hash) };
+}
+
+export function hasFences(entry: Entry): boolean {
+  return Object.keys(entry.parts ?? {}).some((part) => part.startsWith("#"));
+}
+
+export function compareEntries(
+  path: string,
+  before: Entry | undefined,
+  after: Entry | undefined,
+  { unfenced }: RootSettings,
+): Finding[] {
+  if (sameContent(before, after)) return [];
+  const finding = (part: Finding["part"], change: Finding["change"]): Finding => ({
+    path,
+    change,
+    part,
+    baseline: "workspace",
+  });
+  if (!before) return [finding("file", "added")];
+  if (!after) return [finding("file", "removed")];
+
+  const findings: Finding[] = [];
+  if (before.link !== after.link)
+    findings.push(finding("link", !before.link ? "added" : after.link ? "changed" : "removed"));
+  if (before.hash === after.hash) return findings;
+  if (GONE.includes(after.hash)) return [...findings, finding("file", "removed")];
+
+  const isFenced = hasFences(before) && hasFences(after);
+  const changes = compareHashes(partsOf(before), partsOf(after));
+  // Equal parts in an unequal file: a region has moved.
+  if (changes.length === 0 && !before.partial) changes.push(["text", "changed"]);
+  for (const [part, change] of changes) {
+    if (part === "frontmatter") findings.push(finding("frontmatter", change));
+    else if (part !== "text") findings.push({ ...finding("region", change), region: part.slice(1) });
+    else if (!isFenced) findings.push(finding("file", "changed"));
+    else if (unfenced === "report") findings.push(finding("unfenced", "changed"));
+  }
+  return findings;
+}
+
+/** True for a recorded file that is still there but no longer a root, as when the import of it was taken out. */
+export function isRetired(root: string, scan: Scan, path: string): boolean {
+  if (scan.roots.has(path)) return false;
+  return scan.isExcluded(path) || (!isTableRoot(path) && lstatOrNothing(`${root}/${path}`)?.isFile() === true);
+}
+
+export function compareState(root: string, scan: Scan, { entries, settings }: State): Finding[] {
+  const findings: Finding[] = [];
+  for (const [path, { entry }] of scan.roots)
+    findings.push(...compareEntries(path, entries.get(path), entry, settings));
+  for (const [path, entry] of entries) {
+    if (scan.roots.has(path) || isRetired(root, scan, path) || isHousekeeping(path, entry.hash)) continue;
+    findings.push(...compareEntries(path, entry, undefined, settings));
+  }
+  return findings;
+}

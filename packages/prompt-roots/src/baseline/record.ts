@@ -1,0 +1,121 @@
+import { randomBytes } from "node:crypto";
+import { PromptRootsError, systemCode } from "../error.js";
+import { escapeText } from "../escape.js";
+import { ignoredTest } from "../git.js";
+import { MAX_CONTENT_BYTES } from "../read.js";
+import type { Evidence } from "../review.js";
+import { NO_CONTENT, sameContent, type Entry } from "../scan/entry.js";
+import type { Scan } from "../scan/scan.js";
+import { maskSecrets, secrecyOf, type Secrecy } from "../secrets.js";
+import { sameSettings, type RootSettings } from "../settings.js";
+import { writeCommitted } from "./committed.js";
+import { changedPaths, remember, writeSeal, type Seal } from "./seal.js";
+import type { State } from "./state.js";
+import { openStore, type Sealed } from "./store.js";
+
+/** What is now accepted. */
+export interface Acceptance {
+  /** The new entry of each path; `undefined` for one that is gone. */
+  entries: Map<string, Entry | undefined>;
+  /** By hash: content that the scan did not see. */
+  contents?: Map<string, Buffer>;
+  /** Given when they are accepted too. */
+  settings?: RootSettings;
+  /** `entries` is the whole new state. */
+  isComplete?: boolean;
+}
+
+export function secrecyIn(scan: Scan, path: string, bytes: Buffer): Secrecy {
+  const scanned = scan.roots.get(path);
+  if (scanned?.secret || scanned?.outside) return "all";
+  return secrecyOf([path, scanned?.real ?? path], bytes);
+}
+
+/** Writes both copies of the baseline, each only if it changes. Returns why the seal was not written, if it was not. */
+export function record(root: string, evidence: Evidence, acceptance: Acceptance): PromptRootsError | undefined {
+  const { base, seal } = evidence;
+  const settings = acceptance.settings ?? evidence.settings;
+  const next: State = { settings, entries: new Map(acceptance.isComplete ? [] : base?.entries) };
+  let askGit: ((path: string) => boolean) | undefined;
+  const isIgnored = (path: string): boolean => (askGit ??= ignoredTest(root, evidence.env))(path);
+
+  for (const [path, entry] of acceptance.entries) {
+    if (!entry) {
+      next.entries.delete(path);
+      continue;
+    }
+    const old = base?.entries.get(path);
+    const scanned = evidence.scan.roots.get(path);
+    const isKnown = sameContent(old, entry) && !acceptance.isComplete;
+    const isLocal = isKnown
+      ? old?.local
+      : scanned?.outside || entry.hash === NO_CONTENT.unreadable || [path, scanned?.real ?? path].some(isIgnored);
+    const foreign = entry.foreign ?? (sameContent(old, entry) ? old?.foreign : undefined);
+    next.entries.set(
+      path,
+      isLocal || foreign !== undefined ? { ...entry, foreign, local: isLocal ? true : undefined } : entry,
+    );
+  }
+
+  const isUnchanged =
+    seal && sameSettings(seal.state.settings, settings) && changedPaths(seal.state, next).length === 0;
+  if (isUnchanged && seal.committed === evidence.committed.id && !acceptance.isComplete) return undefined;
+  const committed = recordForTeam(root, evidence, acceptance, next, isIgnored);
+  if (evidence.sealUnavailable) return evidence.sealUnavailable;
+  if (isUnchanged && seal.committed === committed) return undefined;
+
+  const salt = seal?.salt ?? randomBytes(16).toString("hex");
+  const sealed: Seal = { state: next, committed, salt, past: seal ? remember(seal, next) : [] };
+  try {
+    storeContents(evidence, acceptance, sealed);
+    writeSeal(evidence.folder, root, sealed);
+    return undefined;
+  } catch (cause) {
+    if (systemCode(cause) === undefined) throw cause;
+    const message = `The seal could not be written (${escapeText((cause as Error).message)}), so only the repository's baseline has moved.`;
+    return new PromptRootsError("seal-unavailable", message, { cause });
+  }
+}
+
+/** Changes only the accepted paths, so that what a teammate accepted is not undone by someone who has not yet looked. */
+function recordForTeam(
+  root: string,
+  { committed, scan, base }: Evidence,
+  acceptance: Acceptance,
+  next: State,
+  isIgnored: (path: string) => boolean,
+): string {
+  const { state: team, problem } = committed.read();
+  if (problem && (problem.code === "baseline-too-new" || !acceptance.isComplete)) return committed.id;
+  const kept = acceptance.isComplete ? undefined : team;
+  const entries = new Map(kept?.entries);
+  for (const path of kept ? acceptance.entries.keys() : next.entries.keys()) {
+    const entry = next.entries.get(path);
+    const scanned = scan.roots.get(path);
+    // A partial entry says what this user has not accepted, which is not the team's business.
+    if (entry?.partial && kept && base?.entries.has(path)) continue;
+    if (entry && !entry.local) entries.set(path, { ...entry, foreign: undefined });
+    // Other machines have the link, but not what is behind it.
+    else if (entry?.link && scanned?.outside && !isIgnored(path))
+      entries.set(path, { hash: NO_CONTENT.dangling, link: entry.link });
+    else entries.delete(path);
+  }
+  return writeCommitted(root, { settings: acceptance.settings ?? kept?.settings ?? next.settings, entries }, committed);
+}
+
+function storeContents({ folder, scan }: Evidence, acceptance: Acceptance, { state, past, salt }: Seal): void {
+  const store = openStore(folder);
+  const added = new Map<string, Sealed>();
+  const masked = new Set<string>();
+  const live = new Set(past.flatMap(({ changes }) => changes.flatMap(([, entry]) => entry?.hash ?? [])));
+  for (const [path, { hash }] of state.entries) {
+    live.add(hash);
+    const bytes = acceptance.contents?.get(hash) ?? scan.contents.get(hash);
+    if (!bytes || bytes.length > MAX_CONTENT_BYTES || store.has(hash) || masked.has(hash)) continue;
+    // Asked for every path with this content: one secret name is enough.
+    const secrecy = secrecyIn(scan, path, bytes);
+    if (secrecy !== "none") masked.add(hash);
+    added.set(hash, { secrecy, bytes: secrecy === "none" ? bytes : Buffer.from(maskSecrets(bytes, secrecy, salt)) });
+  }
+  if (added.size > 0) store.save(added, live);
+}

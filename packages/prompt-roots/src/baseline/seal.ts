@@ -1,0 +1,122 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { stateDir, writeFileSafely } from "@ws/appdata";
+import { isRecord, sha256 } from "../data.js";
+import { PromptRootsError, isMissing, systemCode } from "../error.js";
+import { escapeText } from "../escape.js";
+import { readDataFile } from "../read.js";
+import type { Entry } from "../scan/entry.js";
+import { sameSettings, type RootSettings } from "../settings.js";
+import {
+  NewerVersion,
+  formatState,
+  parseEntry,
+  parseSettings,
+  parseState,
+  parseVersioned,
+  sameEntry,
+  type State,
+} from "./state.js";
+
+const REMEMBERED_STATES = 20;
+
+/** An earlier accepted state, as its differences from the newest. */
+export interface PastState {
+  settings: RootSettings;
+  /** The id of the committed baseline that went with it. */
+  committed: string;
+  changes: [path: string, entry: Entry | null][];
+}
+
+/** The user's own copy of the baseline. */
+export interface Seal {
+  state: State;
+  committed: string;
+  /** Newest first. */
+  past: PastState[];
+  /** Keeps the marks that stand for secrets from being guessed. */
+  salt: string;
+}
+
+export function sealFolder(root: string, options: { env?: NodeJS.ProcessEnv; home?: string }): string {
+  return join(stateDir("ws", { env: options.env, home: options.home }), "seals", sha256(root).slice(0, 32));
+}
+
+/** Throws for a corrupt seal. One that a sandbox keeps from us is `unavailable`, and must then not be replaced. */
+export function readSeal(folder: string): { seal?: Seal; unavailable?: PromptRootsError } {
+  const path = join(folder, "seal.json");
+  try {
+    const data = parseVersioned(readDataFile(path));
+    const { salt, committed, past } = data;
+    if (typeof salt !== "string" || typeof committed !== "string" || !Array.isArray(past))
+      throw new Error("it is incomplete");
+    return { seal: { state: parseState(data), salt, committed, past: past.map(parsePast) } };
+  } catch (cause) {
+    if (isMissing(cause)) return {};
+    const shown = escapeText(path);
+    if (systemCode(cause) === "EACCES" || systemCode(cause) === "EPERM") {
+      const message = `The seal ${shown} cannot be read here, so only the repository's baseline is used.`;
+      return { unavailable: new PromptRootsError("seal-unavailable", message, { cause }) };
+    }
+    if (cause instanceof NewerVersion)
+      throw new PromptRootsError("baseline-too-new", `A newer version of ws wrote ${shown}. Upgrade ws.`);
+    const reason = escapeText((cause as Error).message);
+    const fix = "Find out what changed it. Deleting it starts again from the repository's baseline.";
+    throw new PromptRootsError("seal-corrupt", `The seal ${shown} is corrupt: ${reason}. ${fix}`, { cause });
+  }
+}
+
+function parsePast(value: unknown): PastState {
+  if (!isRecord(value) || typeof value.committed !== "string" || !Array.isArray(value.changes)) {
+    throw new Error("its history is malformed");
+  }
+  const changes = (value.changes as [string, unknown][]).map(([path, entry]): PastState["changes"][number] => [
+    path,
+    entry === null ? null : parseEntry(path, entry),
+  ]);
+  return { settings: parseSettings(value.settings), committed: value.committed, changes };
+}
+
+export function writeSeal(folder: string, root: string, { state, ...rest }: Seal): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSafely(join(folder, "seal.json"), formatState(state, { root, ...rest }), { mode: 0o600 });
+}
+
+/** Local files do not follow the branch, so they are always held against the newest state. */
+export function recall(newest: State, past: PastState): State {
+  const entries = new Map(newest.entries);
+  for (const [path, entry] of past.changes) {
+    if (entry) entries.set(path, entry);
+    else entries.delete(path);
+  }
+  return { settings: past.settings, entries };
+}
+
+export function changedPaths(a: State, b: State): string[] {
+  const paths = [...a.entries.keys()].filter((path) => !sameEntry(a.entries.get(path), b.entries.get(path)));
+  for (const path of b.entries.keys()) if (!a.entries.has(path)) paths.push(path);
+  return paths;
+}
+
+/** The history once `next` is the newest state. */
+export function remember(seal: Seal, next: State): PastState[] {
+  const moved = changedPaths(seal.state, next);
+  const newest: PastState = { settings: seal.state.settings, committed: seal.committed, changes: [] };
+  const rebase = (past: PastState): PastState => {
+    const entries = new Map([
+      ...moved.map((path) => [path, seal.state.entries.get(path) ?? null] as const),
+      ...past.changes,
+    ]);
+    const changes = [...entries].filter(([path, entry]) => {
+      const current = next.entries.get(path);
+      return !entry?.local && !current?.local && !sameEntry(entry ?? undefined, current);
+    });
+    return { ...past, changes };
+  };
+  const past = [newest, ...seal.past]
+    .map(rebase)
+    .filter(({ changes, settings }) => changes.length > 0 || !sameSettings(settings, next.settings));
+  // Every start-up parses the history, so a run of changes to every file must not make it twenty times the baseline.
+  let room = Math.max(3 * next.entries.size, 5000);
+  return past.slice(0, REMEMBERED_STATES).filter(({ changes }, index) => (room -= changes.length) >= 0 || index === 0);
+}

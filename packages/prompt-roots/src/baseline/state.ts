@@ -1,0 +1,77 @@
+import { compareText, decodeLeniently, isPlainPath, isRecord, isSha256 } from "../data.js";
+import { NO_CONTENT, type Entry } from "../scan/entry.js";
+import { completeSettings, type RootSettings } from "../settings.js";
+
+export const FORMAT_VERSION = 1;
+
+/** One accepted state of a workspace. */
+export interface State {
+  settings: RootSettings;
+  entries: Map<string, Entry>;
+}
+
+export class NewerVersion extends Error {}
+
+/** The readers below throw a plain error with the reason; the caller knows which file it was. */
+export function parseVersioned(bytes: Buffer): Record<string, unknown> {
+  let data: unknown;
+  try {
+    data = JSON.parse(decodeLeniently(bytes));
+  } catch (cause) {
+    throw new Error(bytes.includes("<<<<<<<") ? "it has merge conflicts" : "it is not valid JSON", { cause });
+  }
+  if (!isRecord(data) || typeof data.version !== "number" || data.version < 1) throw new Error("it has no version");
+  if (data.version > FORMAT_VERSION) throw new NewerVersion();
+  return data;
+}
+
+export function parseSettings(value: unknown): RootSettings {
+  const isGlobs = (list: unknown): list is string[] =>
+    Array.isArray(list) && list.every((glob) => typeof glob === "string");
+  if (isRecord(value)) {
+    const { include, exclude, unfenced } = value;
+    if (isGlobs(include) && isGlobs(exclude) && (unfenced === "report" || unfenced === "ignore")) {
+      return completeSettings({ include, exclude, unfenced });
+    }
+  }
+  throw new Error("its settings are malformed");
+}
+
+const MARKERS: readonly unknown[] = Object.values(NO_CONTENT);
+
+export function parseEntry(path: string, value: unknown): Entry {
+  const isValid =
+    isPlainPath(path) &&
+    isRecord(value) &&
+    (isSha256(value.hash) || MARKERS.includes(value.hash)) &&
+    (value.link === undefined || typeof value.link === "string") &&
+    (value.parts === undefined || isRecord(value.parts));
+  if (!isValid) throw new Error(`its entry for ${JSON.stringify(path.slice(0, 200))} is malformed`);
+  return value as unknown as Entry;
+}
+
+export function parseState(data: Record<string, unknown>): State {
+  const { roots } = data;
+  if (!isRecord(roots)) throw new Error("it has no list of roots");
+  const entries = new Map<string, Entry>();
+  for (const path of Object.keys(roots)) entries.set(path, parseEntry(path, roots[path]));
+  return { settings: parseSettings(data.settings), entries };
+}
+
+export function formatEntry({ hash, link, parts, partial, local, foreign }: Entry): string {
+  return JSON.stringify({ hash, link, parts, partial, local, foreign });
+}
+
+export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
+  return a === b || (a !== undefined && b !== undefined && a.hash === b.hash && formatEntry(a) === formatEntry(b));
+}
+
+/** Sorted, one root a line, so that two branches merge. */
+export function formatState(state: State, extra: Record<string, unknown> = {}): string {
+  const head = Object.entries({ version: FORMAT_VERSION, settings: state.settings, ...extra });
+  const lines = [...state.entries]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([path, entry]) => `    ${JSON.stringify(path)}: ${formatEntry(entry)}`);
+  const roots = lines.length === 0 ? "{}" : `{\n${lines.join(",\n")}\n  }`;
+  return `{\n${head.map(([key, value]) => `  "${key}": ${JSON.stringify(value)},\n`).join("")}  "roots": ${roots}\n}\n`;
+}

@@ -1,0 +1,117 @@
+import { isUtf8 } from "node:buffer";
+import { randomBytes } from "node:crypto";
+import { selectPaths } from "./accept.js";
+import { secrecyIn } from "./baseline/record.js";
+import { openStore, type Sealed, type Store } from "./baseline/store.js";
+import { isSha256, isUtf16 } from "./data.js";
+import { escapeText } from "./escape.js";
+import type { Finding } from "./findings.js";
+import { findInGit } from "./git.js";
+import { loadDiff } from "./lazy.js";
+import { evidenceOf, type Evidence, type Review } from "./review.js";
+import { hashContent } from "./scan/fingerprint.js";
+import { maskSecrets, stricter } from "./secrets.js";
+import type { RootSettings } from "./settings.js";
+
+/** What changed in one root. */
+export interface RootDiff {
+  path: string;
+  findings: Finding[];
+  /** Unified hunks, with control and invisible characters escaped. Empty when there is no text to compare. */
+  patch: string;
+  /** Why the patch is empty or not the whole truth. */
+  note?: string;
+}
+
+const MAX_EDITS = 2000;
+const NOTHING: Sealed = { bytes: Buffer.alloc(0), secrecy: "none" };
+
+/** The exact accepted bytes, from the seal or else from git's history, checked against the accepted hash. */
+export function acceptedBytes(
+  root: string,
+  evidence: Evidence,
+  store: Store,
+  path: string,
+  hash: string,
+): Buffer | undefined {
+  const isAccepted = (bytes: Buffer): boolean => hashContent(path, bytes) === hash;
+  const sealed = store.get(hash);
+  if (sealed?.secrecy === "none" && isAccepted(sealed.bytes)) return sealed.bytes;
+  return findInGit(root, evidence.scan.roots.get(path)?.real ?? path, isAccepted, evidence.env);
+}
+
+/** One diff for each changed root among `paths` (default: all). Secret values are masked on both sides. */
+export function diffRoots(review: Review, paths?: readonly string[]): RootDiff[] {
+  const evidence = evidenceOf(review);
+  const isSelected = selectPaths(review, paths);
+  const store = openStore(evidence.folder);
+  const salt = evidence.seal?.salt ?? randomBytes(16).toString("hex");
+  const byPath = new Map<string, Finding[]>();
+  for (const finding of review.findings) {
+    if (isSelected(finding.path) && !byPath.get(finding.path)?.push(finding)) byPath.set(finding.path, [finding]);
+  }
+
+  function sideOf(path: string, hash: string | undefined): Sealed | undefined {
+    if (!isSha256(hash)) return NOTHING;
+    const seen = evidence.scan.contents.get(hash);
+    const sealed = seen ? undefined : store.get(hash);
+    if (sealed && sealed.secrecy !== "none") return sealed;
+    const bytes = seen ?? acceptedBytes(review.root, evidence, store, path, hash);
+    return bytes && { bytes, secrecy: "none" };
+  }
+
+  function diffContent(path: string): Pick<RootDiff, "patch" | "note"> {
+    const hashes = [evidence.base?.entries.get(path)?.hash, evidence.scan.roots.get(path)?.entry.hash];
+    if (hashes[0] === hashes[1]) return { patch: "" };
+    const [before, after] = hashes.map((hash) => sideOf(path, hash));
+    if (!after) return { patch: "", note: "The file is too large to compare." };
+    const sides = [before ?? NOTHING, after];
+    if (sides.some(({ bytes }) => !isUtf16(bytes) && bytes.includes(0) && !isUtf8(bytes)))
+      return { patch: "", note: "Binary content." };
+    const secrecy = sides
+      .map((side) => (side.secrecy === "none" ? secrecyIn(evidence.scan, path, side.bytes) : side.secrecy))
+      .reduce(stricter);
+    const [from = "", to = ""] = sides.map((side) =>
+      side.secrecy !== "none" || side === NOTHING ? side.bytes.toString() : maskSecrets(side.bytes, secrecy, salt),
+    );
+    const notes = [
+      ...(before ? [] : ["The accepted content is not on this machine, so the whole file is shown."]),
+      ...(secrecy === "none" ? [] : ["Values are hidden, as this file may hold secrets. Open it to read them."]),
+    ];
+    return { patch: patchOf(from, to), ...(notes.length > 0 && { note: notes.join(" ") }) };
+  }
+
+  return [...byPath].map(([path, findings]) => {
+    if (findings.every(({ baseline }) => baseline === "build-log")) {
+      return { path, findings, patch: "", note: "A build log holds hashes only, so there is no text to compare with." };
+    }
+    const diff = diffContent(path);
+    if (diff.patch === "" && findings.some(({ part }) => part === "settings")) {
+      const show = ({ include, exclude, unfenced }: RootSettings): string =>
+        `include: ${JSON.stringify(include)}\nexclude: ${JSON.stringify(exclude)}\nunfenced: ${unfenced}\n`;
+      diff.patch = patchOf(show(evidence.settings), show(evidence.requested));
+    }
+    return { path, findings, ...diff };
+  });
+}
+
+function patchOf(before: string, after: string): string {
+  const hunks = loadDiff().structuredPatch("", "", before, after, "", "", {
+    context: 3,
+    maxEditLength: MAX_EDITS,
+  })?.hunks;
+  const marked = (text: string, mark: string): string[] =>
+    text === ""
+      ? []
+      : text
+          .replace(/\n$/, "")
+          .split("\n")
+          .map((line) => mark + line);
+  const lines = hunks
+    ? hunks.flatMap((hunk) => [
+        `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+        ...hunk.lines,
+      ])
+    : ["@@ the whole file @@", ...marked(before, "-"), ...marked(after, "+")];
+  return lines.map((line) => `${line.split("\t").map(escapeText).join("\t")}\n`).join("");
+}

@@ -1,0 +1,29 @@
+export type PromptRootsErrorCode =
+  | "seal-corrupt"
+  | "seal-unavailable"
+  | "baseline-corrupt"
+  | "baseline-too-new"
+  | "build-log-corrupt"
+  | "not-a-team-folder"
+  | "not-a-root"
+  | "unsafe-path"
+  | "not-restorable";
+
+/** Every failure that this package raises itself. Compare by `code`: bundles hold their own copy of the class. */
+export class PromptRootsError extends Error {
+  override readonly name = "PromptRootsError";
+  readonly code: PromptRootsErrorCode;
+
+  constructor(code: PromptRootsErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function systemCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function isMissing(error: unknown): boolean {
+  return systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR";
+}

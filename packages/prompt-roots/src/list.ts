@@ -1,0 +1,37 @@
+import { compareText } from "./data.js";
+import { evidenceOf, type Review } from "./review.js";
+import { WS_READER, readersOf } from "./scan/table.js";
+import { CONFIG_FILE } from "./settings.js";
+
+/** A file that agents obey. */
+export interface Root {
+  path: string;
+  /** Harness ids; `ws` for `ws.yaml` and notes. Empty for a file that only `roots.include` names. */
+  readers: string[];
+  /** The roots that import or name it. */
+  via: string[];
+  changed: boolean;
+}
+
+/** Every root that a review saw, sorted, with who reads it. */
+export function listRoots(review: Review): Root[] {
+  const { roots } = evidenceOf(review).scan;
+  const changed = new Set(review.findings.map(({ path }) => path));
+  const ownReaders = (path: string): string[] => [
+    ...readersOf(path),
+    ...(roots.get(path)?.isRecipe ? ["goose"] : []),
+    ...(roots.get(path)?.isNote || path === CONFIG_FILE ? [WS_READER] : []),
+  ];
+  return [...roots]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([path, { via = [] }]) => {
+      const chain = new Set([path]);
+      for (const link of chain) for (const source of roots.get(link)?.via ?? []) chain.add(source);
+      return {
+        path,
+        readers: [...new Set([...chain].flatMap(ownReaders))],
+        via: [...via].sort(),
+        changed: changed.has(path),
+      };
+    });
+}

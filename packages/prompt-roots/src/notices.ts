@@ -1,0 +1,42 @@
+import { escapeText, quote } from "./escape.js";
+import { describeFindings, type Finding } from "./findings.js";
+
+const NAMED_IN_ONE_LINE = 10;
+
+/** The block headed `PROMPT-ROOT CHANGED since last build`, or "" for no findings. Escaped; ends in a line end. */
+export function formatWarning(findings: readonly Finding[]): string {
+  if (findings.length === 0) return "";
+  const pulled = describeTeamAccepted(findings);
+  const lines = describeFindings(findings.filter((finding) => !finding.acceptedByTeam));
+  return [
+    "PROMPT-ROOT CHANGED since last build: agents obey these files, so review them before you run one.",
+    ...[...lines, ...(pulled ? [pulled] : [])].map((line) => `  - ${line}`),
+    "",
+  ].join("\n");
+}
+
+/** The one line for changes that match the committed baseline, or `undefined` when there are none. */
+export function describeTeamAccepted(findings: readonly Finding[]): string | undefined {
+  const paths = [...new Set(findings.filter((finding) => finding.acceptedByTeam).map((finding) => finding.path))];
+  if (paths.length === 0) return undefined;
+  const named = paths.slice(0, NAMED_IN_ONE_LINE).map(quote).join(", ");
+  const rest = paths.length > NAMED_IN_ONE_LINE ? ` and ${paths.length - NAMED_IN_ONE_LINE} more` : "";
+  return `${paths.length} changed ${paths.length === 1 ? "file" : "files"} accepted by the team, not yet by you: ${named}${rest}`;
+}
+
+/** The block headed `PROMPT-ROOT RE-BASELINE`, or "" for no findings. Escaped; ends in a line end. */
+export function formatRebaseline(findings: readonly (Finding | string)[]): string {
+  if (findings.length === 0) return "";
+  return [
+    "PROMPT-ROOT RE-BASELINE: these changes are now accepted and will not be reported again.",
+    ...describeFindings(findings).map((line) => `  - ${escapeText(line)}`),
+    "",
+  ].join("\n");
+}
+
+/** The message with which a strict run should fail, or `null` when there is no finding. */
+export function strictFailure(findings: readonly (Finding | string)[]): string | null {
+  const count = describeFindings(findings).length;
+  if (count === 0) return null;
+  return `${count} prompt-root ${count === 1 ? "change" : "changes"} since the last build, and strict mode allows none.`;
+}

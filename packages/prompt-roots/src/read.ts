@@ -1,0 +1,62 @@
+import { createHash } from "node:crypto";
+import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, statSync, type Stats } from "node:fs";
+
+/** Larger files are hashed as a stream of raw bytes, and not searched, split into parts or sealed. */
+export const MAX_CONTENT_BYTES = 16 * 1024 * 1024;
+
+export type FileContent = { bytes: Buffer } | { hash: string };
+
+/**
+ * Reads a path that the caller has seen to be a regular file, or throws. Should it have become a FIFO since,
+ * the open does not wait and nothing is read.
+ */
+export function readContent(path: string, limit: number = MAX_CONTENT_BYTES): FileContent {
+  const descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new Error("not a regular file");
+    if (stats.size <= limit) return { bytes: fill(descriptor, Buffer.allocUnsafe(stats.size)) };
+    const digest = createHash("sha256");
+    const chunk = Buffer.allocUnsafe(1024 * 1024);
+    for (let left = stats.size; left > 0; left -= chunk.length) digest.update(fill(descriptor, chunk));
+    return { hash: digest.digest("hex") };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function fill(descriptor: number, buffer: Buffer): Buffer {
+  let filled = 0;
+  while (filled < buffer.length) {
+    const count = readSync(descriptor, buffer, filled, buffer.length - filled, null);
+    if (count === 0) return buffer.subarray(0, filled);
+    filled += count;
+  }
+  return buffer;
+}
+
+/** Reads a baseline or a log. Throws when it is missing, no regular file, or over 64 MiB. */
+export function readDataFile(path: string): Buffer {
+  const limit = 64 * 1024 * 1024;
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new Error("it is not a regular file");
+  const content = stats.size <= limit ? readContent(path, limit) : undefined;
+  if (!content || !("bytes" in content)) throw new Error("it is over the limit of 64 MiB");
+  return content.bytes;
+}
+
+export function lstatOrNothing(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function statOrNothing(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}

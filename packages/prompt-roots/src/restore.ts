@@ -1,0 +1,116 @@
+import { constants, copyFileSync, mkdirSync, mkdtempSync, renameSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { writeFileSafely } from "@ws/appdata";
+import { selectPaths, withWorkspaceLock } from "./accept.js";
+import { requireInside } from "./baseline/committed.js";
+import { openStore, type Store } from "./baseline/store.js";
+import { isSha256 } from "./data.js";
+import { acceptedBytes } from "./diff.js";
+import { PromptRootsError } from "./error.js";
+import { quote } from "./escape.js";
+import { lstatOrNothing } from "./read.js";
+import { evidenceOf, reviewWorkspace, type Review, type ReviewOptions } from "./review.js";
+import { isTableRoot } from "./scan/table.js";
+
+/** One root put back as it was accepted. */
+export interface Restored {
+  path: string;
+  /** `removed`: the file had been added, and is now only in the backup. */
+  action: "restored" | "removed";
+  /** Project-relative path of the changed copy. Absent when the file had been deleted. */
+  backup?: string;
+}
+
+interface Step {
+  path: string;
+  /** Where the bytes go: behind the link, if that is the accepted one. */
+  target: string;
+  bytes?: Buffer;
+}
+
+/**
+ * Puts the changed roots at `path` (a file or a folder) back as they were accepted, after saving each changed copy under
+ * `.ws/backups/`. If one of them cannot be restored, nothing is touched. Returns nothing when nothing had changed.
+ */
+export function restoreRoots(root: string, path: string, options: ReviewOptions = {}): Restored[] {
+  return withWorkspaceLock(root, () => {
+    const review = reviewWorkspace(root, options);
+    if (review.baseline === "none") throw refusal(path, "there is no workspace baseline yet");
+    const isSelected = selectPaths(review, [path]);
+    const findings = review.findings.filter((finding) => isSelected(finding.path));
+    const changed = new Set(
+      findings
+        .filter(({ baseline, part }) => baseline === "workspace" && part !== "settings")
+        .map((finding) => finding.path),
+    );
+    if (changed.size === 0 && findings[0]) {
+      throw refusal(
+        findings[0].path,
+        findings[0].part === "settings"
+          ? "only its 'roots' section is not accepted. Edit that back"
+          : "a build log holds hashes only",
+      );
+    }
+    const store = openStore(evidenceOf(review).folder);
+    const steps = [...changed].map((changedPath) => planStep(review, store, changedPath));
+    // Taking an added link away also takes away what was seen through it; two names may lead to one file.
+    const removed = new Set(steps.filter((step) => !step.bytes).map((step) => step.path));
+    const isBehindRemoved = (step: Step): boolean =>
+      [...step.path.matchAll(/\//g)].some(({ index }) => removed.has(step.path.slice(0, index)));
+    const due = [
+      ...new Map(
+        steps.filter((step) => step.bytes || !isBehindRemoved(step)).map((step) => [step.target, step]),
+      ).values(),
+    ];
+    for (const step of due) requireInside(review.root, step.target);
+    if (due.length === 0) return [];
+
+    requireInside(review.root, ".ws/backups/any");
+    mkdirSync(join(review.root, ".ws/backups"), { recursive: true });
+    const backups = `.ws/backups/${basename(mkdtempSync(join(review.root, ".ws/backups/restore-")))}`;
+    return due.map((step) => applyStep(review.root, step, backups));
+  });
+}
+
+function refusal(path: string, reason: string): PromptRootsError {
+  return new PromptRootsError("not-restorable", `${quote(path)} cannot be restored: ${reason}.`);
+}
+
+function planStep(review: Review, store: Store, path: string): Step {
+  const evidence = evidenceOf(review);
+  const accepted = evidence.base?.entries.get(path);
+  const scanned = evidence.scan.roots.get(path);
+  if (!accepted) {
+    // It may have been in the project all along, and have become a root only because something now names it.
+    const [source] = scanned?.via ?? [];
+    if (source !== undefined && !isTableRoot(path) && !scanned?.isNote)
+      throw refusal(path, `it is a root only because ${quote(source)} names it. Restore that file`);
+    return { path, target: path };
+  }
+  if (!isSha256(accepted.hash) || (accepted.link && accepted.link !== scanned?.entry.link)) {
+    throw refusal(path, "it was a symbolic link or no regular file. Put it back by hand or with git");
+  }
+  if (accepted.link && scanned?.real === undefined)
+    throw refusal(path, "its link leads out of the project, or to nothing");
+  const bytes = acceptedBytes(review.root, evidence, store, path, accepted.hash);
+  if (bytes) return { path, target: accepted.link ? (scanned?.real ?? path) : path, bytes };
+  const reason = store.has(accepted.hash)
+    ? "it may hold secrets, so its values were never stored"
+    : "its accepted content is not on this machine";
+  throw refusal(path, `${reason}, and git has no copy of it. Undo by hand what "ws roots diff" shows`);
+}
+
+function applyStep(root: string, { path, target, bytes }: Step, backups: string): Restored {
+  const absolute = join(root, target);
+  const stats = lstatOrNothing(absolute);
+  // The suffix keeps a harness from loading the very text that was just taken away from it.
+  const backup = `${backups}/${target}.changed`;
+  if (stats) {
+    mkdirSync(dirname(join(root, backup)), { recursive: true });
+    if (bytes && stats.isFile()) copyFileSync(absolute, join(root, backup), constants.COPYFILE_EXCL);
+    else renameSync(absolute, join(root, backup));
+  }
+  const isNewScript = !stats?.isFile() && bytes?.toString("latin1", 0, 2) === "#!";
+  if (bytes) writeFileSafely(absolute, bytes, isNewScript ? { mode: 0o755 } : {});
+  return { path, action: bytes ? "restored" : "removed", ...(stats && { backup }) };
+}

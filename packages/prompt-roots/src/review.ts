@@ -1,0 +1,180 @@
+import { realpathSync } from "node:fs";
+import { posix } from "node:path";
+import { openCommitted, type Committed } from "./baseline/committed.js";
+import { compareEntries, compareState } from "./baseline/compare.js";
+import { readSeal, recall, sealFolder, type Seal } from "./baseline/seal.js";
+import type { State } from "./baseline/state.js";
+import { compareText } from "./data.js";
+import type { PromptRootsError } from "./error.js";
+import { sortFindings, type Finding } from "./findings.js";
+import type { HiddenText } from "./hidden-text.js";
+import { scanRoots, type Scan } from "./scan/scan.js";
+import { CONFIG_FILE, completeSettings, sameSettings, type RootSettings } from "./settings.js";
+import { compareWithBuildLogs } from "./team/detect.js";
+
+export interface ReviewOptions {
+  /**
+   * The `roots` section as it is written now. Where it differs from the accepted one, that is a finding, and the
+   * accepted one is used. Leave it out to say nothing about it.
+   */
+  settings?: Partial<RootSettings>;
+  /** The folder of notes, relative to the project. Default: `vault`. */
+  vault?: string;
+  /** Locates the user's state folder, and is passed to git. Default: `process.env`. */
+  env?: NodeJS.ProcessEnv;
+  /** Default: the user's home folder. */
+  home?: string;
+  /** Gives the bytes of a project-relative path that the caller has already read in this run. */
+  readFile?: (path: string) => Buffer | undefined;
+}
+
+/** A workspace held against its baselines at one moment. Nothing has been written. */
+export interface Review {
+  /** Absolute, with links resolved. */
+  root: string;
+  /** What the roots were held against. With `none`, only build logs can give findings. */
+  baseline: "seal" | "repository" | "none";
+  rootCount: number;
+  /** From the workspace baseline and the teams' build logs, sorted by path. */
+  findings: Finding[];
+  /** In every root, changed or not. */
+  hiddenText: (HiddenText & { path: string })[];
+  /** Baselines that could not be used, although the review could go on. */
+  problems: PromptRootsError[];
+}
+
+/** What recording, diffing and restoring need to know, without scanning again. */
+export interface Evidence {
+  scan: Scan;
+  /** The accepted state that the findings are measured from. */
+  base?: State;
+  /** The settings in force, and those that `ws.yaml` asks for. */
+  settings: RootSettings;
+  requested: RootSettings;
+  vault: string;
+  seal?: Seal;
+  sealUnavailable?: PromptRootsError;
+  folder: string;
+  committed: Committed;
+  env?: NodeJS.ProcessEnv;
+}
+
+const EVIDENCE = Symbol.for("@ws/prompt-roots evidence");
+
+export function evidenceOf(review: Review): Evidence {
+  const evidence = (review as { [EVIDENCE]?: Evidence })[EVIDENCE];
+  if (!evidence) throw new TypeError("Expected the object that reviewWorkspace returned, not a copy of it.");
+  return evidence;
+}
+
+/**
+ * Reads and hashes every prompt root, and compares it with the user's seal (else the committed baseline) and with any
+ * team build logs. Writes nothing and starts no process. Throws when the baseline that it needs is corrupt.
+ */
+export function reviewWorkspace(root: string, options: ReviewOptions = {}): Review {
+  return takeReview(root, options, false);
+}
+
+/** `adoptSettings` scans by the requested settings, for the run that accepts them. */
+export function takeReview(projectRoot: string, options: ReviewOptions, adoptSettings: boolean): Review {
+  const root = realpathSync(projectRoot);
+  const folder = sealFolder(root, options);
+  const { seal, unavailable } = readSeal(folder);
+  const committed = openCommitted(root);
+  const team = seal?.committed === committed.id ? {} : committed.read();
+  if (!seal && team.problem) throw team.problem;
+
+  const newest = seal?.state ?? team.state;
+  const requested = options.settings || !newest ? completeSettings(options.settings) : newest.settings;
+  const wasAccepted = seal?.past.some(
+    (past) => past.committed === committed.id && sameSettings(past.settings, requested),
+  );
+  const accepted = !newest || wasAccepted ? requested : newest.settings;
+  const settings = adoptSettings ? requested : accepted;
+  const vault = posix.normalize(options.vault ?? "vault").replace(/\/$/, "");
+  const scan = scanRoots(root, {
+    settings,
+    vault,
+    known: newest?.entries ?? new Map(),
+    keepContent: (path, entry) => seal?.state.entries.get(path)?.hash !== entry.hash,
+    readFile: options.readFile,
+  });
+
+  const { base, findings } = newest
+    ? closestState(root, scan, newest, accepted, seal, committed)
+    : { base: undefined, findings: [] as Finding[] };
+  if (!sameSettings(accepted, requested))
+    findings.push({ path: CONFIG_FILE, change: "changed", part: "settings", baseline: "workspace" });
+  if (seal && findings.length > 0) {
+    // The team's file never lists a local root, which does not mean that the team has removed it.
+    const shared = findings.filter(({ path }) => !base?.entries.get(path)?.local);
+    markTeamAccepted(shared, scan, requested, committed.read().state);
+  }
+  const logs = compareWithBuildLogs(root);
+
+  const review: Review = {
+    root,
+    baseline: seal ? "seal" : newest ? "repository" : "none",
+    rootCount: scan.roots.size,
+    findings: sortFindings([...findings, ...logs.findings]),
+    hiddenText: scan.hiddenText.sort((a, b) => compareText(a.path, b.path)),
+    problems: [unavailable ?? [], team.problem ?? [], logs.problems].flat(),
+  };
+  const evidence: Evidence = {
+    scan,
+    base,
+    settings,
+    requested,
+    vault,
+    seal,
+    sealUnavailable: unavailable,
+    folder,
+    committed,
+    env: options.env,
+  };
+  return Object.defineProperty(review, EVIDENCE, { value: evidence });
+}
+
+/**
+ * States are remembered whole, so that old versions of single files cannot be mixed into one that nobody accepted.
+ * An earlier one counts if it matches exactly, or if the committed baseline has gone back to it too, as on a checkout.
+ */
+function closestState(
+  root: string,
+  scan: Scan,
+  newest: State,
+  settings: RootSettings,
+  seal: Seal | undefined,
+  committed: Committed,
+): { base: State; findings: Finding[] } {
+  const measure = (base: State): { base: State; findings: Finding[] } => ({
+    base,
+    findings: compareState(root, scan, base),
+  });
+  let best = measure({ ...newest, settings });
+  for (const past of seal?.past ?? []) {
+    if (best.findings.length === 0) break;
+    if (!sameSettings(past.settings, settings)) continue;
+    const isCheckedOut = past.committed === committed.id && committed.id !== seal?.committed;
+    const fits = past.changes.every(
+      ([path, entry]) => compareEntries(path, entry ?? undefined, scan.roots.get(path)?.entry, settings).length === 0,
+    );
+    if (!isCheckedOut && !fits) continue;
+    const candidate = measure(recall(newest, past));
+    if (isCheckedOut ? candidate.findings.length < best.findings.length : candidate.findings.length === 0)
+      best = candidate;
+  }
+  return best;
+}
+
+function markTeamAccepted(findings: Finding[], scan: Scan, requested: RootSettings, team: State | undefined): void {
+  if (!team) return;
+  for (const finding of findings) {
+    const { path } = finding;
+    const matches =
+      finding.part === "settings"
+        ? sameSettings(team.settings, requested)
+        : compareEntries(path, team.entries.get(path), scan.roots.get(path)?.entry, completeSettings()).length === 0;
+    if (matches) finding.acceptedByTeam = true;
+  }
+}

@@ -1,0 +1,183 @@
+import { readdirSync, readlinkSync } from "node:fs";
+import { isAbsolute, posix } from "node:path";
+import { isPlainPath, isWithin, sha256 } from "../data.js";
+import { findHiddenBytes, type HiddenText } from "../hidden-text.js";
+import { loadFastGlob } from "../lazy.js";
+import { MAX_CONTENT_BYTES, lstatOrNothing, readContent, type FileContent } from "../read.js";
+import { exclusionTest, type RootSettings } from "../settings.js";
+import { configReferences, isGooseRecipe } from "./config-references.js";
+import { NO_CONTENT, entryOf, type Entry } from "./entry.js";
+import { isHousekeeping } from "./fingerprint.js";
+import { DEPENDENCY_FOLDERS } from "./harnesses.js";
+import { noteReferences, textReferences, type Reference } from "./references.js";
+import { isTableRoot } from "./table.js";
+import { createWalker, insidePath, type Found } from "./walk.js";
+
+export interface ScannedRoot {
+  entry: Entry;
+  /** Where the content really is, when a link leads to it inside the project. */
+  real?: string;
+  /** A link leads to it outside the project. */
+  outside?: true;
+  isNote: boolean;
+  isRecipe?: true;
+  /** A config pulls it in whole, as it would a key file. */
+  secret?: true;
+  /** The roots that import or name it. */
+  via?: Set<string>;
+}
+
+export interface Scan {
+  roots: Map<string, ScannedRoot>;
+  /** By hash: the bytes that `keepContent` asked for. */
+  contents: Map<string, Buffer>;
+  hiddenText: (HiddenText & { path: string })[];
+  isExcluded(path: string): boolean;
+}
+
+export interface ScanOptions {
+  settings: RootSettings;
+  vault: string;
+  known: ReadonlyMap<string, Entry>;
+  keepContent(path: string, entry: Entry): boolean;
+  readFile?: (path: string) => Buffer | undefined;
+}
+
+const MAX_HOPS = 6;
+const MAX_RECIPE_BYTES = 256 * 1024;
+const NEVER_A_RECIPE = /^(?:package(?:-lock)?\.json|pnpm-.*|[jt]sconfig.*|ws\.yaml)$/;
+
+/** Finds, reads and hashes every root, each once. `root` has its links resolved. */
+export function scanRoots(root: string, options: ScanOptions): Scan {
+  const isExcluded = exclusionTest(options.settings);
+  const scan: Scan = { roots: new Map(), contents: new Map(), hiddenText: [], isExcluded };
+  const walker = createWalker(root, options.vault, isExcluded);
+  const importsFollowed = new Set<string>();
+  let pending: { from: string; reference: Reference }[] = [];
+
+  function read({ path, noContent }: Found): FileContent {
+    if (noContent) return { hash: noContent };
+    try {
+      const bytes = options.readFile?.(path);
+      if (!bytes) return readContent(`${root}/${path}`);
+      return bytes.length > MAX_CONTENT_BYTES ? { hash: sha256(bytes) } : { bytes };
+    } catch {
+      return { hash: NO_CONTENT.unreadable };
+    }
+  }
+
+  function queue(from: string, references: Reference[]): void {
+    for (const reference of references) pending.push({ from, reference });
+  }
+
+  function add(found: Found, content: FileContent = read(found)): ScannedRoot | undefined {
+    const { path, isNote } = found;
+    const entry = "bytes" in content ? entryOf(path, content.bytes, options.known.get(path)) : { hash: content.hash };
+    if (found.isLink) entry.link = hashLink(`${root}/${path}`);
+    else if (isHousekeeping(path, entry.hash)) return undefined;
+    const scanned: ScannedRoot = { entry, isNote };
+    if (found.real) {
+      scanned.real = insidePath(root, found.real);
+      if (scanned.real === undefined) scanned.outside = true;
+    }
+    scan.roots.set(path, scanned);
+    if ("hash" in content) return scanned;
+
+    const { bytes } = content;
+    if (!scan.contents.has(entry.hash) && options.keepContent(path, entry)) scan.contents.set(entry.hash, bytes);
+    for (const hidden of findHiddenBytes(path, bytes)) scan.hiddenText.push({ path, ...hidden });
+    queue(path, textReferences(path, bytes, false));
+    queue(path, isNote ? noteReferences(path, bytes) : configReferences(path, bytes));
+    return scanned;
+  }
+
+  function addNew(founds: Found[]): void {
+    for (const found of founds) if (!scan.roots.has(found.path)) add(found);
+  }
+
+  function expand(pattern: string): Found[] {
+    const paths = /[*?[{(]/.test(pattern) ? [pattern, ...glob(root, pattern)] : [pattern];
+    return paths.filter(isPlainPath).flatMap((path) => walker.path(path, true));
+  }
+
+  function resolve({ path: target, kind }: Reference): Found[] {
+    const path = isAbsolute(target) ? insidePath(root, target) : posix.normalize(target).replace(/\/$/, "");
+    if (path === undefined || !isPlainPath(path)) return [];
+    if (kind === "name") return isTableRoot(`any/${path}`) ? walker.path(path, false) : expand(`**/${path}`);
+    if (kind === "glob") return expand(path);
+    if (kind === "script" && path.split("/").some((name) => DEPENDENCY_FOLDERS.includes(name))) return [];
+    return walker.path(path, kind === "tree");
+  }
+
+  function pullIn(from: string, reference: Reference): void {
+    for (const found of resolve(reference)) {
+      const followImports = reference.imports && !importsFollowed.has(found.path);
+      const content = followImports ? read(found) : undefined;
+      const scanned = scan.roots.get(found.path) ?? add(found, content);
+      if (!scanned) continue;
+      (scanned.via ??= new Set()).add(from);
+      if (reference.secret) scanned.secret = true;
+      if (followImports) importsFollowed.add(found.path);
+      if (content && "bytes" in content) queue(found.path, textReferences(found.path, content.bytes, true));
+    }
+  }
+
+  function addRecipes(): void {
+    for (const name of readdirSync(root)) {
+      if (!/\.(?:yaml|json)$/.test(name) || NEVER_A_RECIPE.test(name) || scan.roots.has(name)) continue;
+      if ((lstatOrNothing(`${root}/${name}`)?.size ?? 0) > MAX_RECIPE_BYTES) continue;
+      for (const found of walker.path(name, false)) {
+        const content = read(found);
+        const scanned = "bytes" in content && isGooseRecipe(content.bytes) ? add(found, content) : undefined;
+        if (scanned) scanned.isRecipe = true;
+      }
+    }
+  }
+
+  addNew(walker.project());
+  addRecipes();
+  for (const pattern of options.settings.include) addNew(expand(pattern));
+  // A recorded root stays one where the walk no longer reaches, such as in a folder that cannot be listed.
+  for (const path of options.known.keys()) {
+    if (!scan.roots.has(path) && isTableRoot(path) && !isWithin(path, options.vault)) addNew(walker.path(path, false));
+  }
+  for (let hop = 0; hop < MAX_HOPS && pending.length > 0; hop++) {
+    const batch = pending;
+    pending = [];
+    for (const { from, reference } of batch) pullIn(from, reference);
+  }
+  return scan;
+}
+
+function hashLink(path: string): string {
+  try {
+    const target = readlinkSync(path);
+    return sha256(`symlink:${process.platform === "win32" ? target.replaceAll("\\", "/") : target}`);
+  } catch {
+    return NO_CONTENT.unreadable;
+  }
+}
+
+function glob(root: string, pattern: string): string[] {
+  // Braces could spell a path outside the project, which must not be walked.
+  if (/(?:^|[{,(|])\/|\.\./.test(pattern)) return [];
+  const names = pattern.split("/");
+  const ignore = [...DEPENDENCY_FOLDERS, ".ws/backups"]
+    .filter((folder) => !names.includes(folder))
+    .map((folder) => `**/${folder}/**`);
+  const fastGlob = loadFastGlob();
+  try {
+    return fastGlob.sync(pattern, {
+      cwd: root,
+      dot: true,
+      ignore,
+      onlyFiles: false,
+      followSymbolicLinks: false,
+      suppressErrors: true,
+    });
+  } catch (error) {
+    // Too long, or too many brace expansions: a harness cannot use it either.
+    if (error instanceof SyntaxError || error instanceof RangeError) return [];
+    throw error;
+  }
+}

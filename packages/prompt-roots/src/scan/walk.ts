@@ -1,0 +1,163 @@
+import { readdirSync, realpathSync, type Dirent } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
+import { isWithin } from "../data.js";
+import { isMissing } from "../error.js";
+import { lstatOrNothing, statOrNothing } from "../read.js";
+import { CONFIG_FILE } from "../settings.js";
+import { NO_CONTENT } from "./entry.js";
+import { COPY_FOLDERS, DEPENDENCY_FOLDERS, INSTALLED_FOLDERS } from "./harnesses.js";
+import { isHarnessFolder, isRootTree, isTableRoot } from "./table.js";
+
+/** A root that the walk came upon. Nothing has been opened. */
+export interface Found {
+  path: string;
+  /** Why there is nothing to read; absent for a regular file. */
+  noContent?: string;
+  isLink: boolean;
+  /** The absolute path with links resolved, where that is another one. */
+  real?: string;
+  isNote: boolean;
+}
+
+export interface Walker {
+  /** Every root of the table and the vault. */
+  project(): Found[];
+  /** One path; a folder only if `withFolders`, and then all that it holds. */
+  path(path: string, withFolders: boolean): Found[];
+}
+
+interface Place {
+  /** Every file here is a root. */
+  inTree: boolean;
+  /** Inside a skill's own folder, or one that tools install into. */
+  inPackage: boolean;
+  inVaultSkill: boolean;
+  real?: string;
+  /** The folders reached through links on the way here. */
+  followed: readonly string[];
+}
+
+type Kind = Pick<Dirent, "isFile" | "isDirectory" | "isSymbolicLink">;
+
+// Links can multiply a tree, or lead to the whole disk.
+const ENTRIES_BEHIND_LINKS = 100_000;
+const OUTSIDE_WEIGHT = 10;
+const LITTER = /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\..*\.sw[op]|.*~)$/;
+const VAULT_LITTER = /^(?:\._|\.#)/;
+const PACKAGE_FILE = /^(?:SKILL\.md|package\.json|plugin\.json)$/i;
+const TOP: Place = { inTree: false, inPackage: false, inVaultSkill: false, followed: [] };
+
+/** The project-relative POSIX form of an absolute path; `undefined` when it lies outside. */
+export function insidePath(root: string, absolute: string): string | undefined {
+  const path = relative(root, absolute).split(sep).join("/");
+  return isWithin(path, "..") || isAbsolute(path) ? undefined : path;
+}
+
+/** One `readdir` per folder and no `stat`: a glob library would test each file against some hundred patterns. */
+export function createWalker(root: string, vault: string, isExcluded: (path: string) => boolean): Walker {
+  let found: Found[] = [];
+  let budget = ENTRIES_BEHIND_LINKS;
+
+  function isNote(path: string, name: string, place: Place): boolean {
+    if (!isWithin(path, vault) || VAULT_LITTER.test(name)) return false;
+    return place.inVaultSkill || (/\.md$/i.test(name) && !path.includes("/.", vault.length));
+  }
+
+  function isSkipped(path: string, name: string, place: Place): boolean {
+    if (place.inPackage) return INSTALLED_FOLDERS.includes(name) || isExcluded(path);
+    // Here a folder called `vendor` or `node_modules` would be loaded like any other.
+    if (place.inTree || isWithin(vault, path)) return isExcluded(path);
+    if (isWithin(path, vault)) return name === "node_modules" || name === ".git" || isExcluded(path);
+    if (DEPENDENCY_FOLDERS.includes(name)) return true;
+    return COPY_FOLDERS.some((folder) => path === folder || path.endsWith(`/${folder}`)) || isExcluded(path);
+  }
+
+  function visit(path: string, name: string, kind: Kind, place: Place): void {
+    const real = place.real && `${place.real}${sep}${name}`;
+    if (kind.isDirectory()) {
+      if (!isSkipped(path, name, place)) enter(path, { ...place, real });
+      return;
+    }
+    const note = isNote(path, name, place);
+    const isRoot = place.inTree || note || path === CONFIG_FILE || isTableRoot(path);
+    if (isRoot && LITTER.test(name)) return;
+    if (kind.isSymbolicLink()) {
+      const leadsToRoots = isHarnessFolder(path) || isWithin(vault, path) || isWithin(path, vault);
+      if ((isRoot || leadsToRoots) && !isSkipped(path, name, place)) follow(path, place, isRoot, note);
+    } else if (isRoot && !isExcluded(path)) {
+      found.push({
+        path,
+        isLink: false,
+        real,
+        isNote: note,
+        noContent: kind.isFile() ? undefined : NO_CONTENT.special,
+      });
+    }
+  }
+
+  function follow(path: string, place: Place, isRoot: boolean, note: boolean): void {
+    const stats = statOrNothing(`${root}/${path}`);
+    const real = stats && resolveLinks(`${root}/${path}`);
+    if (stats?.isFile() && !isRoot) return;
+    const link: Found = { path, isLink: true, real, isNote: note || isWithin(path, vault) };
+    found.push(link);
+    if (!stats || !real) link.noContent = NO_CONTENT.dangling;
+    else if (!stats.isDirectory()) link.noContent = stats.isFile() ? undefined : NO_CONTENT.special;
+    else {
+      if (!place.followed.includes(real)) enter(path, { ...place, real, followed: [...place.followed, real] });
+      link.noContent = budget < 0 ? NO_CONTENT.tooLarge : NO_CONTENT.folder;
+    }
+  }
+
+  function enter(folder: string, above: Place): void {
+    if (above.real && budget < 0) return;
+    const inTree = above.inTree || (folder !== "" && isRootTree(folder));
+    let entries: Dirent[];
+    try {
+      entries = readdirSync(`${root}/${folder}`, { withFileTypes: true });
+    } catch (error) {
+      if (folder === "") throw error;
+      if (!isMissing(error) && (inTree || isHarnessFolder(folder) || isWithin(folder, vault))) {
+        found.push({ path: folder, isLink: false, isNote: false, noContent: NO_CONTENT.unreadable });
+      }
+      return;
+    }
+    if (above.real) budget -= entries.length * (insidePath(root, above.real) === undefined ? OUTSIDE_WEIGHT : 1);
+    const holds = (pattern: RegExp): boolean => entries.some(({ name }) => pattern.test(name));
+    const inVaultSkill = above.inVaultSkill || (folder !== vault && isWithin(folder, vault) && holds(/^SKILL\.md$/i));
+    const inPackage = above.inPackage || inVaultSkill || (above.inTree && holds(PACKAGE_FILE));
+    const place = { ...above, inTree, inPackage, inVaultSkill };
+    for (const entry of entries)
+      visit(folder === "" ? entry.name : `${folder}/${entry.name}`, entry.name, entry, place);
+  }
+
+  function collect(work: () => void): Found[] {
+    found = [];
+    work();
+    return found;
+  }
+
+  function visitPath(path: string, withFolders: boolean): void {
+    const kind = lstatOrNothing(`${root}/${path}`);
+    if (!kind || isExcluded(path)) return;
+    if (!withFolders && statOrNothing(`${root}/${path}`)?.isDirectory()) return;
+    const slash = path.lastIndexOf("/");
+    const folder = path.slice(0, Math.max(slash, 0));
+    const real = resolveLinks(`${root}/${folder}`);
+    const isLinked = real !== undefined && insidePath(root, real) !== folder;
+    visit(path, path.slice(slash + 1), kind, { ...TOP, inTree: true, real: isLinked ? real : undefined });
+  }
+
+  return {
+    project: () => collect(() => enter("", TOP)),
+    path: (path, withFolders) => collect(() => visitPath(path, withFolders)),
+  };
+}
+
+function resolveLinks(path: string): string | undefined {
+  try {
+    return realpathSync(path);
+  } catch {
+    return undefined;
+  }
+}

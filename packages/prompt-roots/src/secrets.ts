@@ -1,0 +1,94 @@
+import { decodeLeniently, sha256 } from "./data.js";
+import { SCRIPT } from "./scan/references.js";
+
+/** How much of a file may be stored or shown: all, its keys, its keys and Markdown body, or nothing. */
+export type Secrecy = "none" | "values" | "frontmatter" | "all";
+
+const CONFIG_NAME =
+  /(?:^|\/)(?:[^/]*(?:settings|mcp)[^/]*\.jsonc?|(?:opencode|hooks(?:\.v1)?|cli|environment|launch|config|plugin|marketplace|scheduled_tasks|\.lsp)\.jsonc?|config\.toml|\.aider\.conf\.yml|\.env(?:\.[^/]*)?|\.github\/hooks\/[^/]+\.json|\.kiro\/hooks\/.+|(?:mcpServers|cli-agents)\/[^/]+|\.kiro\/agents\/[^/]+\.json)$/is;
+const KEY_FILE =
+  /(?:^|\/)(?:id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:npmrc|netrc|pypirc)|credentials(?:\.json)?|[^/]*\.(?:pem|key|p12|pfx))$|(?:^|\/)\.git\//i;
+const SERVER_KEY =
+  /^[ \t[]*["']?(?:mcp[-_]?servers|extensions|hooks|\w+-(?:env|headers|url|args|command))\b["']? *[:.=\]]/im;
+const FRONTMATTER = /^\s*---[^]*?\n---/;
+
+/** `paths` are all the names under which the file is reached. */
+export function secrecyOf(paths: readonly string[], bytes: Buffer): Secrecy {
+  if (paths.some((path) => KEY_FILE.test(path))) return "all";
+  if (paths.some((path) => CONFIG_NAME.test(path))) return "values";
+  // Agents, recipes and notes can declare an MCP server or a hook inline.
+  if (paths.some((path) => /\.(?:ya?ml|toml|json)$/i.test(path)))
+    return SERVER_KEY.test(decodeLeniently(bytes)) ? "values" : "none";
+  if (!paths.some((path) => /\.md$/i.test(path))) return "none";
+  const head = FRONTMATTER.exec(decodeLeniently(bytes.subarray(0, 256 * 1024)))?.[0];
+  return head !== undefined && SERVER_KEY.test(head) ? "frontmatter" : "none";
+}
+
+export function stricter(a: Secrecy, b: Secrecy): Secrecy {
+  const order: Secrecy[] = ["none", "frontmatter", "values", "all"];
+  return order.indexOf(a) >= order.indexOf(b) ? a : b;
+}
+
+const HARMLESS_KEY =
+  /^(?:type|matcher|model|defaultMode|sandbox_mode|approval_policy|name|\w+-(?:kind|event|matcher|targets))$/;
+const COMMAND_KEY = /^(?:command|bash|powershell|cmd|\w+-command)$/;
+const JSON_TOKEN = /("(?:[^"\\]|\\[^])*"?)(\s*:)?|\/\/.*|\/\*[^]*?(?:\*\/|$)|[^\s"{}[\],:]+/g;
+
+/**
+ * A file with its values replaced by short salted marks. Equal values get equal marks, so a diff of two such views
+ * shows what changed and not to what. Everything is hidden unless it is known to be harmless.
+ */
+export function maskSecrets(bytes: Buffer, secrecy: Secrecy, salt: string): string {
+  const text = decodeLeniently(bytes).replaceAll("\r\n", "\n");
+  const hide = (value: string): string => `<hidden ${sha256(salt + value).slice(0, 6)}>`;
+  const hideValue = (key: string, value: string): string => {
+    if (/^(?:true|false|null)$/.test(value) || (/^\d{1,6}$/.test(value) && /timeout|version/i.test(key))) return value;
+    if (HARMLESS_KEY.test(key) && /^["[]?[\w|*., -]{0,40}["\]]?$/.test(value)) return value;
+    const shown = COMMAND_KEY.test(key) ? outlineCommand(value.replace(/^["']|["']$/g, "")) : "";
+    return `${shown}${hide(value)}`;
+  };
+
+  if (secrecy === "none") return text;
+  if (secrecy === "all") return `${hide(text)}\n`;
+  if (secrecy === "frontmatter") return text.replace(FRONTMATTER, (head) => maskLines(head, hideValue));
+  if (!/^\s*(?:\{|\/[/*])/.test(text)) return maskLines(text, hideValue);
+  let key = "";
+  return text.replace(JSON_TOKEN, (token, string?: string, colon?: string) => {
+    const owner = key;
+    key =
+      string !== undefined && colon !== undefined && /^"[\w$@*./ -]{0,80}"$/.test(string) ? string.slice(1, -1) : "";
+    return key === "" ? hideValue(owner, token) : token;
+  });
+}
+
+/** The program and the scripts of a command line: enough to judge a hook, without its arguments. */
+function outlineCommand(command: string): string {
+  const words = command.split(/\s+/);
+  const isPlain = (word: string): boolean => /^[\w./$-]{1,80}$/.test(word);
+  const shown = words.filter((word, index) => isPlain(word) && (index === 0 || SCRIPT.test(word)));
+  return shown.map((word) => `${word} `).join("");
+}
+
+/** For TOML, YAML and `.env`. A line inside a multi-line value may look like a key, and is hidden whole. */
+function maskLines(text: string, hideValue: (key: string, value: string) => string): string {
+  let closingQuote: string | undefined;
+  let blockIndent: number | undefined;
+  const maskLine = (line: string): string => {
+    const indent = line.search(/\S/);
+    if (indent < 0 || line === "---") return line;
+    if (closingQuote !== undefined || (blockIndent !== undefined && indent > blockIndent)) {
+      if (closingQuote !== undefined && line.includes(closingQuote)) closingQuote = undefined;
+      return hideValue("", line);
+    }
+    blockIndent = undefined;
+    if (/^\s*\[{1,2}[\w-]+(?:\.[\w"-]+)*\]{1,2}\s*$/.test(line) && indent === 0) return line;
+    const [, head, key = "", value = ""] =
+      /^(\s*(?:export )?([\w.-]{1,80})(?: *= *(?=[^=\s])|:(?: +|$)))(.*)$/.exec(line) ?? [];
+    if (head === undefined) return line.slice(0, indent) + hideValue("", line.trim());
+    const opening = /^(?:"""|'''|"|')/.exec(value)?.[0];
+    if (opening !== undefined && !value.includes(opening, opening.length)) closingQuote = opening;
+    if (/^[|>]/.test(value)) blockIndent = indent;
+    return value === "" ? line : head + hideValue(key, value.trim());
+  };
+  return text.split("\n").map(maskLine).join("\n");
+}

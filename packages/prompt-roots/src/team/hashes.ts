@@ -1,0 +1,88 @@
+import { isUtf8 } from "node:buffer";
+import { readdirSync, readlinkSync, type Dirent } from "node:fs";
+import { join, resolve } from "node:path";
+import { compareText, sha256 } from "../data.js";
+import { lstatOrNothing, readContent } from "../read.js";
+import { parseRegions } from "../regions.js";
+import { SHARED_ROOT_FILES, SNAPSHOT_DIRS, WHOLE_FILE, isAgentFile, isSnapshotFile } from "./layout.js";
+
+/** SHA-256 by region id, or under `*` for the whole file. */
+export type RegionHashes = Record<string, string>;
+
+/** Region hashes by project-relative POSIX path. */
+export type PromptRootHashes = Record<string, RegionHashes>;
+
+/** Hashes each fenced region. A text with no fence, or with a broken one, is hashed whole under `*`. */
+export function regionHashes(text: string): RegionHashes {
+  return hashRegions(text, sha256);
+}
+
+function hashRegions(text: string, digest: (text: string) => string): RegionHashes {
+  const parsed = parseRegions(text);
+  if (!parsed.ok || parsed.regions.length === 0) return { [WHOLE_FILE]: digest(text) };
+  return Object.fromEntries(parsed.regions.map(({ id, start, end }) => [id, digest(text.slice(start, end))]));
+}
+
+/** What a build log records for one file; `undefined` when it is missing, unreadable, a FIFO or a device. */
+export function hashFile(projectRoot: string, path: string): RegionHashes | undefined {
+  const absolute = join(projectRoot, path);
+  const stats = lstatOrNothing(absolute);
+  try {
+    if (stats?.isSymbolicLink()) return { [WHOLE_FILE]: sha256(`symlink:${readlinkSync(absolute)}`) };
+    if (!stats?.isFile()) return undefined;
+    const content = readContent(absolute);
+    if ("hash" in content) return { [WHOLE_FILE]: content.hash };
+    if (isSnapshotFile(path)) return { [WHOLE_FILE]: sha256(content.bytes) };
+    if (isUtf8(content.bytes)) return regionHashes(content.bytes.toString());
+    // Decoding would fold all bad bytes into one character, and hide a change between them.
+    return hashRegions(content.bytes.toString("latin1"), (text) => sha256(Buffer.from(text, "latin1")));
+  } catch {
+    return undefined;
+  }
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+export function agentFiles(projectRoot: string, teamDir: string): string[] {
+  return entriesOf(join(projectRoot, teamDir))
+    .map((entry) => `${teamDir}/${entry.name}`)
+    .filter((path) => isAgentFile(path, teamDir));
+}
+
+export function snapshotFiles(projectRoot: string): string[] {
+  const below = (folder: string): string[] =>
+    entriesOf(join(projectRoot, folder)).flatMap((entry) =>
+      entry.isDirectory() ? below(`${folder}/${entry.name}`) : `${folder}/${entry.name}`,
+    );
+  return SNAPSHOT_DIRS.flatMap(below);
+}
+
+/**
+ * The map for one team's build log: its agent files, the shared files that it emitted now or that `previous`
+ * (the map of its last log) records, and the snapshot folders.
+ */
+export function computePromptRootHashes(
+  projectRoot: string,
+  teamDir: string,
+  emittedAbsPaths: Iterable<string>,
+  previous?: Readonly<Record<string, unknown>> | null,
+): PromptRootHashes {
+  const emitted = new Set([...emittedAbsPaths].map((path) => resolve(path)));
+  const shared = SHARED_ROOT_FILES.filter(
+    (path) => emitted.has(resolve(projectRoot, path)) || Object.hasOwn(previous ?? {}, path),
+  );
+  const map: PromptRootHashes = {};
+  for (const path of [...agentFiles(projectRoot, teamDir), ...shared, ...snapshotFiles(projectRoot)].sort(
+    compareText,
+  )) {
+    const hashes = hashFile(projectRoot, path);
+    if (hashes) map[path] = hashes;
+  }
+  return map;
+}
