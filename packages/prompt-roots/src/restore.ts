@@ -8,9 +8,11 @@ import { isSha256 } from "./data.js";
 import { acceptedBytes } from "./diff.js";
 import { PromptRootsError } from "./error.js";
 import { quote } from "./escape.js";
+import type { Finding } from "./findings.js";
 import { lstatOrNothing } from "./read.js";
 import { evidenceOf, reviewWorkspace, type Review, type ReviewOptions } from "./review.js";
-import { isTableRoot } from "./scan/table.js";
+import { isHarnessFolder, isTableRoot } from "./scan/table.js";
+import { CONFIG_FILE } from "./settings.js";
 
 /** One root put back as it was accepted. */
 export interface Restored {
@@ -36,33 +38,7 @@ export function restoreRoots(root: string, path: string, options: ReviewOptions 
   return withWorkspaceLock(root, () => {
     const review = reviewWorkspace(root, options);
     if (review.baseline === "none") throw refusal(path, "there is no workspace baseline yet");
-    const isSelected = selectPaths(review, [path]);
-    const findings = review.findings.filter((finding) => isSelected(finding.path));
-    const changed = new Set(
-      findings
-        .filter(({ baseline, part }) => baseline === "workspace" && part !== "settings")
-        .map((finding) => finding.path),
-    );
-    if (changed.size === 0 && findings[0]) {
-      throw refusal(
-        findings[0].path,
-        findings[0].part === "settings"
-          ? "only its 'roots' section is not accepted. Edit that back"
-          : "a build log holds hashes only",
-      );
-    }
-    const store = openStore(evidenceOf(review).folder);
-    const steps = [...changed].map((changedPath) => planStep(review, store, changedPath));
-    // Taking an added link away also takes away what was seen through it; two names may lead to one file.
-    const removed = new Set(steps.filter((step) => !step.bytes).map((step) => step.path));
-    const isBehindRemoved = (step: Step): boolean =>
-      [...step.path.matchAll(/\//g)].some(({ index }) => removed.has(step.path.slice(0, index)));
-    const due = [
-      ...new Map(
-        steps.filter((step) => step.bytes || !isBehindRemoved(step)).map((step) => [step.target, step]),
-      ).values(),
-    ];
-    for (const step of due) requireInside(review.root, step.target);
+    const due = planRestore(review, path);
     if (due.length === 0) return [];
 
     requireInside(review.root, ".ws/backups/any");
@@ -76,17 +52,42 @@ function refusal(path: string, reason: string): PromptRootsError {
   return new PromptRootsError("not-restorable", `${quote(path)} cannot be restored: ${reason}.`);
 }
 
+function planRestore(review: Review, path: string): Step[] {
+  const isSelected = selectPaths(review, [path]);
+  const findings = review.findings.filter((finding) => isSelected(finding.path));
+  const obstacles = findings.map((finding) => obstacleTo(review, finding));
+  const changed = new Set(findings.filter((_, index) => !obstacles[index]).map((finding) => finding.path));
+  if (changed.size === 0 && findings[0] && obstacles[0]) throw refusal(findings[0].path, obstacles[0]);
+
+  const store = openStore(evidenceOf(review).folder);
+  const steps = [...changed].map((changedPath) => planStep(review, store, changedPath));
+  // Taking an added link away also takes away what was seen through it. Findings are sorted, so the link goes first.
+  const removed = new Set(steps.filter((step) => !step.bytes).map((step) => step.path));
+  const isBehindRemoved = (step: Step): boolean =>
+    [...step.path.matchAll(/\//g)].some(({ index }) => removed.has(step.path.slice(0, index)));
+  for (const step of steps) if (!isBehindRemoved(step)) requireInside(review.root, step.target);
+  const due = steps.filter((step) => step.bytes || !isBehindRemoved(step));
+  // Two names may lead to one file.
+  return [...new Map(due.map((step) => [step.target, step])).values()];
+}
+
+/** Why no file operation undoes this finding, if none does. */
+function obstacleTo(review: Review, { path, baseline, part, change }: Finding): string | undefined {
+  if (baseline === "build-log") return "a build log holds hashes only";
+  if (part === "settings") return "only its 'roots' section is not accepted. Edit that back";
+  const scanned = evidenceOf(review).scan.roots.get(path);
+  const isRootByItself = isTableRoot(path) || isHarnessFolder(path) || scanned?.isNote || scanned?.isRecipe;
+  if (part !== "file" || change !== "added" || isRootByItself) return undefined;
+  // It may have been in the project all along, so it must not be taken away.
+  const [source = CONFIG_FILE] = scanned?.via ?? [];
+  return `it is a root only because of ${quote(source)}. Restore that file, or delete this one yourself`;
+}
+
 function planStep(review: Review, store: Store, path: string): Step {
   const evidence = evidenceOf(review);
   const accepted = evidence.base?.entries.get(path);
   const scanned = evidence.scan.roots.get(path);
-  if (!accepted) {
-    // It may have been in the project all along, and have become a root only because something now names it.
-    const [source] = scanned?.via ?? [];
-    if (source !== undefined && !isTableRoot(path) && !scanned?.isNote)
-      throw refusal(path, `it is a root only because ${quote(source)} names it. Restore that file`);
-    return { path, target: path };
-  }
+  if (!accepted) return { path, target: path };
   if (!isSha256(accepted.hash) || (accepted.link && accepted.link !== scanned?.entry.link)) {
     throw refusal(path, "it was a symbolic link or no regular file. Put it back by hand or with git");
   }

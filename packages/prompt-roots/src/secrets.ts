@@ -29,8 +29,7 @@ export function stricter(a: Secrecy, b: Secrecy): Secrecy {
   return order.indexOf(a) >= order.indexOf(b) ? a : b;
 }
 
-const HARMLESS_KEY =
-  /^(?:type|matcher|model|defaultMode|sandbox_mode|approval_policy|name|\w+-(?:kind|event|matcher|targets))$/;
+const HARMLESS_KEY = /^(?:type|matcher|defaultMode|sandbox_mode|approval_policy|\w+-(?:kind|event|matcher|targets))$/;
 const COMMAND_KEY = /^(?:command|bash|powershell|cmd|\w+-command)$/;
 const JSON_TOKEN = /("(?:[^"\\]|\\[^])*"?)(\s*:)?|\/\/.*|\/\*[^]*?(?:\*\/|$)|[^\s"{}[\],:]+/g;
 
