@@ -41,7 +41,7 @@ export function selectPaths(review: Review, paths: readonly string[] = []): (pat
 
 /**
  * Makes the roots as they are now the baseline. With no baseline yet, it records everything, whatever `paths` says.
- * Findings from a build log remain until that team is built or recorded again.
+ * Build logs are left as they are, so a deleted file that one of them lists stays reported until `recordTeam`.
  */
 export function acceptChanges(
   root: string,
@@ -61,10 +61,17 @@ export function acceptChanges(
     for (const path of [...(base?.entries.keys() ?? []), ...scan.roots.keys()]) {
       if (isComplete || isSelected(path)) entries.set(path, scan.roots.get(path)?.entry);
     }
+    const isAccepted = ({ baseline, path }: Finding): boolean =>
+      isSelected(path) && (baseline === "workspace" || scan.roots.has(path));
+    for (const { path } of review.findings.filter(
+      (finding) => finding.baseline === "build-log" && isAccepted(finding),
+    )) {
+      const entry = entries.get(path);
+      if (entry) entries.set(path, { ...entry, overrulesLog: true });
+    }
     const settings = isComplete || isSelected(CONFIG_FILE) ? evidence.requested : undefined;
     const sealProblem = record(review.root, evidence, { entries, settings, isComplete });
 
-    const isAccepted = ({ baseline, path }: Finding): boolean => baseline === "workspace" && isSelected(path);
     // New settings can bring in roots that this review did not see.
     const settingsMoved =
       !isComplete && review.findings.some((finding) => finding.part === "settings" && isAccepted(finding));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { read } from "../../../test-support/scratch.js";
 import { accepted, fence, user, workspace } from "../test/workspace.js";
-import { describeFinding, recordPublish } from "./index.js";
+import { describeFinding, recordPublish, recordTeam } from "./index.js";
 
 interface Publish {
   sources?: string[];
@@ -127,4 +127,19 @@ test("a publish never rewrites a committed baseline that it cannot read", () => 
   project.write({ ".ws/prompt-roots.json": '{"version":2}' });
   publish(project, { files: { ".claude/agents/a.md": "1" } });
   expect(read(project.root, ".ws/prompt-roots.json")).toBe('{"version":2}');
+});
+
+test("a build log does not report a publish's own writes, and a first publish does not silence it", () => {
+  const project = workspace({ ".claude/agents/team.md": "1", "AGENTS.md": "", "CLAUDE.md": "1" });
+  recordTeam(join(project.root, ".claude/agents"));
+  project.write({ "CLAUDE.md": "2" });
+  const shared = [
+    { path: "AGENTS.md", before: "", after: fence("a", "1"), foreignHash: "" },
+    { path: "CLAUDE.md", before: "2", after: "2", foreignHash: "2" },
+  ];
+  const { remaining } = publish(project, { shared, files: { ".claude/agents/a.md": "1" } });
+  expect(remaining).toEqual(["'CLAUDE.md': content changed"]);
+  expect(project.accept()).toMatchObject({ accepted: [{ path: "CLAUDE.md" }], remaining: [] });
+  project.accept();
+  expect(user(project.root).changes()).toEqual([]);
 });

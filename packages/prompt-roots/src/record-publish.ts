@@ -7,6 +7,7 @@ import { evidenceOf, type Evidence, type Review } from "./review.js";
 import { entryOf, sameContent, type Entry } from "./scan/entry.js";
 import { isTableRoot } from "./scan/table.js";
 import { CONFIG_FILE } from "./settings.js";
+import { isPromptRoot } from "./team/layout.js";
 
 /** A file in which the publisher owns only some regions or entries. */
 export interface SharedFile {
@@ -67,6 +68,11 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
   const wrote = (path: string, entry: Entry | undefined): void =>
     void onDisk.set(path, withLink(entry, scan.roots.get(path)?.entry));
 
+  // What a publish writes is in no team's build log, and must not be reported by one.
+  const vouched = (path: string, entry: Entry | undefined): Entry | undefined =>
+    entry && evidence.hasBuildLogs && isPromptRoot(path) ? { ...entry, overrulesLog: true } : entry;
+  const disputed = new Set(review.findings.filter(({ baseline }) => baseline === "build-log").map(({ path }) => path));
+
   const notes = base ? changedSources(review, footprint, evidence) : new Set<string>();
   for (const path of base ? [...notes, ...cleanSources(review, footprint)] : scan.roots.keys())
     entries.set(path, scan.roots.get(path)?.entry);
@@ -78,7 +84,7 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
     const entry = entryFor(path, content);
     for (const name of namesOf(path)) {
       wrote(name, entry);
-      accept(name, entry);
+      accept(name, vouched(name, entry));
     }
   }
   for (const file of footprint.shared) {
@@ -87,15 +93,18 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
     for (const name of namesOf(file.path)) {
       const old = base?.entries.get(name);
       wrote(name, after);
+      const own = after && { ...after, foreign: file.foreignHash };
       if (!base || isClean(file, old, before, after, evidence))
-        accept(name, after && { ...after, foreign: file.foreignHash });
+        accept(name, disputed.has(name) ? own : vouched(name, own));
       else if (old && after && hasFences(old)) entries.set(name, withOwnRegions(old, after, file.regions));
     }
   }
 
   const sealProblem = record(review.root, evidence, { entries, contents });
   const isSettled = ({ path, part, baseline }: Finding): boolean =>
-    baseline === "workspace" && part !== "settings" && (notes.has(path) || onDisk.has(path));
+    baseline === "build-log"
+      ? onDisk.has(path) && entries.get(path)?.overrulesLog === true
+      : part !== "settings" && (notes.has(path) || onDisk.has(path));
   const remaining = review.findings.filter((finding) => !isSettled(finding));
   const pulled = new Set(review.findings.filter((finding) => finding.acceptedByTeam).map(({ path }) => path));
   let rootCount = scan.roots.size;

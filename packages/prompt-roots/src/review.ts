@@ -56,6 +56,7 @@ export interface Evidence {
   sealUnavailable?: PromptRootsError;
   folder: string;
   committed: Committed;
+  hasBuildLogs: boolean;
   env?: NodeJS.ProcessEnv;
 }
 
@@ -111,12 +112,14 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
     markTeamAccepted(shared, scan, requested, committed.read().state);
   }
   const logs = compareWithBuildLogs(root);
+  const changed = new Set(findings.map(({ path }) => path));
+  const fromLogs = logs.findings.filter(({ path }) => changed.has(path) || !base?.entries.get(path)?.overrulesLog);
 
   const review: Review = {
     root,
     baseline: seal ? "seal" : newest ? "repository" : "none",
     rootCount: scan.roots.size,
-    findings: sortFindings([...findings, ...logs.findings]),
+    findings: sortFindings([...findings, ...fromLogs]),
     hiddenText: scan.hiddenText.sort((a, b) => compareText(a.path, b.path)),
     problems: [unavailable ?? [], team.problem ?? [], logs.problems].flat(),
   };
@@ -130,6 +133,7 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
     sealUnavailable: unavailable,
     folder,
     committed,
+    hasBuildLogs: logs.hasLogs,
     env: options.env,
   };
   return Object.defineProperty(review, EVIDENCE, { value: evidence });

@@ -50,11 +50,11 @@ export function record(root: string, evidence: Evidence, acceptance: Acceptance)
     const isLocal = isKnown
       ? old?.local
       : scanned?.outside || entry.hash === NO_CONTENT.unreadable || [path, scanned?.real ?? path].some(isIgnored);
-    const foreign = entry.foreign ?? (sameContent(old, entry) ? old?.foreign : undefined);
-    next.entries.set(
-      path,
-      isLocal || foreign !== undefined ? { ...entry, foreign, local: isLocal ? true : undefined } : entry,
-    );
+    next.entries.set(path, {
+      ...(sameContent(old, entry) && marksOf(old)),
+      ...entry,
+      local: isLocal ? true : undefined,
+    });
   }
 
   const isUnchanged =
@@ -75,6 +75,11 @@ export function record(root: string, evidence: Evidence, acceptance: Acceptance)
     const message = `The seal could not be written (${escapeText((cause as Error).message)}), so only the repository's baseline has moved.`;
     return new PromptRootsError("seal-unavailable", message, { cause });
   }
+}
+
+/** What stays true of a file for as long as its content does. */
+function marksOf(entry: Entry | undefined): Partial<Entry> {
+  return { foreign: entry?.foreign, overrulesLog: entry?.overrulesLog };
 }
 
 /** Changes only the accepted paths, so that what a teammate accepted is not undone by someone who has not yet looked. */

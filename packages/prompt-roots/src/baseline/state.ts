@@ -58,8 +58,8 @@ export function parseState(data: Record<string, unknown>): State {
   return { settings: parseSettings(data.settings), entries };
 }
 
-export function formatEntry({ hash, link, parts, partial, local, foreign }: Entry): string {
-  return JSON.stringify({ hash, link, parts, partial, local, foreign });
+export function formatEntry({ hash, link, parts, partial, overrulesLog, local, foreign }: Entry): string {
+  return JSON.stringify({ hash, link, parts, partial, overrulesLog, local, foreign });
 }
 
 export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {

@@ -10,6 +10,8 @@ export interface Entry {
   parts?: Parts;
   /** Publish has since rewritten some regions, so `parts` is newer than `hash`. */
   partial?: true;
+  /** Accepted in the knowledge that a team's build log says otherwise, so that log no longer reports it. */
+  overrulesLog?: true;
   /** Seal only: git ignores the file, or it lies outside the project. */
   local?: true;
   /** Seal only: the publisher's hash of the file without its own entries, when it was last clean. */

@@ -4,6 +4,7 @@ import { isWithin } from "../data.js";
 import { isMissing } from "../error.js";
 import { lstatOrNothing, statOrNothing } from "../read.js";
 import { CONFIG_FILE } from "../settings.js";
+import { isBuildLog } from "../team/layout.js";
 import { NO_CONTENT } from "./entry.js";
 import { COPY_FOLDERS, DEPENDENCY_FOLDERS, INSTALLED_FOLDERS } from "./harnesses.js";
 import { isHarnessFolder, isRootTree, isTableRoot } from "./table.js";
@@ -80,7 +81,7 @@ export function createWalker(root: string, vault: string, isExcluded: (path: str
     }
     const note = isNote(path, name, place);
     const isRoot = place.inTree || note || path === CONFIG_FILE || isTableRoot(path);
-    if (isRoot && LITTER.test(name)) return;
+    if (isRoot && (LITTER.test(name) || isBuildLog(path))) return;
     if (kind.isSymbolicLink()) {
       const leadsToRoots = isHarnessFolder(path) || isWithin(vault, path) || isWithin(path, vault);
       if ((isRoot || leadsToRoots) && !isSkipped(path, name, place)) follow(path, place, isRoot, note);

@@ -12,7 +12,11 @@ interface TeamLog {
   map: Record<string, unknown>;
 }
 
-export function compareWithBuildLogs(projectRoot: string): { findings: Finding[]; problems: PromptRootsError[] } {
+export function compareWithBuildLogs(projectRoot: string): {
+  findings: Finding[];
+  problems: PromptRootsError[];
+  hasLogs: boolean;
+} {
   const { logs, problems } = readLogsNewestFirst(projectRoot);
   const findings: Finding[] = [];
   const compare = (log: TeamLog, present: string[], belongs: (path: string) => boolean): void => {
@@ -27,7 +31,7 @@ export function compareWithBuildLogs(projectRoot: string): { findings: Finding[]
     if (log) findings.push(...compareFile(projectRoot, path, log));
   }
   if (logs[0]) compare(logs[0], snapshotFiles(projectRoot), isSnapshotFile);
-  return { findings: sortFindings(findings), problems };
+  return { findings: sortFindings(findings), problems, hasLogs: logs.length > 0 };
 }
 
 function readLogsNewestFirst(projectRoot: string): { logs: TeamLog[]; problems: PromptRootsError[] } {

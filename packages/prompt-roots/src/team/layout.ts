@@ -76,3 +76,8 @@ export function teamProjectRoot(outputDir: string): TeamLocation | null {
 export function buildLogPath(teamDir: string): string {
   return `${teamDir}/references/build-log.json`;
 }
+
+/** A build log sits among the agents, but no harness loads it, and every build rewrites it. */
+export function isBuildLog(path: string): boolean {
+  return path.endsWith(".json") && Object.keys(TEAM_AGENT_GLOBS).some((teamDir) => path === buildLogPath(teamDir));
+}
