@@ -23,6 +23,7 @@ export interface RootDiff {
   note?: string;
 }
 
+const MAX_DIFF_BYTES = 4 * 1024 * 1024;
 const MAX_EDITS = 2000;
 const NOTHING: Sealed = { bytes: Buffer.alloc(0), secrecy: "none" };
 
@@ -64,7 +65,8 @@ export function diffRoots(review: Review, paths?: readonly string[]): RootDiff[]
     const hashes = [evidence.base?.entries.get(path)?.hash, evidence.scan.roots.get(path)?.entry.hash];
     if (hashes[0] === hashes[1]) return { patch: "" };
     const [before, after] = hashes.map((hash) => sideOf(path, hash));
-    if (!after) return { patch: "", note: "The file is too large to compare." };
+    if (!after || Math.max(after.bytes.length, before?.bytes.length ?? 0) > MAX_DIFF_BYTES)
+      return { patch: "", note: "The file is too large to compare." };
     const sides = [before ?? NOTHING, after];
     if (sides.some(({ bytes }) => !isUtf16(bytes) && bytes.includes(0) && !isUtf8(bytes)))
       return { patch: "", note: "Binary content." };

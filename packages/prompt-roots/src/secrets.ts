@@ -29,6 +29,8 @@ export function stricter(a: Secrecy, b: Secrecy): Secrecy {
   return order.indexOf(a) >= order.indexOf(b) ? a : b;
 }
 
+/** Past this, a file is hidden whole: a longer string could overflow the tokenizer. */
+const MAX_MASKED_LENGTH = 1024 * 1024;
 const HARMLESS_KEY = /^(?:type|matcher|defaultMode|sandbox_mode|approval_policy|\w+-(?:kind|event|matcher|targets))$/;
 const COMMAND_KEY = /^(?:command|bash|powershell|cmd|\w+-command)$/;
 const JSON_TOKEN = /("(?:[^"\\]|\\[^])*"?)(\s*:)?|\/\/.*|\/\*[^]*?(?:\*\/|$)|[^\s"{}[\],:]+/g;
@@ -48,7 +50,7 @@ export function maskSecrets(bytes: Buffer, secrecy: Secrecy, salt: string): stri
   };
 
   if (secrecy === "none") return text;
-  if (secrecy === "all") return `${hide(text)}\n`;
+  if (secrecy === "all" || text.length > MAX_MASKED_LENGTH) return `${hide(text)}\n`;
   if (secrecy === "frontmatter") return text.replace(FRONTMATTER, (head) => maskLines(head, hideValue));
   if (!/^\s*(?:\{|\/[/*])/.test(text)) return maskLines(text, hideValue);
   let key = "";

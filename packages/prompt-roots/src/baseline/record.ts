@@ -72,7 +72,7 @@ export function record(root: string, evidence: Evidence, acceptance: Acceptance)
     return undefined;
   } catch (cause) {
     if (systemCode(cause) === undefined) throw cause;
-    const message = `The seal could not be written (${escapeText((cause as Error).message)}), so only the repository's baseline has moved.`;
+    const message = `The seal could not be written (${escapeText((cause as Error).message.replace(/\.$/, ""))}), so only the repository's baseline has moved.`;
     return new PromptRootsError("seal-unavailable", message, { cause });
   }
 }

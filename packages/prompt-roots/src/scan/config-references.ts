@@ -22,6 +22,8 @@ const PLUGIN_KEYS = [
   "workflows",
   "apps",
 ];
+const MAX_NESTING = 64;
+const MAX_YAML_LENGTH = 128 * 1024;
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
 /** By config file: what it names. `folder` holds the file; `project` is the folder that the harness starts in. */
@@ -131,6 +133,7 @@ function parseConfig(path: string, text: string): Config | undefined {
   // Loading a parser costs more than the rest of a small review.
   if (/\.toml$/i.test(path) && !/_file|command|args|helper|\\[uUx]/.test(text)) return undefined;
   if (/\.yaml$/i.test(path) && !/sub_recipes|cmd:|command:/.test(text)) return undefined;
+  if (/\.ya?ml$/i.test(path) && isNestedTooDeeply(text)) return undefined;
   const parse = /\.toml$/i.test(path) ? loadToml().parse : /\.ya?ml$/i.test(path) ? yamlParser() : parseJsonc;
   try {
     const config: unknown = parse(text);
@@ -138,6 +141,16 @@ function parseConfig(path: string, text: string): Config | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The YAML parser runs out of memory, which cannot be caught, before it runs out of stack. */
+function isNestedTooDeeply(text: string): boolean {
+  let depth = 0;
+  for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
+    depth = Math.max(0, depth + ("[{".includes(bracket) ? 1 : -1));
+    if (depth > MAX_NESTING) return true;
+  }
+  return text.length > MAX_YAML_LENGTH || /(?:[-?:] +){64}/.test(text);
 }
 
 function yamlParser(): (text: string) => unknown {

@@ -5,6 +5,8 @@ import { parseRegions } from "../regions.js";
 /** Hashes of a file's parts: `frontmatter`, `text` (all the rest) and `#id` for each region. */
 export type Parts = Record<string, string>;
 
+/** A file with more is compared as a whole. */
+const MAX_REGIONS = 50_000;
 const OPENCODE_CONFIG = /(?:^|\/)opencode\.jsonc?$/;
 const OPENCODE_SCHEMA = /^\s*\{(?:\s*"\$schema": ?"https:\/\/opencode\.ai\/config\.json",?)?/;
 const OPENCODE_PACKAGE = /(?:^|\/)\.opencode\/package\.json$/;
@@ -68,7 +70,7 @@ export function hashParts(normalised: Buffer): Parts | undefined {
   if (!hasFences && normalised[0] !== 0x2d && normalised[0] !== 0xef) return undefined;
   const text = normalised.toString("latin1");
   const parsed = hasFences ? parseRegions(text) : undefined;
-  const regions = parsed?.ok ? parsed.regions : [];
+  const regions = parsed?.ok && parsed.regions.length <= MAX_REGIONS ? parsed.regions : [];
   let offset = FRONTMATTER.exec(text.slice(0, regions[0]?.start))?.[0].length ?? 0;
   if (offset === 0 && regions.length === 0) return undefined;
 

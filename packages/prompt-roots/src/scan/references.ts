@@ -17,6 +17,8 @@ const INSTRUCTION_FILE =
   /(?:^|\/)(?:(?:CLAUDE|CLAUDE\.local|AGENTS|GEMINI|QWEN|QWEN\.local|copilot-instructions)\.md|\.goosehints|\.(?:claude|cursor|qwen|ws)\/rules\/.*\.mdc?)$/is;
 const COMMAND_FILE = /(?:^|\/)\.(?:claude|opencode|gemini)\/commands?\//i;
 const LINKING_FILE = /(?:^|\/)\.github\/(?:copilot-instructions\.md$|(?:instructions|prompts)\/)/i;
+/** Each one costs a look at the disk, and a start-up hook has little time. */
+const MAX_IMPORTS = 10_000;
 const PROSE = /\.(?:mdc?|markdown|txt)$/i;
 export const SCRIPT = /\.(?:sh|bash|zsh|fish|ps1|bat|cmd|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
 
@@ -60,6 +62,7 @@ function importsOf(bytes: Buffer): string[] {
   for (const [, braced, bare] of withoutCode(decodeLeniently(bytes)).matchAll(
     /(?<![\w@/.-])@(?:\{([^{}\n]{1,1024})\}|((?:\\ |[^\s@]){1,1024}))/g,
   )) {
+    if (targets.size >= MAX_IMPORTS) break;
     const target = (braced ?? bare ?? "").replaceAll("\\ ", " ").replace(/#.*/, "");
     targets.add(target).add(target.replace(/[.,;:!?)\]*_"']{1,8}$/, ""));
   }

@@ -125,3 +125,12 @@ test("uses bytes that the caller has already read", () => {
   project.options.readFile = () => Buffer.from("2");
   expect(project.changes()).toEqual(["'CLAUDE.md': content changed"]);
 });
+
+test.each([
+  [".goose/recipes/a.yaml", () => `${"[".repeat(900_000)}cmd:`],
+  [".mcp.json", () => `{"a":"${"x".repeat(12_000_000)}"}`],
+])("an outsized %s is reported, and can be accepted", (path, text) => {
+  const project = accepted({ [path]: "" });
+  project.write({ [path]: text() });
+  expect(project.accept().accepted).toMatchObject([{ path }]);
+});

@@ -18,20 +18,20 @@ export function compareWithBuildLogs(projectRoot: string): {
   hasLogs: boolean;
 } {
   const { logs, problems } = readLogsNewestFirst(projectRoot);
-  const findings: Finding[] = [];
+  const findings: Finding[][] = [];
   const compare = (log: TeamLog, present: string[], belongs: (path: string) => boolean): void => {
     // A log names its own paths, so one that leaves the project must never be opened.
     const recorded = Object.keys(log.map).filter((path) => isPlainPath(path) && belongs(path));
-    for (const path of new Set([...present, ...recorded])) findings.push(...compareFile(projectRoot, path, log));
+    for (const path of new Set([...present, ...recorded])) findings.push(compareFile(projectRoot, path, log));
   };
 
   for (const log of logs) compare(log, agentFiles(projectRoot, log.teamDir), (path) => isAgentFile(path, log.teamDir));
   for (const path of SHARED_ROOT_FILES) {
     const log = logs.find(({ map }) => Object.hasOwn(map, path));
-    if (log) findings.push(...compareFile(projectRoot, path, log));
+    if (log) findings.push(compareFile(projectRoot, path, log));
   }
   if (logs[0]) compare(logs[0], snapshotFiles(projectRoot), isSnapshotFile);
-  return { findings: sortFindings(findings), problems, hasLogs: logs.length > 0 };
+  return { findings: sortFindings(findings.flat()), problems, hasLogs: logs.length > 0 };
 }
 
 function readLogsNewestFirst(projectRoot: string): { logs: TeamLog[]; problems: PromptRootsError[] } {
