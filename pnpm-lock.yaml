@@ -114,6 +114,9 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
+      write-file-atomic:
+        specifier: ^7.0.1
+        version: 7.0.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

@@ -10,6 +10,6 @@ export function library(entry: Record<string, string>): Options {
     removeNodeProtocol: false,
     noExternal: [/^@ws\//],
     // Types take most of a build's time, and only packing needs them.
-    dts: process.env.WS_SKIP_TYPES ? false : { compilerOptions: { ignoreDeprecations: "6.0" } },
+    dts: process.env.WS_SKIP_TYPES ? false : { compilerOptions: { ignoreDeprecations: "6.0", baseUrl: "../.." } },
   };
 }

@@ -102,3 +102,9 @@ export function show(value: unknown): string {
   const text = JSON.stringify(value) ?? String(value);
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
 }
+
+/** The paths of an instruction file's `@path` imports. Code spans and blocks hold none. */
+export function importsIn(text: string): string[] {
+  const prose = withoutCodeBlocks(text).replace(/`[^`\n]*`/g, "");
+  return [...prose.matchAll(/(?<=^|\s)@([\w.][^\s]*)/g)].map(([, path = ""]) => path.replace(/[.,;:)]+$/, ""));
+}

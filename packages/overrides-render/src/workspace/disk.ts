@@ -1,4 +1,14 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, readlinkSync, realpathSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readSync,
+  readlinkSync,
+  realpathSync,
+} from "node:fs";
 import { dirname, isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { decodeText, type TextEncoding } from "@ws/appdata";
 import { RenderError, errorCode } from "../errors.js";
@@ -20,7 +30,10 @@ export interface Disk {
   resolveFolderOf(path: string): string;
   /** Whether the folder, given by its resolved path, exists. */
   hasFolder(real: string): boolean;
+  exists(path: string): boolean;
   read(path: string, limit?: number): DiskFile | undefined;
+  /** The bytes that `read` gave for this path, if it was asked. */
+  seen(path: string): Buffer | undefined;
 }
 
 const MAX_LINK_HOPS = 40;
@@ -50,6 +63,7 @@ function readOpenFile(descriptor: number, real: string, limit: number): DiskFile
 export function openDisk(folder: string): Disk {
   const root = realpathSync(folder);
   const folders = new Map<string, string>([[".", "."]]);
+  const contents = new Map<string, Buffer>();
   const present = new Set<string>(["."]);
 
   function resolveFolderOf(path: string, hops = 0): string {
@@ -89,14 +103,24 @@ export function openDisk(folder: string): Disk {
       throw error;
     }
     try {
-      return readOpenFile(descriptor, real, limit);
+      const file = readOpenFile(descriptor, real, limit);
+      contents.set(real, file.bytes);
+      return file;
     } finally {
       closeSync(descriptor);
     }
   }
 
   const hasFolder = (real: string): boolean => present.has(real) || present.has(follow(real));
-  return { root, resolve: (path) => follow(path), resolveFolderOf: (path) => resolveFolderOf(path), hasFolder, read };
+  return {
+    root,
+    resolve: (path) => follow(path),
+    resolveFolderOf: (path) => resolveFolderOf(path),
+    hasFolder,
+    exists: (path) => existsSync(`${root}/${path}`),
+    read,
+    seen: (path) => contents.get(path),
+  };
 }
 
 export function decode(bytes: Uint8Array): { text: string; encoding: TextEncoding } {

@@ -30,6 +30,8 @@ export interface PartRecord extends FileRecord {
   at: string[];
   /** The hash of a hook's command, by which the entry is known again after a hand edit. */
   command?: string;
+  /** Imported, and not published since. */
+  adopted?: boolean;
 }
 
 /** What ws changed around its parts, so that removing the last one restores the original bytes. */

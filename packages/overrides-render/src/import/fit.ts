@@ -1,0 +1,82 @@
+import { safeParse } from "zod/v4/core";
+import type { Note } from "../note/types.js";
+import { startJob, type RenderOptions } from "../render/job.js";
+import { isExtraKey } from "../render/overrides.js";
+import { render, type Rendering } from "../render/render.js";
+import { keySpec, keyedSpec } from "../targets/define.js";
+import { trimLines } from "../text.js";
+import { isMap, own, pick, sameData, type Fields } from "../values.js";
+import type { Item } from "./item.js";
+import { asList } from "./read-tools.js";
+
+/** What a note needs so that one harness gets back what it had. */
+export interface Fit {
+  override: Fields;
+  /** Keys that the harness does not act on. */
+  unused: Fields;
+  /** It had the note without being able to enforce its limits, and keeps it on those terms. */
+  widen: boolean;
+  /** It had no tool limit, and gets the note's. */
+  narrowed: boolean;
+}
+
+/** Two items that differ in one of these are different things, not variants of one. */
+const DEFINING_FIELDS = ["paths", "command", "args", "url"] as const;
+
+function keysOf({ document, hooks, server }: Rendering): Fields {
+  const [hook] = hooks ?? [];
+  if (hook) return { event: hook.event, ...hook.group, ...hook.entry };
+  return server ?? Object.assign({}, document?.fields, ...(document?.sidecars ?? []).map(({ fields }) => fields));
+}
+
+/** The part of `native` that `rendered` lacks. Ordered rules are kept whole. */
+function difference(native: unknown, rendered: unknown, isOrdered: boolean): unknown {
+  if (isOrdered ? JSON.stringify(native) === JSON.stringify(rendered) : sameData(native, rendered)) return undefined;
+  if (isOrdered || !isMap(native) || !isMap(rendered)) return native;
+  const rest = pick(native, (key, value) => !sameData(value, own(rendered, key)));
+  return Object.keys(rest).length > 0 ? rest : undefined;
+}
+
+/** Undefined when the item is not this note: its body, or what defines it, differs. */
+export function fitItem(note: Note, item: Item, options: RenderOptions): Fit | undefined {
+  const { target } = item;
+  if (DEFINING_FIELDS.some((field) => !sameData(note.fields[field], item.fields[field]))) return undefined;
+  const spec = item.part?.type === "text" ? undefined : keyedSpec(target, note.kind);
+  const bare = { ...note, overrides: {} };
+  const strict = render(bare, target, options, item.assets.length > 0);
+  const lenient = render({ ...bare, fields: { ...note.fields, "allow-widening": [target.id] } }, target, options);
+  const widen =
+    lenient.withheld === undefined &&
+    (strict.withheld !== undefined || strict.document?.spec !== lenient.document?.spec);
+  const hasBody = note.kind !== "hook" && note.kind !== "mcp";
+  if (hasBody && trimLines(lenient.document?.body ?? note.body) !== trimLines(item.body)) return undefined;
+
+  const rendered = keysOf(lenient);
+  const limit = spec && "toolLimit" in spec ? spec.toolLimit : undefined;
+  const override: [string, unknown][] = [];
+  const unused: [string, unknown][] = [];
+  for (const [key, value] of Object.entries(item.native)) {
+    const field = own(item.carried, key);
+    if (field && sameData(note.fields[field], item.fields[field])) continue;
+    const isToolList =
+      limit &&
+      limit.style !== "permission" &&
+      (key === limit.key || (limit.style === "allow-and-deny" && key === limit.denyKey));
+    if (isToolList && key in rendered && sameData(asList(value).sort(), asList(rendered[key]).sort())) continue;
+    const rest = difference(value, own(rendered, key), key === limit?.key);
+    if (rest === undefined) continue;
+    const known = spec && keySpec(spec, key);
+    const isHonoured = known
+      ? safeParse(known.schema, value).success && (!known.inert || known.keepOnImport === true)
+      : (key === "event" && note.kind === "hook") || isExtraKey(startJob(note, target, options), key);
+    if (isHonoured) override.push([key, rest]);
+    else unused.push([key, value]);
+  }
+  const narrowed =
+    limit !== undefined &&
+    limit.key in rendered &&
+    !item.fields.tools &&
+    !item.fields["deny-tools"] &&
+    !(limit.key in item.native);
+  return { override: Object.fromEntries(override), unused: Object.fromEntries(unused), widen, narrowed };
+}

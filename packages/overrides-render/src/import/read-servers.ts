@@ -1,0 +1,104 @@
+import { diagnostic } from "../diagnostics.js";
+import { attempt } from "../errors.js";
+import type { NoteFields } from "../note/fields.js";
+import { FIELD_TYPES } from "../note/read-value.js";
+import type { FoundPart } from "../shared/editor.js";
+import { openEditor, parseSettings } from "../shared/open.js";
+import { placesOf } from "../targets/locations.js";
+import type { McpSpec, Target } from "../targets/types.js";
+import { escapeRegExp, slugify } from "../text.js";
+import { getAt, isEmpty, isMap, mapValues, own, pick, sameData, type Fields } from "../values.js";
+import { readText } from "../workspace/disk.js";
+import { newItem, notImported, type Item, type Scan } from "./item.js";
+import { asList } from "./read-tools.js";
+import { findSecret } from "./secrets.js";
+
+/** Variables that a harness fills in by itself, and that mean nothing to the others. */
+const OWN_PLACEHOLDER = /\$\{(?:workspaceFolder|userHome|input:|CLAUDE_)|\{file:/;
+
+function toReferences(text: string, { variables }: McpSpec): string {
+  if (variables.style !== "inline") return text;
+  const spelt = text.replace(new RegExp(`${escapeRegExp(variables.open)}(\\w+)\\}`, "g"), "$${$1}");
+  return variables.bareNames ? spelt.replace(/\$([A-Za-z_]\w*)/g, "$${$1}") : spelt;
+}
+
+function readFields(spec: McpSpec, entry: Fields): Pick<Item, "fields" | "carried"> {
+  const carried: Item["carried"] = {};
+  const take = (key: string, field: keyof NoteFields): unknown =>
+    Object.hasOwn(entry, key) ? ((carried[key] = field), entry[key]) : undefined;
+  const textMap = (value: unknown): Record<string, string> =>
+    (FIELD_TYPES["text-map"].read(value) as Record<string, string> | undefined) ?? {};
+  const spell = (text: string): string => toReferences(text, spec);
+  const words = [take("command", "command") ?? [], take("args", "args") ?? []]
+    .flat()
+    .map((word) => spell(String(word)));
+  const url = take("url", "url") ?? take(spec.otherUrlKey ?? "url", "url");
+  let env = mapValues(textMap(take(spec.fields?.env ?? "env", "env")), spell);
+  let headers = mapValues(textMap(take(spec.fields?.headers ?? "headers", "headers")), spell);
+  if (spec.variables.style === "by-name") {
+    const { envKey, headersKey, bearerKey } = spec.variables;
+    const bearer = take(bearerKey, "headers");
+    env = { ...env, ...Object.fromEntries(asList(take(envKey, "env")).map((name) => [name, `\${${name}}`])) };
+    headers = {
+      ...headers,
+      ...mapValues(textMap(take(headersKey, "headers")), (name) => `\${${name}}`),
+      ...(bearer ? { Authorization: `Bearer \${${String(bearer)}}` } : {}),
+    };
+  }
+  const [command, ...args] = words;
+  const all = { command, args, env, url: url === undefined ? undefined : spell(String(url)), headers };
+  return {
+    fields: pick(all, (_key, value) => value !== undefined && (typeof value === "string" || !isEmpty(value as object))),
+    carried,
+  };
+}
+
+function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: FoundPart): Item | undefined {
+  const name = part.at.at(-1) ?? "";
+  const skip = (reason: string): undefined => void scan.diagnostics.push(notImported(path, reason));
+  if (!isMap(part.value)) return skip(`the server "${name}" is not a map.`);
+  if (part.commented)
+    return skip(`the server "${name}" has a comment inside it, which a publish would lose. Move the comment above it.`);
+  const native = pick(part.value, (key, value) => !sameData(own(spec.implied, key), value));
+  const { fields, carried } = readFields(spec, native);
+  const secret = findSecret({ ...fields, oauth: native.oauth, auth: isMap(native.auth) ? native.auth : undefined });
+  if (secret !== undefined) {
+    const message = `The server "${name}" is left as it is: "${secret}" looks like a secret, and a note would copy it to every harness. Put a variable in its place, and import again.`;
+    return void scan.diagnostics.push(diagnostic("warning", "literal-secret", message, { file: path }));
+  }
+  const id = /^\w[\w.-]*$/.test(name) && !/^(?:skill|readme)$/i.test(name) ? name : `${slugify(name) || "mcp"}-server`;
+  const pinned = OWN_PLACEHOLDER.test(JSON.stringify(fields))
+    ? { targets: [target.id], reason: "it uses a placeholder that only that harness fills in" }
+    : undefined;
+  return newItem({
+    target,
+    kind: "mcp",
+    id,
+    path,
+    fields: id === name ? fields : { name, ...fields },
+    native,
+    carried,
+    part,
+    pinned,
+  });
+}
+
+function readServerFile(scan: Scan, target: Target, spec: McpSpec, path: string): Item[] {
+  const text = readText(scan.disk, path) ?? "";
+  const servers = getAt(parseSettings(path, text), spec.at);
+  if (!isMap(servers)) return [];
+  const editor = openEditor(path, text, {});
+  return Object.keys(servers)
+    .map((name) => [...spec.at, name])
+    .filter((at) => !scan.records.parts.some((record) => record.file === path && sameData(record.at, at)))
+    .flatMap((at) => editor.find("key", at))
+    .flatMap((part) => toItem(scan, target, spec, path, part) ?? []);
+}
+
+export function readServers(scan: Scan, target: Target): Item[] {
+  const spec = target.kinds.mcp;
+  if (!spec) return [];
+  return placesOf(spec).flatMap(
+    (path) => attempt(scan.diagnostics, path, () => readServerFile(scan, target, spec, path)) ?? [],
+  );
+}

@@ -1,0 +1,31 @@
+import { readKind, type Kind } from "./fields.js";
+import type { ParseOptions } from "./types.js";
+
+/** What a note's path says about it. */
+export function readPath({ path, vault }: ParseOptions): { kind: Kind | undefined; steps: string[] } {
+  if (path === undefined) return { kind: undefined, steps: [] };
+  const below = vault !== undefined && path.startsWith(`${vault}/`) ? path.slice(vault.length + 1) : path;
+  const steps = below
+    .replace(/\.md$/i, "")
+    .split(/[\\/]/)
+    .filter((step) => !/^\.{0,2}$/.test(step));
+  const isSkillFile = steps.length > 1 && steps.at(-1)?.toUpperCase() === "SKILL";
+  if (isSkillFile) return { kind: "skill", steps: steps.slice(-2, -1) };
+  const kinds = steps.slice(0, -1).map(readKind);
+  // Without a known vault, the path may pass through any folder on its way down.
+  const folder = vault === undefined ? kinds.findLastIndex(Boolean) : kinds.findIndex(Boolean);
+  return { kind: kinds[folder], steps: steps.slice(folder === -1 ? -1 : folder + 1) };
+}
+
+export function noteId(kind: Kind, steps: readonly string[]): string {
+  return (kind === "skill" ? steps.slice(-1) : steps).join("/").normalize("NFC");
+}
+
+/** The name of a note that gives none. `git/commit` is a command of its own, so its folder is part of the name. */
+export function defaultName(kind: Kind, id: string): string {
+  return kind === "agent" ? id.slice(id.lastIndexOf("/") + 1) : flatName(id);
+}
+
+export function flatName(id: string): string {
+  return id.replaceAll("/", "-");
+}

@@ -1,0 +1,120 @@
+import { diagnostic, hasErrors, positionAt, refusal, type Diagnostic, type Result } from "../diagnostics.js";
+import { canonicalTarget, unknownTarget } from "../targets/registry.js";
+import { didYouMean, escapeRegExp, show, slugify, withoutCodeBlocks } from "../text.js";
+import { isMap, own, unique, type Fields } from "../values.js";
+import { checkFields } from "./check-fields.js";
+import { DEFAULT_STEM, KINDS, KIND_FOLDERS, keyOf, readKind, type NoteFields } from "./fields.js";
+import { defaultName, noteId, readPath } from "./identity.js";
+import { placeOfKey } from "./locate.js";
+import { fieldOfKey, readKeys, type Report } from "./read-keys.js";
+import { readMarkdown } from "./split.js";
+import type { Note, ParseOptions } from "./types.js";
+
+/** Frontmatter below a title or a comment, or with its opening line damaged, would lose its limits unseen. */
+function findBuriedFrontmatter(body: string, stem: string): number | undefined {
+  const keys = `(?:${escapeRegExp(stem)}-[a-z-]+|name|description):`;
+  const pattern = new RegExp(
+    `^(?:${keys}.*\\n(?:.+\\n){0,40}?---[ \\t]*$|${escapeRegExp(stem)}-(?:tools|deny-tools|manual|targets|paths):)`,
+    "im",
+  );
+  return pattern.test(body) ? pattern.exec(withoutCodeBlocks(body))?.index : undefined;
+}
+
+interface Names {
+  source: Pick<Note, "path" | "text">;
+  options: ParseOptions;
+  diagnostics: Diagnostic[];
+  report: Report;
+}
+
+function readTarget(name: string, path: string[], { source, options, diagnostics }: Names): string | undefined {
+  const id = canonicalTarget(name, options.targets);
+  if (!id) diagnostics.push(unknownTarget(name, placeOfKey(source, path), options.targets));
+  return id;
+}
+
+function readOverrides(blocks: Fields, key: string, names: Names): Record<string, Fields> {
+  const overrides: Record<string, Fields> = {};
+  const spellings: Record<string, string> = {};
+  for (const [name, block] of Object.entries(blocks)) {
+    const path = [key, name];
+    const id = readTarget(name, path, names);
+    if (!id) continue;
+    if (own(spellings, id)) {
+      names.report(
+        "error",
+        "duplicate-target",
+        `"${name}" and "${spellings[id]}" are the same target. Join the two blocks.`,
+        path,
+      );
+    } else if (isMap(block)) {
+      overrides[id] = block;
+    } else {
+      names.report(
+        "error",
+        "wrong-shape",
+        `The overrides for ${id} must be a map of keys to values, not ${show(block)}.`,
+        path,
+      );
+    }
+    spellings[id] = name;
+  }
+  return overrides;
+}
+
+/** Reads a note. An override's keys are checked when it is rendered, against that target. */
+export function parseNote(text: string, options: ParseOptions = {}): Result<{ note: Note }> {
+  if (typeof text !== "string") throw new TypeError(`parseNote needs the note's text; got ${typeof text}.`);
+  const { path, stem = DEFAULT_STEM } = options;
+  const isTextKey = (key: string): boolean => !["overrides", undefined].includes(fieldOfKey(key, stem)?.name);
+  const markdown = readMarkdown(text, { file: path, isTextKey });
+  if (!markdown.ok) return markdown;
+  const { data, body, diagnostics } = markdown;
+  const buried = markdown.yaml === undefined ? findBuriedFrontmatter(body, stem) : undefined;
+  if (buried !== undefined) {
+    const message = 'This looks like frontmatter, but the file does not start with a "---" line. Move it to the top.';
+    return refusal("invalid-frontmatter", message, { file: path, ...positionAt(body, buried) });
+  }
+
+  const source = { path, text };
+  const report: Report = (severity, code, message, keys) =>
+    void diagnostics.push(
+      diagnostic(severity, code, message, keys.length > 0 ? placeOfKey(source, keys) : { file: path }),
+    );
+  const fromPath = readPath(options);
+  const kindKey = Object.keys(data).find((key) => fieldOfKey(key, stem)?.name === "kind");
+  const declared = kindKey === undefined ? undefined : String(data[kindKey]);
+  const kind =
+    declared === undefined
+      ? (fromPath.kind ?? options.kind ?? (options.vault ? undefined : "skill"))
+      : readKind(declared);
+  if (!kind) {
+    const message =
+      declared === undefined
+        ? `This note has no kind. Move it into ${Object.values(KIND_FOLDERS).join("/, ")}/, or give it "${keyOf("kind", stem)}".`
+        : `"${declared}" is not a kind.${didYouMean(declared, KINDS)} Kinds: ${KINDS.join(", ")}.`;
+    report("error", "unknown-kind", message, kindKey ? [kindKey] : []);
+    return { ok: false, diagnostics };
+  }
+
+  const { values, keys } = readKeys(data, kind, stem, report);
+  const names: Names = { source, options, diagnostics, report };
+  const readTargets = (field: "targets" | "allow-widening"): string[] | undefined =>
+    (values[field] as string[] | undefined) &&
+    unique((values[field] as string[]).flatMap((name) => readTarget(name, [keys[field] ?? ""], names) ?? []));
+  const { kind: _kind, targets: _targets, overrides: blocks = {}, ...rest } = values;
+  const fields = rest as NoteFields;
+  const targets = readTargets("targets");
+  fields["allow-widening"] &&= readTargets("allow-widening");
+  const overrides = readOverrides(blocks as Fields, keys.overrides ?? "", names);
+  checkFields({ kind, fields, stem, targets: options.targets, report });
+  if (hasErrors(diagnostics)) return { ok: false, diagnostics };
+
+  const id = noteId(kind, fromPath.steps) || slugify(fields.name ?? "") || kind;
+  const name = fields.name ?? defaultName(kind, id);
+  return {
+    ok: true,
+    note: { kind, id, name, path, stem, text, body, frontmatter: data, fields, targets, overrides },
+    diagnostics,
+  };
+}

@@ -1,0 +1,56 @@
+import { structuredPatch } from "diff";
+import { decodeText } from "@ws/appdata";
+import { toLf } from "../text.js";
+
+/**
+ * How an output on disk stands to its note. `stale`: as ws wrote it, but the note has moved on. `edited`: changed by
+ * hand since. `orphaned`: its note is gone. `foreign`: in an output's place, but ws never wrote it.
+ */
+export type OutputState = "missing" | "stale" | "edited" | "orphaned" | "foreign";
+
+/** One file, region or entry that is not as the notes say. */
+export interface Drift {
+  state: OutputState;
+  path: string;
+  /** The region or entry, in a shared file. */
+  part?: string;
+  note: string;
+  targets: string[];
+  before: Buffer | string | undefined;
+  after: Buffer | string | undefined;
+}
+
+/** One write or removal. */
+export interface Change {
+  action: "create" | "update" | "remove";
+  path: string;
+  /** Where the bytes go once links are followed. */
+  real: string;
+  before: Buffer | undefined;
+  after: Buffer | undefined;
+  mode?: number;
+  /** It also holds people's content, so it is flushed to the disk. */
+  shared: boolean;
+  /** `before` holds something that ws did not write, so a copy is kept. */
+  backUp: boolean;
+  targets: string[];
+}
+
+const MAX_EDITS = 2000;
+
+/** A unified diff from what is there to what the notes say. In a shared file it shows ws's part alone. */
+export function diffOf({ before = "", after = "" }: Pick<Drift, "before" | "after">, maxLines = Infinity): string {
+  const [old, next] = [before, after].map((side) => (typeof side === "string" ? side : decodeText(side)?.text));
+  if (old === undefined || next === undefined) return "Binary content differs.\n";
+  const patch = structuredPatch("", "", toLf(old), toLf(next), "", "", {
+    context: 2,
+    maxEditLength: old && next ? MAX_EDITS : Infinity,
+  });
+  if (!patch) return "Too many lines differ to show.\n";
+  const lines = patch.hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...hunk.lines,
+  ]);
+  const rest = lines.length > maxLines ? [`(${lines.length - maxLines} more lines)`] : [];
+  return [...lines.slice(0, maxLines), ...rest].map((line) => `${line}\n`).join("");
+}

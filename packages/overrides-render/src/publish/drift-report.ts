@@ -1,0 +1,38 @@
+import { diagnostic, type Diagnostic } from "../diagnostics.js";
+import { diffOf, type Drift, type OutputState } from "./changes.js";
+
+const DIFF_LINES = 40;
+
+function describe({ state, part, note, after }: Drift): [code: string, message: string] {
+  const what = part === undefined ? "This file" : `In this file, ${part}`;
+  const force = '"ws publish --force"';
+  const messages: Record<OutputState, [string, string]> = {
+    missing: ["missing-output", 'An output is missing. Run "ws publish".'],
+    stale: ["stale-output", 'An output is behind its note. Run "ws publish".'],
+    orphaned: ["orphaned-output", 'An output is no longer wanted by any note. Run "ws publish" to remove it.'],
+    edited: [
+      "edited-output",
+      after === undefined
+        ? `${what} was edited by hand, and ${note} no longer goes here. Keep what you need and delete it, or let ${force} remove it after a backup.`
+        : `${what} was edited by hand. Move the edit to ${note}, or let ${force} replace it after a backup.`,
+    ],
+    foreign: [
+      "foreign-file",
+      `${what} was not written by ws, and ${note} would replace it. Adopt it with "ws import", or let ${force} replace it after a backup.`,
+    ],
+  };
+  return messages[state];
+}
+
+export function needsForce({ state }: Drift): boolean {
+  return state === "edited" || state === "foreign";
+}
+
+/** Drift as an error, with a diff where a person's text is at stake. */
+export function driftError(drift: Drift): Diagnostic {
+  const found = diagnostic("error", ...describe(drift), { file: drift.path, target: drift.targets[0] });
+  // Shown from ws's version to the person's, so that their own lines are the added ones.
+  return needsForce(drift)
+    ? { ...found, diff: diffOf({ before: drift.after, after: drift.before }, DIFF_LINES) }
+    : found;
+}

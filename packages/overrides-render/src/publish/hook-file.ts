@@ -1,0 +1,73 @@
+import { RenderError } from "../errors.js";
+import { parseNote } from "../note/parse.js";
+import type { HookEntry } from "../render/hook.js";
+import { emitHookPlugin, readHookPlugin } from "../render/hook-plugin.js";
+import { findings } from "../render/job.js";
+import { render } from "../render/render.js";
+import type { Part } from "../shared/editor.js";
+import { jsonEditor } from "../shared/json-editor.js";
+import { parseSettings } from "../shared/open.js";
+import { findTarget } from "../targets/registry.js";
+import type { Target } from "../targets/types.js";
+import { isMap, sameData } from "../values.js";
+import { emitMarkdown } from "../yaml/emit.js";
+import { commandOf } from "./match-parts.js";
+
+export interface HookFileEdit {
+  target: Target | string;
+  /** The file's text; empty for a new file. */
+  text: string;
+  /** A hook to add, by Claude Code's event name, with its timeout in seconds. */
+  add?: { event: string; command: string; timeout?: number };
+  /** Picks hooks to take out, by their command. */
+  remove?: (command: string) => boolean;
+}
+
+const toPart = ({ event, ...value }: HookEntry): Part => ({ type: "hook", at: ["hooks", event], value });
+
+function renderAddition(target: Target, { event, command, timeout }: NonNullable<HookFileEdit["add"]>): HookEntry[] {
+  const parsed = parseNote(emitMarkdown({ "ap-event": event, "ap-command": command, "ap-timeout": timeout }, ""), {
+    kind: "hook",
+    targets: [target],
+  });
+  const rendering = parsed.ok ? render(parsed.note, target, {}) : undefined;
+  if (rendering?.hooks) return rendering.hooks;
+  throw new RenderError("cannot-edit", (rendering ? findings(rendering) : parsed.diagnostics)[0]?.message ?? "");
+}
+
+/**
+ * Adds and removes hooks in the text of a hooks file that no manifest covers, such as a user's own settings. Other
+ * entries, comments and layout stay. For a plugin, gives empty text once it has no hooks left.
+ */
+export function editHookFile({ target: name, text, add, remove = () => false }: HookFileEdit): string {
+  const target = typeof name === "string" ? findTarget(name) : name;
+  const spec = target?.kinds.hook;
+  if (!target || !spec)
+    throw new RenderError("unknown-target", `${JSON.stringify(target?.id ?? name)} is not a target with hooks.`);
+  const added = add ? renderAddition(target, add) : [];
+  const goes = (part: Part): boolean =>
+    remove(commandOf(part) ?? "") &&
+    !added.some((hook) => sameData(toPart(hook), { type: part.type, at: part.at, value: part.value }));
+
+  if (spec.format === "plugin") {
+    const old = text.trim() === "" ? [] : readHookPlugin(text.replaceAll("\r\n", "\n"));
+    if (!old) throw new RenderError("foreign-file", "ws did not write this plugin, so it leaves it alone.");
+    const hooks = [
+      ...old.filter((hook) => !goes(toPart(hook)) && !added.some((other) => sameData(other, hook))),
+      ...added,
+    ];
+    return hooks.length > 0 ? emitHookPlugin(hooks) : "";
+  }
+  const listed = parseSettings(spec.path, text).hooks;
+  const events = Object.keys(isMap(listed) ? listed : {});
+  // With no record of which lists were there before, one that this edit empties goes too.
+  const containers = Object.fromEntries(
+    ["/hooks", ...events.map((event) => `/hooks/${event}`)].map((path) => [path, null]),
+  );
+  const editor = jsonEditor(text, { containers }, spec.base);
+  const present = events.flatMap((event) => editor.find("hook", ["hooks", event]));
+  for (const part of added.map(toPart))
+    if (!editor.find("hook", part.at).some(({ value }) => sameData(value, part.value))) editor.add(part);
+  for (const part of present.filter(goes)) editor.remove(part);
+  return editor.text();
+}

@@ -1,0 +1,90 @@
+import { SHARED_INSTRUCTIONS } from "../targets/locations.js";
+import type { Target } from "../targets/types.js";
+
+/** One way for a rule's text to reach harnesses, with all of the enabled ones that it reaches. */
+export interface Channel {
+  /** `shared`: a region of AGENTS.md. `file`: a rule file. `region`: in a harness's own file. `listed`: named in settings. */
+  via: "shared" | "file" | "region" | "listed";
+  /** The file, or its template. */
+  path: string;
+  owner?: Target;
+  readers: Target[];
+}
+
+/** Every channel that the targets' data gives, the preferred first. `resolve` tells which paths are one file. */
+export function listChannels(
+  targets: readonly Target[],
+  resolve: (path: string) => string = (path) => path,
+): Channel[] {
+  const readersOf = (path: string): Target[] =>
+    targets.filter(({ kinds }) => kinds.rule?.reads.some((file) => resolve(file) === resolve(path)));
+  const direct = readersOf(SHARED_INSTRUCTIONS);
+  const channels: Channel[] = [
+    {
+      via: "shared",
+      path: SHARED_INSTRUCTIONS,
+      readers: targets.filter((target) => direct.includes(target) || target.kinds.rule?.importLine),
+    },
+  ];
+  for (const owner of targets) {
+    const { file, ownFile, listedIn } = owner.kinds.rule ?? {};
+    const fileReaders = targets.filter(
+      (target) => target === owner || target.kinds.rule?.alsoReads?.includes(owner.id),
+    );
+    if (file) channels.push({ via: "file", path: file.path, owner, readers: fileReaders });
+    if (ownFile && resolve(ownFile) !== resolve(SHARED_INSTRUCTIONS))
+      channels.push({ via: "region", path: ownFile, owner, readers: readersOf(ownFile) });
+    if (listedIn) channels.push({ via: "listed", path: listedIn.paths[0] ?? "", owner, readers: [owner] });
+  }
+  return channels;
+}
+
+/**
+ * The channels that reach every wanted target, by trying each set: first no target twice, then the fewest targets
+ * that should not get it, then the fewest copies. `forced` ones are always in, because an override needs them.
+ */
+export function chooseChannels(
+  channels: readonly Channel[],
+  wanted: readonly Target[],
+  forced: readonly Channel[] = [],
+): Channel[] {
+  const free = channels.filter(
+    (channel) =>
+      !forced.includes(channel) &&
+      wanted.some((target) => (channel.owner ? target === channel.owner : channel.readers.includes(target))),
+  );
+  let best = { cost: Infinity, chosen: [...forced] };
+  for (let mask = 0; mask < 2 ** free.length; mask++) {
+    const chosen = [...forced, ...free.filter((_, index) => mask & (1 << index))];
+    const reached = chosen.flatMap(({ readers }) => readers);
+    const missed = wanted.filter((target) => !reached.includes(target)).length;
+    const repeats = reached.length - new Set(reached).size;
+    const leaks = new Set(reached.filter((target) => !wanted.includes(target))).size;
+    const cost = [missed, repeats, leaks, chosen.length].reduce((sum, count) => sum * 100 + count);
+    if (cost < best.cost) best = { cost, chosen };
+  }
+  return best.chosen;
+}
+
+export interface RuleRoute {
+  channels: Channel[];
+  /** Targets without native scoping, which get a line in AGENTS.md that points to the text. */
+  pointed: Target[];
+}
+
+/** The route of one rule. `overridden` targets need a rule file of their own. */
+export function routeRule(
+  channels: readonly Channel[],
+  wanted: readonly Target[],
+  scoped: boolean,
+  overridden: readonly Target[] = [],
+): RuleRoute {
+  const files = channels.filter(({ via }) => via === "file");
+  const forced = files.filter(({ owner }) => owner && overridden.includes(owner));
+  if (!scoped) return { channels: chooseChannels(channels, wanted, forced), pointed: [] };
+  const native = wanted.filter(({ kinds }) => kinds.rule?.file);
+  return {
+    channels: chooseChannels(files, native, forced),
+    pointed: wanted.filter((target) => !native.includes(target)),
+  };
+}

@@ -1,0 +1,49 @@
+import { diagnostic, type Diagnostic, type Place } from "../diagnostics.js";
+import { KINDS, readKind } from "../note/fields.js";
+import type { RenderOptions } from "../render/job.js";
+import { findTarget, unknownTarget } from "../targets/registry.js";
+import type { ExtraKeys, Target } from "../targets/types.js";
+import { unique } from "../values.js";
+import { CONFIG_FILE, placeInConfig } from "../workspace/config.js";
+import { readText, type Disk } from "../workspace/disk.js";
+import type { Workspace } from "../workspace/load.js";
+
+export interface Settings {
+  targets: Target[];
+  render: RenderOptions;
+}
+
+/** Holds the names in `ws.yaml` against the matrix. */
+export function readSettings(
+  { config }: Workspace,
+  disk: Disk,
+  custom: readonly Target[] | undefined,
+  diagnostics: Diagnostic[],
+): Settings {
+  const place = (path: string[]): Place => placeInConfig(readText(disk, CONFIG_FILE) ?? "", path);
+  const find = (name: string, path: string[]): Target[] => {
+    const target = findTarget(name, custom);
+    if (!target) diagnostics.push(unknownTarget(name, place(path), custom));
+    return target ? [target] : [];
+  };
+  const extraKeys: ExtraKeys = {};
+  for (const [name, kinds] of Object.entries(config.extraKeys)) {
+    const [target] = find(name, ["extraKeys", name]);
+    for (const [word, keys] of Object.entries(kinds)) {
+      const kind = readKind(word);
+      if (!kind)
+        diagnostics.push(
+          diagnostic(
+            "error",
+            "unknown-kind",
+            `"${word}" is not a kind. Kinds: ${KINDS.join(", ")}.`,
+            place(["extraKeys", name, word]),
+          ),
+        );
+      else if (target)
+        extraKeys[target.id] = { ...extraKeys[target.id], [kind]: [...(extraKeys[target.id]?.[kind] ?? []), ...keys] };
+    }
+  }
+  const targets = unique(config.targets.flatMap((name) => find(name, ["targets"])));
+  return { targets, render: { vault: config.vault, stem: config.stem, extraKeys, targets: custom } };
+}

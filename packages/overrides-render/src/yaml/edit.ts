@@ -1,0 +1,91 @@
+import { isMap as isYamlMap, isScalar, type Node, type Pair, type YAMLMap } from "yaml";
+import { RenderError } from "../errors.js";
+import { lineStartAt, nextLineAt, splice, withLineEnd } from "../text.js";
+import { isMap, nest, type Fields } from "../values.js";
+import { keyText, parseYamlDocument } from "./document.js";
+import { emitInline, emitYaml } from "./emit.js";
+
+const startOf = (pair: Pair): number => (pair.key as Node).range?.[0] ?? 0;
+
+/** Where an entry's own text ends: before any comment, white space or line end that follows it. */
+function endOf(text: string, pair: Pair): number {
+  const value = pair.value as Node | null;
+  const last = isYamlMap(value) && !value.flow ? value.items.at(-1) : undefined;
+  if (last) return endOf(text, last);
+  const afterKey = (pair.key as Node).range?.[1] ?? 0;
+  const [start, end] = value?.range ?? [0, 0];
+  if (start === end) return afterKey + (/^[ \t]*:/.exec(text.slice(afterKey))?.[0].length ?? 0);
+  return start + text.slice(start, end).replace(/[ \t\r\n]+$/, "").length;
+}
+
+function replaceValue(text: string, pair: Pair, value: unknown): string {
+  const old = pair.value as Node | null;
+  const afterKey = (pair.key as Node).range?.[1] ?? 0;
+  const end = endOf(text, pair);
+  const start =
+    old?.range && old.range[0] < end && !/\n/.test(text.slice(afterKey, old.range[0])) ? old.range[0] : undefined;
+  const quote =
+    isScalar(old) && typeof value === "string" && !/['"\\]/.test(emitInline(value).replace(/^"|"$/g, ""))
+      ? old.type
+      : undefined;
+  const written =
+    quote === "QUOTE_SINGLE" ? `'${value}'` : quote === "QUOTE_DOUBLE" ? `"${value}"` : emitInline(value, true);
+  return start === undefined ? splice(text, afterKey, end, `: ${written}`) : splice(text, start, end, written);
+}
+
+function addEntry(text: string, map: YAMLMap | undefined, entry: Fields, lineEnd: string): string {
+  const last = map?.items.at(-1);
+  if (map?.flow) {
+    const at = last ? endOf(text, last) : (map.range?.[0] ?? 0) + 1;
+    return splice(text, at, at, (last ? ", " : "") + emitInline(entry).slice(2, -2));
+  }
+  const indent = last ? " ".repeat(startOf(last) - lineStartAt(text, startOf(last))) : "";
+  const at = last ? nextLineAt(text, endOf(text, last)) : text.length;
+  const lead = at > 0 && text[at - 1] !== "\n" ? "\n" : "";
+  return splice(text, at, at, withLineEnd(lead + emitYaml(entry, indent), lineEnd));
+}
+
+function removeEntry(text: string, map: YAMLMap, pair: Pair): string {
+  const [start, end] = [startOf(pair), endOf(text, pair)];
+  if (!map.flow) {
+    const lineStart = lineStartAt(text, start);
+    const comment = /^[ \t]+(?=#)/.exec(text.slice(end))?.[0];
+    return comment ? splice(text, start, end + comment.length) : splice(text, lineStart, nextLineAt(text, end));
+  }
+  const before = /,\s*$/.exec(text.slice(lineStartAt(text, start), start))?.[0];
+  return before
+    ? splice(text, start - before.length, end)
+    : splice(text, start, end + (/^\s*,[ \t]*/.exec(text.slice(end))?.[0].length ?? 0));
+}
+
+/**
+ * Sets or (with undefined) removes one key by splicing the text, so every other byte stays. A map that loses its
+ * last key goes too. The caller checks the result by reading it back.
+ */
+export function editYaml(text: string, path: readonly string[], value: unknown, lineEnd: string): string {
+  const contents = parseYamlDocument(text).document.contents;
+  let map: YAMLMap | undefined = isYamlMap(contents) ? contents : undefined;
+  let removable: [YAMLMap, Pair] | undefined;
+  for (const [depth, key] of path.entries()) {
+    const pair: Pair | undefined = map?.items.find((item) => keyText(item) === key);
+    const rest = path.slice(depth + 1);
+    if (!map || !pair)
+      return value === undefined ? text : addEntry(text, map, nest(path.slice(depth), value) as Fields, lineEnd);
+    const holdsComment = removable && /(?:^|\s)#/.test(text.slice(startOf(removable[1]), startOf(pair)));
+    if (!removable || map.items.length > 1) removable = [map, pair];
+    else if (holdsComment && value === undefined && rest.length === 0) {
+      const [start, end] = [startOf(removable[1]), startOf(pair)];
+      const comments = text.slice(start, end).match(/(?<=^|\s)#.*/g) ?? [];
+      const at = lineStartAt(text, start);
+      if (!removable[0].flow) return splice(removeEntry(text, ...removable), at, at, comments.join(lineEnd) + lineEnd);
+    }
+    if (rest.length === 0)
+      return value === undefined ? removeEntry(text, ...removable) : replaceValue(text, pair, value);
+    if (isYamlMap(pair.value)) map = pair.value;
+    else if (value === undefined) return text;
+    else if (isScalar(pair.value) || pair.value === null || !isMap(pair.value))
+      return replaceValue(text, pair, nest(rest, value));
+    else break;
+  }
+  throw new RenderError("cannot-edit", `"${path.join(".")}" is inside a list or a YAML alias. Edit it by hand.`);
+}
