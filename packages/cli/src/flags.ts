@@ -32,6 +32,8 @@ export const GROUPS: Record<string, string> = {
   template: "update from the workspace's template, and keep saved templates",
 };
 
+const DRY_RUN: Flag = { flags: "--dry-run", help: "show what would change, and write nothing" };
+
 /** The commands of ws. Each loads its code only when it runs. */
 export const COMMANDS: CommandSpec[] = [
   {
@@ -46,8 +48,54 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import("./commands/init.js")).init,
   },
 
-  // publish
-
+  {
+    name: "import",
+    help: "turn existing harness files into notes, and adopt them",
+    flags: [
+      { flags: "--from <target>", help: "read this harness only (default: all that are present)", repeatable: true },
+      DRY_RUN,
+    ],
+    load: async () => (await import("./commands/import.js")).importFiles,
+  },
+  {
+    name: "publish",
+    help: "write every note in each harness's format",
+    flags: [
+      { flags: "--target <target>", help: "publish to this target, and leave the others alone", repeatable: true },
+      DRY_RUN,
+      { flags: "--force", help: "replace hand-edited and foreign outputs, after a backup" },
+      { flags: "--watch", help: "publish again whenever a note is saved" },
+    ],
+    load: async () => (await import("./commands/publish.js")).publish,
+  },
+  {
+    name: "check",
+    help: "fail if a note is refused or an output is not as its note says; writes nothing",
+    flags: [
+      { flags: "--strict-prompt-roots", help: "also fail if a prompt root has changed" },
+      { flags: "--format <format>", help: "how to print the findings", choices: ["text", "sarif", "github"] },
+    ],
+    load: async () => (await import("./commands/check.js")).check,
+  },
+  {
+    name: "preview",
+    args: "<note>",
+    help: "show what each target would get for one note",
+    flags: [{ flags: "--target <target>", help: "show this target only", repeatable: true }],
+    load: async () => (await import("./commands/preview.js")).preview,
+  },
+  {
+    name: "override set",
+    args: "<note> <target> <key> <value>",
+    help: "set a key for one target; dots nest, and the value is YAML",
+    load: async () => (await import("./commands/override.js")).override,
+  },
+  {
+    name: "override unset",
+    args: "<note> <target> <key>",
+    help: "remove a key for one target",
+    load: async () => (await import("./commands/override.js")).override,
+  },
   {
     name: "matrix",
     args: "[target]",
@@ -109,12 +157,24 @@ export const COMMANDS: CommandSpec[] = [
     help: "show a suppressed or snoozed warning again",
     load: async () => (await import("./commands/status.js")).statusUnsuppress,
   },
+  {
+    name: "status install",
+    help: "add the hook to your own harness settings, for every project",
+    flags: [{ flags: "--target <target>", help: "default: each harness that you use", repeatable: true }],
+    load: async () => (await import("./commands/status-install.js")).install,
+  },
+  {
+    name: "status uninstall",
+    help: "take that hook out again",
+    flags: [{ flags: "--target <target>", help: "default: all", repeatable: true }],
+    load: async () => (await import("./commands/status-install.js")).uninstall,
+  },
 
   {
     name: "template update",
     help: "bring in the template's changes, keeping your edits",
     flags: [
-      { flags: "--dry-run", help: "show what would change, and write nothing" },
+      DRY_RUN,
       { flags: "--template <source>", help: "follow this source from now on" },
       { flags: "--ref <ref>", help: "follow this branch, tag or commit from now on" },
     ],

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
+import { detectTargets } from "@ws/overrides-render/import";
 import { writeFileSafely } from "@ws/appdata";
-import { detectTargets } from "./detect.js";
 import { loadWorkspace } from "@ws/overrides-render/workspace";
 import { SENTINEL_PATH, SentinelError } from "@ws/sentinel";
 import { ignoreInGit, type TemplateChange } from "@ws/sentinel/template";

@@ -1,0 +1,45 @@
+import { relative } from "node:path";
+import { checkPlan, loadWorkspace } from "@ws/overrides-render/publish";
+import { UsageError, type Context, type Outcome } from "../command.js";
+import { formatGithub, formatSarif } from "../output/ci-formats.js";
+import { plural } from "../output/terminal.js";
+import { plan } from "../publish/run.js";
+import { countOutputs } from "../publish/summary.js";
+import { checkRoots } from "../roots/guard.js";
+
+interface CheckFlags {
+  strictPromptRoots?: boolean;
+  format?: "text" | "sarif" | "github";
+}
+
+export function check(
+  context: Context,
+  _args: [],
+  { strictPromptRoots: strict, format = "text" }: CheckFlags,
+): Outcome {
+  if (format !== "text" && context.json) throw new UsageError("--format and --json cannot be used together.");
+  const workspace = loadWorkspace(context.cwd);
+  const made = workspace.configured ? plan(context, workspace) : undefined;
+  const roots = checkRoots(context, workspace, { strict, readFile: made?.readFile });
+  const diagnostics = [...(made ? checkPlan(made) : []), ...roots.diagnostics];
+  const all = [...diagnostics, ...roots.shown];
+  if (format !== "text") {
+    const listed = all.filter(({ severity }) => severity !== "info" || context.verbose);
+    return {
+      diagnostics: [],
+      shown: all,
+      text: format === "sarif" ? formatSarif(listed, context.version) : formatGithub(listed),
+    };
+  }
+  const errors = all.filter(({ severity }) => severity === "error").length;
+  const passed = made
+    ? `Up to date: ${plural(made.noteCount, "note")}, ${plural(countOutputs(made), "file")}.`
+    : `There is no ws.yaml in ${relative(context.cwd, workspace.root) || "this folder"}, so only prompt roots were checked.`;
+  return {
+    ...roots,
+    root: workspace.root,
+    diagnostics,
+    text: `${errors > 0 ? `Check failed: ${plural(errors, "error")}.` : passed}\n`,
+    data: { drift: made?.drift.map(({ before, after, ...drift }) => drift) ?? [] },
+  };
+}

@@ -1,0 +1,45 @@
+import { KINDS } from "@ws/overrides-render";
+import { importWorkspace, loadWorkspace, planImport, type ImportedNote } from "@ws/overrides-render/import";
+import type { Context, Outcome } from "../command.js";
+import { escapeText, formatTable, plural } from "../output/terminal.js";
+
+const NOTES_SHOWN = 20;
+
+function formatNotes(notes: readonly ImportedNote[], verbose: boolean): string {
+  if (verbose || notes.length <= NOTES_SHOWN) {
+    const signs = { create: "+", update: "~", adopt: "=" };
+    return formatTable(
+      notes.map(({ action, path, from }) => [
+        `${signs[action]} ${escapeText(path)}`,
+        `from ${escapeText(from.join(", "))}`,
+      ]),
+    );
+  }
+  const counts = KINDS.map((kind) => [kind, notes.filter((note) => note.kind === kind).length] as const);
+  return counts
+    .map(([kind, count]) => (count > 0 ? `  ${plural(count, kind === "mcp" ? "MCP server" : kind)}\n` : ""))
+    .join("");
+}
+
+export function importFiles(
+  context: Context,
+  _args: [],
+  { from, dryRun = false }: { from?: string[]; dryRun?: boolean },
+): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const options = { from, onProgress: context.progress };
+  const result = dryRun
+    ? { ...planImport(workspace, options), backup: undefined }
+    : importWorkspace(workspace, options);
+  const { ok, root, diagnostics, notes, newTargets, backup } = result;
+  const lines = [
+    newTargets && `${dryRun ? "Would create" : "Created"} ws.yaml with the targets ${newTargets.join(", ")}.`,
+    notes.length === 0
+      ? "Found nothing new to import."
+      : `${dryRun ? "Would import" : "Imported"} ${plural(notes.length, "note")}.`,
+    backup && `Copies of the originals are in ${backup}.`,
+    notes.length > 0 && !dryRun && 'Next: "ws publish --dry-run" shows what would change, and "ws publish" does it.',
+  ];
+  const text = ok ? `${formatNotes(notes, context.verbose)}${lines.filter(Boolean).join("\n")}\n` : undefined;
+  return { root, diagnostics, text, data: { dryRun, notes, newTargets, backup } };
+}

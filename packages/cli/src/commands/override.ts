@@ -1,0 +1,17 @@
+import { parseValue } from "@ws/overrides-render";
+import { editNoteOverride, loadWorkspace } from "@ws/overrides-render/publish";
+import type { Context, Outcome } from "../command.js";
+import { escapeText } from "../output/terminal.js";
+import { noteQuery } from "../publish/note-argument.js";
+
+/** `set` passes a value; `unset` does not. */
+export function override(context: Context, [note, target, key, typed]: [string, string, string, string?]): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const value = typed === undefined ? undefined : parseValue(typed);
+  const result = editNoteOverride(workspace, noteQuery(context, workspace, note), { target, key, value });
+  const { diagnostics } = result;
+  if (!result.ok) return { root: workspace.root, diagnostics };
+  const done = `${typed === undefined ? "Removed" : "Set"} ${key} for ${target} in ${result.note}. "ws publish" applies it.`;
+  const text = `${escapeText(result.changed ? done : `${result.note} already says that.`)}\n`;
+  return { root: workspace.root, diagnostics, text, data: { note: result.note, changed: result.changed } };
+}

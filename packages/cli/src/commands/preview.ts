@@ -1,0 +1,23 @@
+import { loadWorkspace, previewNote } from "@ws/overrides-render/publish";
+import type { Context, Outcome } from "../command.js";
+import { escapeBlock, escapeText } from "../output/terminal.js";
+import { noteQuery } from "../publish/note-argument.js";
+
+export function preview(context: Context, [note]: [string], { target }: { target?: string[] }): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const result = previewNote(workspace, noteQuery(context, workspace, note), { only: target });
+  const { diagnostics } = result;
+  if (!result.ok) return { root: workspace.root, diagnostics };
+  const blocks = result.outputs.map(({ path, part, targets, text = "(copied as it is)" }) => {
+    const heading = escapeText(`${targets.join(", ")}: ${path}${part === undefined ? "" : ` (${part})`}`);
+    return `${context.paint.stdout("cyan", `==> ${heading}`)}\n${escapeBlock(text.trimEnd())}\n`;
+  });
+  // One note gives few findings, and they are what a preview is for.
+  context.verbose = true;
+  return {
+    root: workspace.root,
+    diagnostics,
+    text: blocks.join("\n") || "No target gets this note.\n",
+    data: { note: result.note, outputs: result.outputs },
+  };
+}

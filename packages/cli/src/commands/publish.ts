@@ -1,0 +1,22 @@
+import { UsageError, type Context, type Outcome } from "../command.js";
+import { failure, report } from "../output/report.js";
+import { publishOnce, type PublishFlags } from "../publish/run.js";
+import { watchVault } from "../publish/watch.js";
+
+export async function publish(context: Context, _args: [], flags: PublishFlags): Promise<Outcome> {
+  if (!flags.watch) return publishOnce(context, flags);
+  if (flags.force)
+    throw new UsageError("--force cannot be used with --watch: it would replace hand edits as they are made.");
+  if (!context.json)
+    context.stderr.write(
+      'Watching the vault; Ctrl-C stops. Run "ws publish" afterwards to accept the changes as prompt roots.\n',
+    );
+  await watchVault(context.cwd, () => {
+    try {
+      report(publishOnce(context, flags), context);
+    } catch (error) {
+      report(failure(error, context.env), context);
+    }
+  });
+  return { diagnostics: [] };
+}

@@ -1,0 +1,72 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { editHookFile } from "@ws/overrides-render/publish";
+import { loadWorkspace } from "@ws/overrides-render/workspace";
+import { HOOK_PROTOCOLS, createContext, userHookCommand, userHookFile, type HookTarget } from "@ws/status-checks";
+import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
+import { failure } from "../output/report.js";
+import { escapeText, formatTable } from "../output/terminal.js";
+import { HOOK_TARGETS, toHookTarget } from "../status/targets.js";
+import { setUserHook } from "../status/user-hook.js";
+
+interface Flags {
+  target?: string[];
+}
+
+const INSTALLABLE = HOOK_TARGETS.filter((target) => HOOK_PROTOCOLS[target].output !== "none");
+
+export function install(context: Context, _args: [], flags: Flags): Outcome {
+  const targets = flags.target?.map(parseTarget) ?? INSTALLABLE.filter((target) => isInUse(target, context));
+  if (targets.length === 0) throw new UsageError("No harness has a folder in your home yet. Name one with --target.");
+  const program = [process.execPath, realpathSync(process.argv[1] ?? "")];
+  const exposed = program.find((path) => isInProject(path, context));
+  if (exposed) {
+    const message = `${exposed} is inside this project, where an agent could replace it. Run a copy that is installed elsewhere.`;
+    return { diagnostics: [{ severity: "error", code: "program-in-project", message }] };
+  }
+  const outcome = applyToEach(targets, context, (target) => userHookCommand(target, program));
+  const needsApproval = outcome.data.hooks.some(({ target, change }) => target === "codex" && change === "installed");
+  return needsApproval ? { ...outcome, notice: "Codex skips the hook until you approve it with /hooks.\n" } : outcome;
+}
+
+export function uninstall(context: Context, _args: [], flags: Flags): Outcome {
+  return applyToEach(flags.target?.map(parseTarget) ?? INSTALLABLE, context, () => undefined);
+}
+
+/** One harness's broken file does not hold up the others. */
+function applyToEach(
+  targets: HookTarget[],
+  context: Context,
+  commandFor: (target: HookTarget) => string | undefined,
+): Outcome & { data: { hooks: { target: HookTarget; file: string; change: string }[] } } {
+  const diagnostics: Diagnostic[] = [];
+  const hooks = [...new Set(targets)].flatMap((target) => {
+    const file = userHookFile(target, context);
+    try {
+      return [{ target, file, change: setUserHook(file, target, commandFor(target), editHookFile) }];
+    } catch (error) {
+      diagnostics.push(...failure(error, context.env).diagnostics.map((item) => ({ ...item, file, target })));
+      return [];
+    }
+  });
+  const text = formatTable(hooks.map(({ change, target, file }) => [change, target, escapeText(file)]));
+  return { diagnostics, text, data: { hooks } };
+}
+
+function parseTarget(name: string): HookTarget {
+  const target = toHookTarget(name);
+  if (target && INSTALLABLE.includes(target)) return target;
+  throw new UsageError(`The hook can be installed for ${INSTALLABLE.join(", ")}, but not for "${name}".`);
+}
+
+/** A harness makes its own folder on its first run, but not the `hooks` or `plugins` folder inside it. */
+function isInUse(target: HookTarget, context: Context): boolean {
+  return existsSync(dirname(userHookFile(target, context)).replace(/[/\\](?:hooks|plugins)$/, ""));
+}
+
+function isInProject(path: string, context: Context): boolean {
+  const { root, configured } = loadWorkspace(context.cwd);
+  const project = createContext({ ...context, cwd: root }).projectRoot ?? (configured ? root : undefined);
+  // A home folder that is kept in git holds global installs too.
+  return project !== undefined && project !== context.home && path.startsWith(join(project, sep));
+}

@@ -1,0 +1,39 @@
+import type { Diagnostic } from "../command.js";
+import { escapeText } from "./terminal.js";
+
+function describe({ message, target }: Diagnostic): string {
+  return target ? `[${target}] ${message}` : message;
+}
+
+/** GitHub Actions workflow commands, which show as annotations on a pull request. */
+export function formatGithub(diagnostics: readonly Diagnostic[]): string {
+  const escape = (text: string, special: RegExp): string => escapeText(text.replace(special, encodeURIComponent));
+  const lines = diagnostics.map((item) => {
+    const properties = Object.entries({ file: item.file, line: item.line, col: item.column, title: item.code })
+      .filter(([, value]) => value !== undefined)
+      .map(([name, value]) => `${name}=${escape(String(value), /[%\r\n:,]/g)}`);
+    return `::${item.severity === "info" ? "notice" : item.severity} ${properties.join(",")}::${escape(describe(item), /[%\r\n]/g)}\n`;
+  });
+  return lines.join("");
+}
+
+/** SARIF 2.1.0, for code scanning. */
+export function formatSarif(diagnostics: readonly Diagnostic[], version: string): string {
+  const results = diagnostics.map((item) => ({
+    ruleId: item.code,
+    level: item.severity === "info" ? "note" : item.severity,
+    message: { text: escapeText(describe(item)) },
+    // Code scanning rejects a result without a location.
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri: (item.file ?? "ws.yaml").split("/").map(encodeURIComponent).join("/") },
+          region: { startLine: item.line ?? 1, startColumn: item.column },
+        },
+      },
+    ],
+  }));
+  const rules = [...new Set(diagnostics.map(({ code }) => code))].map((id) => ({ id }));
+  const runs = [{ tool: { driver: { name: "ws", version, rules } }, results }];
+  return `${JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs }, undefined, 2)}\n`;
+}

@@ -1,0 +1,64 @@
+import {
+  applyPlan,
+  loadWorkspace,
+  planPublish,
+  withWorkspaceLock,
+  type Plan,
+  type Workspace,
+} from "@ws/overrides-render/publish";
+import type { Context, Outcome } from "../command.js";
+import { guardPublish, type RootsReport } from "../roots/guard.js";
+import { statusHookNotes } from "./status-hook.js";
+import { formatChanges, formatDiffs, formatTotals } from "./summary.js";
+
+export interface PublishFlags {
+  target?: string[];
+  dryRun?: boolean;
+  force?: boolean;
+  watch?: boolean;
+}
+
+export function plan(context: Context, workspace: Workspace, { target, force }: PublishFlags = {}): Plan {
+  return planPublish(workspace, {
+    only: target,
+    force,
+    extraNotes: statusHookNotes(workspace.config),
+    onProgress: context.progress,
+  });
+}
+
+function toOutcome(
+  context: Context,
+  made: Plan,
+  roots: RootsReport | undefined,
+  dryRun: boolean,
+  backup?: string,
+): Outcome {
+  const changes = made.ok ? made.changes.map(({ action, path, targets }) => ({ action, path, targets })) : [];
+  const details = made.ok && dryRun && !context.json ? formatDiffs(made, context) : "";
+  const saved = backup ? `What was replaced is in ${backup}.\n` : "";
+  return {
+    root: made.root,
+    diagnostics: [...made.diagnostics, ...(roots?.diagnostics ?? [])],
+    shown: roots?.shown,
+    notice: (roots?.notice ?? "") + (made.ok ? "" : "Nothing was written.\n"),
+    text: made.ok ? details + formatChanges(made, context) + formatTotals(made, dryRun) + saved : undefined,
+    data: { dryRun, targets: made.targets, notes: made.noteCount, changes, backup },
+  };
+}
+
+/** One publish. The prompt-root baseline moves only after a publish that a person asked for and that was applied. */
+export function publishOnce(context: Context, flags: PublishFlags): Outcome {
+  const dryRun = flags.dryRun === true;
+  const workspace = loadWorkspace(context.cwd);
+  if (!workspace.configured) return toOutcome(context, plan(context, workspace, flags), undefined, dryRun);
+  const work = (): Outcome => {
+    const made = plan(context, workspace, flags);
+    const guard = guardPublish(context, workspace, { readFile: made.readFile });
+    if (!made.ok || dryRun) return toOutcome(context, made, guard.report(), dryRun);
+    context.progress("Writing");
+    const { backup } = applyPlan(made);
+    return toOutcome(context, made, flags.watch ? undefined : guard.settle(made.footprint), dryRun, backup);
+  };
+  return dryRun ? work() : withWorkspaceLock(workspace.root, work);
+}

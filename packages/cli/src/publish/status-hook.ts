@@ -1,0 +1,26 @@
+import { TARGETS, canonicalTargets, parseNote, writeNote, type Note } from "@ws/overrides-render";
+import type { Config } from "@ws/overrides-render/workspace";
+import { hookCommand, isHookTarget } from "@ws/status-checks";
+
+const TIMEOUT_SECONDS = 30;
+
+/** The status hook as an ordinary hook note, so that publishing installs, refreshes and removes it like any other. */
+export function statusHookNotes({ status, targets }: Config): Note[] {
+  const ids = status.hook ? canonicalTargets(targets).filter(isHookTarget) : [];
+  const [first] = ids.toSorted((a, b) => Number(b === "claude") - Number(a === "claude"));
+  if (!first) return [];
+  // A harness that also runs another target's hooks is served by that entry: the hook tells who is calling.
+  const isServed = (id: string): boolean =>
+    TARGETS.some((target) => target.id === id && ids.some((other) => target.kinds.hook?.alsoReads?.includes(other)));
+  const overrides = ids.filter((id) => id !== first && !isServed(id)).map((id) => [id, { command: hookCommand(id) }]);
+  const text = writeNote("", {
+    "ap-targets": ids,
+    "ap-event": "SessionStart",
+    "ap-command": hookCommand(first),
+    "ap-timeout": TIMEOUT_SECONDS,
+    "ap-overrides": overrides.length > 0 ? Object.fromEntries(overrides) : undefined,
+  });
+  const parsed = parseNote(text, { kind: "hook" });
+  if (!parsed.ok) throw new Error(`The status hook is not a valid note: ${parsed.diagnostics[0]?.message}`);
+  return [{ ...parsed.note, path: "ws.yaml" }];
+}

@@ -1,0 +1,45 @@
+import { diffOf, type Plan } from "@ws/overrides-render/publish";
+import type { Context } from "../command.js";
+import { escapeText, formatTable, paintDiff, plural } from "../output/terminal.js";
+
+const SIGNS = { create: ["green", "+"], update: ["yellow", "~"], remove: ["red", "-"] } as const;
+const PATHS_SHOWN = 20;
+const DIFF_LINES = 60;
+
+/** Each file that changes. A long list gives way to a count per target. */
+export function formatChanges(plan: Plan, { paint, verbose }: Context): string {
+  const { changes, targets } = plan;
+  if (verbose || changes.length <= PATHS_SHOWN) {
+    const sorted = changes.toSorted((a, b) => (a.path < b.path ? -1 : 1));
+    return sorted
+      .map(({ action, path }) => `${paint.stdout(SIGNS[action][0], SIGNS[action][1])} ${escapeText(path)}\n`)
+      .join("");
+  }
+  const rows = targets.map((id) => [
+    "",
+    id,
+    plural(changes.filter((change) => change.targets.includes(id)).length, "file"),
+  ]);
+  return formatTable(rows);
+}
+
+export function formatDiffs({ drift }: Plan, { paint, verbose }: Context): string {
+  const blocks = drift.map((item) => {
+    const where = escapeText(item.part === undefined ? item.path : `${item.path} (${item.part})`);
+    const state = item.state === "missing" ? "new" : item.state;
+    return `${paint.stdout("bold", `${where}: ${state}`)}\n${paintDiff(diffOf(item, verbose ? Infinity : DIFF_LINES), paint.stdout)}\n`;
+  });
+  return blocks.join("");
+}
+
+export function countOutputs({ outputs }: Plan): number {
+  return new Set(outputs.map(({ path }) => path)).size;
+}
+
+export function formatTotals(plan: Plan, dryRun: boolean): string {
+  const count = (action: string): number => plan.changes.filter((change) => change.action === action).length;
+  const scope = `${plural(plan.noteCount, "note")} to ${plural(plan.targets.length, "target")}`;
+  if (plan.changes.length === 0) return `Up to date: ${scope}, ${plural(countOutputs(plan), "file")}.\n`;
+  const totals = `${count("create")} created, ${count("update")} updated, ${count("remove")} removed`;
+  return `${dryRun ? "Would publish" : "Published"} ${scope}: ${totals}.\n`;
+}
