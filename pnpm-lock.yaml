@@ -51,6 +51,24 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(tsx@4.23.16)(yaml@2.9.1))
 
+  examples/custom-publisher:
+    devDependencies:
+      '@ws/overrides-render':
+        specifier: workspace:*
+        version: link:../../packages/overrides-render
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  examples/esbuild-plugin:
+    devDependencies:
+      '@ws/prompt-roots':
+        specifier: workspace:*
+        version: link:../../packages/prompt-roots
+      esbuild:
+        specifier: ^0.27.7
+        version: 0.27.7
+
   packages/appdata:
     dependencies:
       write-file-atomic:

@@ -1,5 +1,6 @@
 packages:
   - packages/*
+  - examples/*
 engineStrict: true
 onlyBuiltDependencies:
   - esbuild

@@ -1,17 +1,24 @@
 // Installs and builds whatever is out of date, so that a fresh clone needs only Node and npm.
+// Usage: node scripts/setup.mjs [folder in packages/ ...]. The default is every package.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const readManifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+
+// Where the outer npm installs to must not reach the inner one.
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^npm_config_(?:global|prefix|location)$/i.test(name),
+);
+const env = { ...Object.fromEntries(inherited), WS_SKIP_TYPES: "1", WS_IN_SETUP: "1" };
 
 /** Runs a step and shows its output only if it fails, so that stdout belongs to the command that follows. */
-function step(label, command, args, options = {}) {
+function step(label, command, args, cwd = root) {
   process.stderr.write(`${label}\n`);
   const shell = process.platform === "win32" && command === "npx";
-  const result = spawnSync(command, args, { cwd: root, encoding: "utf8", shell, ...options });
+  const result = spawnSync(command, args, { cwd, env, encoding: "utf8", shell });
   if (result.status === 0) return;
   process.stderr.write(result.error ? `${result.error.message}\n` : result.stdout + result.stderr);
   process.exit(1);
@@ -26,17 +33,21 @@ function newest(path) {
 
 const installed = join(root, "node_modules/.ws-installed");
 if (newest(installed) < newest(join(root, "pnpm-lock.yaml"))) {
-  const flags = ["--frozen-lockfile", "--config.confirmModulesPurge=false"];
-  step("Installing dependencies", "npx", ["--yes", packageManager, "install", ...flags]);
+  const flags = ["--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false"];
+  step("Installing dependencies", "npx", ["--yes", readManifest(root).packageManager, "install", ...flags]);
   writeFileSync(installed, "");
 }
 
-const packages = readdirSync(join(root, "packages")).map((name) => join(root, "packages", name));
-const inputs = packages.flatMap((dir) => ["src", "package.json", "tsup.config.ts"].map((name) => join(dir, name)));
+// Siblings are bundled, so a change to any package outdates them all.
+const packages = readdirSync(join(root, "packages")).filter((name) => !name.startsWith("."));
+const inputs = packages.flatMap((name) =>
+  ["src", "package.json", "tsup.config.ts"].map((input) => join(root, "packages", name, input)),
+);
 const changed = Math.max(...[...inputs, installed, join(root, "tsup.base.ts")].map(newest));
 const tsup = join(root, "node_modules/tsup/dist/cli-default.js");
-const env = { ...process.env, WS_SKIP_TYPES: "1" };
-for (const cwd of packages) {
-  if (existsSync(join(cwd, "dist")) && newest(join(cwd, "dist")) >= changed) continue;
-  step(`Building ${cwd.slice(root.length)}`, process.execPath, [tsup], { cwd, env });
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : packages) {
+  const folder = join(root, "packages", name);
+  const { main, bin } = readManifest(folder);
+  // The entry file is the evidence, since a failed build leaves a fresh but empty `dist`.
+  if (newest(join(folder, main ?? bin.ws)) < changed) step(`Building ${name}`, process.execPath, [tsup], folder);
 }
