@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+
+export default async function use(load) {
+  const { renderFrontmatter } = await load("@ws/overrides-render");
+  const { importWorkspace } = await load("@ws/overrides-render/import");
+  const { diffOf, planPublish, publish } = await load("@ws/overrides-render/publish");
+  const { findDueOutputs, loadWorkspace } = await load("@ws/overrides-render/workspace");
+
+  const agent = "---\nname: reviewer\ndescription: Reviews.\nmodel: opus\n---\nReview.\n";
+  mkdirSync(".claude/agents", { recursive: true });
+  writeFileSync(".claude/agents/reviewer.md", agent);
+  writeFileSync("CLAUDE.md", "Run the tests.\n");
+  writeFileSync(".mcp.json", '{ "mcpServers": { "docs": { "command": "docs-server" } } }\n');
+  assert(importWorkspace(loadWorkspace(process.cwd())).ok);
+
+  const workspace = loadWorkspace(process.cwd());
+  assert(publish(workspace).ok);
+  assert.match(readFileSync(".codex/config.toml", "utf8"), /docs-server/);
+  assert.match(readFileSync("opencode.json", "utf8"), /docs-server/);
+  assert.deepEqual(findDueOutputs(workspace), []);
+
+  const note = readFileSync("vault/agents/reviewer.md", "utf8");
+  assert.equal(renderFrontmatter(note, "claude", { kind: "agent" }).fields.model, "opus");
+  writeFileSync("vault/agents/reviewer.md", `${note}Twice.\n`);
+  assert.match(diffOf(planPublish(workspace).changes[0]), /\+Twice/);
+}
