@@ -41,7 +41,7 @@ if (newest(installed) < newest(join(root, "pnpm-lock.yaml"))) {
 // Siblings are bundled, so a change to any package outdates them all.
 const packages = readdirSync(join(root, "packages")).filter((name) => !name.startsWith("."));
 const inputs = packages.flatMap((name) =>
-  ["src", "package.json", "tsup.config.ts"].map((input) => join(root, "packages", name, input)),
+  ["src", "build", "package.json", "tsup.config.ts"].map((input) => join(root, "packages", name, input)),
 );
 const changed = Math.max(...[...inputs, installed, join(root, "tsup.base.ts")].map(newest));
 const tsup = join(root, "node_modules/tsup/dist/cli-default.js");
