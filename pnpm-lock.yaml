@@ -200,9 +200,6 @@ importers:
 
   packages/sentinel:
     dependencies:
-      node-diff3:
-        specifier: ^4.0.0
-        version: 4.0.0
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -225,6 +222,9 @@ importers:
       fflate:
         specifier: 0.8.4
         version: 0.8.4
+      node-diff3:
+        specifier: ^4.0.0
+        version: 4.0.0
       tsup:
         specifier: 8.5.1
         version: 8.5.1(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)

@@ -1,5 +1,5 @@
 // Installs and builds whatever is out of date, so that a fresh clone needs only Node and npm.
-// Usage: node scripts/setup.mjs [folder in packages/ ...]. The default is every package.
+// Usage: node scripts/setup.mjs [--no-build | folder in packages/ ...]. The default is to build every package.
 import { spawnSync } from "node:child_process";
 import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,9 +8,9 @@ import { fileURLToPath } from "node:url";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const readManifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
-// Where the outer npm installs to must not reach the inner one.
+// Where an outer npm installs to, and which packages an outer pnpm works on, must not reach the install below.
 const inherited = Object.entries(process.env).filter(
-  ([name]) => !/^npm_config_(?:global|prefix|location)$/i.test(name),
+  ([name]) => !/^npm_config_(?:global|prefix|location|filter|recursive)$/i.test(name),
 );
 const env = { ...Object.fromEntries(inherited), WS_SKIP_TYPES: "1", WS_IN_SETUP: "1" };
 
@@ -37,6 +37,7 @@ if (newest(installed) < newest(join(root, "pnpm-lock.yaml"))) {
   step("Installing dependencies", "npx", ["--yes", readManifest(root).packageManager, "install", ...flags]);
   writeFileSync(installed, "");
 }
+if (process.argv.includes("--no-build")) process.exit(0);
 
 // Siblings are bundled, so a change to any package outdates them all.
 const packages = readdirSync(join(root, "packages")).filter((name) => !name.startsWith("."));

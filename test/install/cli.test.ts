@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, inject, test } from "vitest";
 import { homeEnv, read, readTree, scratch, writeFiles } from "../../test-support/scratch.js";
-import { node, run } from "./run.js";
+import { node, pnpm, run } from "./run.js";
 import { tarballOf } from "./tarball.js";
 
 const { clone, startOutput } = inject("packed");
@@ -51,6 +51,15 @@ test("a global install from git works with --install-links, and says so without 
   expect(existsSync(join(prefix, "bin/ws"))).toBe(false);
   await run(prefix, "npm", [...args, "--install-links"]);
   await expectToWork(join(prefix, "bin/ws"));
+});
+
+test("a package packs in its own folder of a fresh clone, with no step before", async () => {
+  const copy = scratch();
+  await run(copy, "git", ["clone", "--quiet", clone, "."]);
+  const folder = join(copy, "packages/cli");
+  await run(folder, "npx", [...pnpm, "pack"]);
+  const tarball = readdirSync(folder).find((name) => name.endsWith(".tgz"))!;
+  expect(await run(folder, "tar", ["-tzf", tarball])).toContain("package/dist/bin.js");
 });
 
 test("changesets gives the six packages one version", async () => {

@@ -18,7 +18,7 @@ export default async function use(load) {
   assert(publish(workspace).ok);
   assert.match(readFileSync(".codex/config.toml", "utf8"), /docs-server/);
   assert.match(readFileSync("opencode.json", "utf8"), /docs-server/);
-  assert.deepEqual(findDueOutputs(workspace), []);
+  assert.deepEqual(findDueOutputs(workspace.root, workspace.config), []);
 
   const note = readFileSync("vault/agents/reviewer.md", "utf8");
   assert.equal(renderFrontmatter(note, "claude", { kind: "agent" }).fields.model, "opus");
