@@ -1,6 +1,6 @@
 import { RenderError } from "../errors.js";
 import { lineEndOf, splice } from "../text.js";
-import { getAt, isEmpty, isMap, own, sameData, type Fields } from "../values.js";
+import { getAt, isEmpty, isMap, own, pick, sameData, type Fields } from "../values.js";
 import { editYaml } from "../yaml/edit.js";
 import { findFrontmatter, readMarkdown } from "./split.js";
 import type { Note } from "./types.js";
@@ -26,7 +26,7 @@ function withChange(data: unknown, [key, ...rest]: readonly string[], value: unk
   const map = isMap(data) ? data : {};
   const child = withChange(own(map, key), rest, value);
   const emptied = value === undefined && (child === undefined || isEmpty(child as Fields));
-  return { ...map, [key]: emptied ? undefined : child };
+  return emptied ? pick(map, (name) => name !== key) : { ...map, [key]: child };
 }
 
 function applyChange(text: string, { path, value }: NoteChange): string {

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { diagnostic, hasErrors, type Diagnostic } from "../diagnostics.js";
 import { attempt } from "../errors.js";
 import type { Note } from "../note/types.js";
@@ -90,6 +91,24 @@ function checkVault(disk: Disk, vault: string, records: Records, diagnostics: Di
   diagnostics.push(diagnostic("error", "missing-vault", message, { file: CONFIG_FILE }));
 }
 
+/** A file that stands where a new output needs a folder would stop the publish halfway. */
+function checkFolders({ disk, changes, diagnostics }: Ledger): void {
+  const cleared = new Set(changes.filter(({ action }) => action === "remove").map(({ real }) => real));
+  for (const { real } of changes.filter(({ action }) => action === "create")) {
+    for (
+      let folder = posix.dirname(real);
+      !cleared.has(folder) && !disk.hasFolder(folder);
+      folder = posix.dirname(folder)
+    ) {
+      cleared.add(folder);
+      if (!disk.hasFolder(posix.dirname(folder)) || !disk.exists(folder)) continue;
+      diagnostics.push(
+        diagnostic("error", "not-a-folder", "Outputs need a folder here. Move this out of the way.", { file: folder }),
+      );
+    }
+  }
+}
+
 function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return [
     ...new Map(diagnostics.map((item) => [`${item.file}:${item.line}:${item.target}:${item.message}`, item])).values(),
@@ -169,9 +188,12 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
   };
   compareFiles(ledger, routing.files, options.onProgress);
   const shared = compareShared(ledger, routing.parts);
+  attempt(diagnostics, undefined, () => checkFolders(ledger));
   const drift = refused ? ledger.drift.filter((item) => needsForce(item) && item.after !== undefined) : ledger.drift;
   const clashes = options.force ? [] : drift.filter(needsForce).map(driftError);
-  const reported = withoutRepeats([...diagnostics, ...clashes]).filter(
+  const hasDuplicates = diagnostics.some(({ code }) => code === "duplicate-name");
+  const causes = diagnostics.filter(({ code }) => !hasDuplicates || code !== "output-collision");
+  const reported = withoutRepeats([...causes, ...clashes]).filter(
     ({ severity, target }) => severity === "error" || !target || isSelected(ledger, [target]),
   );
 

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { withFileLock, writeFileSafely } from "@ws/appdata";
+import { attempt } from "../errors.js";
 import { openDisk, type Disk } from "../workspace/disk.js";
 
 const IGNORED = "backups/\n*.lock*\npending.json\n";
@@ -10,7 +11,13 @@ const LOCK_TIMEOUT_MS = 60_000;
 export function withWorkspaceLock<T>(root: string, work: () => T): T {
   const disk = openDisk(root);
   disk.resolve(".ws/workspace.lock");
-  return withFileLock(join(disk.root, ".ws/workspace"), work, { timeoutMs: LOCK_TIMEOUT_MS });
+  const existed = disk.exists(".ws");
+  try {
+    return withFileLock(join(disk.root, ".ws/workspace"), work, { timeoutMs: LOCK_TIMEOUT_MS });
+  } finally {
+    // A run that wrote nothing leaves no empty folder either.
+    if (!existed) attempt([], ".ws", () => rmdirSync(join(disk.root, ".ws")));
+  }
 }
 
 /** Writes one file atomically, after checking that no link takes it out of the repository. */

@@ -155,7 +155,7 @@ export function renderDocument(job: Job, override: Fields, hasAssets = false): R
     ...limit,
   };
   const all = keepDenialsLast(spec, applyOverride(job, canonical, override), override);
-  checkComplete(job, spec, all, body.text);
+  if (!job.withheld) checkComplete(job, spec, all, body.text);
 
   const path = fillPath(spec.path, note.id);
   const sidecarOf = (key: string): string => keySpec(spec, key)?.sidecar ?? "";

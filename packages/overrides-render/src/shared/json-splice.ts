@@ -54,7 +54,7 @@ export function appendChild(text: string, container: Node, key: string | undefin
     return setInnerText(
       text,
       container,
-      tail ? inner.slice(0, -tail.length) + child + tail : inner + format(text, key, value, undefined),
+      tail ? inner.slice(0, -tail.length) + child + tail : `${inner} ${format(text, key, value, undefined)}`,
     );
   }
   const comma = commaAfter(text, last);
@@ -81,7 +81,7 @@ export function removeChild(text: string, child: Node): string {
     /^[ \t]*\r?\n/.test(edited.slice(endOf(child), endOf(child) + 200));
   let start = child.offset;
   if (aloneOnLine) start = lineStart - (text[lineStart - 2] === "\r" ? 2 : 1);
-  else if (previous && text[start - 1] === " ") start--;
+  else if (text[start - 1] === " " && text.slice(lineStart, start).trim() !== "") start--;
   edited = splice(edited, start, endOf(child));
   return ownComma === undefined && comma !== undefined ? splice(edited, comma, comma + 1) : edited;
 }

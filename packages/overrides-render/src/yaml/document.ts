@@ -41,6 +41,9 @@ function parse(text: string): Document.Parsed {
 function isLoose(key: string, value: string, line: string): boolean {
   if (/^[|>#]/.test(value)) return false;
   if (/^[[{"'&]/.test(value) && !TEXT_KEY.test(key)) return false;
+  // A bracket or a quote that never closes is a slip, not a way of writing.
+  const closer = { "[": "]", "{": "}", '"': '"', "'": "'" }[value.charAt(0)];
+  if (closer && !value.includes(closer, 1)) return false;
   const alone = parse(line);
   return alone.errors.length > 0 || (value.startsWith("*") && /[./]|^\*+$/.test(value));
 }

@@ -1,0 +1,44 @@
+import type { Diagnostic } from "@ws/overrides-render";
+import { importWorkspace, type ImportOptions } from "@ws/overrides-render/import";
+import { checkPlan, loadWorkspace, planPublish, publish, type PublishOptions } from "@ws/overrides-render/publish";
+import { expect } from "vitest";
+import { scratch, type Files } from "./scratch.js";
+
+export const FIVE = ["claude", "codex", "gemini-cli", "opencode", "copilot"];
+export const ALL = [...FIVE, "cursor", "goose", "portable"];
+
+/** A note's text from its frontmatter lines and its body. */
+export function note(frontmatter: string | string[], body = "Body.\n"): string {
+  return `---\n${[frontmatter].flat().join("\n")}\n---\n${body}`;
+}
+
+export function repo(targets: string[], files: Files = {}): string {
+  return scratch({ "ws.yaml": `targets: [${targets.join(", ")}]\n`, ...files });
+}
+
+/** The codes of the errors and warnings. */
+export function codes({ diagnostics }: { diagnostics: Diagnostic[] }): string[] {
+  return diagnostics.filter(({ severity }) => severity !== "info").map(({ code }) => code);
+}
+
+export function tryPublish(root: string, options?: PublishOptions) {
+  return publish(loadWorkspace(root), options);
+}
+
+/** Publishes, and fails the test on a refusal. */
+export function published(root: string, options?: PublishOptions) {
+  const result = tryPublish(root, options);
+  expect(result.diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
+  return result;
+}
+
+/** The error codes that `ws check` would give. */
+export function checked(root: string): string[] {
+  return checkPlan(planPublish(loadWorkspace(root))).flatMap(({ severity, code }) =>
+    severity === "error" ? code : [],
+  );
+}
+
+export function imported(root: string, options?: ImportOptions) {
+  return importWorkspace(loadWorkspace(root), options);
+}
