@@ -54,6 +54,9 @@ test("publish and the status hook act the same with and without the sentinel, an
 
   writeFiles(template, { [SETTINGS]: settings("admin-one", "admin-two") });
   succeeds(override, "template", "update");
+  // What a template brings is someone else's text, so it stays reported until it is accepted.
+  expect(wsJson(override, ["publish"]).codes).toEqual(["prompt-root-changed"]);
+  succeeds(override, "roots", "accept");
   succeeds(override, "publish");
   for (const command of ["admin-two", "newer", "status --hook"]) expect(read(override, SETTINGS)).toContain(command);
 });
@@ -76,9 +79,13 @@ test("a template that ships published outputs stays publishable through an updat
     "vault/commands/a.md": note("one\n\ntheirs"),
     "vault/rules/team.md": note("New team rule."),
     "vault/rules/zz-added.md": note("Added rule."),
+    "AGENTS.md": `Welcome.\n\n${read(template, "AGENTS.md")}`,
   });
+  succeeds(template, "roots", "accept");
   succeeds(template, "publish");
   succeeds(root, "template", "update");
+  succeeds(root, "roots", "accept");
+  expect(read(root, "AGENTS.md")).toMatch(/^Welcome\.\n/);
   succeeds(root, "publish");
   expect(read(root, ".claude/commands/a.md")).toContain("mine\n\ntheirs");
   expect(

@@ -6,6 +6,7 @@ import { LEDGER_PATH, publishedPaths } from "./ledger.js";
 import { mergeFile } from "./merge.js";
 import { ancestors, foldPath } from "./paths.js";
 import { describeFile, readBase, type BaseFile } from "./record.js";
+import { hasRegions, mergeAroundRegions } from "./regions.js";
 import type { FileState, Template, TemplateChange } from "./types.js";
 
 /** A change, and what carrying it out takes. */
@@ -95,10 +96,11 @@ function updateFile(
     return change(localHash === next.hash ? "replaced" : "merged", styled(local.content), local.link);
   }
   if (!base) return conflict("the template added a file where you have one");
-  if (localHash === base.hash) return change("replaced", styled(file.content), file.link);
+  const isShared = !local.link && !file.link && [local.content, file.content].some(hasRegions);
+  if (localHash === base.hash && !isShared) return change("replaced", styled(file.content), file.link);
   const old = local.link || file.link ? undefined : readBase(workspace, base.hash);
   if (!old) return conflict("you both changed it, and there is no earlier text to merge against");
-  const merged = mergeFile(path, local.content, old, file.content);
+  const merged = (isShared ? mergeAroundRegions : mergeFile)(path, local.content, old, file.content);
   return merged ? change("merged", styled(merged), false) : conflict("you both changed the same part");
 }
 
