@@ -1,5 +1,8 @@
 import { hash } from "node:crypto";
 
+/** Most frontmatter ends within so many bytes, and then the rest of a file need not be decoded. */
+export const USUAL_HEAD_BYTES = 1024;
+
 export function sha256(data: string | Uint8Array): string {
   return hash("sha256", data);
 }
@@ -18,7 +21,7 @@ export function compareText(a: string, b: string): number {
 }
 
 export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
 export function isUtf16(bytes: Buffer): boolean {

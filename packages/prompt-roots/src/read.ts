@@ -4,14 +4,18 @@ import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, statSyn
 /** Larger files are hashed as a stream of raw bytes, and not searched, split into parts or sealed. */
 export const MAX_CONTENT_BYTES = 16 * 1024 * 1024;
 
-export type FileContent = { bytes: Buffer } | { hash: string };
+const SMALL_FILE_BYTES = 256 * 1024;
+const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0);
+
+/** `isBorrowed`: the next read overwrites the bytes. `isGiven`: they are the caller's own. */
+export type FileContent = { bytes: Buffer; isBorrowed?: true; isGiven?: true } | { hash: string };
 
 /**
  * Reads a path that the caller has seen to be a regular file, or throws. Should it have become a FIFO since,
  * the open does not wait and nothing is read.
  */
 export function readContent(path: string, limit: number = MAX_CONTENT_BYTES): FileContent {
-  const descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  const descriptor = openSync(path, OPEN_FLAGS);
   try {
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new Error("not a regular file");
@@ -23,6 +27,26 @@ export function readContent(path: string, limit: number = MAX_CONTENT_BYTES): Fi
   } finally {
     closeSync(descriptor);
   }
+}
+
+/**
+ * A `readContent` for many small files: it allocates nothing and asks for no status, which would cost more than the
+ * read. The bytes that it gives last only until its next call. A FIFO fails, since it cannot be read by position.
+ */
+export function createReader(): (path: string) => FileContent {
+  const buffer = Buffer.allocUnsafeSlow(SMALL_FILE_BYTES);
+  return (path) => {
+    const descriptor = openSync(path, OPEN_FLAGS);
+    try {
+      for (let filled = 0, count; filled < SMALL_FILE_BYTES; filled += count) {
+        count = readSync(descriptor, buffer, filled, SMALL_FILE_BYTES - filled, filled);
+        if (count === 0) return { bytes: buffer.subarray(0, filled), isBorrowed: true };
+      }
+    } finally {
+      closeSync(descriptor);
+    }
+    return readContent(path);
+  };
 }
 
 function fill(descriptor: number, buffer: Buffer): Buffer {

@@ -56,8 +56,12 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
   const onDisk = new Map<string, Entry | undefined>();
   const namesOf = aliasFinder(evidence);
   const entryFor = (path: string, content: Uint8Array | undefined): Entry | undefined => {
-    const entry = content && entryOf(path, asBuffer(content), scan.roots.get(path)?.entry);
-    if (entry && content) contents.set(entry.hash, asBuffer(content));
+    if (!content) return undefined;
+    const scanned = scan.roots.get(path);
+    const bytes = asBuffer(content);
+    const isScanned = scanned?.given === content && !scanned.entry.link;
+    const entry = isScanned ? scanned.entry : entryOf(path, bytes, scanned?.entry);
+    contents.set(entry.hash, bytes);
     return entry;
   };
   // A publish writes through links and never makes one, so it cannot vouch for a link.
@@ -174,6 +178,7 @@ function aliasFinder({ scan, base }: Evidence): (path: string) => string[] {
     const isAccepted = !base || base.entries.get(path)?.link === entry.link;
     return entry.link && real !== undefined ? [{ path, real, isAccepted }] : [];
   });
+  if (links.length === 0) return (path) => (scan.isExcluded(path) ? [] : [path]);
   return (path) => {
     const through = links.findLast((link) => isWithin(path, link.path));
     const real = through ? through.real + path.slice(through.path.length) : path;

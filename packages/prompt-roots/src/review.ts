@@ -8,7 +8,8 @@ import { compareText } from "./data.js";
 import type { PromptRootsError } from "./error.js";
 import { sortFindings, type Finding } from "./findings.js";
 import type { HiddenText } from "./hidden-text.js";
-import { scanRoots, type Scan } from "./scan/scan.js";
+import { ignoresHousekeeping } from "./scan/fingerprint.js";
+import { scanRoots, type Scan, type ScannedRoot } from "./scan/scan.js";
 import { CONFIG_FILE, completeSettings, sameSettings, type RootSettings } from "./settings.js";
 import { compareWithBuildLogs } from "./team/detect.js";
 
@@ -41,6 +42,8 @@ export interface Review {
   hiddenText: (HiddenText & { path: string })[];
   /** Baselines that could not be used, although the review could go on. */
   problems: PromptRootsError[];
+  /** The SHA-256 of a root as it was read, with LF line ends. Nothing for a link, or for OpenCode's own files. */
+  hashOf(path: string): string | undefined;
 }
 
 /** What recording, diffing and restoring need to know, without scanning again. */
@@ -122,6 +125,10 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
     findings: sortFindings([...findings, ...fromLogs]),
     hiddenText: scan.hiddenText.sort((a, b) => compareText(a.path, b.path)),
     problems: [unavailable ?? [], team.problem ?? [], logs.problems].flat(),
+    hashOf(path) {
+      const scanned = scan.roots.get(path);
+      return scanned && isPlainContent(path, scanned) ? scanned.entry.hash : undefined;
+    },
   };
   const evidence: Evidence = {
     scan,
@@ -137,6 +144,10 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
     env: options.env,
   };
   return Object.defineProperty(review, EVIDENCE, { value: evidence });
+}
+
+function isPlainContent(path: string, { entry, real, outside }: ScannedRoot): boolean {
+  return !entry.link && real === undefined && !outside && entry.hash.length === 64 && !ignoresHousekeeping(path);
 }
 
 /**

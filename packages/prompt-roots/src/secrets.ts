@@ -1,4 +1,4 @@
-import { decodeLeniently, sha256 } from "./data.js";
+import { USUAL_HEAD_BYTES, decodeLeniently, sha256 } from "./data.js";
 import { SCRIPT } from "./scan/references.js";
 
 /** How much of a file may be stored or shown: all, its keys, its keys and Markdown body, or nothing. */
@@ -20,8 +20,14 @@ export function secrecyOf(paths: readonly string[], bytes: Buffer): Secrecy {
   if (paths.some((path) => /\.(?:ya?ml|toml|json)$/i.test(path)))
     return SERVER_KEY.test(decodeLeniently(bytes)) ? "values" : "none";
   if (!paths.some((path) => /\.md$/i.test(path))) return "none";
-  const head = FRONTMATTER.exec(decodeLeniently(bytes.subarray(0, 256 * 1024)))?.[0];
+  const head = frontmatterOf(bytes);
   return head !== undefined && SERVER_KEY.test(head) ? "frontmatter" : "none";
+}
+
+function frontmatterOf(bytes: Buffer): string | undefined {
+  const start = decodeLeniently(bytes.subarray(0, USUAL_HEAD_BYTES));
+  if (/^[#\w]/.test(start)) return undefined;
+  return (FRONTMATTER.exec(start) ?? FRONTMATTER.exec(decodeLeniently(bytes.subarray(0, 256 * 1024))))?.[0];
 }
 
 export function stricter(a: Secrecy, b: Secrecy): Secrecy {

@@ -1,4 +1,4 @@
-import { findDueOutputs, type Workspace } from "@ws/overrides-render/workspace";
+import { findDueOutputs, type DueOptions, type Workspace } from "@ws/overrides-render/workspace";
 import { builtInChecks, declaredChecks, harnessConfigCheck, ok, warn, type Check } from "@ws/status-checks";
 import { firstFew } from "./first-few.js";
 import { promptRootsCheck } from "./prompt-roots.js";
@@ -6,23 +6,25 @@ import { promptRootsCheck } from "./prompt-roots.js";
 /** Every check that ws runs in a workspace, the most serious first. */
 export function workspaceChecks(workspace: Workspace): Check[] {
   const { root, config } = workspace;
+  // Notes and outputs are prompt roots too, so the second check need not read what the first has just hashed.
+  const alreadyRead: DueOptions = {};
   const own = [
-    promptRootsCheck(workspace),
-    publishedOutputsCheck(workspace),
+    promptRootsCheck(workspace, (review) => (alreadyRead.hashOf = review.hashOf)),
+    publishedOutputsCheck(workspace, alreadyRead),
     harnessConfigCheck(root),
     ...builtInChecks,
   ];
   return [...own, ...declaredChecks(config.status.checks, { root, reservedIds: own.map(({ id }) => id) })];
 }
 
-function publishedOutputsCheck({ root, config, configured, diagnostics }: Workspace): Check {
+function publishedOutputsCheck({ root, config, configured, diagnostics }: Workspace, options: DueOptions): Check {
   return {
     id: "published-outputs",
     check() {
       if (!configured) return ok("There is no ws.yaml.");
       const error = diagnostics.find(({ severity }) => severity === "error");
       if (error) return warn(`ws.yaml has an error: ${error.message}`, "Run `ws check` to see where.");
-      const due = findDueOutputs(root, config);
+      const due = findDueOutputs(root, config, options);
       return due.length === 0 ? ok() : warn(`A publish is due: ${firstFew(due)}.`, "Run `ws publish`.");
     },
   };

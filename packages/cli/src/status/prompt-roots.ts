@@ -1,18 +1,21 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Workspace } from "@ws/overrides-render/workspace";
+import type { Review } from "@ws/prompt-roots";
 import { ok, warn, type Check } from "@ws/status-checks";
 import { reviewRoots } from "../roots/review.js";
 import { firstFew } from "./first-few.js";
 
 /** Names paths only, and only to the person: a changed file is exactly what the model should not be handed. */
-export function promptRootsCheck(workspace: Workspace): Check {
+export function promptRootsCheck(workspace: Workspace, onReview: (review: Review) => void): Check {
   return {
     id: "prompt-roots",
     mandatory: true,
     check(context) {
       if (isPlainHomeFolder(workspace, context.home)) return ok("Not in a workspace.");
-      const { findings, hiddenText, problems, baseline, rootCount } = reviewRoots(context, workspace);
+      const review = reviewRoots(context, workspace);
+      onReview(review);
+      const { findings, hiddenText, problems, baseline, rootCount } = review;
       const changed = new Set(findings.map(({ path }) => path));
       if (changed.size > 0) {
         const subject =

@@ -100,20 +100,22 @@ export function compareFiles(
     const { path, bytes, hash, note, targets } = output;
     const known = records.files.get(path);
     const selected = isSelected(ledger, targets);
-    const twin = orphanByFold.get(foldCase(path));
-    const file = selected && !(twin && isSameFile(ledger, twin, path)) ? disk.read(path) : undefined;
+    const folded = foldCase(path);
+    const twin = orphanByFold.get(folded);
+    const file = selected && !(twin && isSameFile(ledger, twin, path)) ? disk.readExpecting(path, bytes) : undefined;
     const real = file?.real ?? disk.resolve(path);
+    const place = real === path ? folded : foldCase(real);
     checkDestination(ledger, path, real);
     const record = selected ? { hash, note, targets } : known?.at(-1);
     if (record) next.files[path] = record;
-    const other = claimed.get(foldCase(real));
-    if (other && (other.hash !== hash || (other.path !== path && foldCase(other.path) === foldCase(path)))) {
+    const other = claimed.get(place);
+    if (other && (other.hash !== hash || (other.path !== path && foldCase(other.path) === folded))) {
       const message = `${other.path} (from ${other.note}) and ${path} (from ${note}) are one file, but need different content. Rename a note, or remove the link.`;
       diagnostics.push(diagnostic("error", "output-collision", message, { file: note }));
     }
-    if (!selected && !other) claimed.set(foldCase(real), output);
+    if (!selected && !other) claimed.set(place, output);
     if (!selected || (other && isSelected(ledger, other.targets))) return;
-    claimed.set(foldCase(real), output);
+    claimed.set(place, output);
     const state = stateOf(output, file, known ?? records.files.get(real));
     if (state) ledger.drift.push({ state, path, note, targets, before: file?.bytes, after: bytes });
     // Other line ends are no drift, but a script beside a skill gets its exact bytes back.

@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { errorCode } from "../errors.js";
-import type { Disk } from "../workspace/disk.js";
+import { folderOf, type Disk } from "../workspace/disk.js";
 
 /** Git-ignored with the lock, and read by no harness, so what a killed run leaves here does no harm. */
 const STAGING = ".ws/workspace.lock-staging";
@@ -40,14 +40,19 @@ export function stageFiles(disk: Disk, files: readonly StagedFile[]): Staging {
   discard();
   const moves = new Map<string, string>();
   const made = new Set<string>();
+  const absent = new Set<string>();
+  const hasFolder = (folder: string): boolean => {
+    if (!absent.has(folder) && !disk.hasFolder(folder)) absent.add(folder);
+    return !absent.has(folder);
+  };
   try {
     for (const { real, bytes, mode } of files) {
       let top = real;
-      while (!disk.hasFolder(posix.dirname(top))) top = posix.dirname(top);
+      while (!hasFolder(folderOf(top))) top = folderOf(top);
       const slot = moves.get(top) ?? `${area}/${moves.size}`;
       moves.set(top, slot);
       const staged = slot + real.slice(top.length);
-      const folder = staged.slice(0, staged.lastIndexOf("/"));
+      const folder = folderOf(staged);
       if (!made.has(folder)) mkdirSync(folder, { recursive: true });
       made.add(folder);
       writeFileSync(staged, bytes);

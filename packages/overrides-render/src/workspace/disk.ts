@@ -32,11 +32,14 @@ export interface Disk {
   hasFolder(real: string): boolean;
   exists(path: string): boolean;
   read(path: string, limit?: number): DiskFile | undefined;
+  /** As `read`, but a file that holds the `expected` bytes gives that very buffer, so that no copy stays in memory. */
+  readExpecting(path: string, expected: Buffer): DiskFile | undefined;
   /** The bytes that `read` gave for this path, if it was asked. */
   seen(path: string): Buffer | undefined;
 }
 
 const MAX_LINK_HOPS = 40;
+const SPARE_BYTES = 256 * 1024;
 // A FIFO must not block the open, and a link must be checked before it is followed.
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0) | (constants.O_NOFOLLOW ?? 0);
 
@@ -44,18 +47,24 @@ export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
 
-export function isSafePath(path: string): boolean {
-  return !/[\\\0]|^[a-z]:/i.test(path) && path.split("/").every((step) => !/^(?:\.{0,2}|\.git)$/i.test(step));
+/** `posix.dirname` for a plain relative path, at a fraction of its cost. */
+export function folderOf(path: string): string {
+  const slash = path.lastIndexOf("/");
+  return slash === -1 ? "." : path.slice(0, slash);
 }
 
-function readOpenFile(descriptor: number, real: string, limit: number): DiskFile {
+export function isSafePath(path: string): boolean {
+  return !/[\\\0]|^[a-z]:|(?:^|\/)(?:\.{0,2}|\.git)(?:\/|$)/i.test(path);
+}
+
+function readOpenFile(descriptor: number, real: string, limit: number, spare?: Buffer): DiskFile {
   const stats = fstatSync(descriptor);
   if (!stats.isFile()) throw new RenderError("not-a-file", "Expected a regular file here. Move this out of the way.");
   if (stats.size > limit) throw tooLarge("This file", limit);
-  const bytes = Buffer.allocUnsafe(stats.size);
+  const bytes = spare && stats.size <= spare.length ? spare : Buffer.allocUnsafe(stats.size);
   let length = 0;
-  for (let count = 1; length < bytes.length && count > 0; length += count) {
-    count = readSync(descriptor, bytes, length, bytes.length - length, length);
+  for (let count = 1; length < stats.size && count > 0; length += count) {
+    count = readSync(descriptor, bytes, length, stats.size - length, length);
   }
   return { real, bytes: bytes.subarray(0, length), mode: stats.mode & 0o777 };
 }
@@ -65,6 +74,7 @@ export function openDisk(folder: string): Disk {
   const folders = new Map<string, string>([[".", "."]]);
   const contents = new Map<string, Buffer>();
   const present = new Set<string>(["."]);
+  let spare: Buffer | undefined;
 
   function resolveFolderOf(path: string, hops = 0): string {
     const slash = path.lastIndexOf("/");
@@ -77,7 +87,7 @@ export function openDisk(folder: string): Disk {
 
   function follow(path: string, hops = 0): string {
     const link = resolveFolderOf(path, hops);
-    if (!present.has(posix.dirname(link))) return link;
+    if (!present.has(folderOf(link))) return link;
     const stats = lstatSync(`${root}/${link}`, { throwIfNoEntry: false });
     if (stats?.isDirectory()) present.add(link);
     if (!stats?.isSymbolicLink()) return link;
@@ -91,19 +101,20 @@ export function openDisk(folder: string): Disk {
     return follow(inside, hops + 1);
   }
 
-  function read(path: string, limit: number = LIMITS.fileBytes): DiskFile | undefined {
+  function read(path: string, limit: number = LIMITS.fileBytes, expected?: Buffer): DiskFile | undefined {
     const real = constants.O_NOFOLLOW ? resolveFolderOf(path) : follow(path);
-    if (!present.has(posix.dirname(real))) return undefined;
+    if (!present.has(folderOf(real))) return undefined;
     let descriptor: number;
     try {
       descriptor = openSync(`${root}/${real}`, OPEN_FLAGS);
     } catch (error) {
       if (errorCode(error) === "ENOENT") return undefined;
-      if (errorCode(error) === "ELOOP") return read(follow(real), limit);
+      if (errorCode(error) === "ELOOP") return read(follow(real), limit, expected);
       throw error;
     }
     try {
-      const file = readOpenFile(descriptor, real, limit);
+      const file = readOpenFile(descriptor, real, limit, expected && (spare ??= Buffer.allocUnsafeSlow(SPARE_BYTES)));
+      if (expected) file.bytes = file.bytes.equals(expected) ? expected : Buffer.from(file.bytes);
       contents.set(real, file.bytes);
       return file;
     } finally {
@@ -118,7 +129,8 @@ export function openDisk(folder: string): Disk {
     resolveFolderOf: (path) => resolveFolderOf(path),
     hasFolder,
     exists: (path) => existsSync(`${root}/${path}`),
-    read,
+    read: (path, limit) => read(path, limit),
+    readExpecting: (path, expected) => read(path, LIMITS.fileBytes, expected),
     seen: (path) => contents.get(path),
   };
 }

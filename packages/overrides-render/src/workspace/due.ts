@@ -8,8 +8,8 @@ import { MANIFEST_FILE, emptyManifest, hashSettings, readHistory } from "./manif
 import { listNotes } from "./vault.js";
 
 export interface DueOptions {
-  /** Gives bytes that the caller has already read in this run, to save reading them again. */
-  readFile?: (path: string) => Buffer | undefined;
+  /** The SHA-256 of a file that the caller has read in this run. A file is not read again if that matches its record. */
+  hashOf?: (path: string) => string | undefined;
 }
 
 /**
@@ -21,17 +21,19 @@ export function findDueOutputs(root: string, config: Config, options: DueOptions
   const history = attempt([], undefined, () => readHistory(disk));
   if (!history || history.interrupted || history.diagnostics.length > 0) return [MANIFEST_FILE];
   const { sources, files, parts } = history.manifests[0] ?? emptyManifest();
-  const hashOf = (path: string): string | undefined => {
-    const bytes = options.readFile?.(path) ?? attempt([], path, () => disk.read(path))?.bytes;
-    return bytes && hashContent(bytes);
-  };
   const vaultFiles = new Set(listNotes(disk, config.vault, []).flatMap(({ path, assets }) => [path, ...assets]));
+  const differs = (path: string, recorded: string | undefined): boolean => {
+    if (recorded !== undefined && options.hashOf?.(path) === recorded) return false;
+    if (!isSafePath(path) && !vaultFiles.has(path)) return false;
+    const bytes = attempt([], path, () => disk.read(path))?.bytes;
+    return (bytes && hashContent(bytes)) !== recorded;
+  };
   const neverNeeded = history.text === undefined && vaultFiles.size === 0 && !config.status.hook;
   return unique([
-    ...[...vaultFiles].filter((path) => hashOf(path) !== own(sources, path)),
+    ...[...vaultFiles].filter((path) => differs(path, own(sources, path))),
     ...Object.keys(sources).filter((path) => path !== CONFIG_FILE && !vaultFiles.has(path)),
     ...(neverNeeded || sources[CONFIG_FILE] === hashSettings(config) ? [] : [CONFIG_FILE]),
-    ...Object.keys(files).filter((path) => isSafePath(path) && hashOf(path) !== files[path]?.hash),
+    ...Object.keys(files).filter((path) => differs(path, files[path]?.hash)),
     ...Object.values(parts).flatMap(({ file }) =>
       isSafePath(file) && !existsSync(`${disk.root}/${file}`) ? [file] : [],
     ),

@@ -88,8 +88,10 @@ function toManifest(data: unknown): Manifest {
       file: MANIFEST_FILE,
     });
   }
-  const section = (name: string, isValid: (value: unknown) => boolean): unknown =>
-    isMap(data[name]) ? pick(data[name], (_key, value) => isValid(value)) : {};
+  const section = (name: string, isValid: (value: unknown) => boolean): unknown => {
+    const entries = isMap(data[name]) ? data[name] : {};
+    return Object.values(entries).every(isValid) ? entries : pick(entries, (_key, value) => isValid(value));
+  };
   return {
     sources: section("sources", isText),
     files: section("files", isRecord),
@@ -103,7 +105,8 @@ function conflictSides(text: string): string[] {
   const conflict = /^<{7}.*\r?\n([^]*?)(?:^\|{7}.*\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{7}.*\r?\n?/gm;
   const mendCommas = (side: string): string =>
     side.replace(/,(\s*\n\s*\})/g, "$1").replace(/([}"])(\r?\n\s*")/g, "$1,$2");
-  return /^<{7}/m.test(text) ? ["$1", "$2"].map((side) => mendCommas(text.replace(conflict, side))) : [text];
+  const hasConflicts = text.includes("<<<<<<<") && /^<{7}/m.test(text);
+  return hasConflicts ? ["$1", "$2"].map((side) => mendCommas(text.replace(conflict, side))) : [text];
 }
 
 export interface History {

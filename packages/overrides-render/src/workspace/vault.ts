@@ -1,7 +1,6 @@
-import { posix } from "node:path";
 import { diagnostic, type Diagnostic } from "../diagnostics.js";
 import { LIMITS } from "../limits.js";
-import type { Disk } from "./disk.js";
+import { folderOf, type Disk } from "./disk.js";
 import { listFiles } from "./walk.js";
 
 export interface NoteFiles {
@@ -16,7 +15,7 @@ export const SKILL_FILE = /\/SKILL\.md$/i;
 export function groupNoteFiles(files: readonly string[], top: string): NoteFiles[] {
   const skillFolders = new Map<string, NoteFiles>();
   for (const path of files) {
-    const folder = posix.dirname(path);
+    const folder = folderOf(path);
     if (SKILL_FILE.test(path) && folder !== top && !skillFolders.has(folder))
       skillFolders.set(folder, { path, assets: [] });
   }

@@ -60,11 +60,13 @@ export function isRetired(root: string, scan: Scan, path: string): boolean {
 
 export function compareState(root: string, scan: Scan, { entries, settings }: State): Finding[] {
   const findings: Finding[] = [];
-  for (const [path, { entry }] of scan.roots)
-    findings.push(...compareEntries(path, entries.get(path), entry, settings));
-  for (const [path, entry] of entries) {
-    if (scan.roots.has(path) || isRetired(root, scan, path) || isHousekeeping(path, entry.hash)) continue;
+  scan.roots.forEach(({ entry }, path) => {
+    const before = entries.get(path);
+    if (!sameContent(before, entry)) findings.push(...compareEntries(path, before, entry, settings));
+  });
+  entries.forEach((entry, path) => {
+    if (scan.roots.has(path) || isRetired(root, scan, path) || isHousekeeping(path, entry.hash)) return;
     findings.push(...compareEntries(path, entry, undefined, settings));
-  }
+  });
   return findings;
 }

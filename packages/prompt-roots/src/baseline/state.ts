@@ -63,7 +63,16 @@ export function formatEntry({ hash, link, parts, partial, overrulesLog, local, f
 }
 
 export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
-  return a === b || (a !== undefined && b !== undefined && a.hash === b.hash && formatEntry(a) === formatEntry(b));
+  if (a === undefined || b === undefined) return a === b;
+  return (
+    a.hash === b.hash &&
+    a.link === b.link &&
+    a.partial === b.partial &&
+    a.overrulesLog === b.overrulesLog &&
+    a.local === b.local &&
+    a.foreign === b.foreign &&
+    (a.parts === b.parts || JSON.stringify(a.parts) === JSON.stringify(b.parts))
+  );
 }
 
 /** Sorted, one root a line, so that two branches merge. */

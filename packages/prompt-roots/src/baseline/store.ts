@@ -33,7 +33,7 @@ export interface Store {
 }
 
 const PACK_NAME = /^content-[0-9a-f]+\.pack$/;
-const WRITE_BATCH_BYTES = 4 * 1024 * 1024;
+const WRITE_BATCH_BYTES = 1024 * 1024;
 const SLACK_BYTES = 1024 * 1024;
 
 export function openStore(folder: string): Store {
@@ -106,17 +106,18 @@ function append(path: string, contents: Iterable<[string, Sealed]>): [string, Sl
   try {
     const written: [string, Slot][] = [];
     let offset = fstatSync(descriptor).size;
-    let flushedAt = offset;
-    const batch: Buffer[] = [];
+    const batch = Buffer.allocUnsafe(WRITE_BATCH_BYTES);
+    let filled = 0;
     const flush = (): void => {
-      writeFileSync(descriptor, Buffer.concat(batch.splice(0)));
-      flushedAt = offset;
+      writeFileSync(descriptor, batch.subarray(0, filled));
+      filled = 0;
     };
     for (const [hash, { bytes, secrecy }] of contents) {
       written.push([hash, [offset, bytes.length, secrecy]]);
-      batch.push(bytes);
       offset += bytes.length;
-      if (offset - flushedAt >= WRITE_BATCH_BYTES) flush();
+      if (filled + bytes.length > batch.length) flush();
+      if (bytes.length > batch.length) writeFileSync(descriptor, bytes);
+      else filled += bytes.copy(batch, filled);
     }
     flush();
     fsyncSync(descriptor);

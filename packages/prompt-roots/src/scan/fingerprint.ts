@@ -1,4 +1,4 @@
-import { isRecord, sha256 } from "../data.js";
+import { USUAL_HEAD_BYTES, isRecord, sha256 } from "../data.js";
 import { MAX_CONTENT_BYTES } from "../read.js";
 import { parseRegions } from "../regions.js";
 
@@ -16,7 +16,7 @@ const FRONTMATTER = /^(?:\xef\xbb\xbf)?---[ \t]*\n(?:[^]*?\n)??---[ \t]*(?:\n|$)
 export function normalise(path: string, bytes: Buffer): Buffer {
   if (bytes.length > MAX_CONTENT_BYTES) return bytes;
   const convertsLineEnds = bytes.includes(13) && !bytes.includes(0);
-  const isOpenCode = path.includes("opencode");
+  const isOpenCode = ignoresHousekeeping(path);
   if (!convertsLineEnds && !isOpenCode) return bytes;
   if (OPENCODE_PACKAGE.test(path)) {
     const manifest = withoutOpenCodeDependency(bytes);
@@ -49,6 +49,11 @@ function withoutOpenCodeDependency(bytes: Buffer): string | undefined {
   }
 }
 
+/** Whether more than line ends may be left out of this path's hash. */
+export function ignoresHousekeeping(path: string): boolean {
+  return path.includes("opencode") && (OPENCODE_CONFIG.test(path) || OPENCODE_PACKAGE.test(path));
+}
+
 /** True for a file that holds nothing but what OpenCode creates by itself. */
 export function isHousekeeping(path: string, hash: string): boolean {
   return OPENCODE_PACKAGE.test(path) && hash === sha256("{}");
@@ -63,12 +68,18 @@ export function shortHash(hash: string): string {
   return hash.slice(0, 32);
 }
 
+/** The start of the file if the frontmatter ends within it, as it nearly always does; else all of it. */
+function upToFrontmatterEnd(bytes: Buffer): string {
+  const start = bytes.toString("latin1", 0, USUAL_HEAD_BYTES);
+  return start.includes("\n---\n") ? start : bytes.toString("latin1");
+}
+
 /** `undefined` for a file that is all one part. */
 export function hashParts(normalised: Buffer): Parts | undefined {
   if (normalised.length > MAX_CONTENT_BYTES) return undefined;
   const hasFences = normalised.includes(":BEGIN ");
   if (!hasFences && normalised[0] !== 0x2d && normalised[0] !== 0xef) return undefined;
-  const text = normalised.toString("latin1");
+  const text = hasFences ? normalised.toString("latin1") : upToFrontmatterEnd(normalised);
   const parsed = hasFences ? parseRegions(text) : undefined;
   const regions = parsed?.ok && parsed.regions.length <= MAX_REGIONS ? parsed.regions : [];
   let offset = FRONTMATTER.exec(text.slice(0, regions[0]?.start))?.[0].length ?? 0;

@@ -1,7 +1,7 @@
 /**
  * What each harness reads or runs from a repository. A pattern matches in any folder, since a harness can be started
  * in any, and in any letter case, since macOS and Windows would open it. A leading `/` ties it to the project's top.
- * Only `*`, a final `/**` and `{a,b}` are special.
+ * Only `*`, a final `/**` and `{a,b}` (within one step) are special.
  */
 export const HARNESS_ROOTS: Readonly<Record<string, readonly string[]>> = {
   claude: [

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { decodeLeniently } from "../data.js";
+import { decodeLeniently, isUtf16 } from "../data.js";
 
 /** Something that a root pulls in. */
 export interface Reference {
@@ -27,7 +27,7 @@ export function textReferences(path: string, bytes: Buffer, isImported: boolean)
   const references: Reference[] = [];
   if (isImported || INSTRUCTION_FILE.test(path)) {
     for (const target of importsOf(bytes)) references.push(fileAt(posix.dirname(path), target));
-  } else if (COMMAND_FILE.test(path)) {
+  } else if (COMMAND_FILE.test(path) && mayImportProse(bytes)) {
     // A command also attaches source files, as the data to work on. Those change daily and are not instructions.
     for (const target of importsOf(bytes)) if (PROSE.test(target)) references.push(fileAt(".", target));
   }
@@ -54,6 +54,11 @@ function fileAt(folder: string, target: string): Reference {
 
 export function resolveFrom(folder: string, target: string): string {
   return posix.isAbsolute(target) ? target : posix.join(folder, target);
+}
+
+/** Spares most commands the far slower search for code blocks. */
+function mayImportProse(bytes: Buffer): boolean {
+  return isUtf16(bytes) || (bytes.includes(0x40) && /@[^@\n]*\.(?:md|markdown|txt)/i.test(bytes.toString("latin1")));
 }
 
 function importsOf(bytes: Buffer): string[] {

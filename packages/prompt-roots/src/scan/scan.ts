@@ -3,7 +3,7 @@ import { isAbsolute, posix } from "node:path";
 import { isPlainPath, isWithin, sha256 } from "../data.js";
 import { findHiddenBytes, type HiddenText } from "../hidden-text.js";
 import { loadFastGlob } from "../lazy.js";
-import { MAX_CONTENT_BYTES, lstatOrNothing, readContent, type FileContent } from "../read.js";
+import { MAX_CONTENT_BYTES, createReader, lstatOrNothing, type FileContent } from "../read.js";
 import { exclusionTest, type RootSettings } from "../settings.js";
 import { configReferences, isGooseRecipe } from "./config-references.js";
 import { NO_CONTENT, entryOf, type Entry } from "./entry.js";
@@ -19,6 +19,8 @@ export interface ScannedRoot {
   real?: string;
   /** A link leads to it outside the project. */
   outside?: true;
+  /** The caller's bytes, if `entry` was made from those. */
+  given?: Buffer;
   isNote: boolean;
   isRecipe?: true;
   /** A config pulls it in whole, as it would a key file. */
@@ -52,6 +54,7 @@ export function scanRoots(root: string, options: ScanOptions): Scan {
   const isExcluded = exclusionTest(options.settings);
   const scan: Scan = { roots: new Map(), contents: new Map(), hiddenText: [], isExcluded };
   const walker = createWalker(root, options.vault, isExcluded);
+  const readFromDisk = createReader();
   const importsFollowed = new Set<string>();
   let pending: { from: string; reference: Reference }[] = [];
 
@@ -59,8 +62,8 @@ export function scanRoots(root: string, options: ScanOptions): Scan {
     if (noContent) return { hash: noContent };
     try {
       const bytes = options.readFile?.(path);
-      if (!bytes) return readContent(`${root}/${path}`);
-      return bytes.length > MAX_CONTENT_BYTES ? { hash: sha256(bytes) } : { bytes };
+      if (!bytes) return readFromDisk(`${root}/${path}`);
+      return bytes.length > MAX_CONTENT_BYTES ? { hash: sha256(bytes) } : { bytes, isGiven: true };
     } catch {
       return { hash: NO_CONTENT.unreadable };
     }
@@ -83,8 +86,10 @@ export function scanRoots(root: string, options: ScanOptions): Scan {
     scan.roots.set(path, scanned);
     if ("hash" in content) return scanned;
 
-    const { bytes } = content;
-    if (!scan.contents.has(entry.hash) && options.keepContent(path, entry)) scan.contents.set(entry.hash, bytes);
+    const { bytes, isBorrowed } = content;
+    if (content.isGiven) scanned.given = bytes;
+    if (!scan.contents.has(entry.hash) && options.keepContent(path, entry))
+      scan.contents.set(entry.hash, isBorrowed ? Buffer.from(bytes) : bytes);
     for (const hidden of findHiddenBytes(path, bytes)) scan.hiddenText.push({ path, ...hidden });
     queue(path, textReferences(path, bytes, false));
     queue(path, isNote ? noteReferences(path, bytes) : configReferences(path, bytes));

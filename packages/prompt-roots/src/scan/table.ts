@@ -1,61 +1,41 @@
 import { HARNESS_ROOTS, OPT_IN_ROOTS, POINTED_TO_BY_AGENTS_MD } from "./harnesses.js";
+import { buildTree, matches, type Accepts, type PatternTree } from "./pattern-tree.js";
 
 /** The reader named for `ws.yaml` and the vault: no harness reads them, but the next publish does. */
 export const WS_READER = "ws";
 
-// The table's syntax is small enough to translate here, which spares every start-up the loading of a glob library.
-function toSource(pattern: string): string {
-  const body = pattern
-    .replace(/^\//, "")
-    .replaceAll(".", "\\.")
-    .replace(/\/\*\*$|[*{,}]/g, (token) => ({ "*": "[^/]*", "{": "(?:", ",": "|", "}": ")" })[token] ?? "(?=/|$)");
-  return `${pattern.startsWith("/") ? "^" : "(?:^|/)"}${body}${pattern.endsWith("/**") ? "" : "$"}`;
-}
-
-function compile(patterns: readonly string[]): RegExp {
-  const sources = [...new Set(patterns)].map(toSource);
-  const anywhere = "(?:^|/)";
-  const nested = sources.filter((source) => source.startsWith(anywhere)).map((source) => source.slice(anywhere.length));
-  const top = sources.filter((source) => !source.startsWith(anywhere));
-  return new RegExp([...top, ...(nested.length > 0 ? [`${anywhere}(?:${nested.join("|")})`] : [])].join("|"), "i");
-}
+const asTree: Accepts = ({ isTree }) => isTree === true;
+const asRoot: Accepts = ({ isTree, isFile }, isLastStep) => isTree === true || (isLastStep && isFile === true);
+const asFolder: Accepts = ({ isTree, names }, isLastStep) => isLastStep && (isTree === true || names.size > 0);
 
 function patternsOf(harness: string): string[] {
   const patterns = HARNESS_ROOTS[harness] ?? [];
   // Claude Code has scoped rules of its own, and reads AGENTS.md only as a fallback.
-  const followsPointers = harness !== "claude" && compile(patterns).test("AGENTS.md");
+  const followsPointers = harness !== "claude" && matches(buildTree(patterns), "AGENTS.md", asRoot);
   return [...patterns, ...(followsPointers ? [POINTED_TO_BY_AGENTS_MD] : []), ...(OPT_IN_ROOTS[harness] ?? [])];
 }
 
-const ALL_PATTERNS = [...Object.values(HARNESS_ROOTS).flat(), POINTED_TO_BY_AGENTS_MD];
-const ANY_ROOT = compile(ALL_PATTERNS);
-const ANY_TREE = compile(ALL_PATTERNS.filter((pattern) => pattern.endsWith("/**")));
-const HARNESS_FOLDER = compile(
-  ALL_PATTERNS.flatMap((pattern) => {
-    const folders = pattern.replace(/^\//, "").split("/").slice(0, -1);
-    return folders.map((_, index) => folders.slice(0, index + 1).join("/"));
-  }),
-);
-const READERS = Object.keys(HARNESS_ROOTS).map((harness) => ({ harness, pattern: compileOnUse(harness) }));
-
-function compileOnUse(harness: string): () => RegExp {
-  let pattern: RegExp | undefined;
-  return () => (pattern ??= compile(patternsOf(harness)));
+function buildOnUse(patterns: () => string[]): () => PatternTree {
+  let tree: PatternTree | undefined;
+  return () => (tree ??= buildTree(patterns()));
 }
+
+const everyRoot = buildOnUse(() => [...Object.values(HARNESS_ROOTS).flat(), POINTED_TO_BY_AGENTS_MD]);
+const READERS = Object.keys(HARNESS_ROOTS).map((harness) => ({ harness, tree: buildOnUse(() => patternsOf(harness)) }));
 
 /** Whether the table makes this path a root. */
 export function isTableRoot(path: string): boolean {
-  return ANY_ROOT.test(path);
+  return matches(everyRoot(), path, asRoot);
 }
 
 /** Whether everything below this folder is a root. */
 export function isRootTree(folder: string): boolean {
-  return ANY_TREE.test(folder);
+  return matches(everyRoot(), folder, asTree);
 }
 
 /** Whether a harness looks into this folder by name, as with `.claude`. */
 export function isHarnessFolder(folder: string): boolean {
-  return HARNESS_FOLDER.test(folder);
+  return matches(everyRoot(), folder, asFolder);
 }
 
 /**
@@ -63,5 +43,5 @@ export function isHarnessFolder(folder: string): boolean {
  * `listRoots` also knows the files that an import or a config pulls in.
  */
 export function readersOf(path: string): string[] {
-  return READERS.filter(({ pattern }) => pattern().test(path)).map(({ harness }) => harness);
+  return READERS.filter(({ tree }) => matches(tree(), path, asRoot)).map(({ harness }) => harness);
 }

@@ -1,0 +1,106 @@
+import { chmodSync, cpSync, existsSync, readFileSync, readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { bin } from "../../../test-support/cli.js";
+import { git, read, scratch } from "../../../test-support/scratch.js";
+
+const NOTE = "---\ndescription: Reviews a diff.\n---\nBe kind.\n";
+
+/** A workspace, and a copy of ws that the test may change. */
+function setUp() {
+  const dist = join(scratch(), "dist");
+  cpSync(dirname(bin), dist, { recursive: true });
+  const root = scratch({ "ws.yaml": "targets: [claude]\n", "vault/agents/reviewer.md": NOTE });
+  git(root, "init", "--quiet");
+  const home = scratch();
+  const ws = (args: string[], env = {}) =>
+    spawnSync(process.execPath, [join(dist, "bin.js"), ...args], {
+      cwd: root,
+      env: { HOME: home, PATH: process.env.PATH, XDG_CACHE_HOME: join(home, "cache"), ...env },
+      input: "{}",
+      encoding: "utf8",
+    });
+  const folder = join(home, "cache/ws/bytecode");
+  const cached = () => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+  return { dist, root, home, ws, cached };
+}
+
+function editUnnoticeably(path: string, from: string, to: string) {
+  utimesSync(path, 1000, 1000);
+  const { size, mtimeMs } = statSync(path);
+  writeFileSync(path, readFileSync(path, "utf8").replaceAll(from, to));
+  utimesSync(path, 1000, 1000);
+  expect(statSync(path)).toMatchObject({ size, mtimeMs });
+}
+
+describe("the bytecode cache", () => {
+  test("is private, written once by a publish, and never by a check or a dry run", () => {
+    const { ws, cached } = setUp();
+    ws(["check"]);
+    ws(["publish", "--dry-run"]);
+    expect(cached()).toEqual([]);
+    ws(["publish"]);
+    const { ino, mode } = statSync(cached()[0]!);
+    expect(mode & 0o777).toBe(0o600);
+    expect(ws(["publish"]).stdout).toContain("Up to date");
+    expect(cached().map((file) => statSync(file).ino)).toEqual([ino]);
+  });
+
+  test("does not outlive a change to ws that keeps size and mtime", () => {
+    const { dist, ws } = setUp();
+    utimesSync(join(dist, "main.js"), 1000, 1000);
+    ws(["publish"]);
+    editUnnoticeably(join(dist, "main.js"), "Up to date", "UP TO DATE");
+    expect(ws(["publish"]).stdout).toContain("UP TO DATE");
+  });
+
+  test.each([
+    ["damaged", (file: string) => writeFileSync(file, readFileSync(file).fill(0, 5000, 50_000))],
+    ["empty", (file: string) => writeFileSync(file, "")],
+    ["open to other users", (file: string) => chmodSync(file, 0o666)],
+  ])("is replaced when it is %s", (_, spoil) => {
+    const { ws, cached } = setUp();
+    ws(["publish"]);
+    const file = cached()[0]!;
+    const { ino } = statSync(file);
+    spoil(file);
+    expect(ws(["publish"])).toMatchObject({ status: 0, stdout: expect.stringContaining("Up to date") });
+    expect(statSync(file).ino).not.toBe(ino);
+  });
+
+  test("is not put in a repository or a shared folder, and ws works without it", () => {
+    const { root, ws } = setUp();
+    const shared = scratch();
+    chmodSync(shared, 0o1777);
+    for (const folder of [join(root, ".cache"), shared, join(scratch({ file: "" }), "file")]) {
+      expect(ws(["publish"], { XDG_CACHE_HOME: folder }).status).toBe(0);
+      expect(ws(["status", "--hook", "claude"], { XDG_CACHE_HOME: folder })).toMatchObject({ status: 0, stderr: "" });
+      expect(existsSync(join(folder, "ws"))).toBe(false);
+    }
+  });
+});
+
+test.each(["vault/agents/reviewer.md", ".claude/agents/reviewer.md"])(
+  "an edit to %s that keeps size and mtime is caught by the check, the review and the hook",
+  (path) => {
+    const { root, ws } = setUp();
+    ws(["publish"]);
+    utimesSync(join(root, path), 1000, 1000);
+    for (const args of [["publish"], ["check"], ["status", "--hook", "claude"]]) expect(ws(args).status).toBe(0);
+    editUnnoticeably(join(root, path), "kind", "rude");
+
+    const check = JSON.parse(ws(["check", "--json"]).stdout);
+    expect(check).toMatchObject({ ok: false, drift: [{ path: ".claude/agents/reviewer.md" }] });
+    expect(ws(["roots", "diff"]).stdout).toContain("+Be rude.");
+    const answer = ws(["status", "--hook", "claude"]).stdout;
+    expect(answer).toContain(`has changed: ${path}`);
+    expect(answer).toContain(`A publish is due: ${path}`);
+  },
+);
+
+test("the bundle carries the licences of the packages in it", () => {
+  const notices = read(dirname(bin), "THIRD-PARTY-NOTICES.txt");
+  for (const name of ["commander", "fast-glob", "yaml", "zod"])
+    expect(notices).toMatch(new RegExp(`^${name} \\d`, "m"));
+});
