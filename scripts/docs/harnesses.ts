@@ -1,0 +1,101 @@
+import { KINDS, TARGETS, describeKind, type Target } from "@ws/overrides-render";
+import { ruleDestinations } from "@ws/overrides-render/publish";
+import { code, page, table } from "./markdown.js";
+
+const targets = (...ids: string[]): Target[] => TARGETS.filter(({ id }) => ids.includes(id));
+const VERIFIED = TARGETS.filter(({ verified }) => verified);
+
+function cellRows(target: Target): string[][] {
+  return KINDS.map((kind) => {
+    const cell = describeKind(target, kind);
+    if (!cell) return [kind, "Not supported; the note is reported and left out", ""];
+    const where =
+      cell.path.split(", ").map(code).join(", ") + (cell.publishedAs ? `, as a manual ${cell.publishedAs}` : "");
+    return [kind, where, cell.evidence === "verified" ? `verified in ${target.version}` : "from documentation"];
+  });
+}
+
+function toolTable(): string {
+  const columns = TARGETS.filter(({ tools }) => tools);
+  const tools = [...new Set(columns.flatMap((target) => Object.values(target.tools?.grants ?? {}).flat()))];
+  const namesFor = (target: Target, tool: string): string => {
+    const grants = Object.entries(target.tools?.grants ?? {}).filter(([, granted]) => granted.includes(tool));
+    const [name, granted = []] = grants.sort(([, a], [, b]) => a.length - b.length)[0] ?? [];
+    return name
+      ? code(name) + (granted.length > 1 ? ` (with ${granted.filter((other) => other !== tool).join(", ")})` : "")
+      : "";
+  };
+  return table(
+    ["Claude Code", ...columns.map(({ id }) => id)],
+    [
+      ...tools.map((tool) => [code(tool), ...columns.map((target) => namesFor(target, tool))]),
+      [code("mcp__{server}__{tool}"), ...columns.map((target) => code(target.tools?.mcp ?? ""))],
+    ],
+  );
+}
+
+function eventTable(): string {
+  const [claude, ...others] = TARGETS.filter(({ kinds }) => kinds.hook);
+  const events = Object.keys(claude?.kinds.hook?.events ?? {}).filter((event) =>
+    others.some(({ kinds }) => kinds.hook?.events[event]),
+  );
+  const rows = events.map((event) =>
+    [event, ...others.map(({ kinds }) => kinds.hook?.events[event] ?? "")].map((name) => name && code(name)),
+  );
+  return table(["Claude Code", ...others.map(({ id }) => id)], rows);
+}
+
+function routeRow(enabled: Target[], wanted: Target[]): string[] {
+  const name = (list: Target[]): string =>
+    list === VERIFIED ? "the five verified" : list.map(({ id }) => id).join(", ");
+  const describe = (scoped: boolean): string =>
+    ruleDestinations(enabled, wanted, scoped)
+      .map(({ path, via, readers }) => {
+        const leaks = readers.filter((id) => !wanted.some((target) => target.id === id));
+        const how = {
+          shared: "region of ",
+          region: "region of ",
+          file: "",
+          listed: "listed in its settings: ",
+          pointer: "pointer in ",
+        }[via];
+        return how + code(path) + (leaks.length > 0 ? ` (also read by ${leaks.join(", ")})` : "");
+      })
+      .join("; ");
+  return [name(enabled), enabled === wanted ? "all" : name(wanted), describe(false), describe(true)];
+}
+
+export function harnessesPage(): string {
+  const all = (enabled: Target[]): string[] => routeRow(enabled, enabled);
+  const withRules = TARGETS.filter(({ kinds }) => kinds.rule);
+  return page(
+    "# Harnesses",
+    "Where each kind goes. *Verified* means that the [conformance suite](conformance.md) runs it in that version of the real program. `{name}` is the note's file name; `{path}` is the same with its subfolders.",
+    ...TARGETS.flatMap((target) => [
+      `## ${target.label} (${code(target.id)})`,
+      `Facts from: ${target.version}. Also accepted as ${target.aliases.map(code).join(", ")}.`,
+      table(["Kind", "Output", "Evidence"], cellRows(target)),
+    ]),
+    "## Where a rule goes",
+    "ws works this out from who reads what: each harness gets a rule once, and as few others as possible get it at all. A reader that `ap-targets` leaves out is named in a `cross-read` warning. Claude Code and Gemini CLI get `AGENTS.md` through an import line in `.claude/CLAUDE.md` and `GEMINI.md`, unless a link or your own import already does that. A pointer is one line that names the globs and `.ws/rules/{path}.md`, so scoped text is not loaded everywhere.",
+    table(
+      ["Workspace's targets", "Rule is for", "Without `ap-paths`", "With `ap-paths`"],
+      [
+        all(VERIFIED),
+        ...VERIFIED.map((target) => routeRow(VERIFIED, [target])),
+        routeRow(VERIFIED, targets("claude", "copilot")),
+        all(targets("claude")),
+        all(targets("codex", "copilot")),
+        all(withRules),
+        ...targets("cursor", "goose").map((target) => routeRow(withRules, [target])),
+      ],
+    ),
+    "A rule with an override for a target always gets that target's own rule file.",
+    "## Tool names",
+    "For `ap-tools` and `ap-deny-tools`. Codex, Cursor and Goose cannot limit an agent's tools.",
+    toolTable(),
+    "## Hook events",
+    "Claude Code's other events reach Claude Code alone.",
+    eventTable(),
+  );
+}

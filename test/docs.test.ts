@@ -1,0 +1,55 @@
+import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import Ajv from "ajv";
+import { expect, it } from "vitest";
+import { generatedFiles } from "../scripts/docs/generated.js";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const read = (path) => readFileSync(join(root, path), "utf8");
+const list = (folder, pattern) =>
+  readdirSync(join(root, folder), { recursive: true })
+    .filter((name) => pattern.test(name))
+    .map((name) => join(folder, name));
+const packages = readdirSync(join(root, "packages")).map((name) => `packages/${name}`);
+const pages = ["README.md", ...list("docs", /\.md$/), ...packages.map((folder) => `${folder}/README.md`)];
+
+it.each(Object.entries(generatedFiles()))("%s is up to date (npm run docs)", (path, text) => {
+  expect(read(path)).toBe(text);
+});
+
+it("every link between pages leads somewhere, and the README lists every page", () => {
+  const links = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, to]) => join(dirname(page), to)),
+  );
+  expect(links.filter((path) => !existsSync(join(root, path)))).toEqual([]);
+  expect(list("docs", /\.md$/).filter((page) => !read("README.md").includes(page))).toEqual([]);
+});
+
+it("every diagnostic code in the source is explained", () => {
+  const sources = packages
+    .flatMap((folder) => list(`${folder}/src`, /(?<!\.test)\.ts$/))
+    .map(read)
+    .join("\n");
+  const raised =
+    /(?:"(?:error|warning|info)",|\bcode:|(?:refusal|refuse|Error)\(|: \[)\s*"([a-z]+(?:-[a-z]+)+)",\s+(?=["'`]|message|after)(?!"[\w-]+"[,\]])/g;
+  const codes = new Set([...sources.matchAll(raised)].map(([, code]) => code));
+  const manual = pages.map(read).join("\n");
+  expect(codes.size).toBeGreaterThan(40);
+  expect([...codes].filter((code) => !manual.includes(`\`${code}\``))).toEqual([]);
+});
+
+it.each([
+  ["ws", { targets: ["claude"], status: { hook: true } }, { targets: ["claud"] }],
+  [
+    "agent",
+    { "ap-overrides": { claude: { permissionMode: "plan" } }, tags: [] },
+    { "ap-overrides": { claude: { permissionMode: "readonly" } } },
+  ],
+  ["hook", { "ap-event": "Stop", "ap-timeout": 5 }, { "ap-timeout": "soon" }],
+])("the %s schema tells good from bad", (name, good, bad) => {
+  const validate = new Ajv({ strict: false, unicodeRegExp: true }).compile(
+    JSON.parse(read(`packages/overrides-render/schemas/${name}.schema.json`)),
+  );
+  expect([validate(good), validate(bad)]).toEqual([true, false]);
+});
