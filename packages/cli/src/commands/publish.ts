@@ -1,7 +1,7 @@
+import { watchVault } from "@ws/overrides-render/publish";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { failure, report } from "../output/report.js";
 import { publishOnce, type PublishFlags } from "../publish/run.js";
-import { watchVault } from "../publish/watch.js";
 
 export async function publish(context: Context, _args: [], flags: PublishFlags): Promise<Outcome> {
   if (!flags.watch) return publishOnce(context, flags);
@@ -11,12 +11,15 @@ export async function publish(context: Context, _args: [], flags: PublishFlags):
     context.stderr.write(
       'Watching the vault; Ctrl-C stops. Run "ws publish" afterwards to accept the changes as prompt roots.\n',
     );
-  await watchVault(context.cwd, () => {
+  const stop = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
+  const republish = (): void => {
     try {
       report(publishOnce(context, flags), context);
     } catch (error) {
       report(failure(error, context.env), context);
     }
-  });
+  };
+  await watchVault(context.cwd, republish, stop.signal);
   return { diagnostics: [] };
 }

@@ -7,3 +7,4 @@ export { editHookFile, type HookFileEdit } from "./hook-file.js";
 export { checkPlan, planPublish, type Footprint, type Plan, type PublishOptions } from "./plan.js";
 export { editNoteOverride, previewNote, type PreviewedOutput } from "./preview.js";
 export { withWorkspaceLock } from "./state-folder.js";
+export { watchVault } from "./watch.js";

@@ -1,7 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { loadWorkspace } from "@ws/overrides-render/workspace";
+import { CONFIG_FILE } from "../workspace/config.js";
+import { loadWorkspace } from "../workspace/load.js";
 
 const POLL_MS = 200;
 
@@ -14,7 +15,7 @@ function fingerprint(cwd: string): string {
       ? readdirSync(vault, { recursive: true, encoding: "utf8" })
       : [];
     const paths = names.filter((name) => !/^\.|~$/.test(name)).map((name) => join(vault, name));
-    const stamps = [join(root, "ws.yaml"), ...paths].map((path) => {
+    const stamps = [join(root, CONFIG_FILE), ...paths].map((path) => {
       const stats = statSync(path, { throwIfNoEntry: false });
       return stats?.isDirectory() ? path : `${path} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
     });
@@ -25,17 +26,15 @@ function fingerprint(cwd: string): string {
   }
 }
 
-/** Calls `run` now, and again whenever the vault or `ws.yaml` has changed and come to rest, until Ctrl-C. */
-export async function watchVault(cwd: string, run: () => void): Promise<void> {
-  let stopped = false;
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => (stopped = true));
+/** Calls `run` now, and again whenever the vault or `ws.yaml` has changed and come to rest, until `signal` aborts. */
+export async function watchVault(cwd: string, run: () => void, signal: AbortSignal): Promise<void> {
   let published = fingerprint(cwd);
   let previous = published;
   run();
-  while (!stopped) {
+  while (!signal.aborted) {
     await sleep(POLL_MS);
     const current = fingerprint(cwd);
-    if (!stopped && current !== published && current === previous) {
+    if (!signal.aborted && current !== published && current === previous) {
       published = current;
       run();
     }
