@@ -46,7 +46,7 @@ describe.each(libraries)("@ws/%s", (name) => {
     await expectToWork(project, name);
 
     const files = readTree(join(project, "node_modules/@ws", name));
-    expect(Object.keys(files).filter((path) => !/^(?:dist|node_modules)\/|^CHANGELOG/.test(path))).toEqual([
+    expect(Object.keys(files).filter((path) => !/^(?:dist|schemas|node_modules)\/|^CHANGELOG/.test(path))).toEqual([
       "LICENSE",
       "README.md",
       "package.json",

@@ -283,6 +283,17 @@ describe("hooks and servers", () => {
     expect(readTree(root)).toMatchObject(files);
   });
 
+  it("carries an entry's comments into the note, and may then rewrite the entry", () => {
+    const { root } = moveIn({ ".codex/config.toml": '[mcp_servers.db]\ncommand = "db" # ask Ops\n' });
+    expect(read(root, "vault/mcp/db.md")).toBe("---\nap-command: db\n# ask Ops\n---\n");
+    writeFiles(root, { "vault/mcp/db.md": note("ap-command: db2") });
+    expect(published(root).ok).toBe(true);
+  });
+
+  it("does not take an argument for a missing command", () => {
+    expect(codes(imported(scratch({ ".mcp.json": '{"mcpServers":{"db":{"args":["x"]}}}' })))).toEqual(["not-imported"]);
+  });
+
   it("keeps a server with a tool limit to its harness", () => {
     const { root } = moveIn({
       ".gemini/settings.json": '{"mcpServers":{"db":{"command":"db","includeTools":["read"]}}}',

@@ -2,7 +2,7 @@ import { diagnostic, type Diagnostic } from "../diagnostics.js";
 import type { Kind, NoteFields } from "../note/fields.js";
 import type { Records } from "../publish/ledger.js";
 import type { Asset } from "../publish/load-notes.js";
-import type { Part } from "../shared/editor.js";
+import type { FoundPart } from "../shared/editor.js";
 import { templatePattern } from "../targets/locations.js";
 import type { Target } from "../targets/types.js";
 import type { Fields } from "../values.js";
@@ -31,7 +31,7 @@ export interface Item {
   pinned?: { targets: string[]; reason: string };
   /** What becomes ws's once the note exists. */
   files: { path: string; bytes: Buffer }[];
-  part?: Part;
+  part?: FoundPart;
 }
 
 export interface Scan {

@@ -5,7 +5,7 @@ import { attempt } from "../errors.js";
 import type { Kind } from "../note/fields.js";
 import { trustedRecords } from "../publish/ledger.js";
 import { loadVault } from "../publish/load-notes.js";
-import { recordPart } from "../publish/match-parts.js";
+import { hashComments, recordPart } from "../publish/match-parts.js";
 import { readSettings } from "../publish/settings.js";
 import type { StagedFile } from "../publish/staging.js";
 import { keyedSpec } from "../targets/define.js";
@@ -77,7 +77,7 @@ function adopt(work: ImportWork, item: Item, note: string): void {
     return;
   }
   const [key, record] = recordPart({ ...part, file: path, note, targets });
-  manifest.parts[key] = { ...record, adopted: true };
+  manifest.parts[key] = { ...record, adopted: true, comments: hashComments(part) };
   if (part.type === "text") return;
   // Lists and maps that the publish empties go, and so does a side file with nothing else in it.
   const holder = part.type === "hook" ? part.at : part.at.slice(0, -1);

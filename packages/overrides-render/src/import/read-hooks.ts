@@ -3,7 +3,7 @@ import { attempt } from "../errors.js";
 import type { NoteFields } from "../note/fields.js";
 import { commandOf } from "../publish/match-parts.js";
 import { alternatives } from "../render/hook.js";
-import { hashPart, type Part } from "../shared/editor.js";
+import { hashPart, type FoundPart, type Part } from "../shared/editor.js";
 import type { HookValue } from "../shared/json-editor.js";
 import { formatOf, openEditor, parseSettings } from "../shared/open.js";
 import { TOOL_EVENTS } from "../targets/claude.js";
@@ -43,7 +43,7 @@ function nameOf({ event = "", command = "" }: NoteFields): string {
   return slugify(`${event.replace(/\B[A-Z]/g, "-$&")} ${posix.basename(program).replace(/\.\w+\W*$/, "")}`);
 }
 
-function toItem(target: Target, spec: HookSpec, path: string, part: Part, event: string): Item {
+function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, event: string): Item {
   const { group, entry } = part.value as HookValue;
   const nativeEvent = part.at[1] ?? "";
   const native: Fields = { event: nativeEvent, ...group, ...entry };
@@ -74,6 +74,7 @@ function toItem(target: Target, spec: HookSpec, path: string, part: Part, event:
     native,
     carried: timeoutKey ? { [timeoutKey]: "timeout" } : {},
     part,
+    comments: part.comments ?? [],
     pinned,
   });
 }
@@ -98,11 +99,7 @@ function readHookFile(scan: Scan, target: Target, spec: HookSpec, path: string):
       .filter((part) => isMap((part.value as HookValue).entry) && !isOwned(part));
     const event = canonicalEvent(spec, name);
     if (event === undefined) return parts.length > 0 ? skip(`${target.label} has no event "${name}".`) : [];
-    return parts.flatMap((part) =>
-      part.commented
-        ? skip(`a ${name} hook has a comment inside it, which a publish would lose.`)
-        : toItem(target, spec, path, part, event),
-    );
+    return parts.map((part) => toItem(target, spec, path, part, event));
   });
 }
 

@@ -57,9 +57,9 @@ function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: F
   const name = part.at.at(-1) ?? "";
   const skip = (reason: string): undefined => void scan.diagnostics.push(notImported(path, reason));
   if (!isMap(part.value)) return skip(`the server "${name}" is not a map.`);
-  if (part.commented)
-    return skip(`the server "${name}" has a comment inside it, which a publish would lose. Move the comment above it.`);
   const native = pick(part.value, (key, value) => !sameData(own(spec.implied, key), value));
+  if (![native.command, native.url, native[spec.otherUrlKey ?? "url"]].some(Boolean))
+    return skip(`the server "${name}" has no command and no URL.`);
   const { fields, carried } = readFields(spec, native);
   const secret = findSecret({ ...fields, oauth: native.oauth, auth: isMap(native.auth) ? native.auth : undefined });
   if (secret !== undefined) {
@@ -79,6 +79,7 @@ function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: F
     native,
     carried,
     part,
+    comments: part.comments ?? [],
     pinned,
   });
 }

@@ -95,6 +95,7 @@ describe("mistakes are named", () => {
     ["no opening line", plain.slice(4), /does not start with/],
     ["no closing line", "---\nap-tools: [Read]\nText\n", /never closed/],
     ["tabs as indentation", note(["ap-overrides:", "\tclaude: {}"]), /spaces/],
+    ["a no-break space", note(["ap-overrides:", "\u00a0 claude: {}"]), /no-break space/],
     ["no space after the colon", note("description:d"), /space after/],
   ])("%s", (_name, text, message) => {
     expect(parseNote(text, { path })).toMatchObject({

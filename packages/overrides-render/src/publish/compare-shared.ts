@@ -118,7 +118,9 @@ function compareFile(
   const owned = all.flatMap((match) => (match.wanted && (isActedOn(match) || !match.state) ? [match.wanted] : []));
   const kept = all.filter((match) => !isActedOn(match) && match.record);
   for (const { record } of kept) keep(record);
-  for (const match of all) if (match.wanted && isActedOn(match)) keep(recordPart(match.wanted)[1]);
+  for (const { wanted, state, record } of all.filter(isActedOn)) {
+    if (wanted) keep({ ...recordPart(wanted)[1], comments: state ? undefined : record?.comments });
+  }
 
   applyMatches(editor, pending);
   const stillOwns = owned.length + kept.length > 0;

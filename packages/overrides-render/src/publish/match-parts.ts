@@ -20,13 +20,18 @@ export function commandOf({ type, value }: Part): string | undefined {
   return typeof command === "string" ? command : undefined;
 }
 
+export function hashComments({ comments = [] }: FoundPart): string | undefined {
+  return comments.length > 0 ? sha256(comments.join("\n")) : undefined;
+}
+
 function placeKey({ type, at }: Pick<Part, "type" | "at">): string {
   return JSON.stringify([type, at]);
 }
 
 /** A part that is ws's by its hash counts as edited all the same when changing it would take a comment along. */
 function changed(found: FoundPart, wanted: PartOutput | undefined, record: PartRecord): Match {
-  return { state: found.commented ? "edited" : wanted ? "stale" : "orphaned", wanted, found, record };
+  const wouldLoseComment = hashComments(found) !== undefined && hashComments(found) !== record.comments;
+  return { state: wouldLoseComment ? "edited" : wanted ? "stale" : "orphaned", wanted, found, record };
 }
 
 function matchKeyed(

@@ -85,10 +85,11 @@ function selectTargets(
 }
 
 function checkVault(disk: Disk, vault: string, records: Records, diagnostics: Diagnostic[]): void {
+  if (attempt([], vault, () => disk.hasFolder(disk.resolve(vault))) !== false) return;
   const hasOutputs = [...[...records.files.values()].flat(), ...records.parts].some(({ note }) => note !== CONFIG_FILE);
-  if (!hasOutputs || attempt([], vault, () => disk.hasFolder(disk.resolve(vault))) !== false) return;
-  const message = `The vault "${vault}" does not exist, and publishing would remove every output. Correct "vault" in ${CONFIG_FILE}, or create the empty folder.`;
-  diagnostics.push(diagnostic("error", "missing-vault", message, { file: CONFIG_FILE }));
+  const effect = hasOutputs ? "publishing would remove every output" : "there are no notes";
+  const message = `The vault "${vault}" does not exist, so ${effect}. Correct "vault" in ${CONFIG_FILE}, or create the folder.`;
+  diagnostics.push(diagnostic(hasOutputs ? "error" : "warning", "missing-vault", message, { file: CONFIG_FILE }));
 }
 
 /** A file that stands where a new output needs a folder would stop the publish halfway. */

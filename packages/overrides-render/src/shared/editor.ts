@@ -1,5 +1,5 @@
 import { hashData } from "../workspace/hash.js";
-import type { PartType, Scaffold } from "../workspace/manifest.js";
+import type { PartType } from "../workspace/manifest.js";
 
 /** A region or entry of a shared file. */
 export interface Part {
@@ -10,8 +10,8 @@ export interface Part {
 }
 
 export interface FoundPart extends Part {
-  /** A person's comment stands inside it, and would go with it. */
-  commented?: boolean;
+  /** The comments that people put inside it, which would go with it. Each is a line that starts with `#`. */
+  comments?: string[];
 }
 
 /** Edits one shared file in memory. Adding a part and removing it again restores the text. */

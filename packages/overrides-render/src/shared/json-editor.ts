@@ -5,7 +5,7 @@ import { listItem, type HookEntry } from "../render/hook.js";
 import { nest, own, pick, sameData, type Fields } from "../values.js";
 import type { PartType, Scaffold } from "../workspace/manifest.js";
 import type { Editor, FoundPart, Part } from "./editor.js";
-import { childNode, hasComment, nodeValue, parseJsonTree } from "./json-read.js";
+import { childNode, jsonComments, nodeValue, parseJsonTree } from "./json-read.js";
 import { appendChild, innerText, removeChild, replaceNode, setInnerText } from "./json-splice.js";
 
 /** A hook is its entry within a group, not the group: people and harnesses add their own entries to ws's groups. */
@@ -58,7 +58,7 @@ export function jsonEditor(original: string, scaffold: Scaffold, base: Fields = 
       type,
       at,
       ...it,
-      commented: hasComment(text.slice(it.outer.offset, it.outer.offset + it.outer.length)),
+      comments: jsonComments(text.slice(it.outer.offset, it.outer.offset + it.outer.length)),
     }));
   }
 
@@ -110,7 +110,7 @@ export function jsonEditor(original: string, scaffold: Scaffold, base: Fields = 
     remove(old);
   }
 
-  const isVacant = (): boolean => sameData(nodeValue(tree), base) && !hasComment(text);
+  const isVacant = (): boolean => sameData(nodeValue(tree), base) && jsonComments(text).length === 0;
   return {
     text: () => (scaffold.blank !== undefined && isVacant() ? scaffold.blank : text),
     find: (type, at) => locate(type, at).map(({ node, outer, ...part }) => part),

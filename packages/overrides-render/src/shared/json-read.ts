@@ -3,19 +3,21 @@ import { positionAt } from "../diagnostics.js";
 import { RenderError } from "../errors.js";
 import { LIMITS, tooDeep } from "../limits.js";
 
-/** Calls `visit` with the start of each token, comments included. */
-function scan(text: string, visit: (offset: number) => void): void {
+/** Calls `visit` with the range of each token, comments included. */
+function scan(text: string, visit: (start: number, end: number) => unknown): void {
   const scanner = createScanner(text, false);
   while (scanner.getPosition() < text.length) {
     scanner.scan();
-    visit(scanner.getTokenOffset());
+    visit(scanner.getTokenOffset(), scanner.getPosition());
   }
 }
 
-export function hasComment(text: string): boolean {
-  let found = false;
-  if (/\/[/*]/.test(text)) scan(text, (offset) => (found ||= text[offset] === "/"));
-  return found;
+/** The comments in `text`, a line each, with `#` for their marker. */
+export function jsonComments(text: string): string[] {
+  const comments: string[] = [];
+  if (/\/[/*]/.test(text))
+    scan(text, (start, end) => text[start] === "/" && comments.push(text.slice(start + 2, end).replace(/\*\/$/, "")));
+  return comments.flatMap((comment) => comment.split(/[\r\n]+/)).map((line) => `# ${line.trim()}`);
 }
 
 /** Parses JSON with comments and trailing commas. The top level must be a map. */

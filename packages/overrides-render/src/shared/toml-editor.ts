@@ -41,10 +41,10 @@ export function tomlEditor(original: string, scaffold: Scaffold): Editor {
     text: () => text,
     find(type, at) {
       const value = getAt(data, at);
-      const commented = ranges(at).some(([start, end]) =>
-        layout.comments.some(({ offset }) => offset >= start && offset < end),
+      const inside = ranges(at).flatMap(([start, end]) =>
+        layout.comments.filter(({ offset }) => offset >= start && offset < end),
       );
-      return value === undefined ? [] : [{ type, at, value, commented }];
+      return value === undefined ? [] : [{ type, at, value, comments: inside.map((comment) => comment.text) }];
     },
     add: (part) => set(appendBlock(text, table(part), scaffold), part.at, part.value),
     replace(old, next) {

@@ -30,6 +30,8 @@ export interface PartRecord extends FileRecord {
   at: string[];
   /** The hash of a hook's command, by which the entry is known again after a hand edit. */
   command?: string;
+  /** The hash of the comments inside it that import has copied to the note. */
+  comments?: string;
   /** Imported, and not published since. */
   adopted?: boolean;
 }

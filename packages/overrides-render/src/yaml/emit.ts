@@ -1,6 +1,6 @@
 import { isEmpty, isMap, type Fields } from "../values.js";
 
-const PLAIN = /^[\p{L}][\p{L}\p{N} _.,;/()'+=?$-]*$/u;
+const PLAIN = /^\p{L}[\p{L}\p{M}\p{N} _.,;/()'+=?$-]*$/u;
 const KEYWORD = /^(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i;
 
 /** Always one line, and read alike by YAML 1.1, YAML 1.2 and the harnesses that cut frontmatter at any `---`. */

@@ -32,7 +32,8 @@ function keepSpelling(document: Document.Parsed, text: string, isTextKey?: (key:
 }
 
 /** Reads a YAML map within ws's limits. An empty document is an empty map. */
-export function readYaml(text: string, options: ReadYamlOptions = {}): Result<{ data: Fields }> {
+export function readYaml(source: string, options: ReadYamlOptions = {}): Result<{ data: Fields }> {
+  const text = source.includes("\n") ? source : source.replaceAll("\r", "\n");
   const plain = /argument-hint: +\[/i.test(text) ? undefined : readPlainYaml(text);
   if (plain) return { ok: true, data: plain, diagnostics: [] };
   const { file, linesAbove = 0 } = options;
@@ -40,6 +41,15 @@ export function readYaml(text: string, options: ReadYamlOptions = {}): Result<{ 
     const { line, column } = positionAt(text, offset);
     return { file, line: line + linesAbove, column };
   };
+  // Pasted from a web page, this looks like a space but would silently become part of a key.
+  const hardSpace = /^ *(?:[\w.-]+:|-)?(?=\u00a0)/m.exec(text);
+  if (hardSpace && !/[|>][-+\d]* *$/m.test(text.slice(0, hardSpace.index))) {
+    return refusal(
+      "invalid-yaml",
+      "This is a no-break space, which YAML does not take for a space. Retype it.",
+      at(hardSpace.index + hardSpace[0].length),
+    );
+  }
   try {
     const { document, recovered } = parseYamlDocument(text);
     const problem = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
