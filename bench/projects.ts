@@ -28,7 +28,7 @@ export function emptyProject(scratch: string): Project {
 export function removeOutputs({ cwd, home }: Project): void {
   const sources = [".git", ".rulesync", "vault", "ws.yaml"];
   const outputs = readdirSync(cwd).filter((name) => !sources.includes(name));
-  for (const path of [home, ...outputs.map((name) => join(cwd, name))]) rmSync(path, { recursive: true });
+  for (const path of [home, ...outputs.map((name) => join(cwd, name))]) rmSync(path, { recursive: true, force: true });
 }
 
 export function ws(project: Project, args: string[], expect?: RegExp): Job {

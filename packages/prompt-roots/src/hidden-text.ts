@@ -101,11 +101,17 @@ export function findHiddenBytes(path: string, bytes: Buffer): HiddenText[] {
   return isBinary ? [] : findHiddenText(decodeLeniently(bytes));
 }
 
+const GENERAL_PUNCTUATION = Uint8Array.of(0xe2, 0x80);
+
 function hasSuspectBytes(bytes: Buffer): boolean {
-  for (let at = bytes.indexOf(0xe2); at >= 0; at = bytes.indexOf(0xe2, at + 1)) {
+  // Not by the first byte alone: box-drawing characters share it, and come by the hundred.
+  for (let at = bytes.indexOf(GENERAL_PUNCTUATION); at >= 0; at = bytes.indexOf(GENERAL_PUNCTUATION, at + 2)) {
     const low = bytes[at + 2] ?? 0;
-    if (bytes[at + 1] === 0x80 && ((low >= 0x8b && low <= 0x8f) || (low >= 0xaa && low <= 0xae))) return true;
-    if (bytes[at + 1] === 0x81 && low >= 0xa0 && low <= 0xa9) return true;
+    if ((low >= 0x8b && low <= 0x8f) || (low >= 0xaa && low <= 0xae)) return true;
+  }
+  for (let at = bytes.indexOf(0x81); at >= 0; at = bytes.indexOf(0x81, at + 1)) {
+    const low = bytes[at + 1] ?? 0;
+    if (bytes[at - 1] === 0xe2 && low >= 0xa0 && low <= 0xa9) return true;
   }
   for (let at = bytes.indexOf(0xef, 1); at >= 0; at = bytes.indexOf(0xef, at + 1)) {
     if (bytes[at + 1] === 0xbb || (bytes[at + 1] === 0xb8 && bytes[at + 3] === 0xef)) return true;

@@ -10,6 +10,8 @@ const COMMAND_KEY =
   /^(?:command|commandWindows|cmd|args|bash|powershell|exec|windows|linux|osx|(?:discovery|call|server)Command|\w+Helper|\w+_helper|awsAuthRefresh|awsCredentialExport)$/;
 const RUNS_COMMANDS =
   /(?:^|\/)(?:\.mcp\.json|opencode\.jsonc?|\.codex\/config\.toml|\.github\/hooks\/[^/]+\.json|(?:settings(?:\.local)?|hooks(?:\.v1)?|mcp(?:_config)?|plugin)\.jsonc?|recipes\/[^/]+\.yaml)$/i;
+/** A first sieve, which keeps the many agents and commands in TOML or YAML from the patterns here. */
+const MAY_BE_CONFIG = /(?:\.jsonc?|config\.toml|\.yml|recipes\/[^/]+\.yaml)$/i;
 const PLUGIN_PARTS = ["skills", "commands", "agents", "hooks", "output-styles", "workflows", ".mcp.json", ".lsp.json"];
 const PLUGIN_KEYS = [
   "skills",
@@ -101,7 +103,7 @@ const NAMED_FILES: [RegExp, (config: Config, folder: string, project: string) =>
 
 /** The files that a config names: instructions, plugin parts, and the scripts that its hooks and servers run. */
 export function configReferences(path: string, bytes: Buffer): Reference[] {
-  if (!/\.(?:jsonc?|toml|ya?ml)$/i.test(path) || bytes.length > MAX_CONFIG_BYTES) return [];
+  if (!MAY_BE_CONFIG.test(path) || bytes.length > MAX_CONFIG_BYTES) return [];
   const readers = NAMED_FILES.filter(([pattern]) => pattern.test(path));
   if (readers.length === 0 && !RUNS_COMMANDS.test(path)) return [];
   const config = parseConfig(path, decodeLeniently(bytes));
@@ -159,6 +161,11 @@ function yamlParser(): (text: string) => unknown {
 }
 
 function parseJsonc(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // It may have comments or trailing commas.
+  }
   const keepStrings = (token: string): string => (token.startsWith('"') ? token : " ");
   const plain = text.replace(/"(?:[^"\\]|\\.)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g, keepStrings);
   return JSON.parse(plain.replace(/"(?:[^"\\]|\\.)*"?|,(?=\s*[\]}])/g, keepStrings));

@@ -1,17 +1,27 @@
-import { chmodSync, cpSync, existsSync, readFileSync, readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { bin } from "../../../test-support/cli.js";
-import { git, read, scratch } from "../../../test-support/scratch.js";
+import { git, read, scratch, writeFiles, type Files } from "../../../test-support/scratch.js";
 
 const NOTE = "---\ndescription: Reviews a diff.\n---\nBe kind.\n";
 
 /** A workspace, and a copy of ws that the test may change. */
-function setUp() {
+function setUp(files: Files = { "ws.yaml": "targets: [claude]\n", "vault/agents/reviewer.md": NOTE }) {
   const dist = join(scratch(), "dist");
   cpSync(dirname(bin), dist, { recursive: true });
-  const root = scratch({ "ws.yaml": "targets: [claude]\n", "vault/agents/reviewer.md": NOTE });
+  const root = scratch(files);
   git(root, "init", "--quiet");
   const home = scratch();
   const ws = (args: string[], env = {}) =>
@@ -98,6 +108,14 @@ test.each(["vault/agents/reviewer.md", ".claude/agents/reviewer.md"])(
     expect(answer).toContain(`A publish is due: ${path}`);
   },
 );
+
+test.each(["init", "import"])("the hook reads the ws.yaml of `ws %s` without the YAML parser", (command) => {
+  const { dist, root, ws } = setUp({ ".claude/agents/reviewer.md": NOTE });
+  for (const step of [command, "publish"]) expect(ws([step]).status).toBe(0);
+  rmSync(join(dist, "vendor"), { recursive: true });
+  writeFiles(root, { "vault/agents/new.md": NOTE });
+  expect(ws(["status", "--hook", "claude"]).stdout).toContain("A publish is due: vault/agents/new.md");
+});
 
 test("the bundle carries the licences of the packages in it", () => {
   const notices = read(dirname(bin), "THIRD-PARTY-NOTICES.txt");
