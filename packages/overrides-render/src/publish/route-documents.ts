@@ -20,6 +20,7 @@ import {
   type RenderedNote,
   type Routing,
 } from "./outputs.js";
+import { keepOuterPermissions } from "./route-permissions.js";
 
 type Copy = Rendering & { document: RenderedDocument };
 
@@ -77,6 +78,12 @@ function hideSkill(routing: Routing, reader: Target, spec: DocumentSpec, copy: C
   return file;
 }
 
+/** Skills hide each other by name. A command file counts by its file name, and in a subfolder is not found at all. */
+function nameAsSkill({ note, target, document }: Copy): string | undefined {
+  if (document.spec === target.kinds.skill) return String(document.fields.name ?? note.name);
+  return note.id.includes("/") ? undefined : note.id;
+}
+
 function differs(mine: Copy, other: Copy): boolean {
   const keys = ["name", "description", ...Object.keys(own(mine.note.overrides, mine.target.id) ?? {})];
   return mine.note.kind === "agent"
@@ -95,8 +102,13 @@ function checkCrossRead(routing: Routing, { note, renderings }: RenderedNote, re
       copy.document.spec === copy.target.kinds[kind] || (reader.kinds.command === "skill" && spec?.ownCopyWins);
     if (!spec?.alsoReads?.includes(copy.target.id) || !isRead) continue;
     const hasOwn = mine !== undefined && isCopy(mine) && mine.document.spec === spec;
-    if (hasOwn && spec.ownCopyWins) return false;
     const where = folderOf(copy);
+    if (hasOwn && spec.ownCopyWins) {
+      const name = kind === "skill" ? nameAsSkill(copy) : undefined;
+      if (name === undefined || name === nameAsSkill(mine)) return false;
+      const message = `${reader.label} also reads ${where}, where this ${note.kind} is called "${name}", so it lists it twice. Give both copies that name.`;
+      return (reportCrossRead(routing, note, reader, message), false);
+    }
     if (note.fields.manual && !(spec.manual && copy.document.spec.manual) && !(mine && mayWiden(mine))) {
       const file = hideSkill(routing, reader, spec, copy);
       const ignores = `${reader.label} also reads ${where}, where nothing keeps this manual skill from its model`;
@@ -137,11 +149,16 @@ function checkCrossRead(routing: Routing, { note, renderings }: RenderedNote, re
 export function routeDocuments(routing: Routing, notes: readonly RenderedNote[]): void {
   yieldToNativeNotes(notes);
   for (const rendered of notes) {
-    for (const copy of rendered.renderings.filter(isCopy)) addCopy(routing, rendered, copy);
     reportFindings(
       routing,
       rendered.renderings,
       new Set(routing.targets.filter((reader) => checkCrossRead(routing, rendered, reader))),
     );
   }
+  // After the skills that are hidden through settings, since an agent must not get those back.
+  keepOuterPermissions(
+    routing,
+    notes.flatMap(({ renderings }) => renderings.filter(isCopy)),
+  );
+  for (const rendered of notes) for (const copy of rendered.renderings.filter(isCopy)) addCopy(routing, rendered, copy);
 }

@@ -1,4 +1,4 @@
-import type { HookEntry } from "../render/hook.js";
+import { alternatives, type HookEntry } from "../render/hook.js";
 import { emitHookPlugin } from "../render/hook-plugin.js";
 import { isDelivered, type Rendering } from "../render/render.js";
 import type { Target } from "../targets/types.js";
@@ -12,6 +12,7 @@ import {
   type RenderedNote,
   type Routing,
 } from "./outputs.js";
+import { checkHookScripts } from "./route-hook-scripts.js";
 
 /** Overriding one of these changes what runs or when, so the entry no longer serves another harness. */
 const DECISIVE_KEYS = ["event", "matcher", "type", "command", "args", "shell", "if"];
@@ -28,6 +29,19 @@ function standAside(hook: HookEntry, reader: Target, owner: Target): HookEntry |
     ...hook,
     entry: { ...hook.entry, command: `if [ -n "$${theirs}" ] && [ -z "$${ours}" ]; then exit 0; fi; ${command}` },
   };
+}
+
+/** The part of a reader's entries that the shared entry does not cover: the tools that it names differently. */
+function uncovered(hooks: readonly HookEntry[], shared: readonly HookEntry[]): HookEntry[] {
+  const namesOf = ({ group, entry }: HookEntry): string[] => alternatives(String((group ?? entry).matcher ?? ""));
+  const covered = ["", ...shared.flatMap(namesOf)];
+  return hooks.flatMap((hook) => {
+    const matcher = namesOf(hook)
+      .filter((name) => !covered.includes(name))
+      .join("|");
+    if (matcher === "") return [];
+    return hook.group ? { ...hook, group: { ...hook.group, matcher } } : { ...hook, entry: { ...hook.entry, matcher } };
+  });
 }
 
 /** The entries that each target's file gets for one note, and the targets that each file serves. */
@@ -54,7 +68,9 @@ function shareEntries(
       isEmpty(own(note.overrides, reader.id) ?? {}) &&
       !DECISIVE_KEYS.some((key) => own(own(note.overrides, owner.id), key) !== undefined)
     ) {
-      written.delete(reader);
+      const hooks = uncovered(mine.hooks ?? [], copy.hooks);
+      if (hooks.length > 0) written.set(reader, { hooks, serves: [reader] });
+      else written.delete(reader);
       copy.serves.push(reader);
     } else {
       const guarded = copy.hooks.flatMap((hook) => standAside(hook, reader, owner) ?? []);
@@ -74,6 +90,7 @@ function shareEntries(
 
 /** Hooks: entries in each harness's hooks file, such that each harness runs each hook once. */
 export function routeHooks(routing: Routing, notes: readonly RenderedNote[]): void {
+  for (const { renderings } of notes) checkHookScripts(routing.disk, renderings.filter(isDelivered));
   const shared = notes.map((rendered) => ({ note: rendered.note, written: shareEntries(routing, rendered) }));
   for (const target of routing.targets) {
     const spec = target.kinds.hook;

@@ -9,9 +9,9 @@ import { isDelivered } from "../render/render.js";
 import { FENCE_MARKER, fence, unfencedText } from "../shared/markdown-editor.js";
 import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS } from "../targets/locations.js";
 import type { Target } from "../targets/types.js";
-import { importsIn, trimLines } from "../text.js";
+import { importsIn, show, trimLines } from "../text.js";
 import { isEmpty, own } from "../values.js";
-import { readText } from "../workspace/disk.js";
+import { isSafePath, readText } from "../workspace/disk.js";
 import { sha256 } from "../workspace/hash.js";
 import {
   addFile,
@@ -24,6 +24,8 @@ import {
   type Routing,
 } from "./outputs.js";
 import { listChannels, routeRule, type Channel, type RuleRoute } from "./rule-channels.js";
+
+const CODE_OR_MENTION = /(`{1,16})[^]*?\1|(?<=^|\s)@(?<path>[A-Za-z./]\S*)/g;
 
 /** Fence ids allow fewer characters than file names do, so a name that loses some gets a hash to stay unique. */
 function regionId({ id }: Note): string {
@@ -117,6 +119,22 @@ function addImportLines(routing: Routing, users: ReadonlyMap<Target, Note>): voi
   }
 }
 
+/** Warns where a harness would put an error in the place of words such as `@Override`. */
+function checkMentions(routing: Routing, note: Note, route: RuleRoute, wanted: readonly Target[]): void {
+  const reader = route.channels
+    .flatMap(({ readers }) => readers)
+    .find((target) => target.kinds.rule?.replacesFailedImports && wanted.includes(target));
+  if (!reader) return;
+  const isFile = (path: string): boolean =>
+    isSafePath(path) && attempt([], path, () => routing.disk.exists(path)) === true;
+  for (const { 0: found, index, groups } of note.body.matchAll(CODE_OR_MENTION)) {
+    if (groups?.path === undefined || isFile(posix.normalize(groups.path))) continue;
+    const message = `${reader.label} takes ${show(found)} for an import, and gives its model an error in its place. Put such words in backticks.`;
+    const place = { ...placeInBody(note, index), target: reader.id };
+    return void routing.diagnostics.push(diagnostic("warning", "dropped-field", message, place));
+  }
+}
+
 function reportReach(
   routing: Routing,
   rendered: RenderedNote,
@@ -162,6 +180,7 @@ export function routeRules(routing: Routing, notes: readonly RenderedNote[]): vo
     const route = routes.get(key) ?? routeRule(channels, wanted, paths !== undefined, overridden);
     routes.set(key, route);
     for (const channel of route.channels) deliver(routing, rendered, channel, wanted);
+    checkMentions(routing, note, route, wanted);
     if (paths && route.pointed.length > 0) {
       const globs = paths.map((glob) => `\`${glob}\``).join(", ");
       const about =

@@ -27,15 +27,29 @@ export function nativeEvent(spec: HookSpec, event: string): string | undefined {
   return own(spec.events, event) ?? (own(spec.otherEvents, event) === null ? event : undefined);
 }
 
+/** The names that a matcher lists. A `|` inside a group, as in `mcp__git__(push|merge)`, belongs to its name. */
 export function alternatives(matcher: string): string[] {
-  return matcher
-    .replace(/^\^?\((?:\?:)?([^()]*)\)\$?$/, "$1")
-    .split("|")
-    .map((name) => name.trim().replace(/^\^|\$$/g, ""));
+  const names = [""];
+  let depth = 0;
+  for (const [char] of matcher.replace(/^\^?\((?:\?:)?([^()]*)\)\$?$/, "$1").matchAll(/\\?[^]/g)) {
+    depth += Number(char === "(") - Number(char === ")");
+    if (char === "|" && depth <= 0) names.push("");
+    else names[names.length - 1] += char;
+  }
+  return names.map((name) => name.trim().replace(/^\^|\$$/g, ""));
+}
+
+/** For a harness that knows most of Claude Code's names. A matcher that needs no change keeps its spelling. */
+function renameTools(spec: HookSpec, matcher: string): string {
+  const names = alternatives(matcher);
+  const renamed = names.map(
+    (name) => spellMcpTool(name, spec.matcherMcp, ".*") ?? own(spec.matcherRenames, name) ?? name,
+  );
+  return renamed.every((name, index) => name === names[index]) ? matcher : renamed.join("|");
 }
 
 function translateTools(job: Job, spec: HookSpec, matcher: string): string | undefined {
-  if (!spec.matcherTools) return matcher;
+  if (!spec.matcherTools) return renameTools(spec, matcher);
   const spell = (name: string): string[] | undefined => {
     const mcp = spellMcpTool(name, spec.matcherMcp, ".*");
     return mcp === undefined ? own(spec.matcherTools, toolOf(name)) : [mcp];

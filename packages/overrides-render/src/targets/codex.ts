@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { defineTarget } from "./define.js";
 import {
   ARGUMENTS_IN_WORDS,
+  NO_FILE_PATH,
   WRITE_TOOLS,
   anyMap,
   count,
@@ -122,7 +123,14 @@ export const codex = defineTarget({
         PostCompact SubagentStart SubagentStop Stop Interrupt`),
       otherEvents: unmatched("PreModelRequest PostModelRequest"),
       timeoutUnit: "seconds",
-      matcherTools: { Bash: ["Bash"], Edit: ["apply_patch"], Write: ["apply_patch"], Agent: ["spawn_agent"] },
+      matcherTools: {
+        Bash: ["Bash"],
+        Edit: ["apply_patch"],
+        Write: ["apply_patch"],
+        // With newer models the tool sits in a namespace, which is joined to its name.
+        Agent: ["spawn_agent", "collaborationspawn_agent"],
+      },
+      hazards: [{ ...NO_FILE_PATH, effect: `${NO_FILE_PATH.effect}, only a patch under "command"` }],
       matcherMcp: "mcp__{server}__{tool}",
       otherMatchers: "regex",
       projectDir: "$(git rev-parse --show-toplevel)",

@@ -3,6 +3,7 @@ import { defineTarget } from "./define.js";
 import {
   BARE_VARIABLE,
   IGNORED_SPEC_KEYS,
+  NO_FILE_PATH,
   anyMap,
   flag,
   list,
@@ -107,7 +108,8 @@ export const copilot = defineTarget({
         "model-policy": oneOf("preferred required"),
         "reasoning-effort": oneOf("none minimal low medium high xhigh max"),
         skills: list,
-        "mcp-servers": z.record(text, anyMap),
+        // A server without `tools` makes it reject the whole agent.
+        "mcp-servers": z.record(text, z.looseObject({ tools: list })),
         hooks: anyMap,
         github: mapOf({ toolsets: list, permissions: anyMap }),
         "user-invocable": flag,
@@ -160,7 +162,7 @@ export const copilot = defineTarget({
         allowedEnvVars: list,
         prompt: text,
       },
-      // Under these spellings a hook gets Claude Code's input and tool names, so one script serves both.
+      // Under these spellings a hook gets Claude Code's input, and its names for most tools.
       events: sameNames(`SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure
         PermissionRequest Stop SubagentStart SubagentStop PreCompact Notification`),
       otherEvents: {
@@ -180,6 +182,9 @@ export const copilot = defineTarget({
         errorOccurred: null,
       },
       timeoutUnit: "seconds",
+      matcherRenames: { Skill: "skill" },
+      matcherMcp: "{server}-{tool}",
+      hazards: [{ ...NO_FILE_PATH, effect: `${NO_FILE_PATH.effect}, as the key is "path"` }],
       otherMatchers: "ignored",
     },
     rule: {
@@ -227,7 +232,7 @@ export const copilot = defineTarget({
         oauthClientId: text,
         oauthPublicClient: flag,
         oauthGrantType: text,
-        oauthScopes: list,
+        oauthScopes: list.check(z.minLength(1)),
       },
     },
   },

@@ -152,8 +152,20 @@ export const geminiCli = defineTarget({
       matcherTools: Object.fromEntries(Object.entries(grants).map(([name, [tool]]) => [tool, [name]])),
       matcherMcp: "mcp_{server}_{tool}",
       otherMatchers: "exact",
+      // The bare spelling is replaced by a quoted path, which breaks inside the command's own quotes.
+      projectDir: "${CLAUDE_PROJECT_DIR}",
+      hazards: [
+        {
+          pattern: /\bpermissionDecision\b/,
+          effect: "be ignored, and the tool would run. Exit code 2 with a reason on stderr blocks in every harness",
+        },
+        {
+          pattern: /\btool_name\b(?=[^]{0,400}\b(?:Bash|Edit|Write|Read)\b)/,
+          effect: "hold this harness's own names, such as run_shell_command. A matcher is translated; a script is not",
+        },
+      ],
     },
-    rule: { reads: ["GEMINI.md"], ownFile: "GEMINI.md", importLine: "@./AGENTS.md" },
+    rule: { reads: ["GEMINI.md"], ownFile: "GEMINI.md", importLine: "@./AGENTS.md", replacesFailedImports: true },
     mcp: {
       path: ".gemini/settings.json",
       format: "json",

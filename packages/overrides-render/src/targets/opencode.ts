@@ -109,6 +109,10 @@ export const opencode = defineTarget({
       whenAbsent: { mode: "all" },
       omitFields: ["license", "compatibility", "metadata"],
       toolLimit: { style: "permission", key: "permission", switchesKey: "tools" },
+      outerPermissions: {
+        builtIn: { read: { "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow" } },
+        paths: configs,
+      },
     },
     hook: {
       path: ".opencode/plugins/ws-hooks.js",

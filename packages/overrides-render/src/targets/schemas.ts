@@ -50,4 +50,9 @@ export const WRITE_TOOLS = ["Edit", "Write", "NotebookEdit"];
 /** For a harness that substitutes nothing, and sends what the person typed as a message of its own. */
 export const ARGUMENTS_IN_WORDS = "(the arguments in the user's message)";
 
+export const NO_FILE_PATH: Hazard = {
+  pattern: /\btool_input\W{1,16}(?:get\W{1,4})?file_path\b/,
+  effect: 'find no "file_path" in its input',
+};
+
 export const BARE_VARIABLE: Hazard = { pattern: /\$[A-Za-z_]\w*/, effect: "be replaced by an environment variable" };

@@ -85,6 +85,8 @@ export interface DocumentSpec extends BaseSpec {
     | { style: "allow-and-deny"; key: string; denyKey: string }
     | { style: "list"; key: string }
     | { style: "permission"; key: string; switchesKey?: string };
+  /** Permissions that an agent's `allow` would overrule: the harness's own, then those in these settings files. */
+  outerPermissions?: { builtIn: Fields; paths: string[] };
   /** What the harness assumes for a missing key, where that is not ws's default. Import writes it down. */
   whenAbsent?: Fields;
   /** Canonical lists that this harness wants as one string, with the separator. */
@@ -106,11 +108,15 @@ export interface HookSpec extends BaseSpec {
   timeoutUnit: "seconds" | "milliseconds";
   /** Claude Code's tool names, to the names that a matcher tests. Absent: the same names. */
   matcherTools?: Record<string, string[]>;
-  /** How MCP tools are named in a matcher, with `{server}` and `{tool}`. Absent: they cannot be matched. */
+  /** Without `matcherTools`: the few of Claude Code's names that a matcher must spell differently. */
+  matcherRenames?: Record<string, string>;
+  /** Text in the command or script of a hook on a tool, which shows that it would not work here. */
+  hazards?: Hazard[];
+  /** How MCP tools are named in a matcher, with `{server}` and `{tool}`. Absent: like `matcherTools`' other names. */
   matcherMcp?: string;
   /** What a matcher does on events that are not about a tool. */
   otherMatchers: "regex" | "exact" | "ignored";
-  /** Stands for `$CLAUDE_PROJECT_DIR`, where the harness does not set that. */
+  /** Stands for `$CLAUDE_PROJECT_DIR`, where the harness does not set that, or pastes it in with quotes of its own. */
   projectDir?: string;
   /** A variable that only this harness sets for a hook, so that another target's copy can stand aside. */
   markerVariable?: string;
@@ -155,6 +161,8 @@ export interface RuleSpec {
   importLine?: string;
   /** Without that line it may still load `AGENTS.md`, when it finds none of its own files. */
   fallsBackToShared?: boolean;
+  /** Outside code it takes any `@word` for an import, and puts an error in its place when there is no such file. */
+  replacesFailedImports?: boolean;
   /** A file per rule, with native scoping. */
   file?: DocumentSpec;
   /** Keys that make such a file apply always. */
