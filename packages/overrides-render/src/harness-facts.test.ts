@@ -145,6 +145,11 @@ describe("an OpenCode agent's tools", () => {
   });
 });
 
+test("Codex is not given a server key that only a user's own settings may hold", () => {
+  const lines = ["ap-url: https://example.com/mcp", "ap-overrides: { codex: { http_headers_helper_env_vars: [A] } }"];
+  expect(codes(tryPublish(repo(["codex"], { "vault/mcp/s.md": note(lines, "") })))).toEqual(["unknown-override-key"]);
+});
+
 describe("Copilot", () => {
   test("is said to list a command twice when its name is not its file's", () => {
     const files = { "vault/commands/file.md": note("name: other"), "vault/commands/same.md": note("name: same") };

@@ -159,7 +159,7 @@ export const codex = defineTarget({
         http_headers: textMap,
         env_http_headers: textMap,
         http_headers_helper: text,
-        http_headers_helper_env_vars: list,
+        // Not `http_headers_helper_env_vars`: in a project's file, that keeps Codex from starting.
         auth: oneOf("oauth chatgpt ema_auth"),
         oauth: anyMap,
         oauth_resource: text,
