@@ -31,7 +31,7 @@ export function check(
       text: format === "sarif" ? formatSarif(listed, context.version) : formatGithub(listed),
     };
   }
-  const errors = all.filter(({ severity }) => severity === "error").length;
+  const failed = all.some(({ severity }) => severity === "error");
   const passed = made
     ? `Up to date: ${plural(made.noteCount, "note")}, ${plural(countOutputs(made), "file")}.`
     : `There is no ws.yaml in ${relative(context.cwd, workspace.root) || "this folder"}, so only prompt roots were checked.`;
@@ -39,7 +39,7 @@ export function check(
     ...roots,
     root: workspace.root,
     diagnostics,
-    text: `${errors > 0 ? `Check failed: ${plural(errors, "error")}.` : passed}\n`,
+    text: `${failed ? "Check failed." : passed}\n`,
     data: { drift: made?.drift.map(({ before, after, ...drift }) => drift) ?? [] },
   };
 }

@@ -20,7 +20,7 @@ export function applyImport(plan: ImportPlan, { now = new Date() }: ApplyOptions
   const [created, updated] = [files.filter(isNew), files.filter((file) => !isNew(file))];
   const staging = stageFiles(disk, created);
   try {
-    const backup = backUp(disk, adopted, now, false);
+    const backup = backUp(disk, [...new Map(adopted.map((file) => [file.path, file])).values()], now, false);
     staging.commit();
     for (const { real, bytes } of updated) writeInside(disk, real, bytes);
     if (adoptedCount > 0) writeInside(disk, MANIFEST_FILE, formatManifest(manifest));

@@ -12,12 +12,13 @@ import { routeNotes } from "../publish/route.js";
 import type { Settings } from "../publish/settings.js";
 import { overrideBlockPath } from "../render/overrides.js";
 import { keySpec, keyedSpec } from "../targets/define.js";
-import { splice } from "../text.js";
+import { foldCase, splice } from "../text.js";
 import { getAt, isEmpty, own, sameData, unique } from "../values.js";
 import { emitMarkdown } from "../yaml/emit.js";
+import { findRestraint } from "./exposure.js";
 import { fitItem, type Fit } from "./fit.js";
 import { notImported, type Item, type Scan } from "./item.js";
-import { findSecret } from "./secrets.js";
+import { findSecret } from "../shared/secrets.js";
 
 /** Holds imported keys that would mislead if they stood bare. It reaches no output. */
 const UNUSED_KEY = "imported";
@@ -51,6 +52,18 @@ function sameAssets(a: readonly Asset[], b: readonly Asset[]): boolean {
   return Object.entries(second ?? {}).every(([name, hash]) => own(first, name) === hash);
 }
 
+/** A note holds one version per harness. If it already holds another, adopting this one would lose it. */
+function isSpokenFor({ records }: Scan, note: Note, { item, fit }: Fitted, fitted: readonly Fitted[]): boolean {
+  const written = own(note.overrides, item.target.id);
+  const isOtherVersion = (other: Item): boolean =>
+    !sameData([other.native, other.part?.at], [item.native, item.part?.at]);
+  return (
+    fitted.some((other) => other.item.target === item.target && isOtherVersion(other.item)) ||
+    Object.entries(fit.override).some(([key, value]) => !sameData(own(written, key) ?? value, value)) ||
+    (item.kind === "hook" && records.parts.some((record) => record.note === note.path && record.file === item.path))
+  );
+}
+
 /** Where an item restricts in a way that no canonical field can say, other harnesses would get it unrestricted. */
 function pinOf({ item, fit }: Fitted): Item["pinned"] {
   const spec = keyedSpec(item.target, item.kind);
@@ -63,6 +76,7 @@ function pinOf({ item, fit }: Fitted): Item["pinned"] {
 
 function chooseTargets(
   scan: Scan,
+  path: string,
   fitted: readonly Fitted[],
   differing: readonly Item[],
   found: Diagnostic[],
@@ -72,13 +86,21 @@ function chooseTargets(
   const reason = pins.find(Boolean)?.reason;
   if (reason && !pins.includes(undefined)) {
     found.push(
-      diagnostic("info", "kept-to-source", `The note goes to ${had.join(", ")} only: ${reason}.`, {
+      diagnostic("info", "kept-to-source", `${path} goes to ${had.join(", ")} only: ${reason}.`, {
         file: fitted[0]?.item.path,
       }),
     );
     return had;
   }
-  const excluded = differing.map(({ target }) => target.id).filter((id) => !had.includes(id));
+  const [{ item: first }] = fitted as [Fitted];
+  const twins = scan.left.filter(({ kind, id }) => kind === first.kind && foldCase(id) === foldCase(first.id));
+  const excluded = [...differing, ...twins].map(({ target }) => target.id).filter((id) => !had.includes(id));
+  for (const { item, fit } of fitted) {
+    const restraint = findRestraint(scan, item, fit);
+    const message = `Only ${item.target.label} holds this ${item.kind} back, by ${restraint}. If that matters, give its note a limit or fewer targets.`;
+    if (restraint)
+      found.push(diagnostic("warning", "unshared-restriction", message, { file: item.path, target: item.target.id }));
+  }
   return excluded.length > 0 ? scan.enabled.map(({ id }) => id).filter((id) => !excluded.includes(id)) : undefined;
 }
 
@@ -115,16 +137,19 @@ function describeFit(
       ),
     );
   }
-  if (fit.narrowed)
+  for (const field of fit.gained) {
     found.push(
       diagnostic(
         "warning",
         "import-conflict",
-        "This agent has no tool limit here but has one in another harness. The note keeps the limit.",
+        `Here "${note.name}" gains "${field}" entries that it had only in another harness.`,
         place,
       ),
     );
-  const secret = findSecret({ ...item.native }, [], false);
+  }
+  const secret =
+    findSecret(item.native, [], item.kind === "hook") ??
+    item.assets.find(({ name }) => /(?:^|\/)\.env(?:\.local)?$/.test(name))?.name;
   if (secret)
     found.push(
       diagnostic(
@@ -184,15 +209,14 @@ export function buildNote(
   const { path, stem } = base;
   const assets = existing?.assets ?? first.assets;
 
-  const fitted = items.flatMap((item): Fitted[] => {
+  const fitted: Fitted[] = [];
+  for (const item of items) {
     const fit = sameAssets(assets, item.assets) ? fitItem(base, item, settings.render) : undefined;
-    return fit ? [{ item, fit }] : [];
-  });
+    if (fit && !isSpokenFor(scan, base, { item, fit }, fitted)) fitted.push({ item, fit });
+  }
   const differing = items.filter((item) => !fitted.some((other) => other.item === item));
   for (const item of differing) {
-    const fix = existing
-      ? 'Rename one of the two, or let "ws publish --force" replace this one.'
-      : "The note is not published there.";
+    const fix = existing ? "Rename one of the two, or make them agree." : "The note is not published over it.";
     const message = `This ${item.kind} differs from ${existing ? path : first.path}, which has its name, so it is left as it is. ${fix}`;
     scan.diagnostics.push(
       diagnostic("warning", "import-conflict", message, { file: item.path, target: item.target.id }),
@@ -210,7 +234,7 @@ export function buildNote(
     ? joined?.length === base.targets?.length
       ? undefined
       : joined
-    : chooseTargets(scan, fitted, differing, found);
+    : chooseTargets(scan, path, fitted, differing, found);
   const changes: NoteChange[] = [
     ...(targets ? [{ path: [keyOf("targets", stem)], value: targets }] : []),
     ...(widened.length > (base.fields["allow-widening"]?.length ?? 0)

@@ -5,9 +5,9 @@ import { isExtraKey } from "../render/overrides.js";
 import { render, type Rendering } from "../render/render.js";
 import { keySpec, keyedSpec } from "../targets/define.js";
 import { trimLines } from "../text.js";
-import { isMap, own, pick, sameData, type Fields } from "../values.js";
+import { isMap, merge, own, pick, sameData, type Fields } from "../values.js";
 import type { Item } from "./item.js";
-import { asList } from "./read-tools.js";
+import { asList } from "../render/read-tools.js";
 
 /** What a note needs so that one harness gets back what it had. */
 export interface Fit {
@@ -16,8 +16,8 @@ export interface Fit {
   unused: Fields;
   /** It had the note without being able to enforce its limits, and keeps it on those terms. */
   widen: boolean;
-  /** It had no tool limit, and gets the note's. */
-  narrowed: boolean;
+  /** Fields that the note has and this harness's version lacked, which it now gets. */
+  gained: string[];
 }
 
 /** Two items that differ in one of these are different things, not variants of one. */
@@ -29,11 +29,12 @@ function keysOf({ document, hooks, server }: Rendering): Fields {
   return server ?? Object.assign({}, document?.fields, ...(document?.sidecars ?? []).map(({ fields }) => fields));
 }
 
-/** The part of `native` that `rendered` lacks. Ordered rules are kept whole. */
+/** The part of `native` that `rendered` lacks. Ordered rules are kept whole if a part would change their order. */
 function difference(native: unknown, rendered: unknown, isOrdered: boolean): unknown {
   if (isOrdered ? JSON.stringify(native) === JSON.stringify(rendered) : sameData(native, rendered)) return undefined;
-  if (isOrdered || !isMap(native) || !isMap(rendered)) return native;
+  if (!isMap(native) || !isMap(rendered)) return native;
   const rest = pick(native, (key, value) => !sameData(value, own(rendered, key)));
+  if (isOrdered && JSON.stringify(merge(rendered, rest)) !== JSON.stringify(native)) return native;
   return Object.keys(rest).length > 0 ? rest : undefined;
 }
 
@@ -42,9 +43,11 @@ export function fitItem(note: Note, item: Item, options: RenderOptions): Fit | u
   const { target } = item;
   if (DEFINING_FIELDS.some((field) => !sameData(note.fields[field], item.fields[field]))) return undefined;
   const spec = item.part?.type === "text" ? undefined : keyedSpec(target, note.kind);
-  const bare = { ...note, overrides: {} };
+  // A hook whose action is an override, such as a prompt, would not render at all without one.
+  const fields = note.kind === "hook" ? { ...note.fields, command: note.fields.command ?? "" } : note.fields;
+  const bare = { ...note, fields, overrides: {} };
   const strict = render(bare, target, options, item.assets.length > 0);
-  const lenient = render({ ...bare, fields: { ...note.fields, "allow-widening": [target.id] } }, target, options);
+  const lenient = render({ ...bare, fields: { ...fields, "allow-widening": [target.id] } }, target, options);
   const widen =
     lenient.withheld === undefined &&
     (strict.withheld !== undefined || strict.document?.spec !== lenient.document?.spec);
@@ -72,11 +75,10 @@ export function fitItem(note: Note, item: Item, options: RenderOptions): Fit | u
     if (isHonoured) override.push([key, rest]);
     else unused.push([key, value]);
   }
-  const narrowed =
-    limit !== undefined &&
-    limit.key in rendered &&
-    !item.fields.tools &&
-    !item.fields["deny-tools"] &&
-    !(limit.key in item.native);
-  return { override: Object.fromEntries(override), unused: Object.fromEntries(unused), widen, narrowed };
+  // A pre-approval in one harness must not become one in another.
+  if ("allowed-tools" in rendered && !("allowed-tools" in item.native)) override.push(["allowed-tools", ""]);
+  const gained = (["env", "headers"] as const).filter((field) =>
+    Object.keys(note.fields[field] ?? {}).some((name) => own(item.fields[field], name) === undefined),
+  );
+  return { override: Object.fromEntries(override), unused: Object.fromEntries(unused), widen, gained };
 }

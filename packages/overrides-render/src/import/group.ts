@@ -1,9 +1,11 @@
+import { diagnostic } from "../diagnostics.js";
+import { defaultName, flatName } from "../note/identity.js";
 import type { Note } from "../note/types.js";
 import type { LoadedNote } from "../publish/load-notes.js";
-import { foldCase, slugify } from "../text.js";
-import { groupBy } from "../values.js";
-import { defaultName } from "../note/identity.js";
-import type { Item } from "./item.js";
+import { foldCase, slugify, trimLines } from "../text.js";
+import { groupBy, pick, sameData, stableJson, unique, type Fields } from "../values.js";
+import type { Item, Scan } from "./item.js";
+import { CONTEXT_KEYS } from "./read-hooks.js";
 
 export interface Group {
   items: [Item, ...Item[]];
@@ -11,10 +13,11 @@ export interface Group {
 }
 
 /** A hook has no name, so it is known by what it runs and when. Everything else is known by its file's name. */
-function identity({ kind, id, fields }: Pick<Note, "kind" | "id" | "fields">, native?: object): string {
+function identity({ kind, id, fields }: Pick<Note, "kind" | "id" | "fields">, keys: Fields): string {
   if (kind === "mcp") return `mcp ${foldCase(fields.name ?? id)}`;
   if (kind !== "hook") return `${kind} ${foldCase(id)}`;
-  return JSON.stringify([fields.event, fields.matcher?.split("|").sort(), fields.command ?? native ?? id]);
+  const action = pick(keys, (key) => [...CONTEXT_KEYS, "prompt", "url", "server", "tool", "input"].includes(key));
+  return stableJson([fields.event, fields.matcher?.split("|").sort(), fields.command, action]);
 }
 
 function firstFree(wanted: string, isTaken: (name: string) => boolean): string {
@@ -23,29 +26,80 @@ function firstFree(wanted: string, isTaken: (name: string) => boolean): string {
   return name;
 }
 
+/** An instruction file has no name of its own: it is the rule that has its text, or a new one. */
+function nameInstructions(items: readonly Item[], notes: readonly Note[]): void {
+  const others = [...notes, ...items.filter(({ part }) => part?.type !== "text")].filter(({ kind }) => kind === "rule");
+  for (const item of items.filter(({ part }) => part?.type === "text")) {
+    const same = notes.find(
+      ({ kind, body, fields }) => kind === "rule" && !fields.paths && trimLines(body) === trimLines(item.body),
+    );
+    item.id = same?.id ?? firstFree(item.id, (id) => others.some((other) => foldCase(other.id) === id));
+  }
+}
+
+/** The note takes what every version allows, so that a new harness gets no more than any had. */
+function takeStrictest(scan: Scan, [first, ...others]: Group["items"]): void {
+  const versions = [first, ...others.filter(({ body }) => trimLines(body) === trimLines(first.body))];
+  const lists = versions.flatMap(({ fields }) => (fields.tools ? [fields.tools] : []));
+  const denied = unique(versions.flatMap(({ fields }) => fields["deny-tools"] ?? []));
+  const limits = versions.map(({ fields }) => [
+    fields.tools?.toSorted(),
+    fields["deny-tools"]?.toSorted(),
+    fields.manual,
+  ]);
+  if (limits.every((limit) => sameData(limit, limits[0]))) return;
+  const [list] = lists;
+  if (list) first.fields.tools = list.filter((tool) => lists.every((other) => other.includes(tool)));
+  if (denied.length > 0) first.fields["deny-tools"] = denied;
+  if (versions.some(({ fields }) => fields.manual)) first.fields.manual = true;
+  const message = `The limits differ between ${versions.map(({ path }) => path).join(" and ")}. The note takes the strictest; check its overrides.`;
+  scan.diagnostics.push(diagnostic("warning", "import-conflict", message, { file: first.path }));
+}
+
+function keepToSources({ items }: Group, reason: string): void {
+  for (const item of items) item.pinned ??= { targets: [item.target.id], reason };
+}
+
+/** Each harness has its own variant of one hook. Given to all, the variants would run the command twice. */
+function separateVariants(groups: readonly Group[], notes: readonly Note[]): void {
+  const commandOf = ({ fields }: Pick<Note, "fields">): string => `${fields.event} ${fields.command}`;
+  const hooks = groups.filter(({ items: [first], existing }) => first.kind === "hook" && !existing);
+  for (const [command, variants] of groupBy(hooks, ({ items }) => commandOf(items[0]))) {
+    const sources = unique(variants.map(({ items }) => unique(items.map(({ target }) => target.id)).join()));
+    if (sources.length === 1 && !notes.some((note) => note.kind === "hook" && commandOf(note) === command)) continue;
+    for (const variant of variants) keepToSources(variant, "another hook runs the same command on this event");
+  }
+}
+
 /** The items that are the same thing, each group with the note that exists for it. New groups get unused names. */
-export function groupItems(items: readonly Item[], notes: readonly LoadedNote[]): Group[] {
-  const byIdentity = new Map(notes.map((loaded) => [identity(loaded.note), loaded]));
-  const ids = new Set(notes.map(({ note }) => `${note.kind} ${foldCase(note.id)}`));
-  const names = new Set(notes.map(({ note }) => `${note.kind} ${foldCase(note.name)}`));
-  return [...groupBy(items, (item) => identity(item, item.native))].map(([key, same]): Group => {
-    const existing = byIdentity.get(key);
-    // The strictest version is the canonical one, so that no harness gets more than any had.
-    const isLimited = ({ fields }: Item): boolean => Boolean(fields.tools ?? fields["deny-tools"] ?? fields.manual);
-    const strictest = same[0].body === same.find(isLimited)?.body ? same.find(isLimited) : undefined;
-    const sorted = (strictest ? [strictest, ...same.filter((item) => item !== strictest)] : same) as Group["items"];
-    const [first] = sorted;
-    if (existing) return { items: sorted, existing };
+export function groupItems(scan: Scan, items: readonly Item[], loaded: readonly LoadedNote[]): Group[] {
+  const notes = loaded.map(({ note }) => note);
+  nameInstructions(items, notes);
+  const byIdentity = new Map(
+    loaded.map((one) => [identity(one.note, Object.assign({}, ...Object.values(one.note.overrides))), one]),
+  );
+  const ids = new Set(notes.map(({ kind, id }) => `${kind} ${foldCase(flatName(id))}`));
+  const names = new Set(notes.map(({ kind, name }) => `${kind} ${foldCase(name)}`));
+  const groups = [...groupBy(items, (item) => identity(item, item.native))].map(([key, same]): Group => {
+    const group = { items: same, existing: byIdentity.get(key) };
+    if (group.existing) return group;
+    takeStrictest(scan, same);
+    const [first] = same;
     const { kind, fields } = first;
     if (kind === "hook") first.id = firstFree(first.id, (id) => ids.has(`hook ${id}`));
+    if (ids.has(`${kind} ${foldCase(flatName(first.id))}`) && kind !== "rule") {
+      keepToSources(group, `harnesses without subfolders already have a "${flatName(first.id)}"`);
+    }
     const name = fields.name ?? defaultName(kind, first.id);
     const isTaken = (candidate: string): boolean => names.has(`${kind} ${foldCase(candidate)}`);
     if ((kind === "skill" || kind === "agent") && isTaken(name)) {
       fields.name = firstFree(slugify(first.id) || name, isTaken);
       first.native.name ??= name;
     }
-    ids.add(`${kind} ${foldCase(first.id)}`);
+    ids.add(`${kind} ${foldCase(flatName(first.id))}`);
     names.add(`${kind} ${foldCase(fields.name ?? name)}`);
-    return { items: sorted, existing };
+    return group;
   });
+  separateVariants(groups, notes);
+  return groups;
 }

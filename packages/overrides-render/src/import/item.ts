@@ -40,6 +40,8 @@ export interface Scan {
   records: Records;
   /** The workspace's targets, once the import is done. */
   enabled: readonly Target[];
+  /** What was found and could not be imported. A note of that name must not be published over it. */
+  left: Pick<Item, "target" | "kind" | "id">[];
   diagnostics: Diagnostic[];
 }
 
@@ -69,4 +71,9 @@ export function findByTemplate({ disk, diagnostics }: Scan, template: string): {
     const id = pattern.exec(path)?.[1];
     return id === undefined || /(?:^|\/)\./.test(id) ? [] : [{ path, id: id.normalize("NFC") }];
   });
+}
+
+export function leave(scan: Scan, item: Scan["left"][number]): [] {
+  scan.left.push(item);
+  return [];
 }

@@ -13,18 +13,20 @@ import { allTargets, findTarget, unknownTarget } from "../targets/registry.js";
 import type { Target } from "../targets/types.js";
 import { unique } from "../values.js";
 import { CONFIG_FILE } from "../workspace/config.js";
-import { decode, openDisk } from "../workspace/disk.js";
+import { decode, openDisk, type Disk } from "../workspace/disk.js";
 import { hashContent } from "../workspace/hash.js";
 import type { Workspace } from "../workspace/load.js";
 import { emptyManifest, readHistory, type Manifest } from "../workspace/manifest.js";
+import { listFiles } from "../workspace/walk.js";
 import { emitYaml } from "../yaml/emit.js";
 import { buildNote, type BuiltNote } from "./build-note.js";
 import { detectTargets } from "./detect.js";
+import { warnOfIgnored } from "./exposure.js";
 import { groupItems } from "./group.js";
 import { notImported, type Item, type Scan } from "./item.js";
 import { readDocuments } from "./read-documents.js";
 import { readHooks } from "./read-hooks.js";
-import { readInstructions } from "./read-instructions.js";
+import { readInstructions, withoutImportedRules } from "./read-instructions.js";
 import { readServers } from "./read-servers.js";
 
 export interface ImportOptions {
@@ -66,10 +68,10 @@ export interface ImportWork {
 }
 
 /** Makes an item's files and entries ws's own, as they are now, so that the next publish may replace them. */
-function adopt(work: ImportWork, item: Item, note: string): void {
+function adopt(work: ImportWork, item: Item, note: string, noteTargets: string[]): void {
   const { manifest } = work;
   const { part, path, target } = item;
-  const targets = [target.id];
+  const targets = part?.type === "text" ? noteTargets : [target.id];
   work.adoptedCount++;
   work.adopted.push(...item.files);
   if (!part) {
@@ -96,6 +98,33 @@ function addFiles(scan: Scan, work: ImportWork, built: BuiltNote, isNew: boolean
     work.files.push({ real: disk.resolve(`${folder}/${name}`), bytes, mode });
 }
 
+function readItems(scan: Scan, sources: readonly Target[]): Item[] {
+  const { disk } = scan;
+  const found = sources.flatMap((target) => [
+    ...readDocuments(scan, target),
+    ...readHooks(scan, target),
+    ...readServers(scan, target),
+  ]);
+  for (const item of found)
+    if (item.part) item.files = [{ path: item.path, bytes: disk.read(item.path)?.bytes ?? Buffer.alloc(0) }];
+  // A file that an enabled harness reaches through a link is that harness's, not a second copy.
+  const reached = new Set(
+    found.filter(({ target }) => scan.enabled.includes(target)).map(({ path }) => disk.resolve(path)),
+  );
+  const distinct = found.filter(
+    ({ target, part, path }) => part ?? (scan.enabled.includes(target) || !reached.has(disk.resolve(path))),
+  );
+  return withoutImportedRules(scan, [...distinct, ...readInstructions(scan, sources)]);
+}
+
+/** Whether another source's skills are links to this one's. As two targets, they would fight over one file. */
+function isLinkedTo(disk: Disk, target: Target, sources: readonly Target[]): boolean {
+  const skillsOf = ({ kinds }: Target): string[] =>
+    kinds.skill ? listFiles(disk, kinds.skill.path.replace(/\/\{.*/, ""), []).map((path) => disk.resolve(path)) : [];
+  const mine = new Set(skillsOf(target));
+  return sources.some((other) => other.verified && skillsOf(other).some((path) => mine.has(path)));
+}
+
 /** Reads every harness's files, and works out the notes that stand for them. */
 export function planImport(workspace: Workspace, options: ImportOptions = {}): ImportPlan {
   const { root, configured } = workspace;
@@ -109,7 +138,9 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
   );
   const newTargets = configured
     ? undefined
-    : everyTarget.filter((target) => target.verified || sources.includes(target)).map(({ id }) => id);
+    : everyTarget
+        .filter((target) => target.verified || (sources.includes(target) && !isLinkedTo(disk, target, sources)))
+        .map(({ id }) => id);
   const settings = readSettings(
     { ...workspace, config: { ...workspace.config, targets: newTargets ?? workspace.config.targets } },
     disk,
@@ -124,23 +155,18 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
     disk,
     records: trustedRecords(history, everyTarget, diagnostics),
     enabled: settings.targets,
+    left: [],
     diagnostics,
   };
-  const items = [
-    ...sources.flatMap((target) => [
-      ...readDocuments(scan, target),
-      ...readHooks(scan, target),
-      ...readServers(scan, target),
-    ]),
-    ...readInstructions(scan, sources),
-  ];
+  const items = readItems(scan, sources);
   const manifest = emptyManifest();
   for (const old of history.manifests.toReversed())
     for (const section of ["sources", "files", "parts", "shared"] as const)
       Object.assign(manifest[section], old[section]);
   const work: ImportWork = { files: [], manifest, adopted: [], adoptedCount: 0 };
-  const groups = groupItems(items, items.length > 0 ? loadVault(disk, settings.render, []).notes : []);
+  const groups = groupItems(scan, items, items.length > 0 ? loadVault(disk, settings.render, []).notes : []);
   const idle = new Set<Target>();
+  const copied: Item[] = [];
 
   for (const [index, { items: same, existing }] of groups.entries()) {
     options.onProgress?.(`Importing ${index + 1}/${groups.length}`);
@@ -156,9 +182,11 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
     const action = !existing ? "create" : built.text === existing.note.text ? "adopt" : "update";
     if (action !== "adopt" && !attempt(diagnostics, built.path, () => (addFiles(scan, work, built, !existing), true)))
       continue;
+    if (!existing) copied.push(...built.items);
     // Adopting the files of a target that is switched off would make the next publish remove them.
     const adoptable = built.items.filter(({ target }) => settings.targets.includes(target) || !idle.add(target));
-    for (const item of adoptable) adopt(work, item, built.path);
+    for (const item of adoptable)
+      adopt(work, item, built.path, built.note.targets ?? settings.targets.map(({ id }) => id));
     if (action !== "adopt" || adoptable.length > 0)
       plan.notes.push({
         path: built.path,
@@ -167,6 +195,7 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
         from: unique(built.items.map(({ path }) => path)),
       });
   }
+  diagnostics.push(...warnOfIgnored(root, copied));
   for (const { id } of idle) {
     diagnostics.push(
       diagnostic(

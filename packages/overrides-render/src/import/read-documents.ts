@@ -19,8 +19,9 @@ import { SKILL_FILE, groupNoteFiles } from "../workspace/vault.js";
 import { listFiles } from "../workspace/walk.js";
 import { yamlComments } from "../yaml/document.js";
 import { readYaml } from "../yaml/read.js";
-import { findByTemplate, newItem, notImported, type Item, type Scan } from "./item.js";
-import { readToolLimit } from "./read-tools.js";
+import { findByTemplate, leave, newItem, notImported, type Item, type Scan } from "./item.js";
+import { readToolLimit } from "../render/read-tools.js";
+import { importedFiles } from "./read-instructions.js";
 
 interface Source {
   path: string;
@@ -93,7 +94,10 @@ function readScope(item: Item): void {
   const { fields, native, target } = item;
   const always = Object.entries(target.kinds.rule?.always ?? {});
   const isAlways = always.length > 0 && always.every(([key, value]) => native[key] === value);
-  if (isAlways || fields.paths?.some((glob) => EVERY_FILE.includes(glob))) {
+  if (
+    isAlways ||
+    (fields.paths?.some((glob) => EVERY_FILE.includes(glob)) && !fields.paths.some((glob) => glob.startsWith("!")))
+  ) {
     delete fields.paths;
     for (const [key] of always) item.carried[key] = "paths";
   } else if (!fields.paths && always.some(([key]) => native[key] === false)) {
@@ -142,6 +146,12 @@ function readDocument(
   if (kind === "rule" && body.includes("<!-- AGENTTEAMS:BEGIN "))
     return skip("another generator keeps fenced regions in it.");
 
+  if (isForeignFormat && ((data.agent ?? data.mode ?? "agent") !== "agent" || /\$\{\w/.test(body))) {
+    return skip("it names an agent or uses an editor's variables, which a command cannot do.");
+  }
+  const [imported] = kind === "rule" ? importedFiles(scan, path, body) : [];
+  if (imported) return skip(`it imports ${imported}, which would not work from a rule in every harness.`);
+
   const noteBodies = unique([toCanonicalBody(body, spec.syntax), body]);
   const item = newItem({
     target,
@@ -189,7 +199,8 @@ export function readDocuments(scan: Scan, target: Target): Item[] {
   return cells.flatMap(([kind, spec, templates]) =>
     (spec ? findSources(scan, kind, templates ?? placesOf(spec)) : []).flatMap(
       (source) =>
-        (spec && attempt(scan.diagnostics, source.path, () => readDocument(scan, target, kind, spec, source))) ?? [],
+        (spec && attempt(scan.diagnostics, source.path, () => readDocument(scan, target, kind, spec, source))) ??
+        leave(scan, { target, kind, id: source.id }),
     ),
   );
 }

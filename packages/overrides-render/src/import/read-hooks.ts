@@ -13,11 +13,12 @@ import { slugify } from "../text.js";
 import { isMap, own, unique, type Fields } from "../values.js";
 import { readText } from "../workspace/disk.js";
 import { sha256 } from "../workspace/hash.js";
+import type { PartRecord } from "../workspace/manifest.js";
 import { findByTemplate, newItem, notImported, type Item, type Scan } from "./item.js";
-import { readMcpTool, readTool } from "./read-tools.js";
+import { readMcpTool, readTool } from "../render/read-tools.js";
 
 /** With one of these keys, the command alone would do something else in another harness. */
-const CONTEXT_KEYS = ["args", "if", "once", "cwd", "env", "exec", "shell"];
+export const CONTEXT_KEYS = ["args", "if", "once", "cwd", "env", "exec", "shell"];
 const OWN_VARIABLE = /\$\{?(?:GEMINI|COPILOT|CURSOR|PLUGIN|CLAUDE_(?!PROJECT_DIR))/;
 const LAUNCHERS = /^(?:(?:ba|z)?sh|node|npx|npm|pnpm|python3?|uvx?|run|exec|cd|-.*)$/;
 
@@ -88,10 +89,14 @@ function readHookFile(scan: Scan, target: Target, spec: HookSpec, path: string):
     return skip(`ws does not take hooks out of TOML. Move them to ${spec.path}, and import again.`);
   const editor = openEditor(path, text, {});
   const owned = scan.records.parts.filter(({ file }) => file === path);
+  const isPresent = ({ at, hash }: PartRecord): boolean =>
+    editor.find("hook", at).some((part) => hashPart(part) === hash);
+  // One with the command of a record that matches nothing is ws's own, edited by hand.
   const isOwned = (part: Part): boolean =>
     owned.some(
-      ({ at, hash, command }) =>
-        at[1] === part.at[1] && (hash === hashPart(part) || command === sha256(commandOf(part) ?? "")),
+      (record) =>
+        record.at[1] === part.at[1] &&
+        (record.hash === hashPart(part) || (record.command === sha256(commandOf(part) ?? "") && !isPresent(record))),
     );
   return Object.keys(hooks).flatMap((name) => {
     const parts = editor

@@ -2,12 +2,14 @@ import { posix } from "node:path";
 import { diagnostic } from "../diagnostics.js";
 import { attempt } from "../errors.js";
 import { LIMITS } from "../limits.js";
+import { hashPart, type Part } from "../shared/editor.js";
 import { FENCE_MARKER, unfencedText } from "../shared/markdown-editor.js";
 import { SHARED_INSTRUCTIONS } from "../targets/locations.js";
+import { TARGETS } from "../targets/registry.js";
 import type { Target } from "../targets/types.js";
-import { importsIn, slugify, trimLines } from "../text.js";
+import { importsIn, slugify, trimLines, withoutCodeBlocks } from "../text.js";
 import { groupBy, unique } from "../values.js";
-import { decode } from "../workspace/disk.js";
+import { decode, readText } from "../workspace/disk.js";
 import { newItem, notImported, type Item, type Scan } from "./item.js";
 
 /** `claude.md` or `agents.md` in the vault would be an instruction file itself, where names ignore case. */
@@ -16,47 +18,55 @@ function idFor(path: string): string {
   return `${slugify(path.replace(/^\.github\/|(?:-instructions)?\.md$/g, "").replace(/^\.(\w+)\/\1$/i, "dot-$1"))}-instructions`;
 }
 
-function readInstructionFile(scan: Scan, target: Target, path: string, all: readonly string[]): Item | undefined {
+/** The files that the text of `path` pulls in with `@`. */
+export function importedFiles({ disk }: Scan, path: string, text: string): string[] {
+  const paths = importsIn(text).map((relative) => posix.join(posix.dirname(path), relative));
+  return paths.filter((file) => !file.startsWith("..") && disk.exists(file));
+}
+
+/** Without its lines that import AGENTS.md: ws writes its own, and in a rule these would make that file import itself. */
+function withoutSharedImport(path: string, text: string): string {
+  const prose = withoutCodeBlocks(text).split("\n");
+  const isImport = (line = ""): boolean =>
+    /^@\S+\s*$/.test(line) && posix.join(posix.dirname(path), line.trim().slice(1)) === SHARED_INSTRUCTIONS;
+  return text
+    .split("\n")
+    .filter((_, index) => !isImport(prose[index]))
+    .join("\n");
+}
+
+function readInstructionFile(scan: Scan, target: Target, path: string, sharedStays: boolean): Item | undefined {
   const { disk, records, diagnostics } = scan;
   const bytes = disk.read(path, LIMITS.noteBytes)?.bytes;
-  if (!bytes || records.parts.some(({ type, file }) => type === "text" && file === path)) return undefined;
+  if (!bytes) return undefined;
   const text = unfencedText(decode(bytes).text);
-  const from = (relative: string): string => posix.join(posix.dirname(path), relative);
-  // ws writes its own import lines; kept in a rule, these would make a file import itself.
-  const isLinkLine = (line: string): boolean =>
-    /^@\S+\s*$/.test(line) && [SHARED_INSTRUCTIONS, ...all].includes(from(line.trim().slice(1)));
-  const body = trimLines(
-    text
-      .split("\n")
-      .filter((line) => !isLinkLine(line))
-      .join("\n"),
-  );
+  const part: Part = { type: "text", at: [], value: text };
+  const body = trimLines(withoutSharedImport(path, text));
   const skip = (reason: string): undefined => void diagnostics.push(notImported(path, reason, target));
-  if (body === "") return undefined;
+  const adopted = records.parts.findLast(({ type, file }) => type === "text" && file === path);
+  if (body === "" || adopted?.hash === hashPart(part)) return undefined;
+  if (adopted && disk.exists(adopted.note))
+    return skip(`it has changed since it was imported. Delete ${adopted.note}, and import again.`);
   if (FENCE_MARKER.test(body)) return skip("another generator keeps fenced regions in it.");
-  const imported = importsIn(body).find((relative) => disk.exists(from(relative)));
+  const [imported] = importedFiles(scan, path, sharedStays ? text : body);
   if (imported) return skip(`it imports ${imported}, which would not work from a rule in every harness.`);
-  return newItem({
-    target,
-    kind: "rule",
-    id: idFor(path),
-    path,
-    body: `${body}\n`,
-    files: [{ path, bytes }],
-    part: { type: "text", at: [], value: text },
-  });
+  return newItem({ target, kind: "rule", id: idFor(path), path, body: `${body}\n`, files: [{ path, bytes }], part });
 }
 
 /** The hand-written text of AGENTS.md, CLAUDE.md and their like, as rules. Files with the same text give one rule. */
 export function readInstructions(scan: Scan, sources: readonly Target[]): Item[] {
   const readersOf = (path: string, targets: readonly Target[]): Target[] =>
-    targets.filter(({ kinds }) => kinds.rule?.reads.includes(path));
+    targets.filter(
+      ({ kinds: { rule } }) => rule?.reads.includes(path) || (path === SHARED_INSTRUCTIONS && rule?.importLine),
+    );
   const paths = unique([SHARED_INSTRUCTIONS, ...sources.flatMap(({ kinds }) => kinds.rule?.reads ?? [])]);
   const byRealPath = groupBy(paths, (path) => attempt(scan.diagnostics, path, () => scan.disk.resolve(path)) ?? "");
   const items = [...byRealPath].flatMap(([real, [path]]) => {
-    const [target] = [...readersOf(path, sources), ...readersOf(path, scan.enabled)];
+    const [target] = [...readersOf(path, scan.enabled), ...readersOf(path, sources)];
+    const sharedStays = scan.diagnostics.some(({ file }) => file === SHARED_INSTRUCTIONS);
     return (
-      (real && target && attempt(scan.diagnostics, path, () => readInstructionFile(scan, target, path, paths))) || []
+      (real && target && attempt(scan.diagnostics, path, () => readInstructionFile(scan, target, path, sharedStays))) ||
+      []
     );
   });
   const texts = [...groupBy(items, ({ body }) => body).values()];
@@ -64,10 +74,7 @@ export function readInstructions(scan: Scan, sources: readonly Target[]): Item[]
     const readers = unique(same.flatMap(({ path }) => readersOf(path, scan.enabled).map(({ id }) => id)));
     const isForAll = texts.length === 1 || same.some(({ path }) => path === SHARED_INSTRUCTIONS);
     for (const item of same) {
-      item.id =
-        texts.length === 1 && !scan.records.parts.some(({ type }) => type === "region")
-          ? idFor(SHARED_INSTRUCTIONS)
-          : same[0].id;
+      item.id = texts.length === 1 ? idFor(SHARED_INSTRUCTIONS) : same[0].id;
       if (!isForAll) item.pinned = { targets: readers, reason: "only they read this text before" };
     }
   }
@@ -76,4 +83,20 @@ export function readInstructions(scan: Scan, sources: readonly Target[]): Item[]
     scan.diagnostics.push(diagnostic("warning", "import-conflict", message));
   }
   return items;
+}
+
+/** A publish moves a rule's text, which would leave another file's `@` import of it pointing at nothing. */
+export function withoutImportedRules(scan: Scan, items: readonly Item[]): Item[] {
+  const files = unique([...TARGETS.flatMap(({ kinds }) => kinds.rule?.reads ?? []), "CLAUDE.local.md"]);
+  const importers = new Map(
+    files.flatMap((file) =>
+      importedFiles(scan, file, attempt([], file, () => readText(scan.disk, file)) ?? "").map((path) => [path, file]),
+    ),
+  );
+  return items.filter(({ kind, path, target }) => {
+    const importer = kind === "rule" && path !== SHARED_INSTRUCTIONS ? importers.get(path) : undefined;
+    if (importer)
+      scan.diagnostics.push(notImported(path, `${importer} imports it, and a publish would move it.`, target));
+    return !importer;
+  });
 }

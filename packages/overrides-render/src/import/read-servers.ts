@@ -9,9 +9,9 @@ import type { McpSpec, Target } from "../targets/types.js";
 import { escapeRegExp, slugify } from "../text.js";
 import { getAt, isEmpty, isMap, mapValues, own, pick, sameData, type Fields } from "../values.js";
 import { readText } from "../workspace/disk.js";
-import { newItem, notImported, type Item, type Scan } from "./item.js";
-import { asList } from "./read-tools.js";
-import { findSecret } from "./secrets.js";
+import { leave, newItem, notImported, type Item, type Scan } from "./item.js";
+import { asList } from "../render/read-tools.js";
+import { findSecret } from "../shared/secrets.js";
 
 /** Variables that a harness fills in by itself, and that mean nothing to the others. */
 const OWN_PLACEHOLDER = /\$\{(?:workspaceFolder|userHome|input:|CLAUDE_)|\{file:/;
@@ -61,15 +61,22 @@ function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: F
   if (![native.command, native.url, native[spec.otherUrlKey ?? "url"]].some(Boolean))
     return skip(`the server "${name}" has no command and no URL.`);
   const { fields, carried } = readFields(spec, native);
+  const isText = (value: unknown): boolean => ["string", "number", "boolean"].includes(typeof value);
+  const odd = Object.keys(carried).find(
+    (key) => !isText(native[key]) && !Object.values(native[key] ?? [null]).every(isText),
+  );
+  if (odd) return skip(`"${odd}" of the server "${name}" holds something other than text.`);
+  if (spec.otherUrlKey && /\/sse\/?$/.test(String(native.url))) native.type ??= "sse";
   const secret = findSecret({ ...fields, oauth: native.oauth, auth: isMap(native.auth) ? native.auth : undefined });
   if (secret !== undefined) {
     const message = `The server "${name}" is left as it is: "${secret}" looks like a secret, and a note would copy it to every harness. Put a variable in its place, and import again.`;
     return void scan.diagnostics.push(diagnostic("warning", "literal-secret", message, { file: path }));
   }
   const id = /^\w[\w.-]*$/.test(name) && !/^(?:skill|readme)$/i.test(name) ? name : `${slugify(name) || "mcp"}-server`;
-  const pinned = OWN_PLACEHOLDER.test(JSON.stringify(fields))
-    ? { targets: [target.id], reason: "it uses a placeholder that only that harness fills in" }
-    : undefined;
+  const reason = OWN_PLACEHOLDER.test(JSON.stringify(fields))
+    ? "it uses a placeholder that only that harness fills in"
+    : /^(?:sse|ws)$/.test(String(native.type)) && "other harnesses would take it for an HTTP server";
+  const pinned = reason ? { targets: [target.id], reason } : undefined;
   return newItem({
     target,
     kind: "mcp",
@@ -93,7 +100,10 @@ function readServerFile(scan: Scan, target: Target, spec: McpSpec, path: string)
     .map((name) => [...spec.at, name])
     .filter((at) => !scan.records.parts.some((record) => record.file === path && sameData(record.at, at)))
     .flatMap((at) => editor.find("key", at))
-    .flatMap((part) => toItem(scan, target, spec, path, part) ?? []);
+    .flatMap(
+      (part) =>
+        toItem(scan, target, spec, path, part) ?? leave(scan, { target, kind: "mcp", id: part.at.at(-1) ?? "" }),
+    );
 }
 
 export function readServers(scan: Scan, target: Target): Item[] {

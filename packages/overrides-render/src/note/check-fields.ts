@@ -2,7 +2,7 @@ import { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES } from "../targets/claude.js";
 import { allTargets } from "../targets/registry.js";
 import type { Target } from "../targets/types.js";
 import { didYouMean, splitList } from "../text.js";
-import { pick, unique } from "../values.js";
+import { own, pick, unique } from "../values.js";
 import { keyOf, type Kind, type NoteFields } from "./fields.js";
 import { hasStem, type Report } from "./read-keys.js";
 
@@ -18,14 +18,17 @@ export function splitTools(tools: string | readonly string[]): string[] {
   return [tools].flat().flatMap((text) => splitList(text, /[,\s]/));
 }
 
-function settleTools({ fields, stem, report }: Subject, field: "tools" | "deny-tools"): void {
+function settleTools({ fields, stem, targets, report }: Subject, field: "tools" | "deny-tools"): void {
   const known = [...CLAUDE_TOOLS, ...Object.keys(CLAUDE_TOOL_ALIASES)];
   const settle = (tool: string): string => {
     const [name = ""] = tool.split("(");
     const spelling = known.find((candidate) => candidate.toLowerCase() === name.toLowerCase());
     if (spelling) return spelling + tool.slice(name.length);
     if (tool === "*" || tool.startsWith("mcp__")) return tool;
-    const hint = didYouMean(name, known);
+    const [translation] = allTargets(targets).flatMap(
+      (target) => own({ ...target.tools?.grants, ...target.tools?.aliases }, name) ?? [],
+    );
+    const hint = translation ? ` Did you mean "${translation}"?` : didYouMean(name, known);
     // A misspelt denial would deny nothing.
     const severity = field === "deny-tools" && hint && name !== "MultiEdit" ? "error" : "warning";
     report(severity, "unknown-tool", `"${name}" is not one of Claude Code's tool names.${hint}`, [keyOf(field, stem)]);

@@ -75,6 +75,9 @@ describe("mistakes are named", () => {
     ["allowed-tools: Read", "misplaced-key", /"ap-tools"/],
     ["disallowedTools: Bash", "misplaced-key", /"ap-deny-tools"/],
     ["ap_tools: Read", "misplaced-key", /"ap-tools"/],
+    ["ap-tool: Read", "misplaced-key", /"ap-tools"/],
+    ["ap-disallowed-tools: Bash", "misplaced-key", /"ap-deny-tools"/],
+    ["ap-deny-tools: [run_shell_command]", "unknown-tool", /"Bash"/],
     ["ap-manual: true", "misplaced-key", /skill/],
     ["ap-deny-tools: [Bsh]", "unknown-tool", /"Bash"/],
     ["ap-tools: { a: b }", "wrong-shape", /a list/],
@@ -102,6 +105,10 @@ describe("mistakes are named", () => {
       ok: false,
       diagnostics: [{ message: expect.stringMatching(message) }],
     });
+  });
+
+  it("warns of text that YAML cuts off", () => {
+    expect(codes(parseNote(note("description: Fix bug #12 now")))).toEqual(["loose-yaml"]);
   });
 
   it("warns of a model that stands bare", () => {

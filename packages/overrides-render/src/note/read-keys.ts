@@ -1,5 +1,5 @@
 import type { Severity } from "../diagnostics.js";
-import { didYouMean, show } from "../text.js";
+import { didYouMean, editDistance, show } from "../text.js";
 import type { Fields } from "../values.js";
 import { FIELD_SPECS, fieldSpec, keyOf, type FieldName, type FieldSpec, type Kind } from "./fields.js";
 import { FIELD_TYPES } from "./read-value.js";
@@ -37,9 +37,22 @@ export function isNeutralKey(key: string, kind: Kind, stem: string): boolean {
   return !(fieldOfKey(key, stem) ?? fieldMeantBy(key, kind, stem)) && !hasStem(key, stem) && !OVERRIDE_ONLY.test(key);
 }
 
+/** The limit that a stem key such as `ap-tool` or `ap-allowed-tools` fails to set. */
+function limitMeantBy(key: string, kind: Kind, stem: string): FieldSpec | undefined {
+  if (!hasStem(key, stem) || fieldOfKey(key, stem)) return undefined;
+  const typed = key.slice(stem.length + 1).toLowerCase();
+  const letters = (word: string): string => [...word].sort().join("");
+  const isSlip = (name: string): boolean =>
+    letters(name) === letters(typed) || editDistance(name, typed.slice(0, 40)) <= 1;
+  return FIELD_SPECS.find(
+    (spec) =>
+      spec.limit && spec.kinds.includes(kind) && (isSlip(spec.name) || spec === fieldMeantBy(typed, kind, stem)),
+  );
+}
+
 function checkOtherKey(key: string, kind: Kind, stem: string, report: Report): void {
   const spec = fieldOfKey(key, stem);
-  const meant = fieldMeantBy(key, kind, stem);
+  const meant = fieldMeantBy(key, kind, stem) ?? limitMeantBy(key, kind, stem);
   const overrides = keyOf("overrides", stem);
   if (meant) {
     const message = `"${key}" would reach no harness. Write "${keyOf(meant.name, stem)}", or put it under "${overrides}" for one target.`;

@@ -36,6 +36,9 @@ export interface Change {
   targets: string[];
 }
 
+/** The `part` of a drift in text that import has adopted. */
+export const IMPORTED_TEXT = "the imported text";
+
 const MAX_EDITS = 2000;
 
 /** A unified diff from what is there to what the notes say. In a shared file it shows ws's part alone. */

@@ -6,16 +6,19 @@ import { hashPart, isListed, type Editor, type Part } from "../shared/editor.js"
 import type { HookValue } from "../shared/json-editor.js";
 import { unfencedText } from "../shared/markdown-editor.js";
 import { formatOf, openEditor } from "../shared/open.js";
+import { maskSecrets } from "../shared/secrets.js";
 import { SHARED_INSTRUCTIONS, conventionsOf } from "../targets/locations.js";
 import { toLf } from "../text.js";
 import { groupBy, isEmpty, pick, unique, type Fields } from "../values.js";
 import { decode } from "../workspace/disk.js";
 import { sha256 } from "../workspace/hash.js";
 import type { PartRecord, Scaffold } from "../workspace/manifest.js";
+import { IMPORTED_TEXT } from "./changes.js";
 import { checkDestination } from "./compare-files.js";
 import { isSelected, mayRemove, type Ledger } from "./ledger.js";
 import { matchParts, recordKey, recordPart, type Match } from "./match-parts.js";
 import type { PartOutput } from "./outputs.js";
+import { warnOfStrayRegions, warnOfTwinHooks } from "./unowned.js";
 
 /** A shared file before and after the publish, for those who must tell ws's writes from other changes. */
 export interface SharedFile {
@@ -28,10 +31,10 @@ export interface SharedFile {
   foreignHash: string;
 }
 
-export function showPart(part: Part | undefined): string | undefined {
+export function showPart(part: Part | undefined, mask = false): string | undefined {
   if (!part) return undefined;
   const value = part.type === "hook" ? listItem(part.value as HookValue) : part.value;
-  return `${typeof value === "string" ? value : JSON.stringify(value, undefined, 2)}\n`;
+  return `${typeof value === "string" ? value : JSON.stringify(mask ? maskSecrets(value) : value, undefined, 2)}\n`;
 }
 
 function hashForeign(
@@ -112,8 +115,11 @@ function compareFile(
   const { base } = conventionsOf(path, ledger.allTargets);
   const editor = openEditor(path, text, scaffold, base);
   const all = matchParts(editor, withoutRepeats(ledger, outputs), records);
+  // Imported text goes as soon as its note is published anywhere, or the two would be read side by side.
   const isActedOn = ({ wanted, record }: Match): boolean =>
-    wanted ? isSelected(ledger, wanted.targets) : mayRemove(ledger, record?.targets ?? []);
+    wanted || record?.type === "text"
+      ? isSelected(ledger, (wanted ?? record)?.targets ?? [])
+      : mayRemove(ledger, record?.targets ?? []);
   const pending = all.filter((match) => match.state && isActedOn(match));
   const owned = all.flatMap((match) => (match.wanted && (isActedOn(match) || !match.state) ? [match.wanted] : []));
   const kept = all.filter((match) => !isActedOn(match) && match.record);
@@ -122,6 +128,7 @@ function compareFile(
     if (wanted) keep({ ...recordPart(wanted)[1], comments: state ? undefined : record?.comments });
   }
 
+  warnOfTwinHooks(ledger, editor, all);
   applyMatches(editor, pending);
   const stillOwns = owned.length + kept.length > 0;
   const edited = !stillOwns && scaffold.noFinalNewline ? editor.text().replace(/\r?\n$/, "") : editor.text();
@@ -137,9 +144,17 @@ function compareFile(
 
   for (const { state, wanted, found, record } of pending) {
     const { note, targets, at, type } = (wanted ?? record) as PartOutput | PartRecord;
-    const part = type === "text" ? "the imported text" : at.join(".");
+    const part = type === "text" ? IMPORTED_TEXT : at.join(".");
     if (state)
-      ledger.drift.push({ state, path, part, note, targets, before: showPart(found), after: showPart(wanted) });
+      ledger.drift.push({
+        state,
+        path,
+        part,
+        note,
+        targets,
+        before: showPart(found, true),
+        after: showPart(wanted, true),
+      });
   }
   if (pending.length > 0) {
     const backUp = pending.some(({ state }) => state === "edited" || state === "foreign");
@@ -169,6 +184,7 @@ function compareFile(
 
 /** Holds ws's regions and entries against each shared file. Paths that are one file through a link count as one. */
 export function compareShared(ledger: Ledger, outputs: readonly PartOutput[]): SharedFile[] {
+  warnOfStrayRegions(ledger, outputs);
   const paths = unique([...outputs, ...ledger.records.parts].map(({ file }) => file));
   const reals = new Map(
     paths.map((path) => [path, attempt(ledger.diagnostics, path, () => ledger.disk.resolve(path))]),

@@ -1,11 +1,20 @@
 import { diagnostic, type Diagnostic } from "../diagnostics.js";
-import { diffOf, type Drift, type OutputState } from "./changes.js";
+import { IMPORTED_TEXT, diffOf, type Drift, type OutputState } from "./changes.js";
 
 const DIFF_LINES = 40;
 
 function describe({ state, part, note, after }: Drift): [code: string, message: string] {
   const what = part === undefined ? "This file" : `In this file, ${part}`;
   const force = '"ws publish --force"';
+  if (state === "edited" && part === IMPORTED_TEXT) {
+    return ["edited-output", `This file has changed since it was imported. Delete ${note}, and run "ws import" again.`];
+  }
+  if (state === "foreign" && String(after).startsWith("<!-- WS:")) {
+    return [
+      "foreign-file",
+      `${what} differs from ${note}, and ws has no record of writing it. ${force} replaces it after a backup.`,
+    ];
+  }
   const messages: Record<OutputState, [string, string]> = {
     missing: ["missing-output", 'An output is missing. Run "ws publish".'],
     stale: ["stale-output", 'An output is behind its note. Run "ws publish".'],
@@ -32,7 +41,7 @@ export function needsForce({ state }: Drift): boolean {
 export function driftError(drift: Drift): Diagnostic {
   const found = diagnostic("error", ...describe(drift), { file: drift.path, target: drift.targets[0] });
   // Shown from ws's version to the person's, so that their own lines are the added ones.
-  return needsForce(drift)
+  return needsForce(drift) && drift.part !== IMPORTED_TEXT
     ? { ...found, diff: diffOf({ before: drift.after, after: drift.before }, DIFF_LINES) }
     : found;
 }

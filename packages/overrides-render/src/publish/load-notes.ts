@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import { diagnostic, type Diagnostic } from "../diagnostics.js";
 import { attempt } from "../errors.js";
 import { LIMITS } from "../limits.js";
-import { DEFAULT_STEM } from "../note/fields.js";
+import { DEFAULT_STEM, KIND_FOLDERS } from "../note/fields.js";
 import { readPath } from "../note/identity.js";
 import { parseNote } from "../note/parse.js";
 import type { Note, ParseOptions } from "../note/types.js";
-import { foldCase } from "../text.js";
+import { didYouMean, foldCase } from "../text.js";
 import { groupBy } from "../values.js";
 import { decode, type Disk } from "../workspace/disk.js";
 import { hashContent } from "../workspace/hash.js";
@@ -59,8 +59,10 @@ export function loadNote(
   });
   const options = { ...settings, path };
   if (isProse(text, options)) {
-    const message = "This file is not published: it has no kind, by its folder or by a key.";
-    if (!/\/README\.md$/i.test(path)) diagnostics.push(diagnostic("info", "not-a-note", message, { file: path }));
+    const hint = didYouMean(posix.basename(posix.dirname(path)), Object.values(KIND_FOLDERS));
+    const message = `This file is not published: it has no kind, by its folder or by a key.${hint}`;
+    if (!/\/README\.md$/i.test(path))
+      diagnostics.push(diagnostic(hint ? "warning" : "info", "not-a-note", message, { file: path }));
     return;
   }
   if (text.trim() === "")

@@ -140,7 +140,7 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
       diagnostic(
         "error",
         "missing-config",
-        `There is no ${CONFIG_FILE} here or above. Start with "ws init", or "ws import" for existing files.`,
+        `There is no ${CONFIG_FILE} here or above. Run "ws init" or "ws import", or write one: "targets: [claude]".`,
       ),
     );
   }

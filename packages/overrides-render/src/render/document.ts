@@ -15,6 +15,7 @@ import { renderBody } from "./body.js";
 import { decline, mayWiden, report, reportDropped, withhold, withholdUnlessAllowed, type Job } from "./job.js";
 import { applyOverride } from "./overrides.js";
 import { keepDenialsLast, renderToolLimit } from "./tools.js";
+import { warnOfWiderOverride } from "./widening.js";
 
 export interface RenderedFile {
   /** Relative to the repository's root. */
@@ -155,6 +156,7 @@ export function renderDocument(job: Job, override: Fields, hasAssets = false): R
     ...limit,
   };
   const all = keepDenialsLast(spec, applyOverride(job, canonical, override), override);
+  warnOfWiderOverride(job, spec, all, override);
   if (!job.withheld) checkComplete(job, spec, all, body.text);
 
   const path = fillPath(spec.path, note.id);

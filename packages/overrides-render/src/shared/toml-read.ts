@@ -7,7 +7,8 @@ export function parseToml(text: string): Fields {
   try {
     const data = parse(text, { maxDepth: LIMITS.nesting, integersAsBigInt: "asNeeded" });
     checkNesting(data);
-    return data;
+    // Its tables have no prototype, which `String` cannot take.
+    return structuredClone(data);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const reason = error.message.split("\n")[0]?.replace(/^Invalid TOML document: /, "") ?? "";

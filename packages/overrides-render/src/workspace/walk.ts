@@ -5,7 +5,8 @@ import { compareText } from "../values.js";
 import type { Disk } from "./disk.js";
 
 /** Left by editors, file managers and interpreters; never part of a note or a skill. */
-const LITTER = /^(?:\.git|\.DS_Store|Thumbs\.db|desktop\.ini|node_modules|__pycache__|\._.*|\.#.*|\..*\.sw[op]|.*~)$/;
+const LITTER =
+  /^(?:\.git|\.DS_Store|Thumbs\.db|desktop\.ini|node_modules|\.venv|__pycache__|\._.*|\.#.*|\..*\.sw[op]|.*~)$/;
 
 /** Every file below `folder`, sorted. Links are followed while they stay inside the repository. */
 export function listFiles(disk: Disk, folder: string, diagnostics: Diagnostic[]): string[] {

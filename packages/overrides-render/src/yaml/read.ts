@@ -77,6 +77,11 @@ export function readYaml(source: string, options: ReadYamlOptions = {}): Result<
         at(offset),
       ),
     );
+    const cut = /^description: +[^\s"'|>#].*? (?=#\S)/im.exec(text);
+    if (cut && recovered.length === 0) {
+      const message = 'YAML takes the rest of this line for a comment. If "#" is part of the text, put it in quotes.';
+      diagnostics.push(diagnostic("warning", "loose-yaml", message, at(cut.index + cut[0].length)));
+    }
     return { ok: true, data, diagnostics };
   } catch (error) {
     if (!(error instanceof ReferenceError)) return { ok: false, diagnostics: [toDiagnostic(error, file)] };

@@ -1,7 +1,7 @@
-import { isMap } from "../values.js";
+import { isMap, mapValues } from "../values.js";
 
 const SECRET_NAME =
-  /token|secret|passw|api[-_]?key|access[-_]?key|private[-_]?key|authorization|credential|cookie|(?:^|[-_])(?:key|pat|pass|pwd|auth)$/i;
+  /token(?!s|iz)|secret|passw|api[-_]?key|access[-_]?key|private[-_]?key|authorization|credential|cookie|(?:^|[-_])(?:key|pat|pass|pwd|auth)$/i;
 const KNOWN_SECRET =
   /\b(?:gh[pousr]_\w{20}|github_pat_\w{20}|glpat-[\w-]{15}|sk-[\w-]{16}|[sr]k_live_\w{10}|xox[abprs]-[\w-]{10}|AKIA[A-Z0-9]{16}|AIza[\w-]{30}|eyJ[\w-]{15,}\.)|-----BEGIN [A-Z ]*PRIVATE KEY|:\/\/[^/\s:@]+:[^/\s@$]+@/;
 const REFERENCE = /\$\{[^}:]*(?::[^-}][^}]*)?\}|\$\{\{[^}]*\}\}|\{(?:env|file):[^}]*\}|\$\w+/g;
@@ -12,7 +12,7 @@ function isLiteral(value: string): boolean {
 
 /** `name=value` pairs inside a word: `--api-key=x`, `?token=x`, `Authorization: x`. */
 function holdsNamedSecret(text: string): boolean {
-  return [...text.matchAll(/(?:^|[?&])([\w-]+)(?:=|: )([^&]*)/g)].some(
+  return [...text.matchAll(/(?:^|[?&;\s"'])([\w-]{1,64})(?:=["']?|: )((?:bearer |basic |token )?[^&;\s"']*)/gi)].some(
     ([, name = "", value = ""]) => SECRET_NAME.test(name) && isLiteral(value),
   );
 }
@@ -34,4 +34,12 @@ export function findSecret(value: unknown, path: readonly string[] = [], byName 
     if (found !== undefined) return found;
   }
   return undefined;
+}
+
+/** `value` with what looks like a secret hidden, for showing. */
+export function maskSecrets(value: unknown, key = ""): unknown {
+  if (typeof value === "string") return findSecret(value, [key]) === undefined ? value : "(secret)";
+  if (Array.isArray(value))
+    return value.map((item, index) => maskSecrets(item, /^--[\w-]+$/.exec(String(value[index - 1]))?.[0]));
+  return isMap(value) ? mapValues(value, maskSecrets) : value;
 }
