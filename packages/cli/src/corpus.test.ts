@@ -71,8 +71,11 @@ describe.skipIf(!corpus)("real files (skipped without WS_CORPUS)", () => {
     const { root, notes } = moveIn("copilot", ".github", `targets: [${ALL}]`);
     expect(notes).toHaveLength(103);
     const after = readTree(root);
+    // A server without `tools` makes Copilot reject the whole agent.
+    const isUnhonoured = (key, value) =>
+      ["mode", "hidden"].includes(key) || (key === "mcp-servers" && Object.values(value).some(({ tools }) => !tools));
     for (const [name, text] of Object.entries(readTree(join(corpus, "copilot/agents")))) {
-      expectSame(text, after[`.github/agents/${name}`], (key) => ["mode", "hidden"].includes(key));
+      expectSame(text, after[`.github/agents/${name}`], isUnhonoured);
       const { tools = ["*"] } = split(text).keys;
       expect("tools" in split(after[`.claude/agents/${name.replace(".agent", "")}`]).keys).toBe(!tools.includes("*"));
     }

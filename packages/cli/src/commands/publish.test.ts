@@ -60,7 +60,10 @@ describe("publish and check", () => {
   });
 
   it("fail on a misspelt target, and publish needs a ws.yaml", () => {
-    expect(wsJson(repo(["claud"]), ["check"])).toMatchObject({ status: 1, codes: ["unknown-target", "no-baseline"] });
+    expect(wsJson(repo(["claud"], reviewer()), ["check"])).toMatchObject({
+      status: 1,
+      codes: ["unknown-target", "no-baseline"],
+    });
     expect(wsJson(scratch(), ["publish"])).toMatchObject({ status: 1, codes: ["missing-config"] });
   });
 
