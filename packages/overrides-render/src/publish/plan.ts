@@ -36,6 +36,8 @@ export interface Footprint {
   files: { path: string; content: Uint8Array }[];
   removed: string[];
   shared: SharedFile[];
+  /** The path of every output of every target, also of those that `only` leaves out. */
+  planned?: string[];
 }
 
 /** What a publish would do. Making one writes nothing. */
@@ -220,6 +222,7 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
         .filter(({ action, shared: isShared }) => action === "remove" && !isShared)
         .map(({ path }) => path),
       shared,
+      planned: [...routing.files.map(({ path }) => path), ...routing.parts.map(({ file }) => file)],
     },
     bookkeeping: { history, next } satisfies Bookkeeping,
   };
