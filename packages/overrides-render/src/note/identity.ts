@@ -1,6 +1,12 @@
 import { readKind, type Kind } from "./fields.js";
 import type { ParseOptions } from "./types.js";
 
+/** Whether a SKILL.md makes this vault folder a skill. `hooks/skill.md` is a hook, and must not swallow its neighbours. */
+export function canHoldSkill(folder: readonly string[]): boolean {
+  const kind = readKind(folder[0] ?? "");
+  return kind === undefined ? folder.length > 0 : kind === "skill" && folder.length > 1;
+}
+
 /** What a note's path says about it. */
 export function readPath({ path, vault }: ParseOptions): { kind: Kind | undefined; steps: string[] } {
   if (path === undefined) return { kind: undefined, steps: [] };
@@ -9,7 +15,9 @@ export function readPath({ path, vault }: ParseOptions): { kind: Kind | undefine
     .replace(/\.md$/i, "")
     .split(/[\\/]/)
     .filter((step) => !/^\.{0,2}$/.test(step));
-  const isSkillFile = steps.length > 1 && steps.at(-1)?.toUpperCase() === "SKILL";
+  const isSkillFile =
+    steps.at(-1)?.toUpperCase() === "SKILL" &&
+    canHoldSkill(vault === undefined ? steps.slice(-3, -1) : steps.slice(0, -1));
   if (isSkillFile) return { kind: "skill", steps: steps.slice(-2, -1) };
   const kinds = steps.slice(0, -1).map(readKind);
   // Without a known vault, the path may pass through any folder on its way down.

@@ -116,6 +116,18 @@ describe("drift", () => {
     );
   });
 
+  it("takes a note called skill for its folder's kind", () => {
+    const root = start({
+      "vault/commands/skill.md": "One",
+      "vault/commands/other.md": "Two",
+      "vault/skills/hooks/SKILL.md": doc(),
+    });
+    expect([readdirSync(join(root, ".claude/commands")), readdirSync(join(root, ".claude/skills"))]).toEqual([
+      ["other.md", "skill.md"],
+      ["hooks"],
+    ]);
+  });
+
   it("rewrites nothing when nothing changed", () => {
     const root = start();
     const stamps = () => [AGENT, ".ws/published.json"].map((path) => statSync(join(root, path)).ino);

@@ -12,11 +12,15 @@ export interface NoteFiles {
 export const SKILL_FILE = /\/SKILL\.md$/i;
 
 /** Sorts files into notes and what lies beside a skill. A `SKILL.md` inside another skill is only an asset. */
-export function groupNoteFiles(files: readonly string[], top: string): NoteFiles[] {
+export function groupNoteFiles(
+  files: readonly string[],
+  top: string,
+  isSkillFolder = (folder: string): boolean => folder !== top,
+): NoteFiles[] {
   const skillFolders = new Map<string, NoteFiles>();
   for (const path of files) {
     const folder = folderOf(path);
-    if (SKILL_FILE.test(path) && folder !== top && !skillFolders.has(folder))
+    if (SKILL_FILE.test(path) && isSkillFolder(folder) && !skillFolders.has(folder))
       skillFolders.set(folder, { path, assets: [] });
   }
   const notes: NoteFiles[] = [];
@@ -33,7 +37,9 @@ export function groupNoteFiles(files: readonly string[], top: string): NoteFiles
 
 /** The vault's notes, unread. Hidden files and folders (`.obsidian`, `.trash`) hold none. */
 export function listNotes(disk: Disk, vault: string, diagnostics: Diagnostic[]): NoteFiles[] {
-  const notes = groupNoteFiles(listFiles(disk, vault, diagnostics), vault);
+  const notes = groupNoteFiles(listFiles(disk, vault, diagnostics), vault, (folder) =>
+    canHoldSkill(folder.slice(vault.length).split("/").slice(1)),
+  );
   if (notes.length <= LIMITS.notes) return notes;
   const message = `The vault holds more than the limit of ${LIMITS.notes.toLocaleString("en")} notes.`;
   diagnostics.push(diagnostic("error", "limit-exceeded", message, { file: vault }));
