@@ -30,6 +30,13 @@ describe("OptionsFile", () => {
     });
   });
 
+  test.each([null, undefined])("recordDiscovered takes %s for no metadata", (metadata) => {
+    expect(open().file.recordDiscovered("model", ["d"], metadata, {}).model).toEqual({
+      ...model,
+      values: ["a", "b", "c", "d"],
+    });
+  });
+
   test("recordDiscovered appends and merges", () => {
     const result = open().file.recordDiscovered("model", ["d", "a", "d"], { b: { y: 9 }, d: { n: 1 } }, {});
     expect(result.model).toEqual({ ...model, values: [..."abcd"], metadata: { b: { x: 1, y: 9 }, d: { n: 1 } } });

@@ -60,14 +60,14 @@ export class OptionsFile {
   recordDiscovered(
     segment: string,
     values: readonly string[],
-    metadata: Readonly<Record<string, ValueMetadata>>,
+    metadata: Readonly<Record<string, ValueMetadata>> | null | undefined,
     fallback: OptionsData,
   ): OptionsData {
     if (!Array.isArray(values)) throw new TypeError(`Expected the values to be an array, got ${typeof values}.`);
     for (const value of values) requireText("each value", value);
     return this.#edit(segment, fallback, (entry) => {
       if (values.length > 0) entry.values = appendNew(entry.values, values);
-      for (const [value, meta] of Object.entries(structuredClone(metadata))) {
+      for (const [value, meta] of Object.entries(structuredClone(metadata ?? {}))) {
         const known = getOwn((entry.metadata ??= {}), value);
         setOwn(entry.metadata, value, isObject(known) && isObject(meta) ? { ...known, ...meta } : meta);
       }

@@ -3,13 +3,13 @@ import { join, posix } from "node:path";
 import { withFileLock } from "@ws/appdata";
 import { prepareDataFolder } from "./baseline/committed.js";
 import { record } from "./baseline/record.js";
-import { isWithin } from "./data.js";
+import { asBuffer, isWithin } from "./data.js";
 import { PromptRootsError } from "./error.js";
 import { quote } from "./escape.js";
 import type { Finding } from "./findings.js";
 import type { Recorded } from "./record-publish.js";
 import { evidenceOf, takeReview, type Review, type ReviewOptions } from "./review.js";
-import type { Entry } from "./scan/entry.js";
+import { entryOf, sameContent, type Entry } from "./scan/entry.js";
 import { CONFIG_FILE } from "./settings.js";
 
 export interface AcceptOptions extends ReviewOptions {
@@ -90,5 +90,30 @@ export function acceptChanges(
       ),
       ...(sealProblem && { sealProblem }),
     };
+  });
+}
+
+/**
+ * For a tool that has just written files of its own making: accepts each, by project-relative path, if it still holds
+ * exactly those bytes. `accepted` names those that took the place of other accepted content. Makes no first baseline.
+ */
+export function acceptWritten(
+  root: string,
+  files: ReadonlyMap<string, Uint8Array>,
+  options: ReviewOptions = {},
+): Pick<Recorded, "accepted" | "sealProblem"> {
+  return withWorkspaceLock(root, () => {
+    const review = takeReview(root, options, false);
+    const evidence = evidenceOf(review);
+    const entries = new Map<string, Entry>();
+    const due = review.findings.filter(({ path, part, baseline }) => {
+      const [bytes, entry] = [files.get(path), evidence.scan.roots.get(path)?.entry];
+      if (!bytes || !entry || baseline !== "workspace" || part === "settings") return false;
+      if (sameContent(entry, entryOf(path, asBuffer(bytes)))) entries.set(path, entry);
+      return entries.has(path);
+    });
+    const sealProblem = entries.size > 0 ? record(review.root, evidence, { entries }) : undefined;
+    const accepted = due.filter(({ path }) => evidence.base?.entries.has(path));
+    return { accepted, ...(sealProblem && { sealProblem }) };
   });
 }

@@ -39,6 +39,10 @@ export function ignoredTest(root: string, env?: NodeJS.ProcessEnv): (path: strin
   return (path) => ignored.size > 1 && (ignored.has(path) || foldersAbove(path).some((folder) => ignored.has(folder)));
 }
 
+export function isTracked(root: string, path: string, env?: NodeJS.ProcessEnv): boolean {
+  return git(root, ["ls-files", "--error-unmatch", "--", path], env) !== undefined;
+}
+
 function ignoreFileTest(root: string): (path: string) => boolean {
   const rules = new Map<string, Ignore | undefined>();
   const rulesIn = (folder: string): Ignore | undefined => {

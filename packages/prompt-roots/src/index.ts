@@ -1,4 +1,5 @@
-export { acceptChanges, type AcceptOptions } from "./accept.js";
+export { acceptChanges, acceptWritten, type AcceptOptions } from "./accept.js";
+export { findSealedAncestor } from "./baseline/seal.js";
 export { diffRoots, type RootDiff } from "./diff.js";
 export { PromptRootsError, type PromptRootsErrorCode } from "./error.js";
 export { describeFinding, type Finding, type TextSink } from "./findings.js";

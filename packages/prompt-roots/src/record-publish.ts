@@ -1,13 +1,17 @@
+import { posix } from "node:path";
 import { compareEntries, hasFences, partsOf } from "./baseline/compare.js";
 import { record } from "./baseline/record.js";
 import { asBuffer, isWithin } from "./data.js";
 import type { PromptRootsError } from "./error.js";
 import { compareHashes, sortFindings, type Finding } from "./findings.js";
+import { isWithdrawn, touchesForeign } from "./ownership.js";
 import { evidenceOf, type Evidence, type Review } from "./review.js";
 import { entryOf, sameContent, type Entry } from "./scan/entry.js";
 import { isTableRoot } from "./scan/table.js";
 import { CONFIG_FILE } from "./settings.js";
 import { isPromptRoot } from "./team/layout.js";
+
+const KIND_FOLDER = /\/(?:agent|command|hook|mcp|rule|skill)s?\//i;
 
 /** A file in which the publisher owns only some regions or entries. */
 export interface SharedFile {
@@ -28,13 +32,15 @@ export interface Footprint {
   files: readonly { path: string; content: Uint8Array }[];
   removed: readonly string[];
   shared: readonly SharedFile[];
+  /** Every output's path, also those that this run left alone. With it, earlier removals of its own are accepted. */
+  planned?: readonly string[];
 }
 
 /** What moving the baseline did. */
 export interface Recorded {
   /** There was no baseline, so everything was recorded unseen. */
   first: boolean;
-  /** The changes to name under the re-baseline notice. A publisher's own writes are not among them. */
+  /** The changes to name under the re-baseline notice. A write is, if it undid content that was not the publisher's. */
   accepted: Finding[];
   /** What the next review will still report. */
   remaining: Finding[];
@@ -77,6 +83,10 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
     entry && evidence.hasBuildLogs && isPromptRoot(path) ? { ...entry, overrulesLog: true } : entry;
   const disputed = new Set(review.findings.filter(({ baseline }) => baseline === "build-log").map(({ path }) => path));
 
+  const displaced: Finding[] = [];
+  const nameChange = (path: string, old: Entry): void =>
+    void displaced.push(...compareEntries(path, old, entries.get(path), { ...settings, unfenced: "report" }));
+
   const notes = base ? changedSources(review, footprint, evidence) : new Set<string>();
   for (const path of base ? [...notes, ...cleanSources(review, footprint)] : scan.roots.keys())
     entries.set(path, scan.roots.get(path)?.entry);
@@ -88,7 +98,9 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
     const entry = entryFor(path, content);
     for (const name of namesOf(path)) {
       wrote(name, entry);
-      accept(name, vouched(name, entry));
+      accept(name, vouched(name, entry && { ...entry, owned: true }));
+      const old = base?.entries.get(name);
+      if (old && !old.owned) nameChange(name, old);
     }
   }
   for (const file of footprint.shared) {
@@ -98,10 +110,21 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
       const old = base?.entries.get(name);
       wrote(name, after);
       const own = after && { ...after, foreign: file.foreignHash };
-      if (!base || isClean(file, old, before, after, evidence))
+      if (!base || isClean(file, old, before, after, evidence)) {
         accept(name, disputed.has(name) ? own : vouched(name, own));
-      else if (old && after && hasFences(old)) entries.set(name, withOwnRegions(old, after, file.regions));
+        if (old && touchesForeign(file, old)) nameChange(name, old);
+      } else if (old && after && hasFences(old)) entries.set(name, withOwnRegions(old, after, file.regions));
     }
+  }
+
+  // What a watching publish took away is in no later footprint.
+  let planned: Set<string> | undefined;
+  for (const { path } of footprint.planned ? review.findings : []) {
+    const old = base?.entries.get(path);
+    if (!old || onDisk.has(path) || !isWithdrawn(path, old, scan)) continue;
+    if ((planned ??= new Set(footprint.planned?.flatMap(namesOf))).has(path)) continue;
+    wrote(path, scan.roots.get(path)?.entry);
+    accept(path, scan.roots.get(path)?.entry);
   }
 
   const sealProblem = record(review.root, evidence, { entries, contents });
@@ -118,7 +141,10 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
     const left = compareEntries(path, entries.has(path) ? entries.get(path) : base?.entries.get(path), entry, settings);
     remaining.push(...left.map((finding): Finding => (isPulled ? { ...finding, acceptedByTeam: true } : finding)));
   }
-  const accepted = review.findings.filter((finding) => isSettled(finding) && notes.has(finding.path));
+  const accepted = sortFindings([
+    ...review.findings.filter((finding) => isSettled(finding) && notes.has(finding.path)),
+    ...displaced,
+  ]);
   return { first: !base, accepted, remaining: sortFindings(remaining), rootCount, ...(sealProblem && { sealProblem }) };
 }
 
@@ -132,8 +158,11 @@ function changedSources(review: Review, footprint: Footprint, { scan, vault }: E
     const isLinkToNotes =
       scanned?.entry.link !== undefined && footprint.sources.some((source) => isWithin(source, path));
     // Pointing `vault` at a harness's folder must not get that folder accepted.
-    const isHarnessFile = isTableRoot(path) && !isTableRoot(`skill/${path.slice(path.lastIndexOf("/") + 1)}`);
-    return (sources.has(path) || !scanned || isLinkToNotes) && !isHarnessFile;
+    // A note may be called `agents.md`, but elsewhere in the vault that name is live instructions and no note.
+    const mayBeNote = isTableRoot(`skill/${posix.basename(path)}`) && KIND_FOLDER.test(path.slice(vault.length));
+    const isHarnessFile = isTableRoot(path) && !mayBeNote;
+    const isImported = /\.md$/i.test(path) && [...(scanned?.via ?? [])].some((from) => !scan.roots.get(from)?.isNote);
+    return (sources.has(path) || !scanned || isLinkToNotes) && !isHarnessFile && !isImported;
   };
   const changed = review.findings.filter(({ baseline, part }) => baseline === "workspace" && part !== "settings");
   return new Set(changed.map(({ path }) => path).filter(isSource));

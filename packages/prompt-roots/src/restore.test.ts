@@ -110,3 +110,23 @@ test("the sealed content stays bounded and usable over many changes", () => {
   restoreRoots(project.root, "AGENTS.md", project.options);
   expect(read(project.root, "AGENTS.md")).toBe("kept");
 });
+
+test.each([
+  ["Bash(*)", true],
+  ["Bash(npm run test:*)", true],
+  ["Bash(rm -rf *)", true],
+  ["Read(./secrets/**)", true],
+  ["WebFetch(domain:example.com)", true],
+  ["mcp__tracker__list_issues", true],
+  ["Bash(mysql -phunter)", false],
+  ["Bash(tool --password hunter)", false],
+  ["Bash(K=hunter run)", false],
+  ["Bash(deploy ghp_a8Xk2LmQ)", false],
+  ["Bash(curl https://hooks.example.com/abc)", false],
+])("the permission rule %s is shown: %s", (rule, isShown) => {
+  const project = accepted({ ".claude/settings.json": "{}" });
+  const settings = { permissions: { allow: ["Bash(ls)", rule] }, args: ["hunter"] };
+  project.write({ ".claude/settings.json": JSON.stringify(settings) });
+  const patch = diffRoots(project.review())[0]!.patch;
+  expect([patch.includes(rule), patch.includes("hunter")]).toEqual([isShown, false]);
+});

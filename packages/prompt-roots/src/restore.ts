@@ -2,6 +2,7 @@ import { constants, copyFileSync, mkdirSync, mkdtempSync, renameSync } from "nod
 import { basename, dirname, join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
 import { selectPaths, withWorkspaceLock } from "./accept.js";
+import { withAcceptedRegions } from "./accepted-regions.js";
 import { requireInside } from "./baseline/committed.js";
 import { openStore, type Store } from "./baseline/store.js";
 import { isSha256 } from "./data.js";
@@ -93,12 +94,17 @@ function planStep(review: Review, store: Store, path: string): Step {
   }
   if (accepted.link && scanned?.real === undefined)
     throw refusal(path, "its link leads out of the project, or to nothing");
-  const bytes = acceptedBytes(review.root, evidence, store, path, accepted.hash);
+  const sealed = acceptedBytes(review.root, evidence, store, path, accepted.hash);
+  const current = scanned && evidence.scan.contents.get(scanned.entry.hash);
+  const bytes = sealed && accepted.partial ? withAcceptedRegions(sealed, current, accepted.parts ?? {}) : sealed;
   if (bytes) return { path, target: accepted.link ? (scanned?.real ?? path) : path, bytes };
   const reason = store.has(accepted.hash)
     ? "it may hold secrets, so its values were never stored"
     : "its accepted content is not on this machine";
-  throw refusal(path, `${reason}, and git has no copy of it. Undo by hand what "ws roots diff" shows`);
+  throw refusal(
+    path,
+    `${reason}, and git has no copy of it. "ws roots diff" shows where it changed: edit that back, or check the file and run "ws roots accept"`,
+  );
 }
 
 function applyStep(root: string, { path, target, bytes }: Step, backups: string): Restored {

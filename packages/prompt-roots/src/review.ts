@@ -35,6 +35,8 @@ export interface Review {
   root: string;
   /** What the roots were held against. With `none`, only build logs can give findings. */
   baseline: "seal" | "repository" | "none";
+  /** Whether a team's build log was compared with too. */
+  hasBuildLogs: boolean;
   rootCount: number;
   /** From the workspace baseline and the teams' build logs, sorted by path. */
   findings: Finding[];
@@ -84,7 +86,7 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
   const root = realpathSync(projectRoot);
   const folder = sealFolder(root, options);
   const { seal, unavailable } = readSeal(folder);
-  const committed = openCommitted(root);
+  const committed = openCommitted(root, seal !== undefined);
   const team = seal?.committed === committed.id ? {} : committed.read();
   if (!seal && team.problem) throw team.problem;
 
@@ -121,6 +123,7 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
   const review: Review = {
     root,
     baseline: seal ? "seal" : newest ? "repository" : "none",
+    hasBuildLogs: logs.hasLogs,
     rootCount: scan.roots.size,
     findings: sortFindings([...findings, ...fromLogs]),
     hiddenText: scan.hiddenText.sort((a, b) => compareText(a.path, b.path)),

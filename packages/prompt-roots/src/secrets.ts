@@ -39,6 +39,10 @@ export function stricter(a: Secrecy, b: Secrecy): Secrecy {
 const MAX_MASKED_LENGTH = 1024 * 1024;
 const HARMLESS_KEY = /^(?:type|matcher|defaultMode|sandbox_mode|approval_policy|\w+-(?:kind|event|matcher|targets))$/;
 const COMMAND_KEY = /^(?:command|bash|powershell|cmd|\w+-command)$/;
+const PERMISSION_LIST = /^(?:allow|ask|deny|allowed)$/;
+/** An option with a value, or a word that announces a secret and is followed by one. */
+const MAY_CARRY_SECRET =
+  /(?:^| )-[\w-]+ +\w|(?:^| )-\w{4}|(?:token|key|secret|pass|auth|bearer|login)\w*[ :]+\w|:\/\//i;
 const JSON_TOKEN = /("(?:[^"\\]|\\[^])*"?)(\s*:)?|\/\/.*|\/\*[^]*?(?:\*\/|$)|[^\s"{}[\],:]+/g;
 
 /**
@@ -49,7 +53,11 @@ export function maskSecrets(bytes: Buffer, secrecy: Secrecy, salt: string): stri
   const text = decodeLeniently(bytes).replaceAll("\r\n", "\n");
   const hide = (value: string): string => `<hidden ${sha256(salt + value).slice(0, 6)}>`;
   const hideValue = (key: string, value: string): string => {
-    if (/^(?:true|false|null)$/.test(value) || (/^\d{1,6}$/.test(value) && /timeout|version/i.test(key))) return value;
+    if (
+      /^(?:true|false|null|"(?:allow|ask|deny)")$/.test(value) ||
+      (/^\d{1,6}$/.test(value) && /timeout|version/i.test(key))
+    )
+      return value;
     if (HARMLESS_KEY.test(key) && /^["[]?[\w|*., -]{0,40}["\]]?$/.test(value)) return value;
     const shown = COMMAND_KEY.test(key) ? outlineCommand(value.replace(/^["']|["']$/g, "")) : "";
     return `${shown}${hide(value)}`;
@@ -59,13 +67,25 @@ export function maskSecrets(bytes: Buffer, secrecy: Secrecy, salt: string): stri
   if (secrecy === "all" || text.length > MAX_MASKED_LENGTH) return `${hide(text)}\n`;
   if (secrecy === "frontmatter") return text.replace(FRONTMATTER, (head) => maskLines(head, hideValue));
   if (!/^\s*(?:\{|\/[/*])/.test(text)) return maskLines(text, hideValue);
-  let key = "";
-  return text.replace(JSON_TOKEN, (token, string?: string, colon?: string) => {
+  let [key, list, end] = ["", "", 0];
+  return text.replace(JSON_TOKEN, (token, string: string | undefined, colon: string | undefined, start: number) => {
     const owner = key;
+    const brackets = text.slice(end, start).replace(/[\s,]/g, "");
+    if (brackets !== "") list = brackets === "[" ? owner : "";
+    end = start + token.length;
     key =
       string !== undefined && colon !== undefined && /^"[\w$@*./ -]{0,80}"$/.test(string) ? string.slice(1, -1) : "";
-    return key === "" ? hideValue(owner, token) : token;
+    const isShown = key !== "" || (PERMISSION_LIST.test(list) && isPlainRule(token));
+    return isShown ? token : hideValue(owner, token);
   });
+}
+
+/** A permission rule made of short plain words. Harnesses also save whole command lines as rules, tokens and all. */
+function isPlainRule(token: string): boolean {
+  const [, tool, pattern = ""] = /^"([A-Za-z_*-]{1,120})(?:\(([\w *:./~,|-]{0,120})\))?"$/.exec(token) ?? [];
+  if (tool === undefined || MAY_CARRY_SECRET.test(pattern)) return false;
+  const words = [...tool.split(/[_*-]|(?=[A-Z][a-z])/), ...pattern.split(/[\W_]/)];
+  return words.every((word) => /^(?:[A-Z]?[a-z]{0,14}|[A-Z]{2,10}|python3|pip3)$/.test(word));
 }
 
 /** The program and the scripts of a command line: enough to judge a hook, without its arguments. */

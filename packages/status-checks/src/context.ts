@@ -14,17 +14,29 @@ export interface CheckContext {
 }
 
 /** Each defaults to this process's own. */
-export type ContextOptions = Partial<Omit<CheckContext, "projectRoot">>;
+export type ContextOptions = Partial<Omit<CheckContext, "projectRoot" | "now">> & {
+  /** A date, milliseconds since 1970, or a clock that gives either and is asked once. */
+  now?: Date | number | (() => Date | number);
+};
 
 /** Finds the project by looking for `.git`, without running git. */
 export function createContext(options: ContextOptions = {}): CheckContext {
-  const { env = process.env, now = new Date() } = options;
+  const { env = process.env } = options;
+  const now = toDate(options.now ?? Date.now);
   const cwd = resolve(options.cwd ?? ".");
   const home =
     options.home ||
     env[process.platform === "win32" ? "USERPROFILE" : "HOME"] ||
     process.getBuiltinModule("node:os").homedir();
   return { cwd, projectRoot: findGitRoot(cwd), env, home, now };
+}
+
+function toDate(now: NonNullable<ContextOptions["now"]>): Date {
+  const time = typeof now === "function" ? now() : now;
+  const date = typeof time === "number" ? new Date(time) : time;
+  // Not `instanceof`: a date may come from another realm, as under a test runner.
+  if (typeof date?.getTime === "function" && !Number.isNaN(date.getTime())) return date;
+  throw new TypeError('Expected "now" to be a valid Date, a number of milliseconds, or a function that gives one.');
 }
 
 function findGitRoot(start: string): string | undefined {

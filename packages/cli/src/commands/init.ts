@@ -12,6 +12,7 @@ import {
   type TemplateSource,
 } from "@ws/sentinel/template";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
+import { acceptDefaults } from "../init/accept-defaults.js";
 import { describeTemplate, formatChanges, warnAbout, warnAboutCredentials } from "../init/changes.js";
 import { applyDefaults, planDefaults } from "../init/defaults.js";
 import { findInitRoot } from "../init/root.js";
@@ -56,14 +57,17 @@ function seedDefaults(context: Context, root: string, force: boolean): Outcome {
     completeInit(root, { wsVersion: context.version });
     return result;
   });
+  const written = [...plan.files].filter(([file]) => changes.some(({ path }) => path === file));
+  const roots = acceptDefaults(context, root, written);
   const { targets, importable } = plan;
   const next =
     importable.length > 0
       ? `Found files for ${importable.join(", ")}: \`ws import\` turns them into notes. Then run \`ws publish\`.`
       : "Next: `ws publish`.";
   return {
+    ...roots,
     root,
-    diagnostics: [...plan.diagnostics, ...diagnostics, ...remember(context, root)],
+    diagnostics: [...plan.diagnostics, ...diagnostics, ...roots.diagnostics, ...remember(context, root)],
     text: `${escapeText(`Initialised ${root} for ${targets.join(", ")}.`)}\n${formatChanges(changes, context)}${next}\n`,
     data: { root, state: "initialised", override: false, targets, importable, changes },
   };

@@ -24,7 +24,7 @@ test("only settling moves the baseline, and only strict mode makes a change an e
 
 test("a check reports hidden text with no baseline, and a corrupt baseline as an error", () => {
   const root = scratch({ "CLAUDE.md": "a\u202eb" });
-  expect(check(root, true)).toEqual(["error hidden-text", "warning no-baseline"]);
+  expect(check(root, true)).toEqual(["error hidden-text", "error no-baseline"]);
   writeFiles(root, { ".ws/prompt-roots.json": "{" });
   expect(check(root)).toEqual(["error baseline-corrupt"]);
 });

@@ -1,7 +1,7 @@
 import type { Workspace } from "@ws/overrides-render/workspace";
 import { PromptRootsError, recordPublish, type Footprint } from "@ws/prompt-roots";
 import type { Context } from "../command.js";
-import { noBaseline, reportReview, reportRoots, type RootsReport } from "./report.js";
+import { hasStraySeal, noBaseline, reportReview, reportRoots, type RootsReport } from "./report.js";
 import { reviewRoots, type ReadOptions } from "./review.js";
 
 export type { RootsReport };
@@ -22,9 +22,10 @@ export function checkRoots(
   try {
     const review = reviewRoots(context, workspace, options);
     const report = reportReview(context, review, options.strict);
+    const severity = !options.strict ? "info" : review.hasBuildLogs ? "warning" : "error";
     return {
       ...report,
-      diagnostics: [...report.diagnostics, ...noBaseline(review, options.strict ? "warning" : "info")],
+      diagnostics: [...report.diagnostics, ...noBaseline(review, severity)],
     };
   } catch (error) {
     if (!(error instanceof PromptRootsError)) throw error;
@@ -35,8 +36,9 @@ export function checkRoots(
 /** For `ws publish`: call it before the first write. Throws a coded error when the baseline is corrupt. */
 export function guardPublish(context: Context, workspace: Workspace, options: ReadOptions = {}): PublishGuard {
   const review = reviewRoots(context, workspace, options);
+  const isStraySeal = hasStraySeal(review);
   return {
-    settle: (footprint) => reportRoots(context, { ...review, ...recordPublish(review, footprint) }),
+    settle: (footprint) => reportRoots(context, { ...review, isStraySeal, ...recordPublish(review, footprint) }),
     report: () => reportReview(context, review),
   };
 }

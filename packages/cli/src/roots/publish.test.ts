@@ -108,7 +108,12 @@ test("a teammate's publish is one line, and a fresh clone starts from the commit
   const root = published();
   const teammate = { env: homeEnv(scratch()) };
   writeFiles(root, agent("Two."));
-  expect(filesWith("prompt-root-accepted", wsJson(root, ["publish"], teammate))).toEqual(["vault/agents/a.md"]);
+  expect(filesWith("prompt-root-accepted", wsJson(root, ["publish"], teammate))).toEqual([
+    // With no seal yet, nothing vouches that the replaced files were ws's own.
+    ".claude/agents/a.md",
+    ".codex/agents/a.toml",
+    "vault/agents/a.md",
+  ]);
   expect(ws(root, ["check"]).stderr.match(/^ {2}- .*/gm)).toEqual([
     expect.stringContaining("accepted by the team, not yet by you"),
   ]);

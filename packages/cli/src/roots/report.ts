@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { describeFinding, formatRebaseline, formatWarning, strictFailure } from "@ws/prompt-roots";
 import type { Finding, PromptRootsError, Recorded, Review } from "@ws/prompt-roots";
 import type { Context, Diagnostic } from "../command.js";
@@ -14,8 +16,19 @@ interface Facts extends Partial<Pick<Recorded, "accepted" | "first" | "rootCount
   remaining: Finding[];
   hiddenText: Review["hiddenText"];
   problems: PromptRootsError[];
+  isStraySeal?: boolean;
   /** Makes findings errors, and so is hidden text in a file that `isAccepted` does not vouch for. */
   strict?: { isAccepted(path: string): boolean };
+}
+
+const STRAY_SEAL_HINT =
+  '  Your seal knows this folder, but .ws/ has no records. If this is a new project at an old path, "ws roots accept" starts afresh.\n';
+
+/** Seals go by path, so one outlives its project. Deleting `.ws/` looks the same, so this only ever adds a hint. */
+export function hasStraySeal({ root, baseline }: Review): boolean {
+  return (
+    baseline === "seal" && ![".ws/prompt-roots.json", ".ws/published.json"].some((path) => existsSync(join(root, path)))
+  );
 }
 
 function advice(findings: readonly Finding[]): string {
@@ -80,6 +93,7 @@ export function reportRoots(context: Context, facts: Facts): RootsReport {
       headed(formatRebaseline(accepted), "cyan") +
       headed(formatWarning(remaining), strict ? "red" : "yellow") +
       advice(remaining) +
+      (facts.isStraySeal && remaining.length > 0 ? STRAY_SEAL_HINT : "") +
       (failure ? `${paint("red", "error prompt-root-changed")}: ${failure}\n` : ""),
   };
 }
@@ -87,7 +101,12 @@ export function reportRoots(context: Context, facts: Facts): RootsReport {
 export function reportReview(context: Context, review: Review, strict = false): RootsReport {
   const changed = new Set(review.findings.map(({ path }) => path));
   const isAccepted = (path: string): boolean => review.baseline !== "none" && !changed.has(path);
-  return reportRoots(context, { ...review, remaining: review.findings, strict: strict ? { isAccepted } : undefined });
+  return reportRoots(context, {
+    ...review,
+    remaining: review.findings,
+    isStraySeal: hasStraySeal(review),
+    strict: strict ? { isAccepted } : undefined,
+  });
 }
 
 /** For commands whose silence would otherwise be taken to mean that nothing has changed. */

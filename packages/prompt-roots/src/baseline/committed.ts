@@ -18,12 +18,12 @@ export interface Committed {
   read(): { state?: State; problem?: PromptRootsError };
 }
 
-export function openCommitted(root: string): Committed {
+export function openCommitted(root: string, hasSeal: boolean): Committed {
   let bytes: Buffer;
   try {
     bytes = readDataFile(join(root, BASELINE_FILE));
   } catch (error) {
-    return { id: "", read: () => (isMissing(error) ? {} : { problem: toProblem(error) }) };
+    return { id: "", read: () => (isMissing(error) ? {} : { problem: toProblem(error, hasSeal) }) };
   }
   let result: ReturnType<Committed["read"]> | undefined;
   const parse = (): ReturnType<Committed["read"]> => {
@@ -33,22 +33,25 @@ export function openCommitted(root: string): Committed {
       for (const entry of state.entries.values()) {
         if (entry.local) delete entry.local;
         if (entry.foreign !== undefined) delete entry.foreign;
+        if (entry.owned) delete entry.owned;
       }
       return { state };
     } catch (error) {
-      return { problem: toProblem(error) };
+      return { problem: toProblem(error, hasSeal) };
     }
   };
   const id = sha256(bytes.includes(13) ? bytes.toString().replaceAll("\r\n", "\n") : bytes);
   return { id, read: () => (result ??= parse()) };
 }
 
-function toProblem(cause: unknown): PromptRootsError {
+function toProblem(cause: unknown, hasSeal: boolean): PromptRootsError {
   if (cause instanceof NewerVersion) {
     return new PromptRootsError("baseline-too-new", `A newer version of ws wrote ${BASELINE_FILE}. Upgrade ws.`);
   }
   const reason = escapeText((cause as Error).message);
-  const fix = "Take it from git again (either side of a conflict will do), then review and accept what differs.";
+  const fix = hasSeal
+    ? 'Review with "ws roots diff", then run "ws roots accept" without paths, which rewrites it.'
+    : `Run "git checkout HEAD -- ${BASELINE_FILE}", then "ws roots diff" and "ws roots accept".`;
   return new PromptRootsError("baseline-corrupt", `${BASELINE_FILE} cannot be used: ${reason}. ${fix}`, { cause });
 }
 

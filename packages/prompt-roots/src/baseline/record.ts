@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { PromptRootsError, systemCode } from "../error.js";
 import { escapeText } from "../escape.js";
-import { ignoredTest } from "../git.js";
+import { ignoredTest, isTracked } from "../git.js";
 import { MAX_CONTENT_BYTES } from "../read.js";
 import type { Evidence } from "../review.js";
 import { NO_CONTENT, sameContent, type Entry } from "../scan/entry.js";
@@ -12,6 +12,8 @@ import { writeCommitted } from "./committed.js";
 import { changedPaths, remember, writeSeal, type Seal } from "./seal.js";
 import type { State } from "./state.js";
 import { openStore, type Sealed } from "./store.js";
+
+const LOCAL_NAME = /\.local\.[^/]+$/i;
 
 /** What is now accepted. */
 export interface Acceptance {
@@ -38,6 +40,13 @@ export function record(root: string, evidence: Evidence, acceptance: Acceptance)
   const next: State = { settings, entries: new Map(acceptance.isComplete ? [] : base?.entries) };
   let askGit: ((path: string) => boolean) | undefined;
   const isIgnored = (path: string): boolean => (askGit ??= ignoredTest(root, evidence.env))(path);
+  // Personal by convention, so a clone will not have it, even where nobody has told git to ignore it.
+  const isPersonal = (path: string, entry: Entry): boolean =>
+    LOCAL_NAME.test(path) &&
+    !entry.owned &&
+    !evidence.scan.roots.get(path)?.isNote &&
+    !evidence.committed.read().state?.entries.has(path) &&
+    !isTracked(root, path, evidence.env);
 
   for (const [path, entry] of acceptance.entries) {
     if (!entry) {
@@ -49,7 +58,10 @@ export function record(root: string, evidence: Evidence, acceptance: Acceptance)
     const isKnown = sameContent(old, entry) && !acceptance.isComplete;
     const isLocal = isKnown
       ? old?.local
-      : scanned?.outside || entry.hash === NO_CONTENT.unreadable || [path, scanned?.real ?? path].some(isIgnored);
+      : scanned?.outside ||
+        entry.hash === NO_CONTENT.unreadable ||
+        [path, scanned?.real ?? path].some(isIgnored) ||
+        isPersonal(path, entry);
     next.entries.set(path, {
       ...(sameContent(old, entry) && marksOf(old)),
       ...entry,
@@ -79,7 +91,7 @@ export function record(root: string, evidence: Evidence, acceptance: Acceptance)
 
 /** What stays true of a file for as long as its content does. */
 function marksOf(entry: Entry | undefined): Partial<Entry> {
-  return { foreign: entry?.foreign, overrulesLog: entry?.overrulesLog };
+  return { foreign: entry?.foreign, owned: entry?.owned, overrulesLog: entry?.overrulesLog };
 }
 
 /** Changes only the accepted paths, so that what a teammate accepted is not undone by someone who has not yet looked. */
@@ -99,7 +111,7 @@ function recordForTeam(
     const scanned = scan.roots.get(path);
     // A partial entry says what this user has not accepted, which is not the team's business.
     if (entry?.partial && kept && base?.entries.has(path)) continue;
-    if (entry && !entry.local) entries.set(path, { ...entry, foreign: undefined });
+    if (entry && !entry.local) entries.set(path, { ...entry, foreign: undefined, owned: undefined });
     // Other machines have the link, but not what is behind it.
     else if (entry?.link && scanned?.outside && !isIgnored(path))
       entries.set(path, { hash: NO_CONTENT.dangling, link: entry.link });

@@ -1,5 +1,5 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { stateDir, writeFileSafely } from "@ws/appdata";
 import { isRecord, sha256 } from "../data.js";
 import { PromptRootsError, isMissing, systemCode } from "../error.js";
@@ -40,6 +40,17 @@ export interface Seal {
 
 export function sealFolder(root: string, options: { env?: NodeJS.ProcessEnv; home?: string }): string {
   return join(stateDir("ws", { env: options.env, home: options.home }), "seals", sha256(root).slice(0, 32));
+}
+
+/** The nearest folder above `folder` for which this user has a seal. Nothing in a repository can hide it. */
+export function findSealedAncestor(
+  folder: string,
+  options: { env?: NodeJS.ProcessEnv; home?: string } = {},
+): string | undefined {
+  for (let below = realpathSync(folder); below !== dirname(below); below = dirname(below)) {
+    if (existsSync(join(sealFolder(dirname(below), options), "seal.json"))) return dirname(below);
+  }
+  return undefined;
 }
 
 /** Throws for a corrupt seal. One that a sandbox keeps from us is `unavailable`, and must then not be replaced. */

@@ -1,4 +1,4 @@
-import { compareText, decodeLeniently, isPlainPath, isRecord, isSha256 } from "../data.js";
+import { decodeLeniently, isPlainPath, isRecord, isSha256 } from "../data.js";
 import { NO_CONTENT, type Entry } from "../scan/entry.js";
 import { completeSettings, type RootSettings } from "../settings.js";
 
@@ -58,8 +58,8 @@ export function parseState(data: Record<string, unknown>): State {
   return { settings: parseSettings(data.settings), entries };
 }
 
-export function formatEntry({ hash, link, parts, partial, overrulesLog, local, foreign }: Entry): string {
-  return JSON.stringify({ hash, link, parts, partial, overrulesLog, local, foreign });
+export function formatEntry({ hash, link, parts, partial, overrulesLog, local, foreign, owned }: Entry): string {
+  return JSON.stringify({ hash, link, parts, partial, overrulesLog, local, foreign, owned });
 }
 
 export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
@@ -71,6 +71,7 @@ export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
     a.overrulesLog === b.overrulesLog &&
     a.local === b.local &&
     a.foreign === b.foreign &&
+    a.owned === b.owned &&
     (a.parts === b.parts || JSON.stringify(a.parts) === JSON.stringify(b.parts))
   );
 }
@@ -78,9 +79,9 @@ export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
 /** Sorted, one root a line, so that two branches merge. */
 export function formatState(state: State, extra: Record<string, unknown> = {}): string {
   const head = Object.entries({ version: FORMAT_VERSION, settings: state.settings, ...extra });
-  const lines = [...state.entries]
-    .sort(([a], [b]) => compareText(a, b))
-    .map(([path, entry]) => `    ${JSON.stringify(path)}: ${formatEntry(entry)}`);
+  const lines = [...state.entries.keys()]
+    .sort()
+    .map((path) => `    ${JSON.stringify(path)}: ${formatEntry(state.entries.get(path) as Entry)}`);
   const roots = lines.length === 0 ? "{}" : `{\n${lines.join(",\n")}\n  }`;
   return `{\n${head.map(([key, value]) => `  "${key}": ${JSON.stringify(value)},\n`).join("")}  "roots": ${roots}\n}\n`;
 }

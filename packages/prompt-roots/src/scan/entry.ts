@@ -16,6 +16,8 @@ export interface Entry {
   local?: true;
   /** Seal only: the publisher's hash of the file without its own entries, when it was last clean. */
   foreign?: string;
+  /** Seal only: the publisher wrote this very content, and owns the whole file. */
+  owned?: true;
 }
 
 export const NO_CONTENT = {

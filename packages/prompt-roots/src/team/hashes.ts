@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, readlinkSync, type Dirent } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { compareText, sha256 } from "../data.js";
 import { lstatOrNothing, readContent } from "../read.js";
 import { parseRegions } from "../regions.js";
@@ -65,7 +65,7 @@ export function snapshotFiles(projectRoot: string): string[] {
 
 /**
  * The map for one team's build log: its agent files, the shared files that it emitted now or that `previous`
- * (the map of its last log) records, and the snapshot folders.
+ * (the map of its last log) records, and the snapshot folders. `teamDir` is absolute or relative to the project.
  */
 export function computePromptRootHashes(
   projectRoot: string,
@@ -73,14 +73,13 @@ export function computePromptRootHashes(
   emittedAbsPaths: Iterable<string>,
   previous?: Readonly<Record<string, unknown>> | null,
 ): PromptRootHashes {
+  const team = relative(projectRoot, resolve(projectRoot, teamDir)).split(sep).join("/");
   const emitted = new Set([...emittedAbsPaths].map((path) => resolve(path)));
   const shared = SHARED_ROOT_FILES.filter(
     (path) => emitted.has(resolve(projectRoot, path)) || Object.hasOwn(previous ?? {}, path),
   );
   const map: PromptRootHashes = {};
-  for (const path of [...agentFiles(projectRoot, teamDir), ...shared, ...snapshotFiles(projectRoot)].sort(
-    compareText,
-  )) {
+  for (const path of [...agentFiles(projectRoot, team), ...shared, ...snapshotFiles(projectRoot)].sort(compareText)) {
     const hashes = hashFile(projectRoot, path);
     if (hashes) map[path] = hashes;
   }

@@ -18,7 +18,15 @@ export interface Step extends TemplateChange {
 
 /** Lays a template over a workspace that has no base to merge against. */
 export function planSeed(workspace: string, template: Template, force: boolean): Step[] {
+  const [own, shipped] = [readState(workspace, LEDGER_PATH), template.files.get(LEDGER_PATH)];
+  // Without their ledger, a publish here would take the template's outputs for hand-written files.
+  const keepsLedger = own && shipped && hashContent(own.content) !== hashContent(shipped.content);
+  const published = keepsLedger ? publishedPaths(template) : new Set<string>();
   return [...template.files].flatMap(([path, file]): Step[] => {
+    if (published.has(path)) {
+      const reason = path === LEDGER_PATH ? "this workspace has its own" : "ws publish writes it from its note";
+      return [{ path, action: "skipped", reason }];
+    }
     const obstacle = findObstacle(workspace, path, new Map());
     if (obstacle) return [{ path, action: "kept", reason: obstacle }];
     const local = readState(workspace, path);
@@ -27,7 +35,6 @@ export function planSeed(workspace: string, template: Template, force: boolean):
       if (!file.executable || local.executable || local.link) return [];
       return [{ path, action: "replaced", write: { ...local, executable: true } }];
     }
-    if (path === LEDGER_PATH) return [{ path, action: "skipped", reason: "this workspace has its own" }];
     if (force) return [{ path, action: "replaced", write: file, needsBackup: true }];
     return [{ path, action: "kept", reason: "it differs from the template's" }];
   });
