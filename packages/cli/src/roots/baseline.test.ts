@@ -173,3 +173,10 @@ test("the documented exclusions quiet the known false alarms, and no more", () =
   });
   expect(reported(root)).toEqual(["docs/AGENTS.md"]);
 });
+
+test("a diff shows a widened permission, and a refused restore says what to do", () => {
+  const root = published({ [SETTINGS]: '{ "permissions": { "allow": ["Bash(ls)"] } }\n' });
+  writeFiles(root, { [SETTINGS]: read(root, SETTINGS).replace("(ls)", "(*)") });
+  expect(ws(root, ["roots", "diff"]).stdout).toMatch(/^-.*"Bash\(ls\)"[^]*^\+.*"Bash\(\*\)"/m);
+  expect(ws(root, ["roots", "restore", SETTINGS]).stderr).toContain("shows where it changed");
+});
