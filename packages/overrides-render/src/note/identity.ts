@@ -15,9 +15,9 @@ export function readPath({ path, vault }: ParseOptions): { kind: Kind | undefine
     .replace(/\.md$/i, "")
     .split(/[\\/]/)
     .filter((step) => !/^\.{0,2}$/.test(step));
+  const nearest = steps.slice(readKind(steps.at(-3) ?? "") === "skill" ? -3 : -2, -1);
   const isSkillFile =
-    steps.at(-1)?.toUpperCase() === "SKILL" &&
-    canHoldSkill(vault === undefined ? steps.slice(-3, -1) : steps.slice(0, -1));
+    steps.at(-1)?.toUpperCase() === "SKILL" && canHoldSkill(vault === undefined ? nearest : steps.slice(0, -1));
   if (isSkillFile) return { kind: "skill", steps: steps.slice(-2, -1) };
   const kinds = steps.slice(0, -1).map(readKind);
   // Without a known vault, the path may pass through any folder on its way down.

@@ -1,5 +1,6 @@
 import { diagnostic, type Diagnostic } from "../diagnostics.js";
 import { LIMITS } from "../limits.js";
+import { canHoldSkill } from "../note/identity.js";
 import { folderOf, type Disk } from "./disk.js";
 import { listFiles } from "./walk.js";
 
