@@ -42,7 +42,7 @@ if (process.argv.includes("--no-build")) process.exit(0);
 // Siblings are bundled, so a change to any package outdates them all.
 const packages = readdirSync(join(root, "packages")).filter((name) => !name.startsWith("."));
 const inputs = packages.flatMap((name) =>
-  ["src", "build", "package.json", "tsup.config.ts"].map((input) => join(root, "packages", name, input)),
+  ["src", "build", "build", "package.json", "tsup.config.ts"].map((input) => join(root, "packages", name, input)),
 );
 const changed = Math.max(...[...inputs, installed, join(root, "tsup.base.ts")].map(newest));
 const tsup = join(root, "node_modules/tsup/dist/cli-default.js");

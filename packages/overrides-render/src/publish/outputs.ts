@@ -51,7 +51,8 @@ export function origin(note: Note, targets: readonly Target[]): Origin {
 }
 
 export function addFile(routing: Routing, path: string, text: string, from: Origin): void {
-  const bytes = Buffer.from(text);
+  // Encoding `text` itself would flatten it, and every rendering would then keep its own copy of the note's body.
+  const bytes = Buffer.from(` ${text}`).subarray(1);
   routing.files.push({ path, bytes, hash: hashContent(bytes), ...from });
 }
 

@@ -5,7 +5,7 @@ import { report, withholdUnlessAllowed, type Job } from "./job.js";
 
 /** Claude Code's placeholders: a shell insert, one argument, all arguments, and its own variables. */
 const PLACEHOLDER =
-  /(?<=^|\s)!`(?<shell>[^`]+)`|(?<!\\)\$(?:ARGUMENTS\[(?<indexed>\d)\]|(?<position>\d)(?![\w]|[.,]\d)|(?<all>ARGUMENTS)|\{(?<variable>CLAUDE_[A-Z_]+)\})/gm;
+  /!(?<!\S!)`(?<shell>[^`]+)`|\$(?<!\\\$)(?:ARGUMENTS\[(?<indexed>\d)\]|(?<position>\d)(?![\w]|[.,]\d)|(?<all>ARGUMENTS)|\{(?<variable>CLAUDE_[A-Z_]+)\})/gm;
 
 type Groups = Partial<Record<"shell" | "indexed" | "position" | "all" | "variable", string>>;
 
