@@ -2,7 +2,7 @@ import { rmSync, rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { RenderError } from "../errors.js";
 import { toLf } from "../text.js";
-import { openDisk, type Disk } from "../workspace/disk.js";
+import { isInside, openDisk, type Disk } from "../workspace/disk.js";
 import type { Workspace } from "../workspace/load.js";
 import { MANIFEST_FILE, PENDING_FILE, formatManifest } from "../workspace/manifest.js";
 import type { Change } from "./changes.js";
@@ -23,7 +23,7 @@ export interface Applied {
 /** The lock keeps other ws processes out, but not an editor that saves while ws is working. */
 function checkUnchanged(disk: Disk, changes: readonly Change[]): void {
   for (const { path, real, before } of changes) {
-    const now = disk.read(real)?.bytes;
+    const now = !before && disk.hasFolder(real) ? undefined : disk.read(real)?.bytes;
     if (
       now === undefined ||
       before?.equals(now) ||
@@ -38,9 +38,9 @@ function checkUnchanged(disk: Disk, changes: readonly Change[]): void {
   }
 }
 
-function pruneFolders(disk: Disk, path: string): void {
+function pruneFolders(disk: Disk, path: string, upTo = "."): void {
   try {
-    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder))
+    for (let folder = posix.dirname(path); folder !== upTo; folder = posix.dirname(folder))
       rmdirSync(join(disk.root, folder));
   } catch {
     // The first folder that still holds something ends the climb.
@@ -85,6 +85,10 @@ export function applyPlan(plan: Plan, { now = new Date() }: ApplyOptions = {}): 
     for (const { shared, real, before, after } of changes)
       if (shared && before && after) writeInside(disk, real, after);
     for (const { real } of removals) rmSync(join(disk.root, real), { force: true });
+    for (const { path } of changes.filter(({ action, real }) => action === "create" && disk.hasFolder(real))) {
+      for (const inner of removals.filter((other) => isInside(other.path, path)))
+        pruneFolders(disk, inner.path, posix.dirname(path));
+    }
     staging.commit();
     for (const { path } of removals) pruneFolders(disk, path);
     if (!isRecorded) writeInside(disk, MANIFEST_FILE, manifest);

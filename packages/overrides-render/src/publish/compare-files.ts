@@ -5,6 +5,7 @@ import { foldCase } from "../text.js";
 import { isInside, isSafePath, type DiskFile } from "../workspace/disk.js";
 import { hashContent } from "../workspace/hash.js";
 import type { FileRecord } from "../workspace/manifest.js";
+import { listFiles } from "../workspace/walk.js";
 import type { OutputState } from "./changes.js";
 import { isSelected, mayRemove, type Ledger } from "./ledger.js";
 import type { FileOutput } from "./outputs.js";
@@ -96,13 +97,25 @@ export function compareFiles(
   const orphanByFold = new Map(orphans.map(([path]) => [foldCase(path), path]));
   const claimed = new Map<string, FileOutput>();
 
+  const orphanFolders = new Set(
+    orphans.flatMap(([path]) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))),
+  );
+  /** A folder of orphans gives way to a file of its name. */
+  const givesWay = (path: string): boolean =>
+    orphanFolders.has(path) &&
+    disk.hasFolder(disk.resolve(path)) &&
+    listFiles(disk, path, []).every((inner) => records.files.has(inner));
+
   function compare(output: FileOutput): void {
     const { path, bytes, hash, note, targets } = output;
     const known = records.files.get(path);
     const selected = isSelected(ledger, targets);
     const folded = foldCase(path);
     const twin = orphanByFold.get(folded);
-    const file = selected && !(twin && isSameFile(ledger, twin, path)) ? disk.readExpecting(path, bytes) : undefined;
+    const file =
+      selected && !givesWay(path) && !(twin && isSameFile(ledger, twin, path))
+        ? disk.readExpecting(path, bytes)
+        : undefined;
     const real = file?.real ?? disk.resolve(path);
     const place = real === path ? folded : foldCase(real);
     checkDestination(ledger, path, real);

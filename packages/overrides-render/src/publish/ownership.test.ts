@@ -128,6 +128,16 @@ describe("drift", () => {
     ]);
   });
 
+  it("follows a folder beside a skill that becomes a file, and back", () => {
+    const root = start({ "vault/skills/s/SKILL.md": doc(), "vault/skills/s/ref/deep/a.md": "a" });
+    for (const path of ["ref", "ref/b.md"]) {
+      rmSync(join(root, "vault/skills/s/ref"), { recursive: true });
+      writeFiles(root, { [`vault/skills/s/${path}`]: "new" });
+      published(root);
+      expect([read(root, `.claude/skills/s/${path}`), checked(root)]).toEqual(["new", []]);
+    }
+  });
+
   it("rewrites nothing when nothing changed", () => {
     const root = start();
     const stamps = () => [AGENT, ".ws/published.json"].map((path) => statSync(join(root, path)).ino);
