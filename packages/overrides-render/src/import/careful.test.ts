@@ -196,3 +196,25 @@ it("names what a lost manifest has left behind", () => {
   writeFiles(root, { "vault/hooks/h.md": note(["ap-event: Stop", "ap-command: h", "ap-timeout: 5"]) });
   expect(codes(published(root))).toEqual(["unowned-output", "unowned-output"]);
 });
+
+describe("agents and commands inside settings", () => {
+  it.each([
+    ["opencode.json", JSON.stringify({ agent: { planner: { prompt: "Plan." } } }), "agents", "planner"],
+    [".opencode/opencode.jsonc", '// Mine\n{ "command": { "t": { "template": "Test." } } }', "commands", "t"],
+    [".codex/config.toml", '[agents]\nmax_threads = 2\n[agents.scout]\nconfig_file = "s.toml"\n', "agents", "scout"],
+  ])("are named, and stay in %s", (file, text, kinds, name) => {
+    const { root, result } = moveIn({ [file]: text });
+    const message = expect.stringContaining(`${kinds} out of settings (${name})`);
+    expect(result.diagnostics).toMatchObject([{ code: "not-imported", file, message }]);
+    expect(read(root, file)).toBe(text);
+  });
+
+  it("are not replaced by another harness's agent of the same name", () => {
+    const settings = JSON.stringify({ agent: { a: { prompt: "Mine.", permission: { bash: "deny" } } } });
+    const { root } = moveIn({ "opencode.json": settings, ".claude/agents/a.md": agent() });
+    expect([".opencode", ".gemini"].map((folder) => existsSync(join(root, folder, "agents/a.md")))).toEqual([
+      false,
+      true,
+    ]);
+  });
+});

@@ -28,6 +28,7 @@ import { readDocuments } from "./read-documents.js";
 import { readHooks } from "./read-hooks.js";
 import { readInstructions, withoutImportedRules } from "./read-instructions.js";
 import { readServers } from "./read-servers.js";
+import { leaveSettingsEntries } from "./read-settings.js";
 
 export interface ImportOptions {
   /** The targets to read. Default: every one whose files are present. */
@@ -100,6 +101,7 @@ function addFiles(scan: Scan, work: ImportWork, built: BuiltNote, isNew: boolean
 
 function readItems(scan: Scan, sources: readonly Target[]): Item[] {
   const { disk } = scan;
+  for (const target of sources) leaveSettingsEntries(scan, target);
   const found = sources.flatMap((target) => [
     ...readDocuments(scan, target),
     ...readHooks(scan, target),

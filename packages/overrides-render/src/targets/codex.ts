@@ -73,6 +73,7 @@ export const codex = defineTarget({
     command: "skill",
     agent: {
       path: ".codex/agents/{path}.toml",
+      inSettings: { paths: [".codex/config.toml"], at: ["agents"] },
       format: "toml",
       bodyKey: "developer_instructions",
       required: ["name", "description", "developer_instructions"],

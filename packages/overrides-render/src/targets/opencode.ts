@@ -75,6 +75,7 @@ export const opencode = defineTarget({
     command: {
       path: ".opencode/commands/{path}.md",
       alsoAt: [".opencode/command/{path}.md"],
+      inSettings: { paths: configs, at: ["command"] },
       format: "markdown",
       keys: { name: text, description: text, agent: text, model: text, variant: text, subtask: flag },
       omitFields: ["name", "license", "compatibility", "metadata", "allowed-tools", "argument-hint"],
@@ -84,6 +85,7 @@ export const opencode = defineTarget({
     agent: {
       path: ".opencode/agents/{path}.md",
       alsoAt: [".opencode/agent/{path}.md"],
+      inSettings: { paths: configs, at: ["agent"] },
       format: "markdown",
       defaults: { mode: "subagent" },
       keys: {

@@ -80,6 +80,8 @@ export interface DocumentSpec extends BaseSpec {
   listsEveryCopy?: boolean;
   /** Where older surfaces of the harness keep commands. Import reads them, and they go back out as skills. */
   commandsAt?: string[];
+  /** A map in these settings files can define the kind too. Import names its entries, and leaves them there. */
+  inSettings?: { paths: string[]; at: string[] };
   /** How tool limits are written: `list` names what is allowed; `permission` is a map of allow and deny. */
   toolLimit?:
     | { style: "allow-and-deny"; key: string; denyKey: string }
