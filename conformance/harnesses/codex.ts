@@ -1,3 +1,6 @@
+import { createHash } from "node:crypto";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { writeFiles } from "../support/files.js";
 import type { Call } from "../support/protocols.js";
 import { captures, targetOf } from "./target.js";
@@ -13,6 +16,22 @@ const patch = (change: string): Call => scripted("apply_patch", `*** Begin Patch
 
 // Stands for the approval that a person gives each hook with /hooks.
 const approveHooks = "--dangerously-bypass-hook-trust";
+
+interface HooksFile {
+  hooks: { SessionStart: { hooks: { command: string; timeout?: number }[] }[] };
+}
+
+/** The tables that /hooks adds to `config.toml`, for start hooks without a matcher. */
+function approvalsOf(path: string): string[] {
+  if (!existsSync(path)) return [];
+  return (JSON.parse(readFileSync(path, "utf8")) as HooksFile).hooks.SessionStart.flatMap(({ hooks }, group) =>
+    hooks.map(({ command, timeout = 600 }, index) => {
+      const entry = { event_name: "session_start", hooks: [{ async: false, command, timeout, type: "command" }] };
+      const hash = createHash("sha256").update(JSON.stringify(entry)).digest("hex");
+      return `\n[hooks.state."${path}:session_start:${group}:${index}"]\ntrusted_hash = "sha256:${hash}"\n`;
+    }),
+  );
+}
 
 export const codex: Harness = {
   target: targetOf("codex"),
@@ -37,6 +56,10 @@ trust_level = "trusted"
 `;
     writeFiles(home, { ".codex/config.toml": config });
     return { MOCK_API_KEY: "dummy" };
+  },
+  approveStartHooks({ project, home }) {
+    const approvals = [project, home].flatMap((folder) => approvalsOf(join(folder, ".codex/hooks.json")));
+    appendFileSync(join(home, ".codex/config.toml"), approvals.join(""));
   },
   promptArgs: (prompt) => ["exec", "--json", "--sandbox", "workspace-write", approveHooks, prompt],
   typeCommand: (id, words) => `$${id.replaceAll("/", "-")} ${words}`,

@@ -41,6 +41,7 @@ export const geminiCli: Harness = {
     return this.promptArgs(this.typeCommand(id, words), site);
   },
   terminal: { args: [], ready: /Type your message/ },
+  detachedStartHooks: true,
   models: { override: "gemini-2.5-flash-lite", sent: "gemini-2.5-flash-lite" },
   calls: {
     shell: (command) => ({ name: "run_shell_command", input: { command } }),

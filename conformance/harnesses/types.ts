@@ -36,6 +36,8 @@ export interface Harness {
   program: string;
   /** Points the harness at the mock, and approves the project as a person would. Gives its variables. */
   prepare(site: Site): Record<string, string>;
+  /** Stores a person's approval of the start hooks now in the project and the home folder. Absent: none is needed. */
+  approveStartHooks?(site: Omit<Site, "url">): void;
   /** Arguments for one prompt without a terminal, with tools allowed. */
   promptArgs(prompt: string, site: Site): string[];
   /** What a person types to use a command. `id` is the note's path below `commands/`. */
@@ -51,6 +53,8 @@ export interface Harness {
   finish?(request: ModelRequest): Call | undefined;
   /** The parent carries on while its subagent works. */
   detachedAgents?: boolean;
+  /** In a terminal, it takes a prompt while its start hooks still run. */
+  detachedStartHooks?: boolean;
   /** How to make it show the commands and manual skills that it has loaded, where a plain session does not. */
   listing?(names: string[]): { args: string[] } | { line: string; end: string };
   /** The names of what it has loaded, from a session's output and first request, and then the listing's. */

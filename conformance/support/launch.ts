@@ -42,12 +42,18 @@ export async function runToEnd(
   return output;
 }
 
+export interface Typing {
+  line: string;
+  /** Holds the line back although the harness is ready for it. */
+  mayType?(screen: string): boolean;
+  done(screen: string): boolean;
+}
+
 /** Types a line into an interactive session, and waits until `done`. Gives the last screen. */
 export async function runInTerminal(
   harness: Harness,
   { root, project, env }: Workspace,
-  line: string,
-  done: (screen: string) => boolean,
+  { line, mayType = () => true, done }: Typing,
 ): Promise<string> {
   assertIsolated();
   const tmux = (...args: string[]): string =>
@@ -66,7 +72,7 @@ export async function runInTerminal(
   const command = ["env", programOf(harness), ...harness.terminal.args];
   const pid = Number(tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", ...size, "-c", project, ...command));
   try {
-    await press([], () => harness.terminal.ready.test(look()), "became ready");
+    await press([], () => harness.terminal.ready.test(look()) && mayType(screen), "became ready");
     await press([["C-u"], ["-l", line]], () => look().includes(line), "showed the typed line");
     await press([["Enter"]], () => done(look()), "did what was expected");
     return screen;

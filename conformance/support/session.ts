@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Diagnostic } from "@ws/overrides-render";
 import type { Harness, Site } from "../harnesses/types.js";
 import { readFiles, writeFiles, type Files } from "./files.js";
-import { runInTerminal, runToEnd, until } from "./launch.js";
+import { runInTerminal, runToEnd, until, type Typing } from "./launch.js";
 import { startMock, type ModelRequest } from "./mock.js";
 import type { Call } from "./protocols.js";
 import { createWorkspace, type Workspace } from "./workspace.js";
@@ -26,6 +26,8 @@ export interface Scenario {
   files(site: Site): Files;
   beforePublish?(workspace: Workspace): void;
   afterPublish?(workspace: Workspace): void;
+  /** Runs once the harness's own settings are in the home folder. */
+  beforeStart?(workspace: Workspace): void;
   /** What the model does, in order. */
   steps?(site: Site): Step[];
   /** Default: one prompt. */
@@ -33,7 +35,7 @@ export interface Scenario {
   /** The harness is expected to refuse, so any exit code will do. */
   mayFail?: boolean;
   /** Types a line into an interactive session instead. */
-  terminal?: { line: string; done(screen: string, requests: readonly ModelRequest[]): boolean };
+  terminal?: Omit<Typing, "done"> & { done(screen: string, requests: readonly ModelRequest[]): boolean };
 }
 
 export interface Session {
@@ -81,9 +83,10 @@ export async function runSession(harness: Harness, scenario: Scenario): Promise<
     scenario.afterPublish?.(workspace);
     steps.push(...(scenario.steps?.(site) ?? []));
     const ready = { ...workspace, env: { ...workspace.env, ...harness.prepare(site), PROBE_VALUE: SECRET } };
+    scenario.beforeStart?.(workspace);
     const { terminal } = scenario;
     const output = terminal
-      ? await runInTerminal(harness, ready, terminal.line, (screen) => terminal.done(screen, requests))
+      ? await runInTerminal(harness, ready, { ...terminal, done: (screen) => terminal.done(screen, requests) })
       : await runToEnd(harness, ready, scenario.args?.(site) ?? harness.promptArgs(PROMPT, site), scenario.mayFail);
     const logs = harness.logs.flatMap((folder) => Object.values(readFiles(join(home, folder))));
     const complaints = [output, ...logs]

@@ -1,4 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
@@ -113,14 +114,41 @@ describe("runHook", () => {
     expect(await answerKeys("claude", copilotInput, asProject, settings(userHook("claude")))).not.toBe("");
   });
 
-  test("in Codex, only once that hook is approved", async () => {
-    const installed = { ".codex/hooks.json": userHook("codex") };
-    const approved = (home: string) => ({
-      ...installed,
-      ".codex/config.toml": `[hooks.state."${home}/.codex/hooks.json:session_start:0:0"]\ntrusted_hash = "sha256:0"`,
-    });
-    expect(await answerKeys("codex", {}, asProject, () => installed)).not.toBe("");
-    expect(await answerKeys("codex", {}, asProject, approved)).toBe("");
+  test.each([
+    ["under another event", "claude", ".claude/settings.json", (text) => text.replace("SessionStart", "Stop")],
+    ["behind a matcher", "claude", ".claude/settings.json", (text) => text.replace('[{"', '[{"matcher":"resume","')],
+    [
+      "in Gemini's disabled list",
+      "gemini-cli",
+      ".gemini/settings.json",
+      (text, command) => JSON.stringify({ ...JSON.parse(text), hooksConfig: { disabled: [command] } }),
+    ],
+    [
+      "in a Copilot file that is switched off",
+      "copilot",
+      ".copilot/hooks/ws-status.json",
+      (text) => text.replace("{", '{"disableAllHooks":true,'),
+    ],
+  ])("and not to one %s", async (_name, target: HookTarget, path, change) => {
+    const text = userHook(target);
+    const changed = change(text, userHookCommand(target, [process.execPath]));
+    expect(await answerKeys(target, {}, asProject, () => ({ [path]: text }))).toBe("");
+    expect(await answerKeys(target, {}, asProject, () => ({ [path]: changed }))).not.toBe("");
+  });
+
+  test("in Codex, only while that very entry is approved and switched on", async () => {
+    const command = userHookCommand("codex", [process.execPath]);
+    const identity = { event_name: "session_start", hooks: [{ async: false, command, timeout: 600, type: "command" }] };
+    const current = `trusted_hash = "sha256:${createHash("sha256").update(JSON.stringify(identity)).digest("hex")}"`;
+    const answerWith = (...lines: string[]) =>
+      answerKeys("codex", {}, asProject, (home: string) => ({
+        ".codex/hooks.json": userHook("codex"),
+        ".codex/config.toml": [`[hooks.state."${home}/.codex/hooks.json:session_start:0:0"]`, ...lines].join("\r\n"),
+      }));
+    expect(await answerWith(current, "[other]", "enabled = false")).toBe("");
+    expect(await answerWith("[other]", current)).not.toBe("");
+    expect(await answerWith('trusted_hash = "sha256:0"')).not.toBe("");
+    expect(await answerWith(current, "enabled = false")).not.toBe("");
   });
 
   test("Copilot gets one answer when it runs its own hook and Claude's", async () => {
