@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, it } from "vitest";
-import { parse as parseYaml } from "yaml";
+import { parse as parseYaml, parseDocument } from "yaml";
 import { parseNote, renderCommandToml, renderFrontmatter, renderHooksJson, writeNote } from "./index.js";
 
 const awkward = [
@@ -144,6 +144,20 @@ describe("fuzzed frontmatter", () => {
         else expect(result.diagnostics).not.toEqual([]);
       }),
       { numRuns: 4000 },
+    );
+  });
+
+  it("reads a quoted value as the YAML library does", () => {
+    const quoted = fc.string({ unit: fc.constantFrom(..."\\\\\\\"nt/u0 #é'"), maxLength: 6 });
+    fc.assert(
+      fc.property(quoted, (text) => {
+        const source = `a: "${text}"\n`;
+        const result = parseNote(`---\n${source}---\n`);
+        const expected = parseDocument(source);
+        if (expected.errors.length === 0) expect(result.note.frontmatter).toEqual(expected.toJS());
+        else expect(result.diagnostics).not.toEqual([]);
+      }),
+      { numRuns: 2000 },
     );
   });
 

@@ -4,11 +4,14 @@ const LINE = /^( *)([A-Za-z][\w-]*):(?: +(.*))?$/;
 const UNUSUAL = /[\0-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/;
 const RESERVED = /^(?:true|false|null)$/i;
 const WORD = /^[A-Za-z][\w./*-]*$/;
+/** With only those escapes that YAML and JSON read alike. */
+const QUOTED = /^"[^"\\]*(?:\\["\\nt][^"\\]*)*"$/;
 
 function readValue(source: string): unknown {
   if (source === "true" || source === "false") return source === "true";
   if (/^[A-Za-z]/.test(source)) return RESERVED.test(source) || /: | #|[: ]$/.test(source) ? undefined : source;
-  if (/^"[^"\\]*"$/.test(source)) return source.slice(1, -1);
+  if (QUOTED.test(source)) return JSON.parse(source);
+  if (source === "[]") return [];
   if (!source.startsWith("[") || !source.endsWith("]")) return undefined;
   const words = source.slice(1, -1).split(", ");
   return words.every((word) => WORD.test(word) && !RESERVED.test(word)) ? words : undefined;
