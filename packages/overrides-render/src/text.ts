@@ -43,6 +43,11 @@ export function slugify(name: string): string {
     .replace(/^-|-$/g, "");
 }
 
+/** One UTF-16 unit as JSON, YAML and TOML all spell it. */
+export function escapeChar(char: string): string {
+  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

@@ -41,6 +41,11 @@ export function isWithin(path: string, folder: string): boolean {
   return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/");
 }
 
+/** Outermost first. */
+export function foldersAbove(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+}
+
 /** True for a relative POSIX path that stays inside the folder it starts from. */
 export function isPlainPath(path: string): boolean {
   const escapes = process.platform === "win32" ? /[\\:\0]/ : /\0/;

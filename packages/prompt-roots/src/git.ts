@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import type { Ignore } from "ignore";
-import { decodeLeniently } from "./data.js";
+import { decodeLeniently, foldersAbove } from "./data.js";
 import { loadChildProcess, loadIgnore } from "./lazy.js";
 import { readDataFile } from "./read.js";
 
@@ -22,10 +22,6 @@ function git(root: string, args: string[], env: NodeJS.ProcessEnv = process.env)
     },
   );
   return status === 0 ? stdout : undefined;
-}
-
-function foldersAbove(path: string): string[] {
-  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
 }
 
 /** Asks git once, as only it knows what is tracked and what the user ignores globally. Without git, reads `.gitignore`. */

@@ -5,7 +5,7 @@ import { selectPaths, withWorkspaceLock } from "./accept.js";
 import { withAcceptedRegions } from "./accepted-regions.js";
 import { requireInside } from "./baseline/committed.js";
 import { openStore, type Store } from "./baseline/store.js";
-import { isSha256 } from "./data.js";
+import { foldersAbove, isSha256 } from "./data.js";
 import { acceptedBytes } from "./diff.js";
 import { PromptRootsError } from "./error.js";
 import { quote } from "./escape.js";
@@ -64,8 +64,7 @@ function planRestore(review: Review, path: string): Step[] {
   const steps = [...changed].map((changedPath) => planStep(review, store, changedPath));
   // Taking an added link away also takes away what was seen through it. Findings are sorted, so the link goes first.
   const removed = new Set(steps.filter((step) => !step.bytes).map((step) => step.path));
-  const isBehindRemoved = (step: Step): boolean =>
-    [...step.path.matchAll(/\//g)].some(({ index }) => removed.has(step.path.slice(0, index)));
+  const isBehindRemoved = (step: Step): boolean => foldersAbove(step.path).some((folder) => removed.has(folder));
   for (const step of steps) if (!isBehindRemoved(step)) requireInside(review.root, step.target);
   const due = steps.filter((step) => step.bytes || !isBehindRemoved(step));
   // Two names may lead to one file.

@@ -47,6 +47,10 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
 export function parseObject(text: string | undefined): Record<string, unknown> | undefined {
   const value: unknown = text === undefined ? undefined : attempt(() => JSON.parse(text));
   return isObject(value) ? value : undefined;

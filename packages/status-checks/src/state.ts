@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { JsonFile, stateDir, writeFileSafely } from "@ws/appdata";
 import type { CheckContext } from "./context.js";
 import { StatusChecksError, messageOf } from "./errors.js";
-import { attempt, fs, isObject } from "./files.js";
+import { attempt, fs, isObject, listOf } from "./files.js";
 
 export const STATE_FOLDER = ".cc-os";
 export const EVERY_HARNESS = "*";
@@ -106,12 +106,11 @@ function isNewer(stored: Record<string, unknown>): boolean {
 
 function silencesIn(stored: Record<string, unknown>, context: CheckContext): Silences {
   const today = calendarDay(context.now);
-  const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
   const isCurrent = (entry: unknown): entry is Snooze =>
     isObject(entry) && entry.day === today && typeof entry.id === "string" && typeof entry.harness === "string";
   return {
-    suppressed: list(stored.suppressed).filter((id) => typeof id === "string"),
-    snoozed: list(stored.snoozed).filter(isCurrent),
+    suppressed: listOf(stored.suppressed).filter((id) => typeof id === "string"),
+    snoozed: listOf(stored.snoozed).filter(isCurrent),
   };
 }
 

@@ -16,6 +16,7 @@ import { acceptDefaults } from "../init/accept-defaults.js";
 import { describeTemplate, formatChanges, warnAbout, warnAboutCredentials } from "../init/changes.js";
 import { applyDefaults, planDefaults } from "../init/defaults.js";
 import { findInitRoot } from "../init/root.js";
+import { whileFetching } from "../init/while-fetching.js";
 import { escapeText } from "../output/terminal.js";
 
 interface InitFlags {
@@ -79,9 +80,8 @@ async function seedFromTemplate(
   from: TemplateSource,
   force: boolean,
 ): Promise<Outcome> {
-  const ticker = setInterval(() => context.progress("Fetching the template"), 100);
   const options = { env: context.env, wsVersion: context.version, force };
-  const { changes, ...template } = await initFromTemplate(root, from, options).finally(() => clearInterval(ticker));
+  const { changes, ...template } = await whileFetching(context, initFromTemplate(root, from, options));
   const heading = `Initialised ${escapeText(root)} from ${describeTemplate(template)}.\n`;
   const next = existsSync(join(root, "ws.yaml")) ? "Next: `ws publish`.\n" : "";
   return {

@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { editHookFile } from "@ws/overrides-render/publish";
 import { loadWorkspace } from "@ws/overrides-render/workspace";
 import { HOOK_PROTOCOLS, createContext, userHookCommand, userHookFile, type HookTarget } from "@ws/status-checks";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
@@ -43,7 +42,7 @@ function applyToEach(
   const hooks = [...new Set(targets)].flatMap((target) => {
     const file = userHookFile(target, context);
     try {
-      return [{ target, file, change: setUserHook(file, target, commandFor(target), editHookFile) }];
+      return [{ target, file, change: setUserHook(file, target, commandFor(target)) }];
     } catch (error) {
       diagnostics.push(...failure(error, context.env).diagnostics.map((item) => ({ ...item, file, target })));
       return [];

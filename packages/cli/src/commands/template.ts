@@ -4,6 +4,7 @@ import { SavedTemplates, updateFromTemplate } from "@ws/sentinel/template";
 import type { Context, Outcome } from "../command.js";
 import { describeTemplate, formatChanges, warnAbout, warnAboutCredentials } from "../init/changes.js";
 import { findInitRoot } from "../init/root.js";
+import { whileFetching } from "../init/while-fetching.js";
 import { escapeText, formatTable } from "../output/terminal.js";
 
 interface UpdateFlags {
@@ -16,9 +17,8 @@ export async function update(context: Context, _args: [], flags: UpdateFlags): P
   const { dryRun = false, template: source, ref } = flags;
   const root = findInitRoot(context);
   const from = source === undefined ? { ref } : new SavedTemplates(context).resolve({ source, ref });
-  const ticker = setInterval(() => context.progress("Fetching the template"), 100);
   const options = { ...from, dryRun, env: context.env, wsVersion: context.version };
-  const { changes, ...template } = await updateFromTemplate(root, options).finally(() => clearInterval(ticker));
+  const { changes, ...template } = await whileFetching(context, updateFromTemplate(root, options));
 
   const verb = changes.length === 0 ? "Up to date with" : dryRun ? "Would update from" : "Updated from";
   const next = changes.length > 0 && !dryRun && existsSync(join(root, "ws.yaml")) ? "Next: `ws publish`.\n" : "";

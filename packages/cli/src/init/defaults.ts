@@ -1,15 +1,17 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
+import { TARGETS } from "@ws/overrides-render";
 import { detectTargets } from "@ws/overrides-render/import";
 import { writeFileSafely } from "@ws/appdata";
 import { loadWorkspace } from "@ws/overrides-render/workspace";
 import { SENTINEL_PATH, SentinelError } from "@ws/sentinel";
 import { ignoreInGit, type TemplateChange } from "@ws/sentinel/template";
 import type { Diagnostic } from "../command.js";
-import { CLAUDE_SETTINGS, VERIFIED_TARGETS, configFile, localStub, starterNotes } from "./starter-files.js";
+import { CLAUDE_SETTINGS, configFile, localStub, starterNotes } from "./starter-files.js";
 
 const STUB = "CLAUDE.local.md";
 const NESTED_SEARCH_DEPTH = 4;
+const VERIFIED_TARGETS = TARGETS.filter(({ verified }) => verified).map(({ id }) => id);
 
 export interface DefaultsPlan {
   targets: string[];

@@ -1,6 +1,3 @@
-/** The harnesses whose behaviour ws has observed in the running program. */
-export const VERIFIED_TARGETS = ["claude", "codex", "gemini-cli", "opencode", "copilot"];
-
 export function configFile(targets: readonly string[]): string {
   return `# The harnesses that notes are published to. \`ws matrix\` lists them all.
 targets: [${targets.join(", ")}]

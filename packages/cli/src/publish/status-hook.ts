@@ -2,7 +2,7 @@ import { TARGETS, canonicalTargets, parseNote, writeNote, type Note } from "@ws/
 import type { Config } from "@ws/overrides-render/workspace";
 import { hookCommand, isHookTarget } from "@ws/status-checks";
 
-const TIMEOUT_SECONDS = 30;
+export const TIMEOUT_SECONDS = 30;
 
 /** The status hook as an ordinary hook note, so that publishing installs, refreshes and removes it like any other. */
 export function statusHookNotes({ status, targets }: Config): Note[] {

@@ -1,28 +1,16 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { decodeText, encodeText, withFileLock, writeFileSafely, type DecodedText } from "@ws/appdata";
+import { editHookFile } from "@ws/overrides-render/publish";
 import { isStatusHookCommand, type HookTarget } from "@ws/status-checks";
-
-/** The renderer's `editHookFile`, which knows each harness's file format. */
-export type HookFileEditor = (edit: {
-  target: HookTarget;
-  text: string;
-  add?: { event: string; command: string; timeout?: number };
-  remove?: (command: string) => boolean;
-}) => string;
+import { TIMEOUT_SECONDS } from "../publish/status-hook.js";
 
 export type HookChange = "installed" | "removed" | "unchanged";
 
 const MAX_BYTES = 64 * 1024 * 1024;
-const TIMEOUT_SECONDS = 30;
 
 /** Makes `command` the one status hook in a user's file, or with `undefined` takes it out. Other hooks stay. */
-export function setUserHook(
-  path: string,
-  target: HookTarget,
-  command: string | undefined,
-  edit: HookFileEditor,
-): HookChange {
+export function setUserHook(path: string, target: HookTarget, command: string | undefined): HookChange {
   // The lock would create the harness's folder.
   if (command === undefined && !statSync(path, { throwIfNoEntry: false })) return "unchanged";
   return withFileLock(path, () => {
@@ -31,7 +19,7 @@ export function setUserHook(
     const isInstalled = isStatusHookCommand(text);
     if (command === undefined) {
       if (!isInstalled) return "unchanged";
-      const rest = isPlugin ? "" : edit({ target, text, remove: isStatusHookCommand });
+      const rest = isPlugin ? "" : editHookFile({ target, text, remove: isStatusHookCommand });
       if (rest === text) return "unchanged";
       if (basename(path).startsWith("ws-status.") && holdsNothing(rest)) rmSync(path);
       else writeFileSafely(path, encodeText(rest.trim() === "" ? "{}\n" : rest, encoding));
@@ -42,7 +30,7 @@ export function setUserHook(
     // An entry that moves in its list needs a new approval in Codex, so a current one is left where it is.
     if (!isPlugin && text.includes(JSON.stringify(command))) return "unchanged";
     const add = { event: "SessionStart", command, timeout: TIMEOUT_SECONDS };
-    const next = edit({ target, text: isPlugin ? "" : text, add, remove: isStatusHookCommand });
+    const next = editHookFile({ target, text: isPlugin ? "" : text, add, remove: isStatusHookCommand });
     if (next === text) return "unchanged";
     writeFileSafely(path, encodeText(next, encoding));
     return "installed";

@@ -1,8 +1,5 @@
+import { escapeChar } from "../text.js";
 import { isMap, type Fields } from "../values.js";
-
-function escapeChar(char: string): string {
-  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-}
 
 /** Half a surrogate pair cannot be written in TOML, nor saved as UTF-8. */
 function wellFormed(text: string): string {

@@ -7,7 +7,7 @@ import { findFrontmatter } from "../note/split.js";
 import type { Note } from "../note/types.js";
 import { writeNote, type NoteChange } from "../note/write.js";
 import type { Asset, LoadedNote } from "../publish/load-notes.js";
-import type { Routing } from "../publish/outputs.js";
+import { startRouting } from "../publish/outputs.js";
 import { routeNotes } from "../publish/route.js";
 import type { Settings } from "../publish/settings.js";
 import { overrideBlockPath } from "../render/overrides.js";
@@ -174,15 +174,7 @@ function addComments(text: string, comments: readonly string[]): string {
 
 /** A note that a publish would refuse must not be made: it would block every other note. */
 function findRefusal(scan: Scan, settings: Settings, { note, assets }: BuiltNote): Diagnostic | undefined {
-  const routing: Routing = {
-    disk: scan.disk,
-    targets: scan.enabled,
-    options: settings.render,
-    vacated: new Set(),
-    files: [],
-    parts: [],
-    diagnostics: [],
-  };
+  const routing = startRouting(scan.disk, scan.enabled, settings.render, []);
   routeNotes(routing, [{ note, assets }]);
   return routing.diagnostics.find(({ severity }) => severity === "error");
 }

@@ -1,10 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { diagnostic, type Diagnostic } from "../diagnostics.js";
 import { attempt } from "../errors.js";
-import { parseSettings } from "../shared/open.js";
+import { readSettingsFile } from "../shared/open.js";
 import { placesOf } from "../targets/locations.js";
 import { isMap, unique } from "../values.js";
-import { readText } from "../workspace/disk.js";
 import type { Fit } from "./fit.js";
 import type { Item, Scan } from "./item.js";
 
@@ -47,8 +46,7 @@ export function findRestraint(
   );
   const file = files.find(
     (path) =>
-      scan.disk.exists(path) &&
-      attempt([], path, () => restrictsByName(parseSettings(path, readText(scan.disk, path) ?? ""), name)),
+      scan.disk.exists(path) && attempt([], path, () => restrictsByName(readSettingsFile(scan.disk, path), name)),
   );
   return file && `a setting in ${file}`;
 }

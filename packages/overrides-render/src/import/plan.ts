@@ -5,11 +5,12 @@ import { attempt } from "../errors.js";
 import type { Kind } from "../note/fields.js";
 import { trustedRecords } from "../publish/ledger.js";
 import { loadVault } from "../publish/load-notes.js";
-import { hashComments, recordPart } from "../publish/match-parts.js";
+import { hashComments, recordKey, recordPart } from "../publish/match-parts.js";
 import { readSettings } from "../publish/settings.js";
 import type { StagedFile } from "../publish/staging.js";
 import { keyedSpec } from "../targets/define.js";
-import { allTargets, findTarget, unknownTarget } from "../targets/registry.js";
+import { templateFolder } from "../targets/locations.js";
+import { allTargets, findTargets } from "../targets/registry.js";
 import type { Target } from "../targets/types.js";
 import { unique } from "../values.js";
 import { CONFIG_FILE } from "../workspace/config.js";
@@ -79,8 +80,8 @@ function adopt(work: ImportWork, item: Item, note: string, noteTargets: string[]
     for (const file of item.files) manifest.files[file.path] = { hash: hashContent(file.bytes), note, targets };
     return;
   }
-  const [key, record] = recordPart({ ...part, file: path, note, targets });
-  manifest.parts[key] = { ...record, adopted: true, comments: hashComments(part) };
+  const record = recordPart({ ...part, file: path, note, targets });
+  manifest.parts[recordKey(record)] = { ...record, adopted: true, comments: hashComments(part) };
   if (part.type === "text") return;
   // Lists and maps that the publish empties go, and so does a side file with nothing else in it.
   const holder = part.type === "hook" ? part.at : part.at.slice(0, -1);
@@ -122,7 +123,7 @@ function readItems(scan: Scan, sources: readonly Target[]): Item[] {
 /** Whether another source's skills are links to this one's. As two targets, they would fight over one file. */
 function isLinkedTo(disk: Disk, target: Target, sources: readonly Target[]): boolean {
   const skillsOf = ({ kinds }: Target): string[] =>
-    kinds.skill ? listFiles(disk, kinds.skill.path.replace(/\/\{.*/, ""), []).map((path) => disk.resolve(path)) : [];
+    kinds.skill ? listFiles(disk, templateFolder(kinds.skill.path), []).map((path) => disk.resolve(path)) : [];
   const mine = new Set(skillsOf(target));
   return sources.some((other) => other.verified && skillsOf(other).some((path) => mine.has(path)));
 }
@@ -134,9 +135,7 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
   const diagnostics = [...workspace.diagnostics];
   const everyTarget = allTargets(options.targets);
   const sources = unique(
-    (options.from ?? detectTargets(root, options.targets)).flatMap(
-      (name) => findTarget(name, options.targets) ?? (diagnostics.push(unknownTarget(name, {}, options.targets)), []),
-    ),
+    findTargets(options.from ?? detectTargets(root, options.targets), options.targets, diagnostics),
   );
   const newTargets = configured
     ? undefined

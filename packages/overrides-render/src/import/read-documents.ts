@@ -8,7 +8,7 @@ import { readMarkdown } from "../note/split.js";
 import { summarise } from "../render/document.js";
 import { parseToml, scanToml } from "../shared/toml-read.js";
 import { keySpec } from "../targets/define.js";
-import { placesOf } from "../targets/locations.js";
+import { placesOf, templateFolder } from "../targets/locations.js";
 import { ARGUMENTS_IN_WORDS } from "../targets/schemas.js";
 import type { BodySyntax, DocumentSpec, Target } from "../targets/types.js";
 import { escapeRegExp, slugify, toLf, withoutCodeBlocks } from "../text.js";
@@ -173,7 +173,7 @@ function readDocument(
 function findSources(scan: Scan, kind: Kind, templates: readonly string[]): Source[] {
   const sources = templates.flatMap((template): Source[] => {
     if (kind !== "skill") return findByTemplate(scan, template).map((found) => ({ ...found, assets: [] }));
-    const folder = template.replace(/\/\{.*/, "");
+    const folder = templateFolder(template);
     const skills = groupNoteFiles(listFiles(scan.disk, folder, scan.diagnostics), folder).filter(({ path }) =>
       SKILL_FILE.test(path.slice(folder.length + 1)),
     );

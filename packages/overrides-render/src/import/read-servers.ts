@@ -7,7 +7,7 @@ import { openEditor, parseSettings } from "../shared/open.js";
 import { placesOf } from "../targets/locations.js";
 import type { McpSpec, Target } from "../targets/types.js";
 import { escapeRegExp, slugify } from "../text.js";
-import { getAt, isEmpty, isMap, mapValues, own, pick, sameData, type Fields } from "../values.js";
+import { getAt, isEmpty, isMap, isScalar, mapValues, own, pick, sameData, type Fields } from "../values.js";
 import { readText } from "../workspace/disk.js";
 import { leave, newItem, notImported, type Item, type Scan } from "./item.js";
 import { asList } from "../render/read-tools.js";
@@ -61,9 +61,8 @@ function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: F
   if (![native.command, native.url, native[spec.otherUrlKey ?? "url"]].some(Boolean))
     return skip(`the server "${name}" has no command and no URL.`);
   const { fields, carried } = readFields(spec, native);
-  const isText = (value: unknown): boolean => ["string", "number", "boolean"].includes(typeof value);
   const odd = Object.keys(carried).find(
-    (key) => !isText(native[key]) && !Object.values(native[key] ?? [null]).every(isText),
+    (key) => !isScalar(native[key]) && !Object.values(native[key] ?? [null]).every(isScalar),
   );
   if (odd) return skip(`"${odd}" of the server "${name}" holds something other than text.`);
   if (spec.otherUrlKey && /\/sse\/?$/.test(String(native.url))) native.type ??= "sse";

@@ -5,7 +5,7 @@ import { startJob, type RenderOptions } from "../render/job.js";
 import { overrideBlockPath, readOverride } from "../render/overrides.js";
 import { render } from "../render/render.js";
 import { keyedSpec } from "../targets/define.js";
-import { findTarget, unknownTarget } from "../targets/registry.js";
+import { resolveTarget } from "../targets/registry.js";
 import type { Target } from "../targets/types.js";
 import { getAt } from "../values.js";
 import { readYaml } from "../yaml/read.js";
@@ -31,9 +31,9 @@ export function parseValue(typed: string): unknown {
  * checked against the matrix first. Every other byte stays.
  */
 export function editOverride(text: string, edit: OverrideEdit, options: RenderOptions = {}): Result<{ text: string }> {
-  const targets = typeof edit.target === "string" ? options.targets : [edit.target, ...(options.targets ?? [])];
-  const target = typeof edit.target === "string" ? findTarget(edit.target, targets) : edit.target;
-  if (!target) return { ok: false, diagnostics: [unknownTarget(String(edit.target), {}, targets)] };
+  const resolved = resolveTarget(edit.target, options.targets);
+  if (!resolved.ok) return resolved;
+  const { target, targets } = resolved;
   const settings = { ...options, targets };
   const before = parseNote(text, settings);
   if (!before.ok) return before;

@@ -1,8 +1,6 @@
 import { splitList } from "../text.js";
-import { isMap, mapValues, readFlag } from "../values.js";
+import { isMap, isScalar, mapValues, readFlag } from "../values.js";
 import type { FieldType } from "./fields.js";
-
-const isScalar = (value: unknown): boolean => ["string", "number", "boolean"].includes(typeof value);
 
 function readScalars(value: unknown): string[] | undefined {
   return Array.isArray(value) && value.every(isScalar) ? value.map(String) : undefined;

@@ -125,7 +125,7 @@ function compareFile(
   const kept = all.filter((match) => !isActedOn(match) && match.record);
   for (const { record } of kept) keep(record);
   for (const { wanted, state, record } of all.filter(isActedOn)) {
-    if (wanted) keep({ ...recordPart(wanted)[1], comments: state ? undefined : record?.comments });
+    if (wanted) keep({ ...recordPart(wanted), comments: state ? undefined : record?.comments });
   }
 
   warnOfTwinHooks(ledger, editor, all);

@@ -9,6 +9,7 @@ import { jsonEditor } from "../shared/json-editor.js";
 import { parseSettings } from "../shared/open.js";
 import { findTarget } from "../targets/registry.js";
 import type { Target } from "../targets/types.js";
+import { toLf } from "../text.js";
 import { isMap, sameData } from "../values.js";
 import { emitMarkdown } from "../yaml/emit.js";
 import { commandOf } from "./match-parts.js";
@@ -50,7 +51,7 @@ export function editHookFile({ target: name, text, add, remove = () => false }: 
     !added.some((hook) => sameData(toPart(hook), { type: part.type, at: part.at, value: part.value }));
 
   if (spec.format === "plugin") {
-    const old = text.trim() === "" ? [] : readHookPlugin(text.replaceAll("\r\n", "\n"));
+    const old = text.trim() === "" ? [] : readHookPlugin(toLf(text));
     if (!old) throw new RenderError("foreign-file", "ws did not write this plugin, so it leaves it alone.");
     const hooks = [
       ...old.filter((hook) => !goes(toPart(hook)) && !added.some((other) => sameData(other, hook))),

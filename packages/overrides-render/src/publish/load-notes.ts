@@ -34,9 +34,9 @@ export interface Vault {
 
 /** A README or a page of prose in the vault is no note, and no mistake either. */
 function isProse(text: string, options: ParseOptions): boolean {
-  const hasOwnKeys = new RegExp(`^${options.stem ?? DEFAULT_STEM}-[\\w-]+:`, "im").test(text);
-  if (readPath(options).kind === undefined) return !hasOwnKeys;
-  return /\/README\.md$/i.test(options.path ?? "") && !/^\s*---/.test(text);
+  if (readPath(options).kind !== undefined) return /\/README\.md$/i.test(options.path ?? "") && !/^\s*---/.test(text);
+  const ownKey = new RegExp(`^${options.stem ?? DEFAULT_STEM}-[\\w-]+:`, "im");
+  return !ownKey.test(text);
 }
 
 export function loadNote(

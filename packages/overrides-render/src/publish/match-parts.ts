@@ -111,10 +111,10 @@ export function matchParts(editor: Editor, wanted: readonly PartOutput[], record
   });
 }
 
-export function recordPart(part: PartOutput): [key: string, record: PartRecord] {
+export function recordPart(part: PartOutput): PartRecord {
   const { file, type, at, note, targets } = part;
   const command = commandOf(part);
-  const record = {
+  return {
     file,
     type,
     at,
@@ -123,7 +123,6 @@ export function recordPart(part: PartOutput): [key: string, record: PartRecord] 
     targets,
     command: command === undefined ? undefined : sha256(command),
   };
-  return [recordKey(record), record];
 }
 
 export function recordKey({ file, type, at, hash }: PartRecord): string {

@@ -46,6 +46,16 @@ export interface RenderedNote {
   renderings: Rendering[];
 }
 
+export function startRouting(
+  disk: Disk,
+  targets: readonly Target[],
+  options: RenderOptions,
+  diagnostics: Diagnostic[],
+  vacated: ReadonlySet<string> = new Set(),
+): Routing {
+  return { disk, targets, options, vacated, files: [], parts: [], diagnostics };
+}
+
 export function origin(note: Note, targets: readonly Target[]): Origin {
   return { note: note.path ?? note.id, targets: targets.map(({ id }) => id) };
 }

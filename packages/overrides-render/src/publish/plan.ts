@@ -14,7 +14,7 @@ import { compareShared, type SharedFile } from "./compare-shared.js";
 import { driftError, needsForce } from "./drift-report.js";
 import { isSelected, trustedRecords, type Ledger, type Records } from "./ledger.js";
 import { loadVault } from "./load-notes.js";
-import type { Routing } from "./outputs.js";
+import { startRouting } from "./outputs.js";
 import { routeNotes } from "./route.js";
 import { readSettings } from "./settings.js";
 
@@ -156,15 +156,7 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
   const records = trustedRecords(history, everyTarget, diagnostics);
   checkVault(disk, config.vault, records, diagnostics);
   const vault = loadVault(disk, settings.render, diagnostics, options.onProgress);
-  const routing: Routing = {
-    disk,
-    targets: settings.targets,
-    options: settings.render,
-    vacated: vacatedFiles(records),
-    files: [],
-    parts: [],
-    diagnostics,
-  };
+  const routing = startRouting(disk, settings.targets, settings.render, diagnostics, vacatedFiles(records));
   routeNotes(
     routing,
     [...vault.notes, ...(options.extraNotes ?? []).map((note) => ({ note, assets: [] }))],

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { hasErrors, refusal, type Diagnostic, type Result } from "../diagnostics.js";
 import { attempt } from "../errors.js";
 import { editOverride, type OverrideEdit } from "../note/edit-override.js";
-import { findTarget, unknownTarget } from "../targets/registry.js";
+import { findTargets } from "../targets/registry.js";
 import { didYouMean, foldCase } from "../text.js";
 import { unique } from "../values.js";
 import { decode, openDisk, type Disk } from "../workspace/disk.js";
@@ -11,7 +11,7 @@ import { SKILL_FILE, listNotes, type NoteFiles } from "../workspace/vault.js";
 import { encodeText } from "@ws/appdata";
 import { showPart } from "./compare-shared.js";
 import { loadNote, type Vault } from "./load-notes.js";
-import type { Routing } from "./outputs.js";
+import { startRouting } from "./outputs.js";
 import type { PublishOptions } from "./plan.js";
 import { routeNotes } from "./route.js";
 import { readSettings } from "./settings.js";
@@ -58,23 +58,13 @@ export function previewNote(
   const disk = openDisk(workspace.root);
   const diagnostics = [...workspace.diagnostics];
   const settings = readSettings(workspace, disk, options.targets, diagnostics);
-  const only = options.only?.flatMap(
-    (name) => findTarget(name, options.targets) ?? (diagnostics.push(unknownTarget(name, {}, options.targets)), []),
-  );
+  const only = options.only && findTargets(options.only, options.targets, diagnostics);
   const found = findNote(disk, workspace.config.vault, query, diagnostics);
   if (!found.ok) return found;
   const vault: Vault = { notes: [], sources: {} };
   loadNote(disk, found.files, settings.render, vault, diagnostics);
   const targets = unique([...settings.targets, ...(only ?? [])]);
-  const routing: Routing = {
-    disk,
-    targets,
-    options: settings.render,
-    vacated: new Set(),
-    files: [],
-    parts: [],
-    diagnostics,
-  };
+  const routing = startRouting(disk, targets, settings.render, diagnostics);
   routeNotes(routing, vault.notes);
   const isShown = (ids: readonly (string | undefined)[]): boolean => !only || only.some(({ id }) => ids.includes(id));
   const shown = diagnostics.filter(({ target }) => target === undefined || isShown([target]));

@@ -3,11 +3,12 @@ import { attempt } from "../errors.js";
 import type { RenderedDocument } from "../render/document.js";
 import { mayWiden, withhold } from "../render/job.js";
 import { isDelivered, type Rendering } from "../render/render.js";
-import { parseSettings } from "../shared/open.js";
+import { readSettingsFile } from "../shared/open.js";
+import { templateFolder } from "../targets/locations.js";
 import type { DocumentSpec, Target } from "../targets/types.js";
 import { foldCase } from "../text.js";
 import { getAt, isMap, merge, own } from "../values.js";
-import { decode, readText } from "../workspace/disk.js";
+import { decode } from "../workspace/disk.js";
 import { emitYaml } from "../yaml/emit.js";
 import { readYaml } from "../yaml/read.js";
 import {
@@ -25,7 +26,6 @@ import { keepOuterPermissions } from "./route-permissions.js";
 type Copy = Rendering & { document: RenderedDocument };
 
 const isCopy = (rendering: Rendering): rendering is Copy => isDelivered(rendering) && rendering.document !== undefined;
-const folderOf = ({ document }: Copy): string => document.spec.path.replace(/\/\{.*/, "");
 
 /** A command that goes out as a skill, or the reverse, gives way to a note that is of that kind by itself. */
 function yieldToNativeNotes(notes: readonly RenderedNote[]): void {
@@ -65,7 +65,7 @@ function hideSkill(routing: Routing, reader: Target, spec: DocumentSpec, copy: C
   if (!spec.hideSkill) return undefined;
   const { paths, at, value } = spec.hideSkill;
   const file = chooseFile(routing.disk, paths);
-  const settings = attempt([], file, () => parseSettings(file, readText(routing.disk, file) ?? ""));
+  const settings = attempt([], file, () => readSettingsFile(routing.disk, file));
   const name = String(copy.document.fields.name ?? copy.note.name);
   const levels = at.map((_, depth) => getAt(settings, at.slice(0, depth + 1)) ?? {});
   const isOverruled = (rules: unknown, key: string | undefined): boolean => {
@@ -102,7 +102,7 @@ function checkCrossRead(routing: Routing, { note, renderings }: RenderedNote, re
       copy.document.spec === copy.target.kinds[kind] || (reader.kinds.command === "skill" && spec?.ownCopyWins);
     if (!spec?.alsoReads?.includes(copy.target.id) || !isRead) continue;
     const hasOwn = mine !== undefined && isCopy(mine) && mine.document.spec === spec;
-    const where = folderOf(copy);
+    const where = templateFolder(copy.document.spec.path);
     if (hasOwn && spec.ownCopyWins) {
       const name = kind === "skill" ? nameAsSkill(copy) : undefined;
       if (name === undefined || name === nameAsSkill(mine)) return false;

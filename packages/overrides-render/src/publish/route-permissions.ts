@@ -1,11 +1,10 @@
 import { attempt } from "../errors.js";
 import type { RenderedDocument } from "../render/document.js";
 import type { Rendering } from "../render/render.js";
-import { parseSettings } from "../shared/open.js";
+import { readSettingsFile } from "../shared/open.js";
 import type { DocumentSpec, Target } from "../targets/types.js";
 import { escapeRegExp } from "../text.js";
 import { getAt, groupBy, isMap, merge, own, sameData, type Fields } from "../values.js";
-import { readText } from "../workspace/disk.js";
 import { readHistory } from "../workspace/manifest.js";
 import { emitMarkdown } from "../yaml/emit.js";
 import type { Routing } from "./outputs.js";
@@ -44,9 +43,7 @@ function readOuterRules(routing: Routing, target: Target, { outerPermissions, to
   const { disk } = routing;
   const { builtIn, paths } = outerPermissions;
   const { key, switchesKey = "" } = toolLimit;
-  const settings = paths
-    .map((path) => attempt([], path, () => parseSettings(path, readText(disk, path) ?? "")) ?? {})
-    .reduce(merge);
+  const settings = paths.map((path) => attempt([], path, () => readSettingsFile(disk, path)) ?? {}).reduce(merge);
   const isRule = ({ file, at }: { file: string; at: string[] }): boolean => paths.includes(file) && at[0] === key;
   // What ws wrote there last time may be about to go, so its own rules come from this run.
   const manifests = settings[key] === undefined ? [] : readHistory(disk).manifests;

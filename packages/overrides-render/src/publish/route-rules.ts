@@ -7,7 +7,7 @@ import { fillPath } from "../render/document.js";
 import { reportDropped } from "../render/job.js";
 import { isDelivered } from "../render/render.js";
 import { FENCE_MARKER, fence, unfencedText } from "../shared/markdown-editor.js";
-import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS } from "../targets/locations.js";
+import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS, templateFolder } from "../targets/locations.js";
 import type { Target } from "../targets/types.js";
 import { importsIn, show, trimLines } from "../text.js";
 import { isEmpty, own } from "../values.js";
@@ -146,7 +146,7 @@ function reportReach(
   for (const reader of routing.targets) {
     const paths = route.channels
       .filter(({ via, readers }) => readers.includes(reader) && (via !== "shared" || readsShared(reader)))
-      .map(({ path }) => path.replace(/\/\{.*/, ""));
+      .map(({ path }) => templateFolder(path));
     if (paths.length > 0 && !wanted.includes(reader)) reportLeak(routing, note, reader, paths.join(" and "), undefined);
     else if (paths.length > 1)
       reportCrossRead(

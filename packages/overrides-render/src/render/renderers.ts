@@ -3,7 +3,7 @@ import { emitToml, emitTomlKey } from "../formats/toml.js";
 import type { Kind } from "../note/fields.js";
 import { parseNote } from "../note/parse.js";
 import type { Note } from "../note/types.js";
-import { findTarget, unknownTarget } from "../targets/registry.js";
+import { findTarget, resolveTarget, unknownTarget } from "../targets/registry.js";
 import type { HookSpec, Target } from "../targets/types.js";
 import { groupBy, nest, type Fields } from "../values.js";
 import type { RenderedFile } from "./document.js";
@@ -25,9 +25,9 @@ function start(
   options: RenderOptions,
   kind?: Kind,
 ): Result<{ rendering: Rendering }> {
-  const targets = typeof name === "string" ? options.targets : [name, ...(options.targets ?? [])];
-  const target = typeof name === "string" ? findTarget(name, targets) : name;
-  if (!target) return { ok: false, diagnostics: [unknownTarget(String(name), {}, targets)] };
+  const resolved = resolveTarget(name, options.targets);
+  if (!resolved.ok) return resolved;
+  const { target, targets } = resolved;
   const parsed: Result<{ note: Note }> =
     typeof source === "string"
       ? parseNote(source, { kind, ...options, targets })

@@ -1,4 +1,5 @@
 import type { Fields } from "../values.js";
+import { readText, type Disk } from "../workspace/disk.js";
 import type { Scaffold } from "../workspace/manifest.js";
 import type { Editor } from "./editor.js";
 import { jsonEditor } from "./json-editor.js";
@@ -25,4 +26,9 @@ export function openEditor(path: string, text: string, scaffold: Scaffold, base?
 export function parseSettings(path: string, text: string): Fields {
   if (text.trim() === "") return {};
   return formatOf(path) === "toml" ? parseToml(text) : (nodeValue(parseJsonTree(text)) as Fields);
+}
+
+/** The same, from the disk. A missing file holds no settings. */
+export function readSettingsFile(disk: Disk, path: string): Fields {
+  return parseSettings(path, readText(disk, path) ?? "");
 }

@@ -13,6 +13,11 @@ export function placesOf(spec: Pick<KeyedSpec, "path" | "alsoAt">): string[] {
   return [spec.path, ...(spec.alsoAt ?? [])];
 }
 
+/** The folder that holds all that a template gives. */
+export function templateFolder(template: string): string {
+  return template.replace(/\/\{.*/, "");
+}
+
 /** Matches the paths that a template gives; the first group is the note's id. */
 export function templatePattern(template: string): string {
   return escapeRegExp(template).replace("\\{name\\}", "([^/]+)").replace("\\{path\\}", "(.+)");

@@ -1,4 +1,4 @@
-import { diagnostic, type Diagnostic, type Place } from "../diagnostics.js";
+import { diagnostic, type Diagnostic, type Place, type Result } from "../diagnostics.js";
 import { didYouMean } from "../text.js";
 import { unique } from "../values.js";
 import { claude } from "./claude.js";
@@ -55,4 +55,28 @@ export function unknownTarget(name: string, place?: Place, custom?: readonly Tar
   const hint = spelling ? ` Did you mean "${canonicalTarget(spelling, custom)}"?` : "";
   const message = `"${name}" is not a target.${hint} Targets: ${targets.map(({ id }) => id).join(", ")}.`;
   return diagnostic("error", "unknown-target", message, place);
+}
+
+/** The targets that `names` stand for. Each unknown name adds an error to `diagnostics`. */
+export function findTargets(
+  names: readonly string[],
+  custom: readonly Target[] | undefined,
+  diagnostics: Diagnostic[],
+): Target[] {
+  return names.flatMap((name) => {
+    const target = findTarget(name, custom);
+    if (!target) diagnostics.push(unknownTarget(name, {}, custom));
+    return target ?? [];
+  });
+}
+
+/** A target given by name or as an object, with the caller's own targets, which such an object joins. */
+export function resolveTarget(
+  given: Target | string,
+  custom: readonly Target[] | undefined,
+): Result<{ target: Target; targets: readonly Target[] | undefined }> {
+  const targets = typeof given === "string" ? custom : [given, ...(custom ?? [])];
+  const target = typeof given === "string" ? findTarget(given, targets) : given;
+  if (!target) return { ok: false, diagnostics: [unknownTarget(String(given), {}, targets)] };
+  return { ok: true, target, targets, diagnostics: [] };
 }

@@ -1,3 +1,4 @@
+import { escapeChar } from "../text.js";
 import { isEmpty, isMap, type Fields } from "../values.js";
 
 const PLAIN = /^\p{L}[\p{L}\p{M}\p{N} _.,;/()'+=?$-]*$/u;
@@ -7,8 +8,7 @@ const KEYWORD = /^(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i;
 function emitText(text: string, inFlow: boolean): string {
   const isPlain = PLAIN.test(text) && !KEYWORD.test(text) && !text.endsWith(" ") && !text.includes("---");
   if (isPlain && !(inFlow && /[,?]/.test(text))) return text;
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-/g, escape);
+  return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-/g, escapeChar);
 }
 
 /** A value on one line. */

@@ -9,7 +9,7 @@ import { runGit } from "./git.js";
 import { planSeed, planUpdate, trackedFiles, type Step } from "./plan.js";
 import { RECORD_PATH, readRecord, writeRecord, type AppliedTemplate, type TemplateRecord } from "./record.js";
 import { checkLinks } from "./safety.js";
-import { isLocal, isRemote, loadTemplate, resolveSource } from "./source.js";
+import { isLocal, isRemote, loadTemplate, resolveSource, shareable } from "./source.js";
 import type { FetchOptions, TemplateResult, TemplateSource } from "./types.js";
 
 /** How a workspace is seeded. */
@@ -106,10 +106,6 @@ function resolveFor(root: string, template: TemplateSource, cwd: string | undefi
     throw new SentinelError("template-invalid", `The workspace is inside the template, ${from.source}. Move it out.`);
   }
   return from;
-}
-
-function shareable(from: TemplateSource): TemplateSource {
-  return { ...from, source: withoutCredentials(from.source) };
 }
 
 /** For a committed file: no credentials and no absolute path. */

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { OptionsFile, StateFile, configDir, stateDir, withFileLock, type OptionsData } from "@ws/appdata";
 import { SentinelError } from "../error.js";
 import { withoutCredentials } from "./credentials.js";
-import { resolveSource } from "./source.js";
+import { resolveSource, shareable } from "./source.js";
 import type { TemplateSource } from "./types.js";
 
 const SEGMENT = "template";
@@ -104,8 +104,7 @@ export class SavedTemplates {
   }
 
   #storable(template: TemplateSource): TemplateSource {
-    const from = resolveSource(template, this.#cwd);
-    return { ...from, source: withoutCredentials(from.source) };
+    return shareable(resolveSource(template, this.#cwd));
   }
 
   #locked<T>(work: () => T): T {

@@ -33,6 +33,10 @@ export function resolveSource({ source, ref }: TemplateSource, cwd = process.cwd
   return { source: isRemote(source) && !existsSync(path) ? source : path, ...(ref && { ref }) };
 }
 
+export function shareable(from: TemplateSource): TemplateSource {
+  return { ...from, source: withoutCredentials(from.source) };
+}
+
 /** Whether a resolved source is a path on this machine. */
 export function isLocal(source: string): boolean {
   return isAbsolute(source);

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { CheckContext } from "../context.js";
-import { attempt, isObject, listFolder, parseObject, readText, stat, withoutComments } from "../files.js";
+import { attempt, isObject, listFolder, listOf, parseObject, readText, stat, withoutComments } from "../files.js";
 import { SCOPE_VARIABLE, isStatusHookCommand, programOf, userHookFile } from "./commands.js";
 import { HOOK_PROTOCOLS, type HookTarget } from "./protocols.js";
 
@@ -74,8 +74,4 @@ function startHooksIn({ hooks, hooksConfig, disableAllHooks }: Record<string, un
       return [{ command, entry, position: `${groupIndex}:${index}` }];
     });
   });
-}
-
-function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }
