@@ -43,6 +43,12 @@ describe("without a template", () => {
     ]);
   });
 
+  test.each(["Claude Code", "claudecode", "claude-cli"])("seeds Claude Code's files for the target %s", (name) => {
+    const root = scratch({ "ws.yaml": `targets: [${name}]\n` });
+    expect(ws(root, ["init"]).status).toBe(0);
+    expect(Object.keys(readTree(root))).toEqual(expect.arrayContaining([".claude/settings.json", "CLAUDE.local.md"]));
+  });
+
   test("never replaces a file, not even under --force", () => {
     const files = {
       "ws.yaml": "targets: Claude Code\nvault: notes\n",

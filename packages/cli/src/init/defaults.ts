@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { TARGETS } from "@ws/overrides-render";
+import { TARGETS, canonicalTargets } from "@ws/overrides-render";
 import { detectTargets } from "@ws/overrides-render/import";
 import { writeFileSafely } from "@ws/appdata";
 import { loadWorkspace } from "@ws/overrides-render/workspace";
@@ -31,7 +31,7 @@ export function planDefaults(root: string, force: boolean): DefaultsPlan {
   const targets = workspace?.config.targets ?? (found.length > 0 ? found : VERIFIED_TARGETS);
   const diagnostics = [...(workspace?.diagnostics ?? [])];
   const files = new Map([["ws.yaml", configFile(targets)]]);
-  const forClaude = targets.some((target) => /^claude[ _-]?(code)?$/i.test(target));
+  const forClaude = canonicalTargets(targets).includes("claude");
 
   // A teammate's fresh clone has no sentinel, and must not get back the defaults that the team deleted.
   if (force || !published) {
