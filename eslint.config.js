@@ -2,6 +2,32 @@ import js from "@eslint/js";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
+/** The packages that each may import. None imports upwards. */
+const BENEATH = {
+  appdata: [],
+  repo: ["appdata"],
+  outputs: ["appdata", "repo"],
+  harnesses: ["repo"],
+  fetch: ["repo"],
+  "overrides-render": ["appdata", "repo", "outputs", "harnesses"],
+  "prompt-roots": ["appdata", "repo", "harnesses"],
+  "status-checks": ["appdata", "repo", "harnesses"],
+  sentinel: ["appdata", "repo", "fetch"],
+  cli: ["appdata", "repo", "harnesses", "overrides-render", "prompt-roots", "status-checks", "sentinel"],
+};
+
+function restrictImports(beneath, ...further) {
+  const patterns = [
+    {
+      regex: `^@ws/(?!(?:${beneath.join("|")})(?:/[\\w-]+)?$)`,
+      message: "Import only the entries of packages beneath this one.",
+    },
+    { regex: "^\\.\\./.*/src/", message: "Use the other package's entry." },
+    ...further,
+  ];
+  return { "no-restricted-imports": ["error", { patterns }] };
+}
+
 export default tseslint.config(
   { ignores: ["**/dist", "**/.cache"] },
   js.configs.recommended,
@@ -9,7 +35,6 @@ export default tseslint.config(
   {
     languageOptions: { globals: globals.node },
     rules: {
-      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }],
       // Several modules exist to find and escape control characters.
       "no-control-regex": "off",
     },
@@ -17,15 +42,42 @@ export default tseslint.config(
   {
     files: ["packages/*/src/**/*.ts"],
     ignores: ["**/*.test.ts"],
+    extends: [tseslint.configs.recommendedTypeCheckedOnly],
+    languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/consistent-type-imports": ["error", { disallowTypeAnnotations: false }],
+      "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
+      // The released types declare plain functions as methods, and none of them uses `this`.
+      "@typescript-eslint/unbound-method": "off",
+      // `String` of a parsed value is how a message shows whatever a person wrote.
+      "@typescript-eslint/no-base-to-string": "off",
       "no-console": "error",
-      "no-restricted-imports": [
-        "error",
-        { patterns: [{ group: ["@ws/*/src/*", "../**/packages/**"], message: "Use the sibling's public entry." }] },
-      ],
+      "no-nested-ternary": "error",
+      "no-sequences": ["error", { allowInParentheses: false }],
+      // Until a package is listed above, it may import no other.
+      ...restrictImports([]),
     },
   },
+  Object.entries(BENEATH).map(([name, beneath]) => ({
+    files: [`packages/${name}/src/**/*.ts`],
+    ignores: ["**/*.test.ts"],
+    rules: restrictImports(beneath),
+  })),
+  {
+    files: ["packages/harnesses/src/**/*.ts"],
+    ignores: ["**/*.test.ts", "packages/harnesses/src/targets/**"],
+    rules: restrictImports(BENEATH.harnesses, {
+      regex: "^zod|/targets/",
+      allowTypeImports: true,
+      message: "Facts load without zod.",
+    }),
+  },
+  {
+    // People commit this file as ws writes it, so a change of style alone would fail every `ws check`.
+    files: ["packages/harnesses/src/opencode/plugin/ws-hooks.js"],
+    rules: { "no-empty": ["error", { allowEmptyCatch: true }] },
+  },
+  { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }] } },
   { files: ["**/*.test.ts"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
 );

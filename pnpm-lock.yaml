@@ -102,12 +102,18 @@ importers:
       '@ws/appdata':
         specifier: workspace:*
         version: link:../appdata
+      '@ws/harnesses':
+        specifier: workspace:*
+        version: link:../harnesses
       '@ws/overrides-render':
         specifier: workspace:*
         version: link:../overrides-render
       '@ws/prompt-roots':
         specifier: workspace:*
         version: link:../prompt-roots
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
       '@ws/sentinel':
         specifier: workspace:*
         version: link:../sentinel
@@ -123,6 +129,54 @@ importers:
       typescript:
         specifier: ~6.0.3
         version: 6.0.3
+
+  packages/fetch:
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
+      '@types/yauzl':
+        specifier: 3.4.0
+        version: 3.4.0
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
+      yauzl:
+        specifier: ^3.4.0
+        version: 3.4.0
+
+  packages/harnesses:
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/outputs:
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
+      '@ws/appdata':
+        specifier: workspace:*
+        version: link:../appdata
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
+      diff:
+        specifier: ^8.0.2
+        version: 8.0.4
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
 
   packages/overrides-render:
     dependencies:
@@ -151,9 +205,15 @@ importers:
       '@ws/appdata':
         specifier: workspace:*
         version: link:../appdata
-      '@ws/prompt-roots':
+      '@ws/harnesses':
         specifier: workspace:*
-        version: link:../prompt-roots
+        version: link:../harnesses
+      '@ws/outputs':
+        specifier: workspace:*
+        version: link:../outputs
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
       tsup:
         specifier: 8.5.1
         version: 8.5.1(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
@@ -194,12 +254,27 @@ importers:
       '@ws/appdata':
         specifier: workspace:*
         version: link:../appdata
+      '@ws/harnesses':
+        specifier: workspace:*
+        version: link:../harnesses
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
       tsup:
         specifier: 8.5.1
         version: 8.5.1(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
       typescript:
         specifier: ~6.0.3
         version: 6.0.3
+
+  packages/repo:
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
+      '@ws/appdata':
+        specifier: workspace:*
+        version: link:../appdata
 
   packages/sentinel:
     dependencies:
@@ -216,12 +291,15 @@ importers:
       '@types/write-file-atomic':
         specifier: 4.0.3
         version: 4.0.3
-      '@types/yauzl':
-        specifier: 3.4.0
-        version: 3.4.0
       '@ws/appdata':
         specifier: workspace:*
         version: link:../appdata
+      '@ws/fetch':
+        specifier: workspace:*
+        version: link:../fetch
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
       fflate:
         specifier: 0.8.4
         version: 0.8.4
@@ -247,6 +325,12 @@ importers:
       '@ws/appdata':
         specifier: workspace:*
         version: link:../appdata
+      '@ws/harnesses':
+        specifier: workspace:*
+        version: link:../harnesses
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
       tsup:
         specifier: 8.5.1
         version: 8.5.1(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)

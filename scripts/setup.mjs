@@ -42,13 +42,14 @@ if (process.argv.includes("--no-build")) process.exit(0);
 // Siblings are bundled, so a change to any package outdates them all.
 const packages = readdirSync(join(root, "packages")).filter((name) => !name.startsWith("."));
 const inputs = packages.flatMap((name) =>
-  ["src", "build", "build", "package.json", "tsup.config.ts"].map((input) => join(root, "packages", name, input)),
+  ["src", "build", "package.json", "tsup.config.ts"].map((input) => join(root, "packages", name, input)),
 );
 const changed = Math.max(...[...inputs, installed, join(root, "tsup.base.ts")].map(newest));
 const tsup = join(root, "node_modules/tsup/dist/cli-default.js");
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : packages) {
   const folder = join(root, "packages", name);
-  const { main, bin } = readManifest(folder);
+  const { main, bin, private: isBundledOnly } = readManifest(folder);
+  if (isBundledOnly) continue;
   // The entry file is the evidence, since a failed build leaves a fresh but empty `dist`.
   if (newest(join(folder, main ?? bin.ws)) < changed) step(`Building ${name}`, process.execPath, [tsup], folder);
 }

@@ -1,16 +1,17 @@
 // What users may rely on. After a deliberate change, run `npm run update:api`, read the diff, and add a changeset.
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { COMMANDS, GLOBAL_FLAGS, type Flag } from "../packages/cli/src/flags.js";
+import { publishedPackages } from "../test-support/packages.js";
 import { read } from "../test-support/scratch.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { options } = ts.parseJsonConfigFileContent(JSON.parse(read(root, "tsconfig.base.json")), ts.sys, root);
-const libraries = readdirSync(join(root, "packages")).filter((name) => name !== "cli");
+const libraries = publishedPackages(root).filter((name) => name !== "cli");
 const entryPointsOf = (name: string) =>
   Object.keys(JSON.parse(read(root, `packages/${name}/package.json`)).exports)
     .filter((subpath) => subpath !== "./package.json")
@@ -29,7 +30,7 @@ beforeAll(() => {
   expect(
     ts.createProgram(sources, { ...options, ...emit, typeRoots, rootDir: root, outDir }).emit().diagnostics,
   ).toEqual([]);
-  const paths = Object.fromEntries(entries.map((entry) => [entry, [declarationFile(entry)]]));
+  const paths = Object.fromEntries(Object.keys(options.paths!).map((entry) => [entry, [declarationFile(entry)]]));
   program = ts.createProgram(entries.map(declarationFile), { ...options, paths, types: [], noLib: true });
 });
 afterAll(() => rmSync(outDir, { recursive: true, force: true }));

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import Ajv from "ajv";
 import { expect, it } from "vitest";
 import { generatedFiles } from "../scripts/docs/generated.js";
+import { publishedPackages } from "../test-support/packages.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -12,7 +13,8 @@ const list = (folder, pattern) =>
     .filter((name) => pattern.test(name))
     .map((name) => join(folder, name));
 const packages = readdirSync(join(root, "packages")).map((name) => `packages/${name}`);
-const pages = ["README.md", ...list("docs", /\.md$/), ...packages.map((folder) => `${folder}/README.md`)];
+const readmes = publishedPackages(root).map((name) => `packages/${name}/README.md`);
+const pages = ["README.md", ...list("docs", /\.md$/), ...readmes];
 
 it.each(Object.entries(generatedFiles()))("%s is up to date (npm run docs)", (path, text) => {
   expect(read(path)).toBe(text);
@@ -27,7 +29,9 @@ it("every link between pages leads somewhere, and the README lists every page", 
 });
 
 it("every diagnostic code in the source is explained", () => {
+  // The codes of a fetch reach people under the names that its caller gives them.
   const sources = packages
+    .filter((folder) => folder !== "packages/fetch")
     .flatMap((folder) => list(`${folder}/src`, /(?<!\.test)\.ts$/))
     .map(read)
     .join("\n");

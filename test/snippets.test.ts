@@ -8,15 +8,16 @@
 //   ```console               lines that start with "$ ws " are run; the rest is what they must print
 //   ```LANG output="PATH"    must equal that file
 import { spawnSync } from "node:child_process";
-import { chmodSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { bin } from "../test-support/cli.js";
+import { publishedPackages } from "../test-support/packages.js";
 import { homeEnv, read, scratch, writeFiles } from "../test-support/scratch.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const packages = readdirSync(join(root, "packages"));
+const packages = publishedPackages(root);
 
 function blocksOf(path: string) {
   const fences = read(root, path).matchAll(/^(`{3,})([^`\n]*)\n(.*?)^\1$/gms);

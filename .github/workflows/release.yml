@@ -43,5 +43,5 @@ jobs:
         run: |
           tag="v$(jq -r .version packages/cli/package.json)"
           if gh release view "$tag" > /dev/null 2>&1; then exit 0; fi
-          GH_TOKEN='' npx --yes "$(jq -r .packageManager package.json)" --filter '@ws/*' pack --pack-destination "$RUNNER_TEMP/tarballs"
+          GH_TOKEN='' npx --yes "$(jq -r .packageManager package.json)" $(jq -r 'select(.private | not) | "--filter=" + .name' packages/*/package.json) pack --pack-destination "$RUNNER_TEMP/tarballs"
           gh release create "$tag" "$RUNNER_TEMP"/tarballs/*.tgz --target "$GITHUB_SHA" --generate-notes

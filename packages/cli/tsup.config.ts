@@ -1,6 +1,6 @@
 import { defineConfig } from "tsup";
 import { thirdPartyNotices } from "./build/notices.js";
-import { loadOnDemand, vendorEntries } from "./build/on-demand.js";
+import { separateFiles, vendorEntries } from "./build/separate-files.js";
 
 export default defineConfig({
   entry: { bin: "src/bin.ts", main: "src/main.ts", hook: "src/hook.ts", ...vendorEntries },
@@ -9,7 +9,7 @@ export default defineConfig({
   target: "node20",
   removeNodeProtocol: false,
   noExternal: [/./],
-  esbuildPlugins: [loadOnDemand, thirdPartyNotices],
+  esbuildPlugins: [separateFiles, thirdPartyNotices],
   esbuildOptions(options) {
     // jsonc-parser's UMD build cannot be bundled.
     options.mainFields = ["module", "main"];

@@ -1,14 +1,17 @@
+import { readFileSync } from "node:fs";
 import { KINDS, configJsonSchema, noteJsonSchema } from "@ws/overrides-render";
 import { cliPage } from "./cli.js";
 import { frontmatterPage } from "./frontmatter.js";
 import { harnessesPage } from "./harnesses.js";
 
 const SCHEMAS = "packages/overrides-render/schemas";
+const PLUGIN = "packages/harnesses/src/opencode/plugin";
 const json = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
 
 /** Every generated file's text, by its path in the repository. */
 export function generatedFiles(): Record<string, string> {
   return {
+    [`${PLUGIN}/text.json`]: json(readFileSync(new URL(`../../${PLUGIN}/ws-hooks.js`, import.meta.url), "utf8")),
     "docs/cli.md": cliPage(),
     "docs/frontmatter-reference.md": frontmatterPage(),
     "docs/harnesses.md": harnessesPage(),

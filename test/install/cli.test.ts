@@ -2,6 +2,7 @@ import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, inject, test } from "vitest";
+import { publishedPackages } from "../../test-support/packages.js";
 import { homeEnv, read, readTree, scratch, writeFiles } from "../../test-support/scratch.js";
 import { node, pnpm, run } from "./run.js";
 import { tarballOf } from "./tarball.js";
@@ -67,7 +68,7 @@ test("changesets gives the six packages one version", async () => {
   await run(copy, "git", ["clone", "--quiet", clone, "."]);
   symlinkSync(join(clone, "node_modules"), join(copy, "node_modules"));
   const versions = () =>
-    readdirSync(join(copy, "packages")).map((name) => JSON.parse(read(copy, `packages/${name}/package.json`)).version);
+    publishedPackages(copy).map((name) => JSON.parse(read(copy, `packages/${name}/package.json`)).version);
   const [before] = versions();
   writeFiles(copy, { ".changeset/a-fix.md": '---\n"@ws/appdata": patch\n---\n\nA fix.\n' });
   await run(copy, "node_modules/.bin/changeset", ["version"]);

@@ -1,13 +1,14 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, inject, test } from "vitest";
+import { publishedPackages } from "../../test-support/packages.js";
 import { homeEnv, read, readTree, scratch, writeFiles } from "../../test-support/scratch.js";
 import { node, pnpm, run } from "./run.js";
 import { tarballOf } from "./tarball.js";
 
 const { clone } = inject("packed");
 const tool = (name: string) => join(clone, "node_modules/.bin", name);
-const libraries = readdirSync(join(clone, "packages")).filter((name) => name !== "cli");
+const libraries = publishedPackages(clone).filter((name) => name !== "cli");
 
 const installers = {
   npm: (project: string, tarball: string) => run(project, "npm", ["install", "--prefer-offline", tarball]),

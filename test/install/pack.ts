@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestProject } from "vitest/node";
+import { publishedPackages } from "../../test-support/packages.js";
 import { checkout, pnpm, run } from "./run.js";
 
 declare module "vitest" {
@@ -18,7 +19,8 @@ export default async function pack({ provide }: TestProject): Promise<() => void
   try {
     await run(folder, "git", ["clone", "--quiet", checkout, clone]);
     const startOutput = await run(clone, "npm", ["start"]);
-    await run(clone, "npx", [...pnpm, "--filter", "@ws/*", "pack", "--pack-destination", tarballs]);
+    const filters = publishedPackages(clone).map((name) => `--filter=@ws/${name}`);
+    await run(clone, "npx", [...pnpm, ...filters, "pack", "--pack-destination", tarballs]);
     provide("packed", { clone, tarballs, startOutput });
   } catch (error) {
     remove();

@@ -55,7 +55,8 @@ function appDir(app: string, options: AppDirOptions, locations: Locations): stri
   const base = folderIn(locations.xdgVariable) ?? (onWindows ? folderIn(locations.windowsVariable) : undefined);
   if (base) return path.join(base, app);
   const home = options.home || folderIn(onWindows ? "USERPROFILE" : "HOME") || accountHome();
-  return path.join(home, onWindows ? locations.windows : platform === "darwin" ? locations.macOs : locations.unix, app);
+  const elsewhere = platform === "darwin" ? locations.macOs : locations.unix;
+  return path.join(home, onWindows ? locations.windows : elsewhere, app);
 }
 
 function accountHome(): string {

@@ -38,7 +38,8 @@ export function checkDepth(text: string, path: string): void {
 /** Refuses what could not be read back, or what JSON would quietly turn into `null` or `{}`. */
 export function serialize(data: unknown, path: string): string {
   if (!isObject(data)) {
-    const actual = Array.isArray(data) ? "an array" : data === null ? "null" : typeof data;
+    const type = data === null ? "null" : typeof data;
+    const actual = Array.isArray(data) ? "an array" : type;
     throw new TypeError(`Expected the data for ${path} to be a plain object, got ${actual}.`);
   }
   checkStorable(data, [], path);

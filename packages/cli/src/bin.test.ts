@@ -1,17 +1,7 @@
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  readFileSync,
-  readdirSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, readFileSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { bin } from "../../../test-support/cli.js";
 import { git, read, scratch, writeFiles, type Files } from "../../../test-support/scratch.js";
 
@@ -31,9 +21,7 @@ function setUp(files: Files = { "ws.yaml": "targets: [claude]\n", "vault/agents/
       input: "{}",
       encoding: "utf8",
     });
-  const folder = join(home, "cache/ws/bytecode");
-  const cached = () => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
-  return { dist, root, home, ws, cached };
+  return { dist, root, home, ws };
 }
 
 function editUnnoticeably(path: string, from: string, to: string) {
@@ -43,53 +31,6 @@ function editUnnoticeably(path: string, from: string, to: string) {
   utimesSync(path, 1000, 1000);
   expect(statSync(path)).toMatchObject({ size, mtimeMs });
 }
-
-describe("the bytecode cache", () => {
-  test("is private, written once by a publish, and never by a check or a dry run", () => {
-    const { ws, cached } = setUp();
-    ws(["check"]);
-    ws(["publish", "--dry-run"]);
-    expect(cached()).toEqual([]);
-    ws(["publish"]);
-    const { ino, mode } = statSync(cached()[0]!);
-    expect(mode & 0o777).toBe(0o600);
-    expect(ws(["publish"]).stdout).toContain("Up to date");
-    expect(cached().map((file) => statSync(file).ino)).toEqual([ino]);
-  });
-
-  test("does not outlive a change to ws that keeps size and mtime", () => {
-    const { dist, ws } = setUp();
-    utimesSync(join(dist, "main.js"), 1000, 1000);
-    ws(["publish"]);
-    editUnnoticeably(join(dist, "main.js"), "Up to date", "UP TO DATE");
-    expect(ws(["publish"]).stdout).toContain("UP TO DATE");
-  });
-
-  test.each([
-    ["damaged", (file: string) => writeFileSync(file, readFileSync(file).fill(0, 5000, 50_000))],
-    ["empty", (file: string) => writeFileSync(file, "")],
-    ["open to other users", (file: string) => chmodSync(file, 0o666)],
-  ])("is replaced when it is %s", (_, spoil) => {
-    const { ws, cached } = setUp();
-    ws(["publish"]);
-    const file = cached()[0]!;
-    const { ino } = statSync(file);
-    spoil(file);
-    expect(ws(["publish"])).toMatchObject({ status: 0, stdout: expect.stringContaining("Up to date") });
-    expect(statSync(file).ino).not.toBe(ino);
-  });
-
-  test("is not put in a repository or a shared folder, and ws works without it", () => {
-    const { root, ws } = setUp();
-    const shared = scratch();
-    chmodSync(shared, 0o1777);
-    for (const folder of [join(root, ".cache"), shared, join(scratch({ file: "" }), "file")]) {
-      expect(ws(["publish"], { XDG_CACHE_HOME: folder }).status).toBe(0);
-      expect(ws(["status", "--hook", "claude"], { XDG_CACHE_HOME: folder })).toMatchObject({ status: 0, stderr: "" });
-      expect(existsSync(join(folder, "ws"))).toBe(false);
-    }
-  });
-});
 
 test.each(["vault/agents/reviewer.md", ".claude/agents/reviewer.md"])(
   "an edit to %s that keeps size and mtime is caught by the check, the review and the hook",
@@ -115,6 +56,12 @@ test.each(["init", "import"])("the hook reads the ws.yaml of `ws %s` without the
   rmSync(join(dist, "vendor"), { recursive: true });
   writeFiles(root, { "vault/agents/new.md": NOTE });
   expect(ws(["status", "--hook", "claude"]).stdout).toContain("A publish is due: vault/agents/new.md");
+});
+
+test("a publish and the hook leave no code in the cache folder", () => {
+  const { home, ws } = setUp();
+  for (const args of [["publish"], ["status", "--hook", "claude"]]) expect(ws(args).status).toBe(0);
+  expect(readdirSync(home)).not.toContain("cache");
 });
 
 test("the bundle carries the licences of the packages in it", () => {

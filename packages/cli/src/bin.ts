@@ -9,14 +9,11 @@ async function start(): Promise<void> {
     process.stdout.on("error", () => {}).write(`${version}\n`);
     return;
   }
-  const { loadBundle } = await import("./code-cache.js");
   if (args[0] === "status" && args.some((arg) => /^--hook(?:=|$)/.test(arg))) {
     // An installed hook knows ws from other programs of that name by the text of this path.
-    return loadBundle<typeof import("./hook.js")>("./hook.js", { save: true }).runHook(args.slice(1));
+    return (await import("./hook.js")).runHook(args.slice(1));
   }
-  // A check or a dry run writes nothing, not even a cache. Both run the code that a publish has saved.
-  const save = args[0] === "publish" && !args.some((arg) => ["--dry-run", "--help", "-h"].includes(arg));
-  return loadBundle<typeof import("./main.js")>("./main.js", { save }).main(args);
+  return (await import("./main.js")).main(args);
 }
 
 void start();

@@ -1,5 +1,5 @@
-import { runHook as answerHarness } from "@ws/status-checks";
 import { loadWorkspace } from "@ws/overrides-render/workspace";
+import { runHook as answerHarness } from "@ws/status-checks";
 import { workspaceChecks } from "./status/checks.js";
 import { HOOK_TARGETS, toHookTarget } from "./status/targets.js";
 

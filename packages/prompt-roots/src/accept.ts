@@ -1,42 +1,31 @@
-import { realpathSync } from "node:fs";
-import { join, posix } from "node:path";
-import { withFileLock } from "@ws/appdata";
-import { prepareDataFolder } from "./baseline/committed.js";
+import { posix } from "node:path";
+import { CONFIG_FILE, asBuffer, isInside, quote } from "@ws/repo";
 import { record } from "./baseline/record.js";
-import { asBuffer, isWithin } from "./data.js";
 import { PromptRootsError } from "./error.js";
-import { quote } from "./escape.js";
 import type { Finding } from "./findings.js";
-import type { Recorded } from "./record-publish.js";
-import { evidenceOf, takeReview, type Review, type ReviewOptions } from "./review.js";
+import type { Recorded } from "./publish/footprint.js";
+import { stateOfReview, takeReview, type Review, type ReviewOptions } from "./review.js";
+import { withBaselineLock } from "./safe-write.js";
 import { entryOf, sameContent, type Entry } from "./scan/entry.js";
-import { CONFIG_FILE } from "./settings.js";
 
 export interface AcceptOptions extends ReviewOptions {
   /** Project-relative files or folders. Default: everything. `ws.yaml` brings its `roots` settings with it. */
   paths?: readonly string[];
 }
 
-/** Runs `work` under the lock that a publish holds too. */
-export function withWorkspaceLock<T>(projectRoot: string, work: () => T): T {
-  const root = realpathSync(projectRoot);
-  prepareDataFolder(root);
-  return withFileLock(join(root, ".ws/workspace"), work);
-}
-
 /** A test for "is among `paths`". Throws `not-a-root` for one that names nothing, as a typing error would. */
 export function selectPaths(review: Review, paths: readonly string[] = []): (path: string) => boolean {
   const wanted = paths.map((path) => posix.normalize(path).replace(/\/$/, ""));
   if (wanted.length === 0 || wanted.includes(".")) return () => true;
-  const known = [...evidenceOf(review).scan.roots.keys(), ...review.findings.map(({ path }) => path)];
-  const unknown = wanted.filter((path) => !known.some((root) => isWithin(root, path)));
+  const known = [...stateOfReview(review).scan.roots.keys(), ...review.findings.map(({ path }) => path)];
+  const unknown = wanted.filter((path) => !known.some((root) => isInside(root, path)));
   if (unknown.length > 0) {
     throw new PromptRootsError(
       "not-a-root",
       `No prompt root at ${unknown.map(quote).join(", ")}; "ws roots list" shows them.`,
     );
   }
-  return (path) => wanted.some((folder) => isWithin(path, folder));
+  return (path) => wanted.some((folder) => isInside(path, folder));
 }
 
 /**
@@ -47,11 +36,11 @@ export function acceptChanges(
   root: string,
   options: AcceptOptions = {},
 ): Recorded & Pick<Review, "hiddenText" | "problems"> {
-  return withWorkspaceLock(root, () => {
+  return withBaselineLock(root, () => {
     const isAll = !options.paths?.length || options.paths.some((path) => /^\.\/?$/.test(posix.normalize(path)));
     const review = takeReview(root, options, isAll);
-    const evidence = evidenceOf(review);
-    const { scan, base, committed } = evidence;
+    const reviewed = stateOfReview(review);
+    const { scan, base, committed } = reviewed;
     const teamProblem = committed.read().problem;
     if (teamProblem?.code === "baseline-too-new") throw teamProblem;
 
@@ -69,8 +58,8 @@ export function acceptChanges(
       const entry = entries.get(path);
       if (entry) entries.set(path, { ...entry, overrulesLog: true });
     }
-    const settings = isComplete || isSelected(CONFIG_FILE) ? evidence.requested : undefined;
-    const sealProblem = record(review.root, evidence, { entries, settings, isComplete });
+    const settings = isComplete || isSelected(CONFIG_FILE) ? reviewed.requested : undefined;
+    const sealProblem = record(review.root, reviewed, { entries, settings, isComplete });
 
     // New settings can bring in roots that this review did not see.
     const settingsMoved =
@@ -102,18 +91,18 @@ export function acceptWritten(
   files: ReadonlyMap<string, Uint8Array>,
   options: ReviewOptions = {},
 ): Pick<Recorded, "accepted" | "sealProblem"> {
-  return withWorkspaceLock(root, () => {
+  return withBaselineLock(root, () => {
     const review = takeReview(root, options, false);
-    const evidence = evidenceOf(review);
+    const reviewed = stateOfReview(review);
     const entries = new Map<string, Entry>();
     const due = review.findings.filter(({ path, part, baseline }) => {
-      const [bytes, entry] = [files.get(path), evidence.scan.roots.get(path)?.entry];
+      const [bytes, entry] = [files.get(path), reviewed.scan.roots.get(path)?.entry];
       if (!bytes || !entry || baseline !== "workspace" || part === "settings") return false;
       if (sameContent(entry, entryOf(path, asBuffer(bytes)))) entries.set(path, entry);
       return entries.has(path);
     });
-    const sealProblem = entries.size > 0 ? record(review.root, evidence, { entries }) : undefined;
-    const accepted = due.filter(({ path }) => evidence.base?.entries.has(path));
+    const sealProblem = entries.size > 0 ? record(review.root, reviewed, { entries }) : undefined;
+    const accepted = due.filter(({ path }) => reviewed.base?.entries.has(path));
     return { accepted, ...(sealProblem && { sealProblem }) };
   });
 }

@@ -1,5 +1,4 @@
-import { sha256 } from "./data.js";
-import { parseRegions } from "./regions.js";
+import { parseRegions, sha256 } from "@ws/repo";
 import { shortHash, type Parts } from "./scan/fingerprint.js";
 
 /**

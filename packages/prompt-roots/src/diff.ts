@@ -1,16 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { randomBytes } from "node:crypto";
+import { findInGit, groupBy, isSha256, isUtf16, maskSecrets, revealText, stricter } from "@ws/repo";
 import { selectPaths } from "./accept.js";
 import { secrecyIn } from "./baseline/record.js";
 import { openStore, type Sealed, type Store } from "./baseline/store.js";
-import { isSha256, isUtf16 } from "./data.js";
-import { escapeText } from "./escape.js";
 import type { Finding } from "./findings.js";
-import { findInGit } from "./git.js";
 import { loadDiff } from "./lazy.js";
-import { evidenceOf, type Evidence, type Review } from "./review.js";
-import { hashContent } from "./scan/fingerprint.js";
-import { maskSecrets, stricter } from "./secrets.js";
+import { stateOfReview, type Review, type ReviewState } from "./review.js";
+import { hashRoot } from "./scan/fingerprint.js";
 import type { RootSettings } from "./settings.js";
 
 /** What changed in one root. */
@@ -30,39 +27,39 @@ const NOTHING: Sealed = { bytes: Buffer.alloc(0), secrecy: "none" };
 /** The exact accepted bytes, from the seal or else from git's history, checked against the accepted hash. */
 export function acceptedBytes(
   root: string,
-  evidence: Evidence,
+  reviewed: ReviewState,
   store: Store,
   path: string,
   hash: string,
 ): Buffer | undefined {
-  const isAccepted = (bytes: Buffer): boolean => hashContent(path, bytes) === hash;
+  const isAccepted = (bytes: Buffer): boolean => hashRoot(path, bytes) === hash;
   const sealed = store.get(hash);
   if (sealed?.secrecy === "none" && isAccepted(sealed.bytes)) return sealed.bytes;
-  return findInGit(root, evidence.scan.roots.get(path)?.real ?? path, isAccepted, evidence.env);
+  return findInGit(root, reviewed.scan.roots.get(path)?.real ?? path, isAccepted, reviewed.env);
 }
 
 /** One diff for each changed root among `paths` (default: all). Secret values are masked on both sides. */
 export function diffRoots(review: Review, paths?: readonly string[]): RootDiff[] {
-  const evidence = evidenceOf(review);
+  const reviewed = stateOfReview(review);
   const isSelected = selectPaths(review, paths);
-  const store = openStore(evidence.folder);
-  const salt = evidence.seal?.salt ?? randomBytes(16).toString("hex");
-  const byPath = new Map<string, Finding[]>();
-  for (const finding of review.findings) {
-    if (isSelected(finding.path) && !byPath.get(finding.path)?.push(finding)) byPath.set(finding.path, [finding]);
-  }
+  const store = openStore(reviewed.folder);
+  const salt = reviewed.seal?.salt ?? randomBytes(16).toString("hex");
+  const byPath = groupBy(
+    review.findings.filter(({ path }) => isSelected(path)),
+    ({ path }) => path,
+  );
 
   function sideOf(path: string, hash: string | undefined): Sealed | undefined {
     if (!isSha256(hash)) return NOTHING;
-    const seen = evidence.scan.contents.get(hash);
+    const seen = reviewed.scan.contents.get(hash);
     const sealed = seen ? undefined : store.get(hash);
     if (sealed && sealed.secrecy !== "none") return sealed;
-    const bytes = seen ?? acceptedBytes(review.root, evidence, store, path, hash);
+    const bytes = seen ?? acceptedBytes(review.root, reviewed, store, path, hash);
     return bytes && { bytes, secrecy: "none" };
   }
 
   function diffContent(path: string): Pick<RootDiff, "patch" | "note"> {
-    const hashes = [evidence.base?.entries.get(path)?.hash, evidence.scan.roots.get(path)?.entry.hash];
+    const hashes = [reviewed.base?.entries.get(path)?.hash, reviewed.scan.roots.get(path)?.entry.hash];
     if (hashes[0] === hashes[1]) return { patch: "" };
     const [before, after] = hashes.map((hash) => sideOf(path, hash));
     if (!after || Math.max(after.bytes.length, before?.bytes.length ?? 0) > MAX_DIFF_BYTES)
@@ -71,7 +68,7 @@ export function diffRoots(review: Review, paths?: readonly string[]): RootDiff[]
     if (sides.some(({ bytes }) => !isUtf16(bytes) && bytes.includes(0) && !isUtf8(bytes)))
       return { patch: "", note: "Binary content." };
     const secrecy = sides
-      .map((side) => (side.secrecy === "none" ? secrecyIn(evidence.scan, path, side.bytes) : side.secrecy))
+      .map((side) => (side.secrecy === "none" ? secrecyIn(reviewed.scan, path, side.bytes) : side.secrecy))
       .reduce(stricter);
     const [from = "", to = ""] = sides.map((side) =>
       side.secrecy !== "none" || side === NOTHING ? side.bytes.toString() : maskSecrets(side.bytes, secrecy, salt),
@@ -91,7 +88,7 @@ export function diffRoots(review: Review, paths?: readonly string[]): RootDiff[]
     if (diff.patch === "" && findings.some(({ part }) => part === "settings")) {
       const show = ({ include, exclude, unfenced }: RootSettings): string =>
         `include: ${JSON.stringify(include)}\nexclude: ${JSON.stringify(exclude)}\nunfenced: ${unfenced}\n`;
-      diff.patch = patchOf(show(evidence.settings), show(evidence.requested));
+      diff.patch = patchOf(show(reviewed.settings), show(reviewed.requested));
     }
     return { path, findings, ...diff };
   });
@@ -115,5 +112,13 @@ function patchOf(before: string, after: string): string {
         ...hunk.lines,
       ])
     : ["@@ the whole file @@", ...marked(before, "-"), ...marked(after, "+")];
-  return lines.map((line) => `${line.split("\t").map(escapeText).join("\t")}\n`).join("");
+  return lines
+    .map(
+      (line) =>
+        `${line
+          .split("\t")
+          .map((piece) => revealText(piece))
+          .join("\t")}\n`,
+    )
+    .join("");
 }

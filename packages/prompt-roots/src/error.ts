@@ -19,11 +19,3 @@ export class PromptRootsError extends Error {
     this.code = code;
   }
 }
-
-export function systemCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
-}
-
-export function isMissing(error: unknown): boolean {
-  return systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR";
-}

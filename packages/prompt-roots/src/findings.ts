@@ -1,5 +1,4 @@
-import { compareText } from "./data.js";
-import { quote } from "./escape.js";
+import { compareText, quote } from "@ws/repo";
 
 /** One difference between a prompt root and its baseline. */
 export interface Finding {

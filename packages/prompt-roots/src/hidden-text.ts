@@ -1,6 +1,5 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { decodeLeniently, isUtf16 } from "./data.js";
-import { quote } from "./escape.js";
+import { codePointName, decodeLeniently, isUtf16, quote } from "@ws/repo";
 
 /** Characters that a model reads and a reviewer does not see. */
 export interface HiddenText {
@@ -69,7 +68,7 @@ function judge(match: RegExpExecArray, line: string, hasRightToLeft: boolean): R
   if (bidi) {
     // Right-to-left prose embeds and isolates Latin words. It has no need to override a direction.
     if (hasRightToLeft && bidi.length <= 2 && !/[\u202d\u202e]/.test(bidi)) return undefined;
-    return { kind: "bidi-control", severity: "warning", message: `bidirectional control ${codeOf(bidi)}` };
+    return { kind: "bidi-control", severity: "warning", message: `bidirectional control ${codePointName(bidi)}` };
   }
   if (!zeroWidth) {
     const message = `a run of ${Array.from(run).length} variation selectors`;
@@ -81,12 +80,8 @@ function judge(match: RegExpExecArray, line: string, hasRightToLeft: boolean): R
   const touchesOtherScript = /(?![\p{sc=Latin}\p{sc=Inherited}])[\p{L}\p{M}]/u.test(before + after);
   if (run.length <= 2 && (touchesOtherScript || hasRightToLeft)) return undefined;
   return run.length === 1
-    ? { kind: "zero-width", severity: "info", message: `zero-width character ${codeOf(run)}` }
+    ? { kind: "zero-width", severity: "info", message: `zero-width character ${codePointName(run)}` }
     : { kind: "zero-width", severity: "warning", message: `a run of ${run.length} zero-width characters` };
-}
-
-function codeOf(text: string): string {
-  return `U+${text.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
 }
 
 const BINARY_NAME = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|tgz|woff2?|[ot]tf|mp[34]|wasm|pyc|docx|xlsx|pptx)$/i;

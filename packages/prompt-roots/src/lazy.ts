@@ -1,7 +1,6 @@
-/* eslint-disable @typescript-eslint/no-require-imports */
+/* eslint-disable @typescript-eslint/no-require-imports, @typescript-eslint/no-unsafe-return */
 // Most runs need none of these, and a start-up hook cannot afford to load them. `import()` would make the API async.
 
-export const loadChildProcess = (): typeof import("node:child_process") => require("node:child_process");
 export const loadDiff = (): typeof import("diff") => require("diff");
 export const loadFastGlob = (): typeof import("fast-glob") => require("fast-glob");
 export const loadIgnore = (): typeof import("ignore") => require("ignore");

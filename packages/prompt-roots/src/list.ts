@@ -1,7 +1,6 @@
-import { compareText } from "./data.js";
-import { evidenceOf, type Review } from "./review.js";
+import { CONFIG_FILE, compareText } from "@ws/repo";
+import { stateOfReview, type Review } from "./review.js";
 import { WS_READER, readersOf } from "./scan/table.js";
-import { CONFIG_FILE } from "./settings.js";
 
 /** A file that agents obey. */
 export interface Root {
@@ -15,11 +14,11 @@ export interface Root {
 
 /** Every root that a review saw, sorted, with who reads it. */
 export function listRoots(review: Review): Root[] {
-  const { roots } = evidenceOf(review).scan;
+  const { roots } = stateOfReview(review).scan;
   const changed = new Set(review.findings.map(({ path }) => path));
   const ownReaders = (path: string): string[] => [
     ...readersOf(path),
-    ...(roots.get(path)?.isRecipe ? ["goose"] : []),
+    ...[roots.get(path)?.knownTo ?? []].flat(),
     ...(roots.get(path)?.isNote || path === CONFIG_FILE ? [WS_READER] : []),
   ];
   return [...roots]

@@ -1,4 +1,4 @@
-import { escapeText, quote } from "./escape.js";
+import { quote, revealText } from "@ws/repo";
 import { describeFindings, type Finding } from "./findings.js";
 
 const NAMED_IN_ONE_LINE = 10;
@@ -29,7 +29,7 @@ export function formatRebaseline(findings: readonly (Finding | string)[]): strin
   if (findings.length === 0) return "";
   return [
     "PROMPT-ROOT RE-BASELINE: these changes are now accepted and will not be reported again.",
-    ...describeFindings(findings).map((line) => `  - ${escapeText(line)}`),
+    ...describeFindings(findings).map((line) => `  - ${revealText(line)}`),
     "",
   ].join("\n");
 }

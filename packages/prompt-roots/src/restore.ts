@@ -1,19 +1,26 @@
-import { constants, copyFileSync, mkdirSync, mkdtempSync, renameSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
-import { selectPaths, withWorkspaceLock } from "./accept.js";
+import {
+  BACKUPS,
+  CONFIG_FILE,
+  foldersAbove,
+  isSha256,
+  lstatOrNothing,
+  openDisk,
+  quote,
+  startBackup,
+  type Backup,
+} from "@ws/repo";
+import { selectPaths } from "./accept.js";
 import { withAcceptedRegions } from "./accepted-regions.js";
-import { requireInside } from "./baseline/committed.js";
 import { openStore, type Store } from "./baseline/store.js";
-import { foldersAbove, isSha256 } from "./data.js";
 import { acceptedBytes } from "./diff.js";
 import { PromptRootsError } from "./error.js";
-import { quote } from "./escape.js";
 import type { Finding } from "./findings.js";
-import { lstatOrNothing } from "./read.js";
-import { evidenceOf, reviewWorkspace, type Review, type ReviewOptions } from "./review.js";
+import { reviewWorkspace, stateOfReview, type Review, type ReviewOptions } from "./review.js";
+import { requireInside, withBaselineLock } from "./safe-write.js";
 import { isHarnessFolder, isTableRoot } from "./scan/table.js";
-import { CONFIG_FILE } from "./settings.js";
 
 /** One root put back as it was accepted. */
 export interface Restored {
@@ -36,16 +43,15 @@ interface Step {
  * `.ws/backups/`. If one of them cannot be restored, nothing is touched. Returns nothing when nothing had changed.
  */
 export function restoreRoots(root: string, path: string, options: ReviewOptions = {}): Restored[] {
-  return withWorkspaceLock(root, () => {
+  return withBaselineLock(root, () => {
     const review = reviewWorkspace(root, options);
     if (review.baseline === "none") throw refusal(path, "there is no workspace baseline yet");
     const due = planRestore(review, path);
     if (due.length === 0) return [];
 
-    requireInside(review.root, ".ws/backups/any");
-    mkdirSync(join(review.root, ".ws/backups"), { recursive: true });
-    const backups = `.ws/backups/${basename(mkdtempSync(join(review.root, ".ws/backups/restore-")))}`;
-    return due.map((step) => applyStep(review.root, step, backups));
+    requireInside(review.root, `${BACKUPS}/any`);
+    const backup = startBackup(openDisk(review.root));
+    return due.map((step) => applyStep(review.root, step, backup));
   });
 }
 
@@ -60,7 +66,7 @@ function planRestore(review: Review, path: string): Step[] {
   const changed = new Set(findings.filter((_, index) => !obstacles[index]).map((finding) => finding.path));
   if (changed.size === 0 && findings[0] && obstacles[0]) throw refusal(findings[0].path, obstacles[0]);
 
-  const store = openStore(evidenceOf(review).folder);
+  const store = openStore(stateOfReview(review).folder);
   const steps = [...changed].map((changedPath) => planStep(review, store, changedPath));
   // Taking an added link away also takes away what was seen through it. Findings are sorted, so the link goes first.
   const removed = new Set(steps.filter((step) => !step.bytes).map((step) => step.path));
@@ -75,8 +81,8 @@ function planRestore(review: Review, path: string): Step[] {
 function obstacleTo(review: Review, { path, baseline, part, change }: Finding): string | undefined {
   if (baseline === "build-log") return "a build log holds hashes only";
   if (part === "settings") return "only its 'roots' section is not accepted. Edit that back";
-  const scanned = evidenceOf(review).scan.roots.get(path);
-  const isRootByItself = isTableRoot(path) || isHarnessFolder(path) || scanned?.isNote || scanned?.isRecipe;
+  const scanned = stateOfReview(review).scan.roots.get(path);
+  const isRootByItself = isTableRoot(path) || isHarnessFolder(path) || scanned?.isNote || scanned?.knownTo;
   if (part !== "file" || change !== "added" || isRootByItself) return undefined;
   // It may have been in the project all along, so it must not be taken away.
   const [source = CONFIG_FILE] = scanned?.via ?? [];
@@ -84,17 +90,17 @@ function obstacleTo(review: Review, { path, baseline, part, change }: Finding): 
 }
 
 function planStep(review: Review, store: Store, path: string): Step {
-  const evidence = evidenceOf(review);
-  const accepted = evidence.base?.entries.get(path);
-  const scanned = evidence.scan.roots.get(path);
+  const reviewed = stateOfReview(review);
+  const accepted = reviewed.base?.entries.get(path);
+  const scanned = reviewed.scan.roots.get(path);
   if (!accepted) return { path, target: path };
   if (!isSha256(accepted.hash) || (accepted.link && accepted.link !== scanned?.entry.link)) {
     throw refusal(path, "it was a symbolic link or no regular file. Put it back by hand or with git");
   }
   if (accepted.link && scanned?.real === undefined)
     throw refusal(path, "its link leads out of the project, or to nothing");
-  const sealed = acceptedBytes(review.root, evidence, store, path, accepted.hash);
-  const current = scanned && evidence.scan.contents.get(scanned.entry.hash);
+  const sealed = acceptedBytes(review.root, reviewed, store, path, accepted.hash);
+  const current = scanned && reviewed.scan.contents.get(scanned.entry.hash);
   const bytes = sealed && accepted.partial ? withAcceptedRegions(sealed, current, accepted.parts ?? {}) : sealed;
   if (bytes) return { path, target: accepted.link ? (scanned?.real ?? path) : path, bytes };
   const reason = store.has(accepted.hash)
@@ -106,17 +112,12 @@ function planStep(review: Review, store: Store, path: string): Step {
   );
 }
 
-function applyStep(root: string, { path, target, bytes }: Step, backups: string): Restored {
+function applyStep(root: string, { path, target, bytes }: Step, copies: Backup): Restored {
   const absolute = join(root, target);
   const stats = lstatOrNothing(absolute);
-  // The suffix keeps a harness from loading the very text that was just taken away from it.
-  const backup = `${backups}/${target}.changed`;
-  if (stats) {
-    mkdirSync(dirname(join(root, backup)), { recursive: true });
-    if (bytes && stats.isFile()) copyFileSync(absolute, join(root, backup), constants.COPYFILE_EXCL);
-    else renameSync(absolute, join(root, backup));
-  }
+  // A file stays in place until its replacement is whole.
+  const backup = stats && (bytes && stats.isFile() ? copies.save(target, readFileSync(absolute)) : copies.move(target));
   const isNewScript = !stats?.isFile() && bytes?.toString("latin1", 0, 2) === "#!";
   if (bytes) writeFileSafely(absolute, bytes, isNewScript ? { mode: 0o755 } : {});
-  return { path, action: bytes ? "restored" : "removed", ...(stats && { backup }) };
+  return { path, action: bytes ? "restored" : "removed", ...(backup && { backup }) };
 }

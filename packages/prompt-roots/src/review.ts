@@ -1,16 +1,16 @@
 import { realpathSync } from "node:fs";
 import { posix } from "node:path";
+import { housekeepingOf } from "@ws/harnesses";
+import { CONFIG_FILE, compareText } from "@ws/repo";
 import { openCommitted, type Committed } from "./baseline/committed.js";
 import { compareEntries, compareState } from "./baseline/compare.js";
 import { readSeal, recall, sealFolder, type Seal } from "./baseline/seal.js";
 import type { State } from "./baseline/state.js";
-import { compareText } from "./data.js";
 import type { PromptRootsError } from "./error.js";
 import { sortFindings, type Finding } from "./findings.js";
 import type { HiddenText } from "./hidden-text.js";
-import { ignoresHousekeeping } from "./scan/fingerprint.js";
 import { scanRoots, type Scan, type ScannedRoot } from "./scan/scan.js";
-import { CONFIG_FILE, completeSettings, sameSettings, type RootSettings } from "./settings.js";
+import { completeSettings, sameSettings, type RootSettings } from "./settings.js";
 import { compareWithBuildLogs } from "./team/detect.js";
 
 export interface ReviewOptions {
@@ -49,7 +49,7 @@ export interface Review {
 }
 
 /** What recording, diffing and restoring need to know, without scanning again. */
-export interface Evidence {
+export interface ReviewState {
   scan: Scan;
   /** The accepted state that the findings are measured from. */
   base?: State;
@@ -65,12 +65,12 @@ export interface Evidence {
   env?: NodeJS.ProcessEnv;
 }
 
-const EVIDENCE = Symbol.for("@ws/prompt-roots evidence");
+const REVIEW_STATE = Symbol.for("@ws/prompt-roots evidence");
 
-export function evidenceOf(review: Review): Evidence {
-  const evidence = (review as { [EVIDENCE]?: Evidence })[EVIDENCE];
-  if (!evidence) throw new TypeError("Expected the object that reviewWorkspace returned, not a copy of it.");
-  return evidence;
+export function stateOfReview(review: Review): ReviewState {
+  const reviewed = (review as { [REVIEW_STATE]?: ReviewState })[REVIEW_STATE];
+  if (!reviewed) throw new TypeError("Expected the object that reviewWorkspace returned, not a copy of it.");
+  return reviewed;
 }
 
 /**
@@ -120,9 +120,10 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
   const changed = new Set(findings.map(({ path }) => path));
   const fromLogs = logs.findings.filter(({ path }) => changed.has(path) || !base?.entries.get(path)?.overrulesLog);
 
+  const withoutSeal = newest ? "repository" : "none";
   const review: Review = {
     root,
-    baseline: seal ? "seal" : newest ? "repository" : "none",
+    baseline: seal ? "seal" : withoutSeal,
     hasBuildLogs: logs.hasLogs,
     rootCount: scan.roots.size,
     findings: sortFindings([...findings, ...fromLogs]),
@@ -133,7 +134,7 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
       return scanned && isPlainContent(path, scanned) ? scanned.entry.hash : undefined;
     },
   };
-  const evidence: Evidence = {
+  const reviewed: ReviewState = {
     scan,
     base,
     settings,
@@ -146,11 +147,11 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
     hasBuildLogs: logs.hasLogs,
     env: options.env,
   };
-  return Object.defineProperty(review, EVIDENCE, { value: evidence });
+  return Object.defineProperty(review, REVIEW_STATE, { value: reviewed });
 }
 
 function isPlainContent(path: string, { entry, real, outside }: ScannedRoot): boolean {
-  return !entry.link && real === undefined && !outside && entry.hash.length === 64 && !ignoresHousekeeping(path);
+  return !entry.link && real === undefined && !outside && entry.hash.length === 64 && !housekeepingOf(path);
 }
 
 /**

@@ -1,6 +1,5 @@
+import { CONFIG_FILE } from "@ws/repo";
 import { loadPicomatch } from "./lazy.js";
-
-export const CONFIG_FILE = "ws.yaml";
 
 /** The `roots` section of `ws.yaml`. */
 export interface RootSettings {

@@ -1,3 +1,4 @@
+import { decodeLeniently, insidePath } from "@ws/repo";
 import { SentinelError } from "./error.js";
 import { parseSentinel, updateSentinel, type SentinelFields } from "./format.js";
 
@@ -30,8 +31,7 @@ export function writeSentinel(workspace: string, fields: Readonly<SentinelFields
   const folder = path.dirname(file);
   const text = updateSentinel(readForUpdate(file), fields);
   fs.mkdirSync(folder, { recursive: true });
-  const fromWorkspace = path.relative(fs.realpathSync(workspace), fs.realpathSync(folder));
-  if (fromWorkspace.split(path.sep)[0] === ".." || path.isAbsolute(fromWorkspace)) {
+  if (insidePath(fs.realpathSync(workspace), fs.realpathSync(folder)) === undefined) {
     throw new SentinelError("unsafe-path", `${folder} is a link that leaves the workspace. Make it a real folder.`);
   }
   const temporary = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
@@ -60,11 +60,7 @@ function readText(file: string): string {
     const stats = fs.fstatSync(descriptor);
     if (!stats.isFile()) throw new Error("not a regular file");
     if (stats.size > MAX_BYTES) throw new Error("larger than 1 MiB");
-    const bytes = fs.readFileSync(descriptor);
-    // Windows PowerShell writes UTF-16 by default.
-    if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString("utf16le");
-    if (bytes[0] === 0xfe && bytes[1] === 0xff) return bytes.swap16().toString("utf16le");
-    return bytes.toString("utf8");
+    return decodeLeniently(fs.readFileSync(descriptor));
   } finally {
     fs.closeSync(descriptor);
   }

@@ -1,5 +1,5 @@
-import { dirname, join, resolve } from "node:path";
-import { stat } from "./files.js";
+import { resolve } from "node:path";
+import { findRoot, homeFolder } from "@ws/repo";
 
 /** All that a check may know about its surroundings. */
 export interface CheckContext {
@@ -24,11 +24,9 @@ export function createContext(options: ContextOptions = {}): CheckContext {
   const { env = process.env } = options;
   const now = toDate(options.now ?? Date.now);
   const cwd = resolve(options.cwd ?? ".");
-  const home =
-    options.home ||
-    env[process.platform === "win32" ? "USERPROFILE" : "HOME"] ||
-    process.getBuiltinModule("node:os").homedir();
-  return { cwd, projectRoot: findGitRoot(cwd), env, home, now };
+  const home = options.home || homeFolder(env);
+  // In a worktree or a submodule, .git is a file.
+  return { cwd, projectRoot: findRoot(cwd, [".git"]), env, home, now };
 }
 
 function toDate(now: NonNullable<ContextOptions["now"]>): Date {
@@ -37,12 +35,4 @@ function toDate(now: NonNullable<ContextOptions["now"]>): Date {
   // Not `instanceof`: a date may come from another realm, as under a test runner.
   if (typeof date?.getTime === "function" && !Number.isNaN(date.getTime())) return date;
   throw new TypeError('Expected "now" to be a valid Date, a number of milliseconds, or a function that gives one.');
-}
-
-function findGitRoot(start: string): string | undefined {
-  for (let folder = start; ; folder = dirname(folder)) {
-    // In a worktree or a submodule, .git is a file.
-    if (stat(join(folder, ".git"))) return folder;
-    if (folder === dirname(folder)) return undefined;
-  }
 }

@@ -5,7 +5,8 @@ export { createContext, type CheckContext, type ContextOptions } from "./context
 export { StatusChecksError, type StatusChecksErrorCode } from "./errors.js";
 export { hookCommand, isStatusHookCommand, userHookCommand, userHookFile } from "./hook/commands.js";
 export { formatHookOutput } from "./hook/format.js";
-export { HOOK_PROTOCOLS, isHookTarget, type HookProtocol, type HookTarget } from "./hook/protocols.js";
+export { HOOK_PROTOCOLS, isHookTarget, type HookTarget } from "./hook/protocols.js";
+export type { HookProtocol } from "@ws/harnesses";
 export { runHook, type RunHookOptions } from "./hook/run-hook.js";
 export { note, ok, warn, type Check, type CheckResult } from "./result.js";
 export { runChecks, type CheckOutcome, type Report, type RunOptions } from "./run-checks.js";

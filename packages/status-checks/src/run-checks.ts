@@ -1,6 +1,6 @@
+import { isMap } from "@ws/repo";
 import type { CheckContext } from "./context.js";
 import { messageOf } from "./errors.js";
-import { isObject } from "./files.js";
 import { ok, warn, type Check, type CheckResult } from "./result.js";
 import { EVERY_HARNESS, claimWarnings, readSilences } from "./state.js";
 
@@ -59,7 +59,7 @@ export async function runChecks(
 async function runOne(check: Check, context: CheckContext): Promise<CheckResult> {
   try {
     const result: unknown = await check.check(context);
-    if (isObject(result)) {
+    if (isMap(result)) {
       const { status, message, fix } = result;
       if (status === "ok") return ok(typeof message === "string" ? message : "");
       if (status === "note" && typeof message === "string") return { status, message };

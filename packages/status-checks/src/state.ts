@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
 import { JsonFile, stateDir, writeFileSafely } from "@ws/appdata";
+import { isMap, listOf, lstatOrNothing, orNothing } from "@ws/repo";
 import type { CheckContext } from "./context.js";
 import { StatusChecksError, messageOf } from "./errors.js";
-import { attempt, fs, isObject, listOf } from "./files.js";
 
 export const STATE_FOLDER = ".cc-os";
 export const EVERY_HARNESS = "*";
@@ -45,7 +45,7 @@ export function unsuppress(id: string, context: CheckContext): void {
 
 /** State that cannot be read silences nothing. */
 export function readSilences(context: CheckContext): Silences {
-  const stored = attempt(() => new JsonFile(statePath(context)).load({})) ?? {};
+  const stored = orNothing(() => new JsonFile(statePath(context)).load({})) ?? {};
   return silencesIn(isNewer(stored) ? {} : stored, context);
 }
 
@@ -55,7 +55,7 @@ export function claimWarnings(ids: string[], context: CheckContext, harness: str
   const claim = (state: Silences): void => {
     taken = ids.filter((id) => !addSnooze(state, context, id, harness));
   };
-  attempt(() => change(context, claim, { sync: false, timeoutMs: START_LOCK_TIMEOUT_MS }));
+  orNothing(() => change(context, claim, { sync: false, timeoutMs: START_LOCK_TIMEOUT_MS }));
   return taken;
 }
 
@@ -92,12 +92,12 @@ function prepareProjectFolder(stateFile: string): void {
   const folder = dirname(stateFile);
   for (const path of [folder, stateFile]) {
     // A cloned repository could ship either as a link to any file of the user's.
-    if (fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    if (lstatOrNothing(path)?.isSymbolicLink()) {
       throw new Error(`${path} is a symbolic link, which is never written through. Remove it.`);
     }
   }
   const ignoreFile = join(folder, ".gitignore");
-  if (!fs.lstatSync(ignoreFile, { throwIfNoEntry: false })) writeFileSafely(ignoreFile, "*\n", { sync: false });
+  if (!lstatOrNothing(ignoreFile)) writeFileSafely(ignoreFile, "*\n", { sync: false });
 }
 
 function isNewer(stored: Record<string, unknown>): boolean {
@@ -107,7 +107,7 @@ function isNewer(stored: Record<string, unknown>): boolean {
 function silencesIn(stored: Record<string, unknown>, context: CheckContext): Silences {
   const today = calendarDay(context.now);
   const isCurrent = (entry: unknown): entry is Snooze =>
-    isObject(entry) && entry.day === today && typeof entry.id === "string" && typeof entry.harness === "string";
+    isMap(entry) && entry.day === today && typeof entry.id === "string" && typeof entry.harness === "string";
   return {
     suppressed: listOf(stored.suppressed).filter((id) => typeof id === "string"),
     snoozed: listOf(stored.snoozed).filter(isCurrent),

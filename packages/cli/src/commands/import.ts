@@ -1,7 +1,8 @@
 import { KINDS } from "@ws/overrides-render";
 import { importWorkspace, loadWorkspace, planImport, type ImportedNote } from "@ws/overrides-render/import";
+import { escapeText } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
-import { escapeText, formatTable, plural } from "../output/terminal.js";
+import { formatTable, plural } from "../output/terminal.js";
 
 const NOTES_SHOWN = 20;
 

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
+import { escapeText } from "@ws/repo";
 import { SENTINEL_PATH, isOverrideWorkspace, readOverrideMetadata } from "@ws/sentinel";
 import {
   SavedTemplates,
@@ -17,7 +18,6 @@ import { describeTemplate, formatChanges, warnAbout, warnAboutCredentials } from
 import { applyDefaults, planDefaults } from "../init/defaults.js";
 import { findInitRoot } from "../init/root.js";
 import { whileFetching } from "../init/while-fetching.js";
-import { escapeText } from "../output/terminal.js";
 
 interface InitFlags {
   template?: string;

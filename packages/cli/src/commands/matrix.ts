@@ -25,6 +25,11 @@ function formatKind({ kind, path, publishedAs, keys, omitFields }: KindDescripti
   return `${heading}\n${formatTable(rows)}${omitFields.length > 0 ? `  Left out unless overridden: ${omitFields.join(", ")}\n` : ""}`;
 }
 
+function formatSupport(cell: KindDescription | undefined): string {
+  if (!cell) return "-";
+  return cell.publishedAs ? `as ${cell.publishedAs}` : "yes";
+}
+
 export function matrix(context: Context, [name]: [string?]): Outcome {
   const targets = TARGETS.filter(({ id }) => name === undefined || id === canonicalTarget(name)).map(describe);
   const [target] = targets;
@@ -38,11 +43,7 @@ export function matrix(context: Context, [name]: [string?]): Outcome {
   }
   const rows = targets.map((row) => {
     const cells = KINDS.map((kind) => row.kinds.find((cell) => cell.kind === kind));
-    return [
-      row.id,
-      ...cells.map((cell) => (cell?.publishedAs ? `as ${cell.publishedAs}` : cell ? "yes" : "-")),
-      facts(row),
-    ];
+    return [row.id, ...cells.map(formatSupport), facts(row)];
   });
   const text = `${formatTable([["target", ...KINDS, "facts from"], ...rows])}\n"ws matrix TARGET" lists its paths and override keys.\n`;
   return { diagnostics: [], text, data: { targets } };

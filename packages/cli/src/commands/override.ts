@@ -1,7 +1,7 @@
 import { parseValue } from "@ws/overrides-render";
 import { editNoteOverride, loadWorkspace } from "@ws/overrides-render/publish";
+import { escapeText } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
-import { escapeText } from "../output/terminal.js";
 import { noteQuery } from "../publish/note-argument.js";
 
 /** `set` passes a value; `unset` does not. */

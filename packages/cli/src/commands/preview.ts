@@ -1,6 +1,6 @@
 import { loadWorkspace, previewNote } from "@ws/overrides-render/publish";
+import { escapeBlock, escapeText } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
-import { escapeBlock, escapeText } from "../output/terminal.js";
 import { noteQuery } from "../publish/note-argument.js";
 
 export function preview(context: Context, [note]: [string], { target }: { target?: string[] }): Outcome {

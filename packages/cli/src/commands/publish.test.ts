@@ -56,7 +56,7 @@ describe("publish and check", () => {
       status: 1,
       stderr: expect.stringMatching(/edited-output.*reviewer\.md[^]*\+mine/),
     });
-    expect(read(root, `${wsJson(root, ["publish", "--force"]).backup}/${OUTPUT}`)).toContain("mine");
+    expect(read(root, `${wsJson(root, ["publish", "--force"]).backup}/_${OUTPUT}.bak`)).toContain("mine");
   });
 
   it("fail on a misspelt target, and publish needs a ws.yaml", () => {

@@ -1,10 +1,18 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, relative, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import { loadWorkspace, type Workspace } from "@ws/overrides-render/workspace";
-import { acceptChanges, describeFinding, diffRoots, listRoots, recordTeam, restoreRoots } from "@ws/prompt-roots";
-import type { RootDiff } from "@ws/prompt-roots";
+import {
+  acceptChanges,
+  describeFinding,
+  diffRoots,
+  listRoots,
+  recordTeam,
+  restoreRoots,
+  type RootDiff,
+} from "@ws/prompt-roots";
+import { escapeText, relativePath } from "@ws/repo";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
-import { escapeText, formatTable, paintDiff, plural } from "../output/terminal.js";
+import { formatTable, paintDiff, plural } from "../output/terminal.js";
 import { noBaseline, reportReview, reportRoots } from "../roots/report.js";
 import { reviewOptions, reviewRoots } from "../roots/review.js";
 
@@ -19,11 +27,7 @@ function toRootPath(context: Context, { root }: Workspace, typed: string): strin
     !typed.startsWith("../") &&
     !existsSync(fromHere) &&
     (existsSync(resolve(root, typed)) || !existsSync(dirname(fromHere)));
-  return (
-    relative(root, isFromTop ? resolve(root, typed) : fromHere)
-      .split(sep)
-      .join("/") || "."
-  );
+  return relativePath(root, isFromTop ? resolve(root, typed) : fromHere) || ".";
 }
 
 /** A broken `ws.yaml` must not stop a review: it may be the very file to look at or restore. */

@@ -1,10 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
+import { findHarness } from "@ws/harnesses";
 import { loadWorkspace } from "@ws/overrides-render/workspace";
+import { escapeText } from "@ws/repo";
 import { HOOK_PROTOCOLS, createContext, userHookCommand, userHookFile, type HookTarget } from "@ws/status-checks";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
 import { failure } from "../output/report.js";
-import { escapeText, formatTable } from "../output/terminal.js";
+import { formatTable } from "../output/terminal.js";
 import { HOOK_TARGETS, toHookTarget } from "../status/targets.js";
 import { setUserHook } from "../status/user-hook.js";
 
@@ -24,8 +26,9 @@ export function install(context: Context, _args: [], flags: Flags): Outcome {
     return { diagnostics: [{ severity: "error", code: "program-in-project", message }] };
   }
   const outcome = applyToEach(targets, context, (target) => userHookCommand(target, program));
-  const needsApproval = outcome.data.hooks.some(({ target, change }) => target === "codex" && change === "installed");
-  return needsApproval ? { ...outcome, notice: "Codex skips the hook until you approve it with /hooks.\n" } : outcome;
+  const installed = outcome.data.hooks.filter(({ change }) => change === "installed");
+  const advice = installed.flatMap(({ target }) => findHarness(target)?.statusHook?.approval?.advice ?? []);
+  return { ...outcome, notice: advice.map((line) => `${line}\n`).join("") };
 }
 
 export function uninstall(context: Context, _args: [], flags: Flags): Outcome {

@@ -1,8 +1,8 @@
 import { loadWorkspace } from "@ws/overrides-render/workspace";
+import { escapeText } from "@ws/repo";
 import { readOverrideMetadata } from "@ws/sentinel";
 import { createContext, runChecks, snooze, suppress, unsuppress, type CheckOutcome } from "@ws/status-checks";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
-import { escapeText } from "../output/terminal.js";
 import { workspaceChecks } from "../status/checks.js";
 import { formatChecks, formatSentinel } from "../status/table.js";
 

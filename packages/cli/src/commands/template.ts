@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { escapeText } from "@ws/repo";
 import { SavedTemplates, updateFromTemplate } from "@ws/sentinel/template";
 import type { Context, Outcome } from "../command.js";
 import { describeTemplate, formatChanges, warnAbout, warnAboutCredentials } from "../init/changes.js";
 import { findInitRoot } from "../init/root.js";
 import { whileFetching } from "../init/while-fetching.js";
-import { escapeText, formatTable } from "../output/terminal.js";
+import { formatTable } from "../output/terminal.js";
 
 interface UpdateFlags {
   dryRun?: boolean;
@@ -20,7 +21,8 @@ export async function update(context: Context, _args: [], flags: UpdateFlags): P
   const options = { ...from, dryRun, env: context.env, wsVersion: context.version };
   const { changes, ...template } = await whileFetching(context, updateFromTemplate(root, options));
 
-  const verb = changes.length === 0 ? "Up to date with" : dryRun ? "Would update from" : "Updated from";
+  const updated = dryRun ? "Would update from" : "Updated from";
+  const verb = changes.length === 0 ? "Up to date with" : updated;
   const next = changes.length > 0 && !dryRun && existsSync(join(root, "ws.yaml")) ? "Next: `ws publish`.\n" : "";
   return {
     root,

@@ -1,6 +1,7 @@
+import { escapeText } from "@ws/repo";
 import { withoutCredentials, type TemplateChange, type TemplateSource } from "@ws/sentinel/template";
 import type { Context, Diagnostic } from "../command.js";
-import { escapeText, formatTable } from "../output/terminal.js";
+import { formatTable } from "../output/terminal.js";
 
 const LINES_SHOWN = 20;
 
@@ -10,7 +11,8 @@ export function formatChanges(changes: readonly TemplateChange[], { verbose }: C
   const rows = changes
     .filter(({ action, backup }) => verbose || backup || !/^(added|replaced)$/.test(action) || ++routine <= LINES_SHOWN)
     .map(({ action, path, backup, reason }) => {
-      const note = backup ? `yours is in ${backup}` : action === "skipped" ? reason : undefined;
+      const why = action === "skipped" ? reason : undefined;
+      const note = backup ? `yours is in ${backup}` : why;
       return [`  ${action}`, escapeText(note ? `${path} (${note})` : path)];
     });
   const more = routine > LINES_SHOWN ? `  and ${routine - LINES_SHOWN} more (--verbose lists all)\n` : "";

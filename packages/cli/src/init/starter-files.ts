@@ -32,18 +32,3 @@ Save this for the whole team: $ARGUMENTS
 `,
   };
 }
-
-/** Only denials: a default must not grant anything. */
-export const CLAUDE_SETTINGS = `${JSON.stringify(
-  { permissions: { deny: ["Read(./.env)", "Read(./.env.local)", "Read(./.env.*.local)"] } },
-  null,
-  2,
-)}\n`;
-
-/** Claude Code loads a file once however often it is imported, and keeps HTML comments from the model. */
-export function localStub(imports: readonly string[]): string {
-  const intro = "<!-- Your own instructions for Claude Code in this repository. Git ignores this file. -->\n";
-  if (imports.length === 0) return intro;
-  const why = "<!-- Keep the import: once this file exists, Claude Code no longer looks for AGENTS.md by itself. -->";
-  return `${intro}\n${why}\n\n${imports.map((path) => `@${path}\n`).join("")}`;
-}

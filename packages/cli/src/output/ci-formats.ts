@@ -1,5 +1,5 @@
+import { escapeText } from "@ws/repo";
 import type { Diagnostic } from "../command.js";
-import { escapeText } from "./terminal.js";
 
 function describe({ message, target }: Diagnostic): string {
   return target ? `[${target}] ${message}` : message;

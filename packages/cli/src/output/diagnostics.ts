@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { decodeText } from "@ws/appdata";
+import { escapeText, groupBy } from "@ws/repo";
 import type { Context, Diagnostic } from "../command.js";
-import { escapeText, paintDiff, plural } from "./terminal.js";
+import { paintDiff, plural } from "./terminal.js";
 
 const COLOURS = { error: "red", warning: "yellow", info: "cyan" } as const;
 const ORDER = ["info", "warning", "error"];
@@ -52,15 +53,13 @@ function formatGroup(group: [Diagnostic, ...Diagnostic[]], context: Context, roo
 
 /** All problems at once, repeats grouped, and errors last, where they stay on the screen. */
 export function formatDiagnostics(diagnostics: readonly Diagnostic[], context: Context, root: string): string {
-  const groups = new Map<string, [Diagnostic, ...Diagnostic[]]>();
-  const minor = context.verbose
-    ? []
-    : diagnostics.filter(({ severity, code }) => severity === "info" && code === "dropped-field");
-  const folded = new Set(minor);
-  for (const item of diagnostics) {
-    const key = `${item.severity} ${item.code} ${item.message}`;
-    if (!folded.has(item) && !groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
+  const isMinor = ({ severity, code }: Diagnostic): boolean =>
+    !context.verbose && severity === "info" && code === "dropped-field";
+  const minor = diagnostics.filter(isMinor);
+  const groups = groupBy(
+    diagnostics.filter((item) => !isMinor(item)),
+    ({ severity, code, message }) => `${severity} ${code} ${message}`,
+  );
   const summary =
     minor.length === 0
       ? ""

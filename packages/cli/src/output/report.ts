@@ -1,3 +1,4 @@
+import { escapeJson } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
 import { formatDiagnostics } from "./diagnostics.js";
 
@@ -7,10 +8,7 @@ export function report(outcome: Outcome, context: Context): boolean {
   const ok = diagnostics.every(({ severity }) => severity !== "error");
   context.progress("");
   if (context.json) {
-    // JSON leaves these characters raw, and a terminal would act on them.
-    const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-    const json = JSON.stringify({ ok, diagnostics, ...outcome.data });
-    context.stdout.write(`${json.replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escape)}\n`);
+    context.stdout.write(`${escapeJson(JSON.stringify({ ok, diagnostics, ...outcome.data }))}\n`);
     return ok;
   }
   const problems =

@@ -1,3 +1,5 @@
+import { escapeBlock, escapeText } from "@ws/repo";
+
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 const PROGRESS_DELAY_MS = 500;
 const PROGRESS_INTERVAL_MS = 100;
@@ -28,17 +30,6 @@ export function createProgress(stream: NodeJS.WriteStream, env: NodeJS.ProcessEn
     }
     if (message === "") due = undefined;
   };
-}
-
-/** Makes control, direction and tag characters visible, so that a file's text cannot drive the terminal. */
-export function escapeBlock(text: string): string {
-  const unsafe = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
-  return text.replace(unsafe, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
-}
-
-/** The same, for text that must stay on one line. */
-export function escapeText(text: string): string {
-  return escapeBlock(text).replaceAll("\n", "\\n");
 }
 
 export function paintDiff(diff: string, paint: Paint): string {

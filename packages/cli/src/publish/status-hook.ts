@@ -1,18 +1,20 @@
 import { TARGETS, canonicalTargets, parseNote, writeNote, type Note } from "@ws/overrides-render";
 import type { Config } from "@ws/overrides-render/workspace";
-import { hookCommand, isHookTarget } from "@ws/status-checks";
+import { hookCommand, isHookTarget, type HookTarget } from "@ws/status-checks";
 
 export const TIMEOUT_SECONDS = 30;
 
 /** The status hook as an ordinary hook note, so that publishing installs, refreshes and removes it like any other. */
 export function statusHookNotes({ status, targets }: Config): Note[] {
   const ids = status.hook ? canonicalTargets(targets).filter(isHookTarget) : [];
-  const [first] = ids.toSorted((a, b) => Number(b === "claude") - Number(a === "claude"));
-  if (!first) return [];
   // A harness that also runs another target's hooks is served by that entry: the hook tells who is calling.
-  const isServed = (id: string): boolean =>
-    TARGETS.some((target) => target.id === id && ids.some((other) => target.kinds.hook?.alsoReads?.includes(other)));
-  const overrides = ids.filter((id) => id !== first && !isServed(id)).map((id) => [id, { command: hookCommand(id) }]);
+  const lenderOf = (id: string): HookTarget | undefined =>
+    ids.find((other) => TARGETS.some((target) => target.id === id && target.kinds.hook?.alsoReads?.includes(other)));
+  const first = ids.map(lenderOf).find(Boolean) ?? ids[0];
+  if (!first) return [];
+  const overrides = ids
+    .filter((id) => id !== first && !lenderOf(id))
+    .map((id) => [id, { command: hookCommand(id) }] as const);
   const text = writeNote("", {
     "ap-targets": ids,
     "ap-event": "SessionStart",

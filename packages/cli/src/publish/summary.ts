@@ -1,6 +1,7 @@
 import { diffOf, type Plan } from "@ws/overrides-render/publish";
+import { escapeText } from "@ws/repo";
 import type { Context } from "../command.js";
-import { escapeText, formatTable, paintDiff, plural } from "../output/terminal.js";
+import { formatTable, paintDiff, plural } from "../output/terminal.js";
 
 const SIGNS = { create: ["green", "+"], update: ["yellow", "~"], remove: ["red", "-"] } as const;
 const PATHS_SHOWN = 20;

@@ -22,7 +22,8 @@ export function checkRoots(
   try {
     const review = reviewRoots(context, workspace, options);
     const report = reportReview(context, review, options.strict);
-    const severity = !options.strict ? "info" : review.hasBuildLogs ? "warning" : "error";
+    const whenStrict = review.hasBuildLogs ? "warning" : "error";
+    const severity = options.strict ? whenStrict : "info";
     return {
       ...report,
       diagnostics: [...report.diagnostics, ...noBaseline(review, severity)],

@@ -1,7 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { describeFinding, formatRebaseline, formatWarning, strictFailure } from "@ws/prompt-roots";
-import type { Finding, PromptRootsError, Recorded, Review } from "@ws/prompt-roots";
+import {
+  describeFinding,
+  formatRebaseline,
+  formatWarning,
+  strictFailure,
+  type Finding,
+  type PromptRootsError,
+  type Recorded,
+  type Review,
+} from "@ws/prompt-roots";
+import { uniqueBy } from "@ws/repo";
 import type { Context, Diagnostic } from "../command.js";
 import { plural } from "../output/terminal.js";
 
@@ -42,13 +51,13 @@ function advice(findings: readonly Finding[]): string {
   return steps.map((step) => `  ${step}\n`).join("");
 }
 
+function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
+  return uniqueBy(diagnostics, ({ message }) => message);
+}
+
 function findingDiagnostic(finding: Finding, severity: Diagnostic["severity"], code: string): Diagnostic {
   const suffix = finding.acceptedByTeam && severity !== "info" ? " (accepted by the team, not yet by you)" : "";
   return { severity, code, message: describeFinding(finding) + suffix, file: finding.path };
-}
-
-function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
-  return [...new Map(diagnostics.map((item) => [item.message, item])).values()];
 }
 
 /** Findings as blocks for people, and the same as diagnostics for `--json`. */

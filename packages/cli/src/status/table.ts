@@ -1,6 +1,7 @@
+import { escapeText } from "@ws/repo";
 import type { SentinelFields } from "@ws/sentinel";
 import type { CheckOutcome } from "@ws/status-checks";
-import { escapeText, formatTable, type Paint, type Style } from "../output/terminal.js";
+import { formatTable, type Paint, type Style } from "../output/terminal.js";
 
 const STYLES: Record<CheckOutcome["status"], Style> = { ok: "green", note: "cyan", warn: "yellow" };
 

@@ -1,10 +1,17 @@
+import { formatManifest, stageFiles } from "@ws/outputs";
+import {
+  MANIFEST_FILE,
+  openDisk,
+  prepareStateFolder,
+  startBackup,
+  uniqueBy,
+  withWorkspaceLock,
+  writeInside,
+} from "@ws/repo";
 import type { Applied, ApplyOptions } from "../publish/apply.js";
-import { stageFiles } from "../publish/staging.js";
-import { backUp, prepareStateFolder, withWorkspaceLock, writeInside } from "../publish/state-folder.js";
-import { openDisk } from "../workspace/disk.js";
 import type { Workspace } from "../workspace/load.js";
-import { MANIFEST_FILE, formatManifest } from "../workspace/manifest.js";
-import { planImport, type ImportOptions, type ImportPlan, type ImportWork } from "./plan.js";
+import { planImport } from "./plan.js";
+import type { ImportOptions, ImportPlan, ImportWork } from "./types.js";
 
 /**
  * Writes the notes, then records the harness files as ws's own. No harness file changes until the next publish, and
@@ -12,19 +19,20 @@ import { planImport, type ImportOptions, type ImportPlan, type ImportWork } from
  */
 export function applyImport(plan: ImportPlan, { now = new Date() }: ApplyOptions = {}): Applied {
   if (!plan.ok) throw new TypeError("This plan was refused, so it cannot be applied. See its diagnostics.");
-  const { files, manifest, adopted, adoptedCount } = plan.bookkeeping as ImportWork;
-  if (files.length === 0 && adoptedCount === 0) return { backup: undefined };
+  const { files, manifest, adopted } = plan.bookkeeping as ImportWork;
+  if (files.length === 0 && !manifest) return { backup: undefined };
   const disk = openDisk(plan.root);
   prepareStateFolder(disk);
   const isNew = ({ real }: { real: string }): boolean => !disk.exists(real);
   const [created, updated] = [files.filter(isNew), files.filter((file) => !isNew(file))];
   const staging = stageFiles(disk, created);
   try {
-    const backup = backUp(disk, [...new Map(adopted.map((file) => [file.path, file])).values()], now, false);
+    const backup = startBackup(disk, now, false);
+    for (const { path, bytes } of uniqueBy(adopted, (file) => file.path)) backup.save(path, bytes);
     staging.commit();
     for (const { real, bytes } of updated) writeInside(disk, real, bytes);
-    if (adoptedCount > 0) writeInside(disk, MANIFEST_FILE, formatManifest(manifest));
-    return { backup };
+    if (manifest) writeInside(disk, MANIFEST_FILE, formatManifest(manifest));
+    return { backup: backup.folder };
   } finally {
     staging.discard();
   }

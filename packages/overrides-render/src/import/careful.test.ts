@@ -183,7 +183,7 @@ it("takes a linked skills folder for one harness's", () => {
 it("backs up the settings that it adopts entries from", () => {
   const settings = hooks("Stop", "", { command: "x" });
   const { root, result } = moveIn({ [SETTINGS]: settings });
-  expect(read(root, `${result.backup}/${SETTINGS}`)).toBe(settings);
+  expect(read(root, `${result.backup}/_${SETTINGS}.bak`)).toBe(settings);
 });
 
 it("names what a lost manifest has left behind", () => {

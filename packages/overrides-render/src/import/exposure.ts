@@ -1,21 +1,19 @@
-import { spawnSync } from "node:child_process";
-import { diagnostic, type Diagnostic } from "../diagnostics.js";
-import { attempt } from "../errors.js";
-import { readSettingsFile } from "../shared/open.js";
-import { placesOf } from "../targets/locations.js";
-import { isMap, unique } from "../values.js";
-import type { Fit } from "./fit.js";
-import type { Item, Scan } from "./item.js";
+import { keySpec, keyedSpec, placesOf } from "@ws/harnesses";
+import { readSettingsFile } from "@ws/outputs";
+import {
+  diagnostic,
+  isAmongIgnored,
+  isMap,
+  listIgnored,
+  unique,
+  unlessFaulty,
+  type Diagnostic,
+  type Disk,
+} from "@ws/repo";
+import type { Item } from "./item.js";
+import type { Variant } from "./variant.js";
 
 // What an import would hand to more people, or to more harnesses, than had it before.
-
-/** Override values that hold an agent back in one harness, and that no canonical field can say. */
-const RESTRAINTS: Record<string, RegExp> = {
-  hooks: /./,
-  permissionMode: /plan|dontAsk/,
-  permission: /^"ask"|"[\w*]+":"ask"/,
-  "disable-model-invocation": /true/,
-};
 
 /** Whether some setting denies or disables `name`, or one of its tools. */
 function restrictsByName(value: unknown, name: string, path = ""): boolean {
@@ -32,40 +30,34 @@ function restrictsByName(value: unknown, name: string, path = ""): boolean {
 
 /** Where the item's own harness holds it back in a way that the note does not carry. */
 export function findRestraint(
-  scan: Scan,
+  disk: Disk,
   { target, kind, id, native, fields }: Item,
-  { override }: Fit,
+  { override }: Variant,
 ): string | undefined {
-  const key = Object.keys(RESTRAINTS).find(
-    (name) => name in override && RESTRAINTS[name]?.test(JSON.stringify(override[name])),
+  const spec = keyedSpec(target, kind);
+  const key = Object.keys(override).find(
+    (name) => spec && keySpec(spec, name)?.restrains?.test(JSON.stringify(override[name])),
   );
   if (key || (kind !== "mcp" && kind !== "agent")) return key && `"${key}"`;
   const name = String((kind === "agent" ? native.name : fields.name) ?? id);
   const files = unique(
-    [target.kinds.hook, target.kinds.mcp].flatMap((spec) => (spec && spec.format !== "plugin" ? placesOf(spec) : [])),
+    [target.kinds.hook, target.kinds.mcp].flatMap((cell) => (cell && cell.format !== "plugin" ? placesOf(cell) : [])),
   );
+  // Settings that cannot be read are reported by the readers of hooks and servers.
   const file = files.find(
-    (path) =>
-      scan.disk.exists(path) && attempt([], path, () => restrictsByName(readSettingsFile(scan.disk, path), name)),
+    (path) => disk.exists(path) && unlessFaulty(() => restrictsByName(readSettingsFile(disk, path), name)),
   );
   return file && `a setting in ${file}`;
 }
 
 /** Warns of files that git ignores where they are, since their copies in the vault would be committed. */
 export function warnOfIgnored(root: string, items: readonly Item[]): Diagnostic[] {
-  const input = unique(items.flatMap(({ files }) => files.map(({ path }) => path))).join("\0");
-  if (input === "") return [];
-  // Without git, or outside a checkout, this prints nothing, and nothing is ignored.
-  const { stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", "check-ignore", "-z", "--stdin"], {
-    cwd: root,
-    input,
-    encoding: "utf8",
-    maxBuffer: Infinity,
-  });
+  const paths = unique(items.flatMap(({ files }) => files.map(({ path }) => path)));
+  // Without git, or outside a checkout, nothing is ignored.
+  const ignored = (paths.length > 0 ? listIgnored(root) : undefined) ?? new Set();
   const message =
     "Git ignores this file, but not its copy in the vault. If it is personal or secret, delete the copy before you commit.";
-  return (stdout ?? "")
-    .split("\0")
-    .filter(Boolean)
+  return paths
+    .filter((path) => isAmongIgnored(ignored, path))
     .map((file) => diagnostic("warning", "ignored-source", message, { file }));
 }

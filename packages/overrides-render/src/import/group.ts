@@ -1,23 +1,28 @@
-import { diagnostic } from "../diagnostics.js";
+import {
+  diagnostic,
+  foldCase,
+  groupBy,
+  joinFields,
+  sameData,
+  slugify,
+  trimLines,
+  unique,
+  type Diagnostic,
+  type Fields,
+} from "@ws/repo";
+import { KIND_MODULES } from "../kinds/registry.js";
 import { defaultName, flatName } from "../note/identity.js";
 import type { Note } from "../note/types.js";
-import type { LoadedNote } from "../publish/load-notes.js";
-import { foldCase, slugify, trimLines } from "../text.js";
-import { groupBy, pick, sameData, stableJson, unique, type Fields } from "../values.js";
-import type { Item, Scan } from "./item.js";
-import { CONTEXT_KEYS } from "./read-hooks.js";
+import type { LoadedNote } from "../sources/source.js";
+import type { Item } from "./item.js";
 
 export interface Group {
   items: [Item, ...Item[]];
   existing: LoadedNote | undefined;
 }
 
-/** A hook has no name, so it is known by what it runs and when. Everything else is known by its file's name. */
-function identity({ kind, id, fields }: Pick<Note, "kind" | "id" | "fields">, keys: Fields): string {
-  if (kind === "mcp") return `mcp ${foldCase(fields.name ?? id)}`;
-  if (kind !== "hook") return `${kind} ${foldCase(id)}`;
-  const action = pick(keys, (key) => [...CONTEXT_KEYS, "prompt", "url", "server", "tool", "input"].includes(key));
-  return stableJson([fields.event, fields.matcher?.split("|").sort(), fields.command, action]);
+function identity(item: Pick<Note, "kind" | "id" | "fields">, keys: Fields): string {
+  return `${item.kind} ${KIND_MODULES[item.kind].identify?.(item, keys) ?? foldCase(item.id)}`;
 }
 
 function firstFree(wanted: string, isTaken: (name: string) => boolean): string {
@@ -38,7 +43,7 @@ function nameInstructions(items: readonly Item[], notes: readonly Note[]): void 
 }
 
 /** The note takes what every version allows, so that a new harness gets no more than any had. */
-function takeStrictest(scan: Scan, [first, ...others]: Group["items"]): void {
+function takeStrictest([first, ...others]: Group["items"]): Diagnostic[] {
   const versions = [first, ...others.filter(({ body }) => trimLines(body) === trimLines(first.body))];
   const lists = versions.flatMap(({ fields }) => (fields.tools ? [fields.tools] : []));
   const denied = unique(versions.flatMap(({ fields }) => fields["deny-tools"] ?? []));
@@ -47,13 +52,13 @@ function takeStrictest(scan: Scan, [first, ...others]: Group["items"]): void {
     fields["deny-tools"]?.toSorted(),
     fields.manual,
   ]);
-  if (limits.every((limit) => sameData(limit, limits[0]))) return;
+  if (limits.every((limit) => sameData(limit, limits[0]))) return [];
   const [list] = lists;
   if (list) first.fields.tools = list.filter((tool) => lists.every((other) => other.includes(tool)));
   if (denied.length > 0) first.fields["deny-tools"] = denied;
   if (versions.some(({ fields }) => fields.manual)) first.fields.manual = true;
   const message = `The limits differ between ${versions.map(({ path }) => path).join(" and ")}. The note takes the strictest; check its overrides.`;
-  scan.diagnostics.push(diagnostic("warning", "import-conflict", message, { file: first.path }));
+  return [diagnostic("warning", "import-conflict", message, { file: first.path })];
 }
 
 function keepToSources({ items }: Group, reason: string): void {
@@ -72,18 +77,24 @@ function separateVariants(groups: readonly Group[], notes: readonly Note[]): voi
 }
 
 /** The items that are the same thing, each group with the note that exists for it. New groups get unused names. */
-export function groupItems(scan: Scan, items: readonly Item[], loaded: readonly LoadedNote[]): Group[] {
+export function groupItems(
+  found: readonly Item[],
+  loaded: readonly LoadedNote[],
+): { groups: Group[]; diagnostics: Diagnostic[] } {
+  // The steps below rename and pin these copies.
+  const items = found.map((item) => ({ ...item, fields: { ...item.fields }, native: { ...item.native } }));
+  const diagnostics: Diagnostic[] = [];
   const notes = loaded.map(({ note }) => note);
   nameInstructions(items, notes);
   const byIdentity = new Map(
-    loaded.map((one) => [identity(one.note, Object.assign({}, ...Object.values(one.note.overrides))), one]),
+    loaded.map((one) => [identity(one.note, joinFields(Object.values(one.note.overrides))), one]),
   );
   const ids = new Set(notes.map(({ kind, id }) => `${kind} ${foldCase(flatName(id))}`));
   const names = new Set(notes.map(({ kind, name }) => `${kind} ${foldCase(name)}`));
   const groups = [...groupBy(items, (item) => identity(item, item.native))].map(([key, same]): Group => {
     const group = { items: same, existing: byIdentity.get(key) };
     if (group.existing) return group;
-    takeStrictest(scan, same);
+    diagnostics.push(...takeStrictest(same));
     const [first] = same;
     const { kind, fields } = first;
     if (kind === "hook") first.id = firstFree(first.id, (id) => ids.has(`hook ${id}`));
@@ -101,5 +112,5 @@ export function groupItems(scan: Scan, items: readonly Item[], loaded: readonly 
     return group;
   });
   separateVariants(groups, notes);
-  return groups;
+  return { groups, diagnostics };
 }

@@ -44,7 +44,7 @@ describe("documents", () => {
     });
     expect(read(root, "vault/agents/Review.md")).toContain("# shown");
     expect(codes(result)).toEqual(["dropped-field", "dropped-field"]);
-    expect(read(root, `${result.backup}/.claude/agents/Review.md`)).toBe(source);
+    expect(read(root, `${result.backup}/_.claude/agents/Review.md.bak`)).toBe(source);
     expect(read(root, ".gemini/agents/Review.md")).toBe(
       note(["name: code-reviewer", "description: Reviews", "tools: [read_file, run_shell_command]"]),
     );

@@ -1,13 +1,7 @@
-import { diagnostic, type Diagnostic } from "../diagnostics.js";
-import type { Kind, NoteFields } from "../note/fields.js";
-import type { Records } from "../publish/ledger.js";
-import type { Asset } from "../publish/load-notes.js";
-import type { FoundPart } from "../shared/editor.js";
-import { templatePattern } from "../targets/locations.js";
-import type { Target } from "../targets/types.js";
-import type { Fields } from "../values.js";
-import type { Disk } from "../workspace/disk.js";
-import { listFiles } from "../workspace/walk.js";
+import { templatePattern, type Kind, type NoteFields, type Target } from "@ws/harnesses";
+import type { FoundPart, Records } from "@ws/outputs";
+import { diagnostic, listFiles, type Diagnostic, type Disk, type Fields } from "@ws/repo";
+import type { Asset } from "../sources/source.js";
 
 /** One skill, agent, command, hook, rule or server as one harness has it. */
 export interface Item {
@@ -34,15 +28,44 @@ export interface Item {
   part?: FoundPart;
 }
 
-export interface Scan {
+/** What the readers work from. */
+export interface ReadContext {
   disk: Disk;
-  /** What ws already owns is not imported again. */
+  /** What ws already owns is not read again. */
   records: Records;
   /** The workspace's targets, once the import is done. */
   enabled: readonly Target[];
-  /** What was found and could not be imported. A note of that name must not be published over it. */
+}
+
+/** What a reader found. */
+export interface Reading {
+  items: Item[];
+  /** What was found and could not be taken. A note of that name must not be published over it. */
   left: Pick<Item, "target" | "kind" | "id">[];
   diagnostics: Diagnostic[];
+}
+
+/** One reader's work in progress. It belongs to that reader alone. */
+export interface Scan extends ReadContext, Omit<Reading, "items"> {}
+
+export function runScan({ disk, records, enabled }: ReadContext, find: (scan: Scan) => Item[]): Reading {
+  const scan: Scan = { disk, records, enabled, left: [], diagnostics: [] };
+  const items = find(scan);
+  return { items, left: scan.left, diagnostics: scan.diagnostics };
+}
+
+export function joinReadings(readings: readonly Reading[]): Reading {
+  return {
+    items: readings.flatMap(({ items }) => items),
+    left: readings.flatMap(({ left }) => left),
+    diagnostics: readings.flatMap(({ diagnostics }) => diagnostics),
+  };
+}
+
+export function filesBelow({ disk, diagnostics }: Scan, folder: string): string[] {
+  const listed = listFiles(disk, folder);
+  diagnostics.push(...listed.diagnostics);
+  return listed.files;
 }
 
 export function newItem(base: Pick<Item, "target" | "kind" | "id" | "path"> & Partial<Item>): Item {
@@ -64,10 +87,10 @@ export function notImported(file: string, reason: string, target?: Target): Diag
 }
 
 /** The files that match a path template, with the id that each gives. */
-export function findByTemplate({ disk, diagnostics }: Scan, template: string): { path: string; id: string }[] {
-  if (!template.includes("{")) return disk.exists(template) ? [{ path: template, id: "" }] : [];
+export function findByTemplate(scan: Scan, template: string): { path: string; id: string }[] {
+  if (!template.includes("{")) return scan.disk.exists(template) ? [{ path: template, id: "" }] : [];
   const pattern = new RegExp(`^${templatePattern(template)}$`, "is");
-  return listFiles(disk, template.replace(/\/[^/]*\{.*/, ""), diagnostics).flatMap((path) => {
+  return filesBelow(scan, template.replace(/\/[^/]*\{.*/, "")).flatMap((path) => {
     const id = pattern.exec(path)?.[1];
     return id === undefined || /(?:^|\/)\./.test(id) ? [] : [{ path, id: id.normalize("NFC") }];
   });

@@ -1,16 +1,23 @@
-import { hasErrors, refusal, type Result } from "../diagnostics.js";
-import { toDiagnostic } from "../errors.js";
+import { keyedSpec, type Target } from "@ws/harnesses";
+import { resolveTarget } from "@ws/harnesses/targets";
+import { getAt, hasErrors, refusal, toDiagnostic, type Diagnostic, type Result } from "@ws/repo";
 import { splitKey } from "../render/dotted-keys.js";
-import { startJob, type RenderOptions } from "../render/job.js";
+import { startDraft, type RenderOptions } from "../render/draft.js";
 import { overrideBlockPath, readOverride } from "../render/overrides.js";
 import { render } from "../render/render.js";
-import { keyedSpec } from "../targets/define.js";
-import { resolveTarget } from "../targets/registry.js";
-import type { Target } from "../targets/types.js";
-import { getAt } from "../values.js";
 import { readYaml } from "../yaml/read.js";
 import { parseNote } from "./parse.js";
 import { writeNote } from "./write.js";
+
+/** The findings that an override can cause. */
+const OVERRIDE_CODES = [
+  "unknown-override-key",
+  "bad-override-value",
+  "inert-override",
+  "redundant-override",
+  "widening-override",
+  "wrong-shape",
+];
 
 export interface OverrideEdit {
   target: Target | string;
@@ -61,11 +68,12 @@ export function editOverride(text: string, edit: OverrideEdit, options: RenderOp
     const after = parseNote(edited, settings);
     if (!after.ok || edit.value === undefined) return after.ok ? { ok: true, text: edited, diagnostics: [] } : after;
     // Faults that the note already had must not stand in the way of mending them one at a time.
-    const earlier = startJob(note, target, settings);
+    const earlier = startDraft(note, target, settings);
     readOverride(earlier);
+    const isNew = (found: Diagnostic): boolean =>
+      !earlier.diagnostics.some(({ code, message }) => code === found.code && message === found.message);
     const diagnostics = render(after.note, target, settings).diagnostics.filter(
-      ({ code, message }) =>
-        /override|wrong-shape/.test(code) && !earlier.diagnostics.some((old) => old.message === message),
+      (found) => OVERRIDE_CODES.includes(found.code) && isNew(found),
     );
     if (!hasErrors(diagnostics)) return { ok: true, text: edited, diagnostics };
     return { ok: false, diagnostics: diagnostics.map(({ line, column, ...rest }) => rest) };

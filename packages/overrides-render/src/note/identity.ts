@@ -1,4 +1,4 @@
-import { readKind, type Kind } from "./fields.js";
+import { readKind, type Kind } from "@ws/harnesses";
 import type { ParseOptions } from "./types.js";
 
 /** Whether a SKILL.md makes this vault folder a skill. `hooks/skill.md` is a hook, and must not swallow its neighbours. */

@@ -1,7 +1,7 @@
-import { positionAt, type Place } from "../diagnostics.js";
-import { escapeRegExp } from "../text.js";
+import type { FieldName } from "@ws/harnesses";
+import { escapeRegExp, positionAt, type Place } from "@ws/repo";
 import { findKeyOffset } from "../yaml/document.js";
-import { keyOf, type FieldName } from "./fields.js";
+import { keyOf } from "./fields.js";
 import { findFrontmatter } from "./split.js";
 import type { Note } from "./types.js";
 

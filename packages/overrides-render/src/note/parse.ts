@@ -1,12 +1,27 @@
-import { diagnostic, hasErrors, positionAt, refusal, type Diagnostic, type Result } from "../diagnostics.js";
-import { canonicalTarget, unknownTarget } from "../targets/registry.js";
-import { didYouMean, escapeRegExp, show, slugify, withoutCodeBlocks } from "../text.js";
-import { isMap, own, unique, type Fields } from "../values.js";
+import { KINDS, KIND_FOLDERS, readKind, type NoteFields } from "@ws/harnesses";
+import { canonicalTarget, unknownTarget } from "@ws/harnesses/targets";
+import {
+  diagnostic,
+  didYouMean,
+  escapeRegExp,
+  hasErrors,
+  isMap,
+  own,
+  positionAt,
+  refusal,
+  show,
+  slugify,
+  unique,
+  withoutCodeBlocks,
+  type Diagnostic,
+  type Fields,
+  type Result,
+} from "@ws/repo";
 import { checkFields } from "./check-fields.js";
-import { DEFAULT_STEM, KINDS, KIND_FOLDERS, keyOf, readKind, type NoteFields } from "./fields.js";
+import { DEFAULT_STEM, keyOf, type Report } from "./fields.js";
 import { defaultName, noteId, readPath } from "./identity.js";
 import { placeOfKey } from "./locate.js";
-import { fieldOfKey, readKeys, type Report } from "./read-keys.js";
+import { fieldOfKey, readKeys } from "./read-keys.js";
 import { readMarkdown } from "./split.js";
 import type { Note, ParseOptions } from "./types.js";
 
@@ -103,11 +118,11 @@ export function parseNote(text: string, options: ParseOptions = {}): Result<{ no
     (values[field] as string[] | undefined) &&
     unique((values[field] as string[]).flatMap((name) => readTarget(name, [keys[field] ?? ""], names) ?? []));
   const { kind: _kind, targets: _targets, overrides: blocks = {}, ...rest } = values;
-  const fields = rest as NoteFields;
+  const written = rest as NoteFields;
   const targets = readTargets("targets");
-  fields["allow-widening"] &&= readTargets("allow-widening");
+  written["allow-widening"] &&= readTargets("allow-widening");
   const overrides = readOverrides(blocks as Fields, keys.overrides ?? "", names);
-  checkFields({ kind, fields, stem, targets: options.targets, report });
+  const fields = checkFields(kind, { fields: written, stem, targets: options.targets, report });
   if (hasErrors(diagnostics)) return { ok: false, diagnostics };
 
   const id = noteId(kind, fromPath.steps) || slugify(fields.name ?? "") || kind;

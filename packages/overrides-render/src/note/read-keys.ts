@@ -1,17 +1,11 @@
-import type { Severity } from "../diagnostics.js";
-import { didYouMean, editDistance, show } from "../text.js";
-import type { Fields } from "../values.js";
-import { FIELD_SPECS, fieldSpec, keyOf, type FieldName, type FieldSpec, type Kind } from "./fields.js";
+import type { FieldName, Kind } from "@ws/harnesses";
+import { didYouMean, editDistance, show, type Fields } from "@ws/repo";
+import { FIELD_SPECS, fieldSpec } from "../kinds/registry.js";
+import { hasStem, keyOf, type FieldSpec, type Report } from "./fields.js";
 import { FIELD_TYPES } from "./read-value.js";
-
-export type Report = (severity: Severity, code: string, message: string, path: string[]) => void;
 
 /** Settings that only a harness knows. Bare, they look as if they worked. */
 const OVERRIDE_ONLY = /^(?:model|permissionMode|disallowed-?tools|disable-model-invocation)$/i;
-
-export function hasStem(key: string, stem: string): boolean {
-  return key.toLowerCase().startsWith(`${stem.toLowerCase()}-`);
-}
 
 /** The field that a frontmatter key sets, in any letter case. */
 export function fieldOfKey(key: string, stem: string): FieldSpec | undefined {
@@ -97,7 +91,8 @@ export function readKeys(
     const blank = written === null || written === "";
     if (blank && !spec.limit && spec.name !== "targets") continue;
     const { expected, read } = FIELD_TYPES[spec.type];
-    const value = read(blank && spec.type === "list" && spec.limit ? [] : blank ? null : written);
+    const whenBlank = spec.type === "list" && spec.limit ? [] : null;
+    const value = read(blank ? whenBlank : written);
     if (value === undefined)
       report("error", "wrong-shape", `"${key}" must be ${expected}, not ${blank ? "empty" : show(written)}.`, [key]);
     else values[spec.name] = value;

@@ -1,5 +1,4 @@
-import { splitList } from "../text.js";
-import { isMap, isScalar, mapValues, readFlag } from "../values.js";
+import { isMap, isScalar, mapValues, readFlag, splitList } from "@ws/repo";
 import type { FieldType } from "./fields.js";
 
 function readScalars(value: unknown): string[] | undefined {
@@ -33,3 +32,8 @@ export const FIELD_TYPES: Record<FieldType, { expected: string; read(value: unkn
   },
   map: { expected: "a map", read: (value) => (isMap(value) ? value : undefined) },
 };
+
+export function asList(value: unknown): string[] {
+  if (typeof value === "string") return splitList(value);
+  return Array.isArray(value) ? value.map(String) : [];
+}

@@ -1,9 +1,4 @@
-import { RenderError } from "../errors.js";
-import { LIMITS, tooLarge } from "../limits.js";
-import { positionAt, type Result } from "../diagnostics.js";
-import { toDiagnostic } from "../errors.js";
-import { toLf } from "../text.js";
-import type { Fields } from "../values.js";
+import { LIMITS, RenderError, positionAt, toDiagnostic, toLf, tooLarge, type Fields, type Result } from "@ws/repo";
 import { readYaml, type ReadYamlOptions } from "../yaml/read.js";
 
 /** Offsets into a Markdown file: the YAML between the two `---` lines, and where the body starts. */

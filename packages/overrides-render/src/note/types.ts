@@ -1,6 +1,5 @@
-import type { Target } from "../targets/types.js";
-import type { Fields } from "../values.js";
-import type { Kind, NoteFields } from "./fields.js";
+import type { Kind, NoteFields, Target } from "@ws/harnesses";
+import type { Fields } from "@ws/repo";
 
 export interface Note {
   kind: Kind;

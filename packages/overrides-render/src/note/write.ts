@@ -1,6 +1,4 @@
-import { RenderError } from "../errors.js";
-import { lineEndOf, splice } from "../text.js";
-import { getAt, isEmpty, isMap, own, pick, sameData, type Fields } from "../values.js";
+import { RenderError, getAt, isEmpty, isMap, lineEndOf, own, pick, sameData, splice, type Fields } from "@ws/repo";
 import { editYaml } from "../yaml/edit.js";
 import { findFrontmatter, readMarkdown } from "./split.js";
 import type { Note } from "./types.js";

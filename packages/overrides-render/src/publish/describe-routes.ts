@@ -1,6 +1,5 @@
-import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS } from "../targets/locations.js";
-import type { Target } from "../targets/types.js";
-import { listChannels, routeRule } from "./rule-channels.js";
+import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
+import { listChannels, routeRule } from "../kinds/rule/channels.js";
 
 export interface RuleDestination {
   /** A file, or a template with `{path}`. */

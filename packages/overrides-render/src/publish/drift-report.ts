@@ -1,5 +1,5 @@
-import { diagnostic, type Diagnostic } from "../diagnostics.js";
-import { IMPORTED_TEXT, diffOf, type Drift, type OutputState } from "./changes.js";
+import { IMPORTED_TEXT, diffOf, holdsOthersWork, type Drift, type OutputState } from "@ws/outputs";
+import { diagnostic, type Diagnostic } from "@ws/repo";
 
 const DIFF_LINES = 40;
 
@@ -34,7 +34,7 @@ function describe({ state, part, note, after }: Drift): [code: string, message: 
 }
 
 export function needsForce({ state }: Drift): boolean {
-  return state === "edited" || state === "foreign";
+  return holdsOthersWork(state);
 }
 
 /** Drift as an error, with a diff where a person's text is at stake. */

@@ -1,18 +1,13 @@
-import { RenderError } from "../errors.js";
+import type { Target } from "@ws/harnesses";
+import { findTarget } from "@ws/harnesses/targets";
+import { commandOf, jsonEditor, parseSettings, type Part } from "@ws/outputs";
+import { RenderError, isMap, sameData, toLf } from "@ws/repo";
+import { emitHookPlugin, readHookPlugin } from "../kinds/hook/plugin.js";
 import { parseNote } from "../note/parse.js";
-import type { HookEntry } from "../render/hook.js";
-import { emitHookPlugin, readHookPlugin } from "../render/hook-plugin.js";
-import { findings } from "../render/job.js";
+import { findings } from "../render/draft.js";
 import { render } from "../render/render.js";
-import type { Part } from "../shared/editor.js";
-import { jsonEditor } from "../shared/json-editor.js";
-import { parseSettings } from "../shared/open.js";
-import { findTarget } from "../targets/registry.js";
-import type { Target } from "../targets/types.js";
-import { toLf } from "../text.js";
-import { isMap, sameData } from "../values.js";
+import type { HookEntry } from "../render/rendering.js";
 import { emitMarkdown } from "../yaml/emit.js";
-import { commandOf } from "./match-parts.js";
 
 export interface HookFileEdit {
   target: Target | string;
@@ -57,7 +52,7 @@ export function editHookFile({ target: name, text, add, remove = () => false }: 
       ...old.filter((hook) => !goes(toPart(hook)) && !added.some((other) => sameData(other, hook))),
       ...added,
     ];
-    return hooks.length > 0 ? emitHookPlugin(hooks) : "";
+    return hooks.length > 0 ? emitHookPlugin(spec, hooks) : "";
   }
   const listed = parseSettings(spec.path, text).hooks;
   const events = Object.keys(isMap(listed) ? listed : {});

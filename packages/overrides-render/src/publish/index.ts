@@ -1,10 +1,15 @@
 export { loadWorkspace, type Workspace } from "../workspace/load.js";
 export { applyPlan, publish, type Applied, type ApplyOptions } from "./apply.js";
-export { diffOf, type Change, type Drift, type OutputState } from "./changes.js";
-export type { SharedFile } from "./compare-shared.js";
+export { diffOf, type Change, type Drift, type OutputState } from "@ws/outputs";
+export type { SharedFile } from "@ws/outputs";
 export { ruleDestinations, type RuleDestination } from "./describe-routes.js";
 export { editHookFile, type HookFileEdit } from "./hook-file.js";
-export { checkPlan, planPublish, type Footprint, type Plan, type PublishOptions } from "./plan.js";
+export { checkPlan, planPublish } from "./plan.js";
+export type { Footprint, Plan, PublishOptions } from "./types.js";
 export { editNoteOverride, previewNote, type PreviewedOutput } from "./preview.js";
-export { withWorkspaceLock } from "./state-folder.js";
+export { withWorkspaceLock } from "@ws/repo";
 export { watchVault } from "./watch.js";
+
+export { projectDestination, type Destination } from "./destination.js";
+export type { Asset, LoadedNote, NoteListing, NoteSource, SourceRequest } from "../sources/source.js";
+export { vaultSource } from "../sources/vault.js";

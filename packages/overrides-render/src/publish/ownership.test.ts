@@ -28,7 +28,7 @@ describe("people's files", () => {
       { code: "foreign-file", file: AGENT, message: expect.stringMatching(/ws import.*--force/) },
     ]);
     expect(readTree(root)).toEqual(before);
-    expect(read(root, `${published(root, { force: true }).backup}/${AGENT}`)).toBe("mine");
+    expect(read(root, `${published(root, { force: true }).backup}/_${AGENT}.bak`)).toBe("mine");
   });
 
   it("removes its own skill and its folder, and leaves the neighbour", () => {
@@ -76,7 +76,7 @@ describe("drift", () => {
         diff: expect.stringContaining("+my line"),
       },
     ]);
-    expect(read(root, `${published(root, { force: true }).backup}/${AGENT}`)).toContain("my line");
+    expect(read(root, `${published(root, { force: true }).backup}/_${AGENT}.bak`)).toContain("my line");
     expect(read(root, AGENT)).not.toContain("my line");
   });
 

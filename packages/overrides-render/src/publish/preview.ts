@@ -1,21 +1,29 @@
 import { posix } from "node:path";
-import { hasErrors, refusal, type Diagnostic, type Result } from "../diagnostics.js";
-import { attempt } from "../errors.js";
+import { encodeText } from "@ws/appdata";
+import { findTargets } from "@ws/harnesses/targets";
+import { showPart } from "@ws/outputs";
+import {
+  attempt,
+  decode,
+  didYouMean,
+  foldCase,
+  hasErrors,
+  openDisk,
+  refusal,
+  unique,
+  withWorkspaceLock,
+  writeInside,
+  type Disk,
+  type Result,
+} from "@ws/repo";
 import { editOverride, type OverrideEdit } from "../note/edit-override.js";
-import { findTargets } from "../targets/registry.js";
-import { didYouMean, foldCase } from "../text.js";
-import { unique } from "../values.js";
-import { decode, openDisk, type Disk } from "../workspace/disk.js";
+import { routeNotes } from "../route/route.js";
+import { loadNote } from "../sources/vault.js";
 import type { Workspace } from "../workspace/load.js";
 import { SKILL_FILE, listNotes, type NoteFiles } from "../workspace/vault.js";
-import { encodeText } from "@ws/appdata";
-import { showPart } from "./compare-shared.js";
-import { loadNote, type Vault } from "./load-notes.js";
-import { startRouting } from "./outputs.js";
-import type { PublishOptions } from "./plan.js";
-import { routeNotes } from "./route.js";
+import { openSession } from "./session.js";
 import { readSettings } from "./settings.js";
-import { withWorkspaceLock, writeInside } from "./state-folder.js";
+import type { PublishOptions } from "./types.js";
 
 export interface PreviewedOutput {
   path: string;
@@ -27,14 +35,15 @@ export interface PreviewedOutput {
 }
 
 /** Finds a note by its path from the root, by its path in the vault, or by its name alone. */
-function findNote(disk: Disk, vault: string, query: string, diagnostics: Diagnostic[]): Result<{ files: NoteFiles }> {
+function findNote(disk: Disk, vault: string, query: string): Result<{ files: NoteFiles }> {
   const shorten = (path: string): string => foldCase(path.replace(SKILL_FILE, "").replace(/\.md$|\/$/i, ""));
   const wanted = shorten(query.replaceAll("\\", "/"));
-  const notes = listNotes(disk, vault, []);
+  // Faults elsewhere in the vault are for a publish to report.
+  const { notes } = listNotes(disk, vault);
   const exact = notes.filter(({ path }) => path === query);
   const [files, ...others] =
     exact.length > 0 ? exact : notes.filter(({ path }) => `/${shorten(path)}`.endsWith(`/${wanted}`));
-  if (files && others.length === 0) return { ok: true, files, diagnostics };
+  if (files && others.length === 0) return { ok: true, files, diagnostics: [] };
   if (files)
     return refusal(
       "ambiguous-note",
@@ -55,17 +64,16 @@ export function previewNote(
   query: string,
   options: Pick<PublishOptions, "only" | "targets"> = {},
 ): Result<{ note: string; outputs: PreviewedOutput[] }> {
-  const disk = openDisk(workspace.root);
-  const diagnostics = [...workspace.diagnostics];
-  const settings = readSettings(workspace, disk, options.targets, diagnostics);
-  const only = options.only && findTargets(options.only, options.targets, diagnostics);
-  const found = findNote(disk, workspace.config.vault, query, diagnostics);
+  const opened = openSession(workspace, options);
+  const { session } = opened;
+  if (!session) return { ok: false, diagnostics: opened.diagnostics };
+  const named = findTargets(options.only ?? [], options.targets);
+  const only = options.only && named.targets;
+  const found = findNote(session.workspaceDisk, workspace.config.vault, query);
   if (!found.ok) return found;
-  const vault: Vault = { notes: [], sources: {} };
-  loadNote(disk, found.files, settings.render, vault, diagnostics);
-  const targets = unique([...settings.targets, ...(only ?? [])]);
-  const routing = startRouting(disk, targets, settings.render, diagnostics);
-  routeNotes(routing, vault.notes);
+  const listing = loadNote({ disk: session.workspaceDisk, options: session.options }, found.files);
+  const routing = routeNotes(listing.notes, { ...session, targets: unique([...session.targets, ...named.targets]) });
+  const diagnostics = [opened, named, listing, routing].flatMap((step) => step.diagnostics);
   const isShown = (ids: readonly (string | undefined)[]): boolean => !only || only.some(({ id }) => ids.includes(id));
   const shown = diagnostics.filter(({ target }) => target === undefined || isShown([target]));
   if (hasErrors(shown)) return { ok: false, diagnostics: shown };
@@ -98,11 +106,10 @@ export function editNoteOverride(
   options: Pick<PublishOptions, "targets"> = {},
 ): Result<{ note: string; changed: boolean }> {
   const disk = openDisk(workspace.root);
-  const diagnostics = [...workspace.diagnostics];
-  const settings = readSettings(workspace, disk, options.targets, diagnostics);
-  const found = hasErrors(diagnostics)
-    ? { ok: false as const, diagnostics }
-    : findNote(disk, workspace.config.vault, query, diagnostics);
+  const settings = readSettings(workspace, disk, options.targets);
+  const diagnostics = [...workspace.diagnostics, ...settings.diagnostics];
+  if (hasErrors(diagnostics)) return { ok: false, diagnostics };
+  const found = findNote(disk, workspace.config.vault, query);
   if (!found.ok) return found;
   const { path } = found.files;
   return withWorkspaceLock(workspace.root, () => {

@@ -1,25 +1,19 @@
-import { diagnostic, type Diagnostic, type Place } from "../diagnostics.js";
-import { KINDS, readKind } from "../note/fields.js";
-import type { RenderOptions } from "../render/job.js";
-import { findTarget, unknownTarget } from "../targets/registry.js";
-import type { ExtraKeys, Target } from "../targets/types.js";
-import { unique } from "../values.js";
-import { CONFIG_FILE, placeInConfig } from "../workspace/config.js";
-import { readText, type Disk } from "../workspace/disk.js";
+import { KINDS, readKind, type ExtraKeys, type Target } from "@ws/harnesses";
+import { findTarget, unknownTarget } from "@ws/harnesses/targets";
+import { CONFIG_FILE, diagnostic, readText, unique, type Diagnostic, type Disk, type Place } from "@ws/repo";
+import type { RenderOptions } from "../render/draft.js";
+import { placeInConfig } from "../workspace/config.js";
 import type { Workspace } from "../workspace/load.js";
 
 export interface Settings {
   targets: Target[];
   render: RenderOptions;
+  diagnostics: Diagnostic[];
 }
 
 /** Holds the names in `ws.yaml` against the matrix. */
-export function readSettings(
-  { config }: Workspace,
-  disk: Disk,
-  custom: readonly Target[] | undefined,
-  diagnostics: Diagnostic[],
-): Settings {
+export function readSettings({ config }: Workspace, disk: Disk, custom: readonly Target[] | undefined): Settings {
+  const diagnostics: Diagnostic[] = [];
   const place = (path: string[]): Place => placeInConfig(readText(disk, CONFIG_FILE) ?? "", path);
   const find = (name: string, path: string[]): Target[] => {
     const target = findTarget(name, custom);
@@ -45,5 +39,5 @@ export function readSettings(
     }
   }
   const targets = unique(config.targets.flatMap((name) => find(name, ["targets"])));
-  return { targets, render: { vault: config.vault, stem: config.stem, extraKeys, targets: custom } };
+  return { targets, render: { vault: config.vault, stem: config.stem, extraKeys, targets: custom }, diagnostics };
 }

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CONFIG_FILE } from "../workspace/config.js";
+import { CONFIG_FILE } from "@ws/repo";
 import { loadWorkspace } from "../workspace/load.js";
 
 const POLL_MS = 200;

@@ -1,7 +1,6 @@
 import type { $ZodType, $ZodTypes } from "zod/v4/core";
-import { keySpec } from "../targets/define.js";
-import type { KeyedSpec } from "../targets/types.js";
-import { own } from "../values.js";
+import { keySpec, type KeyedSpec } from "@ws/harnesses";
+import { own } from "@ws/repo";
 
 type Definition = $ZodTypes["_zod"]["def"];
 

@@ -1,25 +1,34 @@
 import { safeParse, type $ZodIssue, type $ZodType } from "zod/v4/core";
-import type { Place } from "../diagnostics.js";
-import { keyOf } from "../note/fields.js";
+import { keySpec, keyedSpec, type FieldName, type KeyedSpec } from "@ws/harnesses";
+import { canonicalTarget } from "@ws/harnesses/targets";
+import {
+  didYouMean,
+  foldCase,
+  getAt,
+  isEmpty,
+  isMap,
+  merge,
+  nest,
+  own,
+  sameData,
+  show,
+  type Fields,
+  type Place,
+} from "@ws/repo";
+import { hasStem, keyOf } from "../note/fields.js";
 import { placeOfKey } from "../note/locate.js";
-import { fieldOfKey, hasStem } from "../note/read-keys.js";
-import { keySpec, keyedSpec } from "../targets/define.js";
-import { describeSchema } from "../targets/describe.js";
-import { canonicalTarget } from "../targets/registry.js";
-import type { KeyedSpec } from "../targets/types.js";
-import { didYouMean, show } from "../text.js";
-import { getAt, isEmpty, isMap, merge, nest, own, sameData, type Fields } from "../values.js";
+import { choicesOf, describeSchema } from "../reference/describe.js";
 import { childSchema, mapDefinition, splitKey } from "./dotted-keys.js";
-import { report, type Job } from "./job.js";
+import { report, type Draft } from "./draft.js";
 
-/** The frontmatter keys, as the note spells them, that lead to its override block for the job's target. */
+/** The frontmatter keys, as the note spells them, that lead to its override block for the target. */
 export function overrideBlockPath({
   note,
   target,
   options,
-}: Pick<Job, "note" | "target" | "options">): [string, string] {
+}: Pick<Draft, "note" | "target" | "options">): [string, string] {
   const key =
-    Object.keys(note.frontmatter).find((name) => fieldOfKey(name, note.stem)?.name === "overrides") ??
+    Object.keys(note.frontmatter).find((name) => foldCase(name) === foldCase(keyOf("overrides", note.stem))) ??
     keyOf("overrides", note.stem);
   const blocks = note.frontmatter[key];
   const spelling = Object.keys(isMap(blocks) ? blocks : {}).find(
@@ -28,8 +37,8 @@ export function overrideBlockPath({
   return [key, spelling ?? target.id];
 }
 
-export function placeOfOverride(job: Job, path: readonly (string | number)[]): Place {
-  return placeOfKey(job.note, [...overrideBlockPath(job), ...path]);
+export function placeOfOverride(draft: Draft, path: readonly (string | number)[]): Place {
+  return placeOfKey(draft.note, [...overrideBlockPath(draft), ...path]);
 }
 
 /** The most specific complaint: inside a union, that of the branch whose shape the value has. */
@@ -39,16 +48,16 @@ function innermost(issue: $ZodIssue): $ZodIssue {
   return inner ? innermost({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
 }
 
-function reportUnknownKey(job: Job, path: string[], choices: string[]): void {
-  const { target, note } = job;
+function reportUnknownKey(draft: Draft, path: string[], choices: string[]): void {
+  const { target, note } = draft;
   const hint =
     didYouMean(path.at(-1) ?? "", choices) ||
     ` "ws matrix ${target.id}" lists its keys; "extraKeys" in ws.yaml adds one.`;
   const message = `${target.id} has no ${note.kind} key "${path.join(".")}".${hint}`;
-  report(job, "error", "unknown-override-key", message, placeOfOverride(job, path));
+  report(draft, "error", "unknown-override-key", message, placeOfOverride(draft, path));
 }
 
-function checkValue(job: Job, key: string, schema: $ZodType, value: unknown): void {
+function checkValue(draft: Draft, key: string, schema: $ZodType, value: unknown): void {
   for (const issue of safeParse(schema, value).error?.issues.map(innermost) ?? []) {
     let [path, inner] = [[key], schema];
     for (const step of issue.path) {
@@ -58,19 +67,18 @@ function checkValue(job: Job, key: string, schema: $ZodType, value: unknown): vo
     }
     const definition = mapDefinition(inner);
     if (issue.code === "unrecognized_keys" && definition?.type === "object") {
-      for (const unknown of issue.keys) reportUnknownKey(job, [...path, unknown], Object.keys(definition.shape));
+      for (const unknown of issue.keys) reportUnknownKey(draft, [...path, unknown], Object.keys(definition.shape));
       continue;
     }
     const given = getAt(value, issue.path as string[]);
     const expected = describeSchema(inner);
-    const choices = /one of ((?:[^\s,)]+(?:, (?!or ))?)+)/.exec(expected)?.[1]?.split(", ") ?? [];
-    const hint = typeof given === "string" ? didYouMean(given, choices) : "";
-    const message = `"${path.join(".")}" for ${job.target.id} must be ${expected}, not ${show(given)}.${hint}`;
-    report(job, "error", "bad-override-value", message, placeOfOverride(job, path));
+    const hint = typeof given === "string" ? didYouMean(given, choicesOf(inner)) : "";
+    const message = `"${path.join(".")}" for ${draft.target.id} must be ${expected}, not ${show(given)}.${hint}`;
+    report(draft, "error", "bad-override-value", message, placeOfOverride(draft, path));
   }
 }
 
-export function isExtraKey({ note, target, options }: Job, key: string): boolean {
+export function isExtraKey({ note, target, options }: Draft, key: string): boolean {
   const kinds = target.kinds[note.kind] === "skill" ? [note.kind, "skill" as const] : [note.kind];
   return Object.entries(options.extraKeys ?? {}).some(
     ([name, keys]) =>
@@ -78,11 +86,11 @@ export function isExtraKey({ note, target, options }: Job, key: string): boolean
   );
 }
 
-function checkKey(job: Job, spec: KeyedSpec | undefined, key: string, value: unknown): void {
-  const { note, target } = job;
+function checkKey(draft: Draft, spec: KeyedSpec | undefined, key: string, value: unknown): void {
+  const { note, target } = draft;
   const known = spec && keySpec(spec, key);
   const refuse = (code: string, message: string): void =>
-    report(job, "error", code, message, placeOfOverride(job, [key]));
+    report(draft, "error", code, message, placeOfOverride(draft, [key]));
   if (key === "body" || (spec && "bodyKey" in spec && key === spec.bodyKey)) {
     refuse(
       "unknown-override-key",
@@ -98,17 +106,17 @@ function checkKey(job: Job, spec: KeyedSpec | undefined, key: string, value: unk
     if (!events.includes(value as string))
       refuse("bad-override-value", `${target.id} has no event ${show(value)}.${didYouMean(String(value), events)}`);
   } else if (known) {
-    checkValue(job, key, known.schema, value);
+    checkValue(draft, key, known.schema, value);
     if (known.inert)
       report(
-        job,
+        draft,
         "warning",
         "inert-override",
         `"${key}" does nothing in ${target.label}: ${known.inert}.`,
-        placeOfOverride(job, [key]),
+        placeOfOverride(draft, [key]),
       );
-  } else if (hasStem(key, note.stem) || !isExtraKey(job, key)) {
-    reportUnknownKey(job, [key], Object.keys(spec.keys));
+  } else if (hasStem(key, note.stem) || !isExtraKey(draft, key)) {
+    reportUnknownKey(draft, [key], Object.keys(spec.keys));
   }
 }
 
@@ -118,11 +126,11 @@ function leaves(value: unknown, path: string[] = []): string[][] {
     : [path];
 }
 
-/** The note's overrides for the job's target, with dotted keys nested, checked against the matrix. */
-export function readOverride(job: Job): Fields {
-  const written = own(job.note.overrides, job.target.id);
+/** The note's overrides for the target, with dotted keys nested, checked against the matrix. */
+export function readOverride(draft: Draft): Fields {
+  const written = own(draft.note.overrides, draft.target.id);
   if (!written) return {};
-  const spec = keyedSpec(job.target, job.note.kind);
+  const spec = keyedSpec(draft.target, draft.note.kind);
   let override: Fields = {};
   for (const [key, value] of Object.entries(written)) {
     const addition = nest(splitKey(key, spec), value) as Fields;
@@ -132,25 +140,31 @@ export function readOverride(job: Job): Fields {
     const twice = leaves(addition).find(isSet);
     if (twice)
       report(
-        job,
+        draft,
         "error",
         "wrong-shape",
-        `"${twice.join(".")}" is set twice for ${job.target.id}. Keep one.`,
-        placeOfOverride(job, [key]),
+        `"${twice.join(".")}" is set twice for ${draft.target.id}. Keep one.`,
+        placeOfOverride(draft, [key]),
       );
     override = merge(override, addition);
   }
-  for (const [key, value] of Object.entries(override)) checkKey(job, spec, key, value);
+  for (const [key, value] of Object.entries(override)) checkKey(draft, spec, key, value);
   return override;
 }
 
 /** Merges the override over what the canonical fields gave, and notes each part of it that changes nothing. */
-export function applyOverride(job: Job, canonical: Fields, override: Fields): Fields {
+export function applyOverride(draft: Draft, canonical: Fields, override: Fields): Fields {
   if (isEmpty(override)) return canonical;
   for (const path of leaves(override)) {
     if (!sameData(getAt(canonical, path), getAt(override, path))) continue;
-    const message = `The override of "${path.join(".")}" equals what ${job.target.id} gets anyway. It can go.`;
-    report(job, "info", "redundant-override", message, placeOfOverride(job, path));
+    const message = `The override of "${path.join(".")}" equals what ${draft.target.id} gets anyway. It can go.`;
+    report(draft, "info", "redundant-override", message, placeOfOverride(draft, path));
   }
   return merge(canonical, override);
+}
+
+/** The harness's key for a canonical field, or undefined when it declines the field or has no such key. */
+export function keyForField(spec: KeyedSpec, field: FieldName): string | undefined {
+  if (spec.omitFields?.includes(field)) return undefined;
+  return spec.fields?.[field] ?? (keySpec(spec, field) ? field : undefined);
 }

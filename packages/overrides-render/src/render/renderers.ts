@@ -1,23 +1,13 @@
-import { hasErrors, refusal, type Diagnostic, type Result } from "../diagnostics.js";
-import { emitToml, emitTomlKey } from "../formats/toml.js";
-import type { Kind } from "../note/fields.js";
+import type { Kind, Target } from "@ws/harnesses";
+import { findTarget, resolveTarget, unknownTarget } from "@ws/harnesses/targets";
+import { hasErrors, refusal, type Diagnostic, type Result } from "@ws/repo";
+import { hooksFile } from "../kinds/hook/render.js";
+import { KIND_MODULES } from "../kinds/registry.js";
 import { parseNote } from "../note/parse.js";
 import type { Note } from "../note/types.js";
-import { findTarget, resolveTarget, unknownTarget } from "../targets/registry.js";
-import type { HookSpec, Target } from "../targets/types.js";
-import { groupBy, nest, type Fields } from "../values.js";
-import type { RenderedFile } from "./document.js";
-import { listItem, type HookEntry } from "./hook.js";
-import { emitHookPlugin } from "./hook-plugin.js";
-import { findings, type RenderOptions } from "./job.js";
-import { isMeantFor, render, type Rendering } from "./render.js";
-
-export interface OutputFile extends RenderedFile {
-  /** The file also holds other notes' or people's content; `text` shows this note's share alone. */
-  shared?: boolean;
-}
-
-const formatJson = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
+import { findings, type RenderOptions } from "./draft.js";
+import { render } from "./render.js";
+import { isMeantFor, type OutputFile, type RenderedFile, type Rendering } from "./rendering.js";
 
 function start(
   source: Note | string,
@@ -36,12 +26,6 @@ function start(
   const rendering = render(parsed.note, target, { ...options, targets });
   const diagnostics = [...parsed.diagnostics, ...findings(rendering)];
   return hasErrors(diagnostics) ? { ok: false, diagnostics } : { ok: true, rendering, diagnostics };
-}
-
-function hooksFile(spec: HookSpec, hooks: readonly HookEntry[]): RenderedFile {
-  const byEvent = [...groupBy(hooks, ({ event }) => event)].map(([event, entries]) => [event, entries.map(listItem)]);
-  const fields = { ...spec.base, hooks: Object.fromEntries(byEvent) as Fields };
-  return { path: spec.path, fields, text: spec.format === "plugin" ? emitHookPlugin(hooks) : formatJson(fields) };
 }
 
 /**
@@ -111,19 +95,6 @@ export function renderHooksJson(
   return { ok: true, ...hooksFile(spec, hooks), diagnostics };
 }
 
-function outputsOf({ note, target, document, hooks, server, withheld }: Rendering): OutputFile[] {
-  const { hook, mcp } = target.kinds;
-  if (document) return [{ path: document.path, text: document.text, fields: document.fields }, ...document.sidecars];
-  if (hooks && hook) return [{ ...hooksFile(hook, hooks), shared: true }];
-  if (server && mcp) {
-    const at = [...mcp.at, note.name];
-    const text =
-      mcp.format === "toml" ? `[${at.map(emitTomlKey).join(".")}]\n${emitToml(server)}` : formatJson(nest(at, server));
-    return [{ path: mcp.path, text, fields: server, shared: true }];
-  }
-  return note.kind === "rule" && !withheld ? [{ path: "AGENTS.md", text: note.body, fields: {}, shared: true }] : [];
-}
-
 /**
  * Everything that `target`, taken alone, gets for a note of any kind. `files` is empty when the note is withheld or
  * not meant for it. Where several harnesses read one file, `planPublish` decides which copies are written.
@@ -144,5 +115,6 @@ export function renderNote(
       diagnostics: diagnostics.filter((item) => item.target === undefined),
     };
   }
-  return { ok: true, files: outputsOf(rendering), withheld: rendering.withheld !== undefined, diagnostics };
+  const files = KIND_MODULES[rendering.note.kind].filesAlone(rendering);
+  return { ok: true, files, withheld: rendering.withheld !== undefined, diagnostics };
 }

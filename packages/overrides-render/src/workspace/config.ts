@@ -1,12 +1,23 @@
 import { posix } from "node:path";
-import { diagnostic, positionAt, type Diagnostic, type Place, type Severity } from "../diagnostics.js";
-import { didYouMean, show, splitList, toLf } from "../text.js";
-import { isMap, mapValues, readFlag, type Fields } from "../values.js";
+import {
+  CONFIG_FILE,
+  diagnostic,
+  didYouMean,
+  isMap,
+  isSafePath,
+  mapValues,
+  positionAt,
+  readFlag,
+  show,
+  splitList,
+  toLf,
+  type Diagnostic,
+  type Fields,
+  type Place,
+  type Severity,
+} from "@ws/repo";
 import { findKeyOffset } from "../yaml/document.js";
 import { readYaml } from "../yaml/read.js";
-import { isSafePath } from "./disk.js";
-
-export const CONFIG_FILE = "ws.yaml";
 
 /** `ws.yaml`, with defaults filled in. */
 export interface Config {

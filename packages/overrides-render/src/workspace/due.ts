@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
-import { attempt } from "../errors.js";
-import { own, unique } from "../values.js";
-import { CONFIG_FILE, type Config } from "./config.js";
-import { isSafePath, openDisk } from "./disk.js";
-import { hashContent } from "./hash.js";
-import { MANIFEST_FILE, emptyManifest, hashSettings, readHistory } from "./manifest.js";
+import { emptyManifest, readHistory } from "@ws/outputs";
+import { CONFIG_FILE, MANIFEST_FILE, hashContent, isSafePath, openDisk, own, unique, unlessFaulty } from "@ws/repo";
+import type { Config } from "./config.js";
+import { hashSettings } from "./settings-hash.js";
 import { listNotes } from "./vault.js";
 
 export interface DueOptions {
@@ -18,14 +16,15 @@ export interface DueOptions {
  */
 export function findDueOutputs(root: string, config: Config, options: DueOptions = {}): string[] {
   const disk = openDisk(root);
-  const history = attempt([], undefined, () => readHistory(disk));
+  // Whatever cannot be read counts as due, and the publish then says why.
+  const history = unlessFaulty(() => readHistory(disk));
   if (!history || history.interrupted || history.diagnostics.length > 0) return [MANIFEST_FILE];
   const { sources, files, parts } = history.manifests[0] ?? emptyManifest();
-  const vaultFiles = new Set(listNotes(disk, config.vault, []).flatMap(({ path, assets }) => [path, ...assets]));
+  const vaultFiles = new Set(listNotes(disk, config.vault).notes.flatMap(({ path, assets }) => [path, ...assets]));
   const differs = (path: string, recorded: string | undefined): boolean => {
     if (recorded !== undefined && options.hashOf?.(path) === recorded) return false;
     if (!isSafePath(path) && !vaultFiles.has(path)) return false;
-    const bytes = attempt([], path, () => disk.read(path))?.bytes;
+    const bytes = unlessFaulty(() => disk.read(path))?.bytes;
     return (bytes && hashContent(bytes)) !== recorded;
   };
   const neverNeeded = history.text === undefined && vaultFiles.size === 0 && !config.status.hook;

@@ -1,4 +1,4 @@
-export type { Diagnostic, Severity } from "../diagnostics.js";
+export type { Diagnostic, Severity } from "@ws/repo";
 export type { Config } from "./config.js";
 export { findDueOutputs, type DueOptions } from "./due.js";
 export { findWorkspaceRoot, loadWorkspace, type Workspace } from "./load.js";

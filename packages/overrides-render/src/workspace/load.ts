@@ -1,10 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
-import type { Diagnostic } from "../diagnostics.js";
-import { attempt } from "../errors.js";
-import { LIMITS } from "../limits.js";
-import { CONFIG_FILE, defaultConfig, parseConfig, type Config } from "./config.js";
-import { openDisk, readText } from "./disk.js";
+import { realpathSync } from "node:fs";
+import { CONFIG_FILE, LIMITS, attempt, findRoot, openDisk, readText, type Diagnostic } from "@ws/repo";
+import { defaultConfig, parseConfig, type Config } from "./config.js";
 
 export interface Workspace {
   /** Absolute, with links resolved. */
@@ -19,10 +15,7 @@ export interface Workspace {
 /** The nearest folder with `ws.yaml`, else the root of the git checkout, else `cwd`. The search ends at that root. */
 export function findWorkspaceRoot(cwd: string): string {
   const start = realpathSync(cwd);
-  for (let folder = start; ; folder = dirname(folder)) {
-    if (existsSync(join(folder, CONFIG_FILE)) || existsSync(join(folder, ".git"))) return folder;
-    if (folder === dirname(folder)) return start;
-  }
+  return findRoot(start, [CONFIG_FILE, ".git"]) ?? start;
 }
 
 /** Finds the workspace that holds `cwd` and reads its `ws.yaml`. */

@@ -1,8 +1,5 @@
-import { diagnostic, type Diagnostic } from "../diagnostics.js";
-import { LIMITS } from "../limits.js";
+import { LIMITS, diagnostic, folderOf, listFiles, type Diagnostic, type Disk } from "@ws/repo";
 import { canHoldSkill } from "../note/identity.js";
-import { folderOf, type Disk } from "./disk.js";
-import { listFiles } from "./walk.js";
 
 export interface NoteFiles {
   path: string;
@@ -37,12 +34,10 @@ export function groupNoteFiles(
 }
 
 /** The vault's notes, unread. Hidden files and folders (`.obsidian`, `.trash`) hold none. */
-export function listNotes(disk: Disk, vault: string, diagnostics: Diagnostic[]): NoteFiles[] {
-  const notes = groupNoteFiles(listFiles(disk, vault, diagnostics), vault, (folder) =>
-    canHoldSkill(folder.slice(vault.length).split("/").slice(1)),
-  );
-  if (notes.length <= LIMITS.notes) return notes;
+export function listNotes(disk: Disk, vault: string): { notes: NoteFiles[]; diagnostics: Diagnostic[] } {
+  const { files, diagnostics } = listFiles(disk, vault);
+  const notes = groupNoteFiles(files, vault, (folder) => canHoldSkill(folder.slice(vault.length).split("/").slice(1)));
+  if (notes.length <= LIMITS.notes) return { notes, diagnostics };
   const message = `The vault holds more than the limit of ${LIMITS.notes.toLocaleString("en")} notes.`;
-  diagnostics.push(diagnostic("error", "limit-exceeded", message, { file: vault }));
-  return [];
+  return { notes: [], diagnostics: [...diagnostics, diagnostic("error", "limit-exceeded", message, { file: vault })] };
 }

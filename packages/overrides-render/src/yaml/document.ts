@@ -1,17 +1,6 @@
-import {
-  CST,
-  Lexer,
-  Parser,
-  isMap,
-  isScalar,
-  isSeq,
-  parseDocument,
-  visit,
-  type Document,
-  type Node,
-  type Pair,
-} from "yaml";
-import { LIMITS, tooDeep } from "../limits.js";
+import type { Document, Node, Pair } from "yaml";
+import { LIMITS, tooDeep } from "@ws/repo";
+import { yamlLibrary } from "./library.js";
 
 export interface YamlDocument {
   document: Document.Parsed;
@@ -25,6 +14,7 @@ const ENTRY = /^( *)([\w.-]+):[ \t]+(\S.*)((?:\r?\n\1 +\S.*)*)/gm;
 
 /** The parser is recursive, so depth is measured on its token stack before anything is built. */
 function checkDepth(text: string): void {
+  const { Lexer, Parser } = yamlLibrary();
   if (text.length < LIMITS.nesting) return;
   const parser = new Parser();
   for (const token of new Lexer().lex(text)) {
@@ -34,7 +24,8 @@ function checkDepth(text: string): void {
 }
 
 function parse(text: string): Document.Parsed {
-  // The library's own check for repeated keys is quadratic; findRepeatedKey does that job.
+  const { parseDocument } = yamlLibrary();
+  // The library's own check for repeated keys is quadratic; findRepeatedKey does that draft.
   return parseDocument(text, { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "silent" });
 }
 
@@ -53,6 +44,7 @@ function isLoose(key: string, value: string, line: string): boolean {
  * filler of the same length, so every node's range still points into `text`.
  */
 export function parseYamlDocument(text: string): YamlDocument {
+  const { visit } = yamlLibrary();
   checkDepth(text);
   const strict = parse(text);
   if (strict.errors.length === 0 && !/:[ \t]+\*/.test(text)) return { document: strict, recovered: [] };
@@ -86,16 +78,24 @@ export function parseYamlDocument(text: string): YamlDocument {
 }
 
 export function keyText(pair: Pair): string {
+  const { isScalar } = yamlLibrary();
   return isScalar(pair.key) ? String(pair.key.value) : String(pair.key);
 }
 
 export function findRepeatedKey(document: Document.Parsed): Node | undefined {
+  const { visit } = yamlLibrary();
   let repeated: Node | undefined;
   visit(document, {
     Map(_key, map) {
       const seen = new Set<string>();
-      repeated = map.items.find((pair) => seen.size === seen.add(keyText(pair)).size)?.key as Node | undefined;
-      return repeated ? visit.BREAK : undefined;
+      for (const pair of map.items) {
+        if (seen.has(keyText(pair))) {
+          repeated = pair.key as Node;
+          return visit.BREAK;
+        }
+        seen.add(keyText(pair));
+      }
+      return undefined;
     },
   });
   return repeated;
@@ -103,6 +103,7 @@ export function findRepeatedKey(document: Document.Parsed): Node | undefined {
 
 /** The offset of the deepest key of `path` that `text` holds. A dotted key stands for several steps. */
 export function findKeyOffset(text: string, path: readonly (string | number)[]): number | undefined {
+  const { isMap } = yamlLibrary();
   let node: unknown = parseYamlDocument(text).document.contents;
   let offset: number | undefined;
   for (let rest = path.join("."); rest !== "" && isMap(node);) {
@@ -119,11 +120,13 @@ export function findKeyOffset(text: string, path: readonly (string | number)[]):
 }
 
 export function isFlowCollection(node: unknown): boolean {
+  const { isMap, isSeq } = yamlLibrary();
   return (isMap(node) || isSeq(node)) && node.flow === true;
 }
 
 /** Every comment in `text`, with its `#`. */
 export function yamlComments(text: string): string[] {
+  const { CST, Lexer } = yamlLibrary();
   const tokens = Array.from(new Lexer().lex(text));
   const isComment = (token: string, index: number): boolean =>
     CST.tokenType(token) === "comment" && tokens[index - 1] !== CST.SCALAR;

@@ -1,14 +1,14 @@
-import { isMap as isYamlMap, isScalar, type Node, type Pair, type YAMLMap } from "yaml";
-import { RenderError } from "../errors.js";
-import { lineStartAt, nextLineAt, splice, withLineEnd } from "../text.js";
-import { isMap, nest, type Fields } from "../values.js";
+import type { Node, Pair, YAMLMap } from "yaml";
+import { RenderError, isMap, lineStartAt, nest, nextLineAt, own, splice, withLineEnd, type Fields } from "@ws/repo";
 import { keyText, parseYamlDocument } from "./document.js";
 import { emitInline, emitYaml } from "./emit.js";
+import { yamlLibrary } from "./library.js";
 
 const startOf = (pair: Pair): number => (pair.key as Node).range?.[0] ?? 0;
 
 /** Where an entry's own text ends: before any comment, white space or line end that follows it. */
 function endOf(text: string, pair: Pair): number {
+  const { isMap: isYamlMap } = yamlLibrary();
   const value = pair.value as Node | null;
   const last = isYamlMap(value) && !value.flow ? value.items.at(-1) : undefined;
   if (last) return endOf(text, last);
@@ -19,6 +19,7 @@ function endOf(text: string, pair: Pair): number {
 }
 
 function replaceValue(text: string, pair: Pair, value: unknown): string {
+  const { isScalar } = yamlLibrary();
   const old = pair.value as Node | null;
   const afterKey = (pair.key as Node).range?.[1] ?? 0;
   const end = endOf(text, pair);
@@ -28,8 +29,8 @@ function replaceValue(text: string, pair: Pair, value: unknown): string {
     isScalar(old) && typeof value === "string" && !/['"\\]/.test(emitInline(value).replace(/^"|"$/g, ""))
       ? old.type
       : undefined;
-  const written =
-    quote === "QUOTE_SINGLE" ? `'${value}'` : quote === "QUOTE_DOUBLE" ? `"${value}"` : emitInline(value, true);
+  const mark = own({ QUOTE_SINGLE: "'", QUOTE_DOUBLE: '"' }, quote ?? "");
+  const written = mark ? mark + String(value) + mark : emitInline(value, true);
   return start === undefined ? splice(text, afterKey, end, `: ${written}`) : splice(text, start, end, written);
 }
 
@@ -63,6 +64,7 @@ function removeEntry(text: string, map: YAMLMap, pair: Pair): string {
  * last key goes too. The caller checks the result by reading it back.
  */
 export function editYaml(text: string, path: readonly string[], value: unknown, lineEnd: string): string {
+  const { isMap: isYamlMap, isScalar } = yamlLibrary();
   const contents = parseYamlDocument(text).document.contents;
   let map: YAMLMap | undefined = isYamlMap(contents) ? contents : undefined;
   let removable: [YAMLMap, Pair] | undefined;

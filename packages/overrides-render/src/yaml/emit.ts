@@ -1,5 +1,4 @@
-import { escapeChar } from "../text.js";
-import { isEmpty, isMap, type Fields } from "../values.js";
+import { escapeChar, isEmpty, isMap, type Fields } from "@ws/repo";
 
 const PLAIN = /^\p{L}[\p{L}\p{M}\p{N} _.,;/()'+=?$-]*$/u;
 const KEYWORD = /^(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i;

@@ -1,4 +1,4 @@
-import type { Fields } from "../values.js";
+import type { Fields } from "@ws/repo";
 
 const LINE = /^( *)([A-Za-z][\w-]*):(?: +(.*))?$/;
 const UNUSUAL = /[\0-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/;

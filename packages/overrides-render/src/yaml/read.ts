@@ -1,9 +1,18 @@
-import { Scalar, isScalar, visit, type Document, type Node } from "yaml";
-import { diagnostic, positionAt, refusal, type Place, type Result } from "../diagnostics.js";
-import { toDiagnostic } from "../errors.js";
-import { LIMITS, checkNesting } from "../limits.js";
-import { isMap, type Fields } from "../values.js";
+import type { Document, Node } from "yaml";
+import {
+  LIMITS,
+  checkNesting,
+  diagnostic,
+  isMap,
+  positionAt,
+  refusal,
+  toDiagnostic,
+  type Fields,
+  type Place,
+  type Result,
+} from "@ws/repo";
 import { findRepeatedKey, isFlowCollection, keyText, parseYamlDocument } from "./document.js";
+import { yamlLibrary } from "./library.js";
 import { readPlainYaml } from "./plain.js";
 
 export interface ReadYamlOptions {
@@ -15,6 +24,7 @@ export interface ReadYamlOptions {
 }
 
 function keepSpelling(document: Document.Parsed, text: string, isTextKey?: (key: string) => boolean): void {
+  const { Scalar, isScalar, visit } = yamlLibrary();
   visit(document, {
     Pair(_key, pair, ancestors) {
       const key = keyText(pair);

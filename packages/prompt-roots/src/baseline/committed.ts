@@ -1,11 +1,8 @@
-import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
-import { sha256 } from "../data.js";
-import { PromptRootsError, isMissing } from "../error.js";
-import { escapeText, quote } from "../escape.js";
-import { lstatOrNothing, readDataFile } from "../read.js";
-import { insidePath } from "../scan/walk.js";
+import { isMissing, readDataFile, revealText, sha256 } from "@ws/repo";
+import { PromptRootsError } from "../error.js";
+import { prepareDataFolder, requireNoLink } from "../safe-write.js";
 import { NewerVersion, formatState, parseState, parseVersioned, type State } from "./state.js";
 
 /** The team's copy of the workspace baseline. */
@@ -48,7 +45,7 @@ function toProblem(cause: unknown, hasSeal: boolean): PromptRootsError {
   if (cause instanceof NewerVersion) {
     return new PromptRootsError("baseline-too-new", `A newer version of ws wrote ${BASELINE_FILE}. Upgrade ws.`);
   }
-  const reason = escapeText((cause as Error).message);
+  const reason = revealText((cause as Error).message);
   const fix = hasSeal
     ? 'Review with "ws roots diff", then run "ws roots accept" without paths, which rewrites it.'
     : `Run "git checkout HEAD -- ${BASELINE_FILE}", then "ws roots diff" and "ws roots accept".`;
@@ -64,31 +61,4 @@ export function writeCommitted(root: string, state: State, current: Committed): 
   requireNoLink(root, BASELINE_FILE);
   writeFileSafely(join(root, BASELINE_FILE), text);
   return id;
-}
-
-/** Makes `.ws/` and its `.gitignore`. */
-export function prepareDataFolder(root: string): void {
-  requireInside(root, ".ws/.gitignore");
-  mkdirSync(join(root, ".ws"), { recursive: true });
-  const ignoreFile = join(root, ".ws/.gitignore");
-  if (!lstatOrNothing(ignoreFile)) writeFileSync(ignoreFile, "backups/\n*.lock*\npending.json\n");
-}
-
-/** Refuses a path whose folder, through links, lies outside the project. */
-export function requireInside(root: string, path: string): void {
-  let folder = dirname(join(root, path));
-  while (!lstatOrNothing(folder)) folder = dirname(folder);
-  if (insidePath(root, realpathSync(folder)) !== undefined) return;
-  throw new PromptRootsError(
-    "unsafe-path",
-    `A link leads ${quote(path)} out of the project, so it was not written. Remove the link.`,
-  );
-}
-
-export function requireNoLink(root: string, path: string): void {
-  if (!lstatOrNothing(join(root, path))?.isSymbolicLink()) return;
-  throw new PromptRootsError(
-    "unsafe-path",
-    `${quote(path)} is a symbolic link, so it was not written. Remove the link.`,
-  );
 }

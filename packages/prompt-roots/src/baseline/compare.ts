@@ -1,5 +1,5 @@
+import { lstatOrNothing } from "@ws/repo";
 import { compareHashes, type Finding } from "../findings.js";
-import { lstatOrNothing } from "../read.js";
 import { NO_CONTENT, sameContent, type Entry } from "../scan/entry.js";
 import { isHousekeeping, shortHash, type Parts } from "../scan/fingerprint.js";
 import type { Scan } from "../scan/scan.js";
@@ -34,8 +34,8 @@ export function compareEntries(
   if (!after) return [finding("file", "removed")];
 
   const findings: Finding[] = [];
-  if (before.link !== after.link)
-    findings.push(finding("link", !before.link ? "added" : after.link ? "changed" : "removed"));
+  const linkChange = after.link ? "changed" : "removed";
+  if (before.link !== after.link) findings.push(finding("link", before.link ? linkChange : "added"));
   if (before.hash === after.hash) return findings;
   if (GONE.includes(after.hash)) return [...findings, finding("file", "removed")];
 

@@ -1,12 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { PromptRootsError, systemCode } from "../error.js";
-import { escapeText } from "../escape.js";
-import { ignoredTest, isTracked } from "../git.js";
-import { MAX_CONTENT_BYTES } from "../read.js";
-import type { Evidence } from "../review.js";
+import { mayHoldSecrets } from "@ws/harnesses";
+import { MAX_CONTENT_BYTES, errorCode, isTracked, maskSecrets, revealText, secrecyOf, type Secrecy } from "@ws/repo";
+import { PromptRootsError } from "../error.js";
+import { ignoredTest } from "../ignored.js";
+import type { ReviewState } from "../review.js";
 import { NO_CONTENT, sameContent, type Entry } from "../scan/entry.js";
 import type { Scan } from "../scan/scan.js";
-import { maskSecrets, secrecyOf, type Secrecy } from "../secrets.js";
 import { sameSettings, type RootSettings } from "../settings.js";
 import { writeCommitted } from "./committed.js";
 import { changedPaths, remember, writeSeal, type Seal } from "./seal.js";
@@ -30,23 +29,23 @@ export interface Acceptance {
 export function secrecyIn(scan: Scan, path: string, bytes: Buffer): Secrecy {
   const scanned = scan.roots.get(path);
   if (scanned?.secret || scanned?.outside) return "all";
-  return secrecyOf([path, scanned?.real ?? path], bytes);
+  return secrecyOf([path, scanned?.real ?? path], bytes, mayHoldSecrets);
 }
 
 /** Writes both copies of the baseline, each only if it changes. Returns why the seal was not written, if it was not. */
-export function record(root: string, evidence: Evidence, acceptance: Acceptance): PromptRootsError | undefined {
-  const { base, seal } = evidence;
-  const settings = acceptance.settings ?? evidence.settings;
+export function record(root: string, reviewed: ReviewState, acceptance: Acceptance): PromptRootsError | undefined {
+  const { base, seal } = reviewed;
+  const settings = acceptance.settings ?? reviewed.settings;
   const next: State = { settings, entries: new Map(acceptance.isComplete ? [] : base?.entries) };
-  let askGit: ((path: string) => boolean) | undefined;
-  const isIgnored = (path: string): boolean => (askGit ??= ignoredTest(root, evidence.env))(path);
+  let isIgnoredByGit: ((path: string) => boolean) | undefined;
+  const isIgnored = (path: string): boolean => (isIgnoredByGit ??= ignoredTest(root, reviewed.env))(path);
   // Personal by convention, so a clone will not have it, even where nobody has told git to ignore it.
   const isPersonal = (path: string, entry: Entry): boolean =>
     LOCAL_NAME.test(path) &&
     !entry.owned &&
-    !evidence.scan.roots.get(path)?.isNote &&
-    !evidence.committed.read().state?.entries.has(path) &&
-    !isTracked(root, path, evidence.env);
+    !reviewed.scan.roots.get(path)?.isNote &&
+    !reviewed.committed.read().state?.entries.has(path) &&
+    !isTracked(root, path, reviewed.env);
 
   for (const [path, entry] of acceptance.entries) {
     if (!entry) {
@@ -54,7 +53,7 @@ export function record(root: string, evidence: Evidence, acceptance: Acceptance)
       continue;
     }
     const old = base?.entries.get(path);
-    const scanned = evidence.scan.roots.get(path);
+    const scanned = reviewed.scan.roots.get(path);
     const isKnown = sameContent(old, entry) && !acceptance.isComplete;
     const isLocal = isKnown
       ? old?.local
@@ -71,20 +70,20 @@ export function record(root: string, evidence: Evidence, acceptance: Acceptance)
 
   const isUnchanged =
     seal && sameSettings(seal.state.settings, settings) && changedPaths(seal.state, next).length === 0;
-  if (isUnchanged && seal.committed === evidence.committed.id && !acceptance.isComplete) return undefined;
-  const committed = recordForTeam(root, evidence, acceptance, next, isIgnored);
-  if (evidence.sealUnavailable) return evidence.sealUnavailable;
+  if (isUnchanged && seal.committed === reviewed.committed.id && !acceptance.isComplete) return undefined;
+  const committed = recordForTeam(root, reviewed, acceptance, next, isIgnored);
+  if (reviewed.sealUnavailable) return reviewed.sealUnavailable;
   if (isUnchanged && seal.committed === committed) return undefined;
 
   const salt = seal?.salt ?? randomBytes(16).toString("hex");
   const sealed: Seal = { state: next, committed, salt, past: seal ? remember(seal, next) : [] };
   try {
-    storeContents(evidence, acceptance, sealed);
-    writeSeal(evidence.folder, root, sealed);
+    storeContents(reviewed, acceptance, sealed);
+    writeSeal(reviewed.folder, root, sealed);
     return undefined;
   } catch (cause) {
-    if (systemCode(cause) === undefined) throw cause;
-    const message = `The seal could not be written (${escapeText((cause as Error).message.replace(/\.$/, ""))}), so only the repository's baseline has moved.`;
+    if (errorCode(cause) === undefined) throw cause;
+    const message = `The seal could not be written (${revealText((cause as Error).message.replace(/\.$/, ""))}), so only the repository's baseline has moved.`;
     return new PromptRootsError("seal-unavailable", message, { cause });
   }
 }
@@ -97,7 +96,7 @@ function marksOf(entry: Entry | undefined): Partial<Entry> {
 /** Changes only the accepted paths, so that what a teammate accepted is not undone by someone who has not yet looked. */
 function recordForTeam(
   root: string,
-  { committed, scan, base }: Evidence,
+  { committed, scan, base }: ReviewState,
   acceptance: Acceptance,
   next: State,
   isIgnored: (path: string) => boolean,
@@ -120,7 +119,7 @@ function recordForTeam(
   return writeCommitted(root, { settings: acceptance.settings ?? kept?.settings ?? next.settings, entries }, committed);
 }
 
-function storeContents({ folder, scan }: Evidence, acceptance: Acceptance, { state, past, salt }: Seal): void {
+function storeContents({ folder, scan }: ReviewState, acceptance: Acceptance, { state, past, salt }: Seal): void {
   const store = openStore(folder);
   const added = new Map<string, Sealed>();
   const masked = new Set<string>();

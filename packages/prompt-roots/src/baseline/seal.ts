@@ -1,10 +1,8 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stateDir, writeFileSafely } from "@ws/appdata";
-import { isRecord, sha256 } from "../data.js";
-import { PromptRootsError, isMissing, systemCode } from "../error.js";
-import { escapeText } from "../escape.js";
-import { readDataFile } from "../read.js";
+import { errorCode, isMap, isMissing, readDataFile, revealText, sha256 } from "@ws/repo";
+import { PromptRootsError } from "../error.js";
 import type { Entry } from "../scan/entry.js";
 import { sameSettings, type RootSettings } from "../settings.js";
 import {
@@ -64,21 +62,21 @@ export function readSeal(folder: string): { seal?: Seal; unavailable?: PromptRoo
     return { seal: { state: parseState(data), salt, committed, past: past.map(parsePast) } };
   } catch (cause) {
     if (isMissing(cause)) return {};
-    const shown = escapeText(path);
-    if (systemCode(cause) === "EACCES" || systemCode(cause) === "EPERM") {
+    const shown = revealText(path);
+    if (errorCode(cause) === "EACCES" || errorCode(cause) === "EPERM") {
       const message = `The seal ${shown} cannot be read here, so only the repository's baseline is used.`;
       return { unavailable: new PromptRootsError("seal-unavailable", message, { cause }) };
     }
     if (cause instanceof NewerVersion)
       throw new PromptRootsError("baseline-too-new", `A newer version of ws wrote ${shown}. Upgrade ws.`);
-    const reason = escapeText((cause as Error).message);
+    const reason = revealText((cause as Error).message);
     const fix = "Find out what changed it. Deleting it starts again from the repository's baseline.";
     throw new PromptRootsError("seal-corrupt", `The seal ${shown} is corrupt: ${reason}. ${fix}`, { cause });
   }
 }
 
 function parsePast(value: unknown): PastState {
-  if (!isRecord(value) || typeof value.committed !== "string" || !Array.isArray(value.changes)) {
+  if (!isMap(value) || typeof value.committed !== "string" || !Array.isArray(value.changes)) {
     throw new Error("its history is malformed");
   }
   const changes = (value.changes as [string, unknown][]).map(([path, entry]): PastState["changes"][number] => [

@@ -1,4 +1,4 @@
-import { decodeLeniently, isPlainPath, isRecord, isSha256 } from "../data.js";
+import { decodeLeniently, isMap, isPlainPath, isSha256 } from "@ws/repo";
 import { NO_CONTENT, type Entry } from "../scan/entry.js";
 import { completeSettings, type RootSettings } from "../settings.js";
 
@@ -20,7 +20,7 @@ export function parseVersioned(bytes: Buffer): Record<string, unknown> {
   } catch (cause) {
     throw new Error(bytes.includes("<<<<<<<") ? "it has merge conflicts" : "it is not valid JSON", { cause });
   }
-  if (!isRecord(data) || typeof data.version !== "number" || data.version < 1) throw new Error("it has no version");
+  if (!isMap(data) || typeof data.version !== "number" || data.version < 1) throw new Error("it has no version");
   if (data.version > FORMAT_VERSION) throw new NewerVersion();
   return data;
 }
@@ -28,7 +28,7 @@ export function parseVersioned(bytes: Buffer): Record<string, unknown> {
 export function parseSettings(value: unknown): RootSettings {
   const isGlobs = (list: unknown): list is string[] =>
     Array.isArray(list) && list.every((glob) => typeof glob === "string");
-  if (isRecord(value)) {
+  if (isMap(value)) {
     const { include, exclude, unfenced } = value;
     if (isGlobs(include) && isGlobs(exclude) && (unfenced === "report" || unfenced === "ignore")) {
       return completeSettings({ include, exclude, unfenced });
@@ -42,17 +42,17 @@ const MARKERS: readonly unknown[] = Object.values(NO_CONTENT);
 export function parseEntry(path: string, value: unknown): Entry {
   const isValid =
     isPlainPath(path) &&
-    isRecord(value) &&
+    isMap(value) &&
     (isSha256(value.hash) || MARKERS.includes(value.hash)) &&
     (value.link === undefined || typeof value.link === "string") &&
-    (value.parts === undefined || isRecord(value.parts));
+    (value.parts === undefined || isMap(value.parts));
   if (!isValid) throw new Error(`its entry for ${JSON.stringify(path.slice(0, 200))} is malformed`);
   return value as unknown as Entry;
 }
 
 export function parseState(data: Record<string, unknown>): State {
   const { roots } = data;
-  if (!isRecord(roots)) throw new Error("it has no list of roots");
+  if (!isMap(roots)) throw new Error("it has no list of roots");
   const entries = new Map<string, Entry>();
   for (const path of Object.keys(roots)) entries.set(path, parseEntry(path, roots[path]));
   return { settings: parseSettings(data.settings), entries };

@@ -12,9 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
-import { isRecord } from "../data.js";
-import { MAX_CONTENT_BYTES, lstatOrNothing, readDataFile } from "../read.js";
-import type { Secrecy } from "../secrets.js";
+import { MAX_CONTENT_BYTES, isMap, lstatOrNothing, readDataFile, type Secrecy } from "@ws/repo";
 
 /** Accepted content: exact bytes, or a masked view when `secrecy` is not `none`. */
 export interface Sealed {
@@ -89,7 +87,7 @@ function readIndex(folder: string): { pack?: string; slots: Map<string, Slot> } 
       unknown
     >;
     const stats = typeof pack === "string" && PACK_NAME.test(pack) ? lstatOrNothing(join(folder, pack)) : undefined;
-    if (!stats?.isFile() || !isRecord(slots)) return { slots: new Map() };
+    if (!stats?.isFile() || !isMap(slots)) return { slots: new Map() };
     const fits = ([offset, length]: Slot): boolean =>
       offset >= 0 && length >= 0 && length <= 8 * MAX_CONTENT_BYTES && offset + length <= stats.size;
     return {

@@ -1,4 +1,4 @@
-import { sha256 } from "../data.js";
+import { sha256 } from "@ws/repo";
 import { hashParts, normalise, type Parts } from "./fingerprint.js";
 
 /** What a baseline records of one root. */

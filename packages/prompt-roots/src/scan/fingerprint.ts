@@ -1,65 +1,31 @@
-import { USUAL_HEAD_BYTES, isRecord, sha256 } from "../data.js";
-import { MAX_CONTENT_BYTES } from "../read.js";
-import { parseRegions } from "../regions.js";
+import { housekeepingOf } from "@ws/harnesses";
+import { MAX_CONTENT_BYTES, USUAL_HEAD_BYTES, hasCrlf, parseRegions, sha256, toLf } from "@ws/repo";
 
 /** Hashes of a file's parts: `frontmatter`, `text` (all the rest) and `#id` for each region. */
 export type Parts = Record<string, string>;
 
 /** A file with more is compared as a whole. */
 const MAX_REGIONS = 50_000;
-const OPENCODE_CONFIG = /(?:^|\/)opencode\.jsonc?$/;
-const OPENCODE_SCHEMA = /^\s*\{(?:\s*"\$schema": ?"https:\/\/opencode\.ai\/config\.json",?)?/;
-const OPENCODE_PACKAGE = /(?:^|\/)\.opencode\/package\.json$/;
 const FRONTMATTER = /^(?:\xef\xbb\xbf)?---[ \t]*\n(?:[^]*?\n)??---[ \t]*(?:\n|$)/;
 
-/** The bytes that count: without what git's line-end conversion or OpenCode's housekeeping would change. */
+/**
+ * The bytes that count: without what git's line-end conversion or a harness's housekeeping would change. Only one
+ * carriage return is dropped from a line, as the stored hashes have it.
+ */
 export function normalise(path: string, bytes: Buffer): Buffer {
   if (bytes.length > MAX_CONTENT_BYTES) return bytes;
-  const convertsLineEnds = bytes.includes(13) && !bytes.includes(0);
-  const isOpenCode = ignoresHousekeeping(path);
-  if (!convertsLineEnds && !isOpenCode) return bytes;
-  if (OPENCODE_PACKAGE.test(path)) {
-    const manifest = withoutOpenCodeDependency(bytes);
-    if (manifest !== undefined) return Buffer.from(manifest);
-  }
-  const isConfig = OPENCODE_CONFIG.test(path);
-  if (!convertsLineEnds && !isConfig) return bytes;
   // Latin-1 maps bytes to characters one to one, so nothing else is touched.
-  let text = bytes.toString("latin1");
-  if (convertsLineEnds) text = text.replaceAll("\r\n", "\n");
-  if (isConfig) text = text.replace(OPENCODE_SCHEMA, "{");
-  return Buffer.from(text, "latin1");
+  const unified = hasCrlf(bytes) ? Buffer.from(toLf(bytes.toString("latin1")), "latin1") : bytes;
+  return housekeepingOf(path)?.strip(unified) ?? unified;
 }
 
-/** OpenCode adds its own plugin package, at its own version. Any other source for that name is a real change. */
-function withoutOpenCodeDependency(bytes: Buffer): string | undefined {
-  try {
-    const manifest: unknown = JSON.parse(bytes.toString());
-    if (!isRecord(manifest)) return undefined;
-    const { dependencies } = manifest;
-    if (isRecord(dependencies)) {
-      if (/^[\^~]?\d+\.\d+\.\d+(?:-[\w.]+)?$/.test(String(dependencies["@opencode-ai/plugin"]))) {
-        delete dependencies["@opencode-ai/plugin"];
-      }
-      if (Object.keys(dependencies).length === 0) delete manifest.dependencies;
-    }
-    return JSON.stringify(manifest);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Whether more than line ends may be left out of this path's hash. */
-export function ignoresHousekeeping(path: string): boolean {
-  return path.includes("opencode") && (OPENCODE_CONFIG.test(path) || OPENCODE_PACKAGE.test(path));
-}
-
-/** True for a file that holds nothing but what OpenCode creates by itself. */
+/** True for a file that holds nothing but what a harness creates by itself. */
 export function isHousekeeping(path: string, hash: string): boolean {
-  return OPENCODE_PACKAGE.test(path) && hash === sha256("{}");
+  const empty = housekeepingOf(path)?.empty;
+  return empty !== undefined && hash === sha256(empty);
 }
 
-export function hashContent(path: string, bytes: Buffer): string {
+export function hashRoot(path: string, bytes: Buffer): string {
   return sha256(normalise(path, bytes));
 }
 

@@ -1,37 +1,23 @@
 import { posix } from "node:path";
-import { decodeLeniently, isUtf16 } from "../data.js";
+import { attachesFiles, importsFiles, linksFiles, resolveFrom, type Reference } from "@ws/harnesses";
+import { SCRIPT_NAME, decodeLeniently, isUtf16 } from "@ws/repo";
 
-/** Something that a root pulls in. */
-export interface Reference {
-  /** Relative to the project, or absolute. May point outside, or at nothing. */
-  path: string;
-  /** `tree` is a file or everything in a folder; `name` is a file name in any folder. */
-  kind: "file" | "tree" | "glob" | "name" | "script";
-  /** The target's own `@` imports are followed. */
-  imports?: true;
-  /** The target may be one secret from end to end, as a key file is. */
-  secret?: true;
-}
+const RULE_TEXT = /(?:^|\/)\.ws\/rules\/.*\.mdc?$/is;
 
-const INSTRUCTION_FILE =
-  /(?:^|\/)(?:(?:CLAUDE|CLAUDE\.local|AGENTS|GEMINI|QWEN|QWEN\.local|copilot-instructions)\.md|\.goosehints|\.(?:claude|cursor|qwen|ws)\/rules\/.*\.mdc?)$/is;
-const COMMAND_FILE = /(?:^|\/)\.(?:claude|opencode|gemini)\/commands?\//i;
-const LINKING_FILE = /(?:^|\/)\.github\/(?:copilot-instructions\.md$|(?:instructions|prompts)\/)/i;
 /** Each one costs a look at the disk, and a start-up hook has little time. */
 const MAX_IMPORTS = 10_000;
 const PROSE = /\.(?:mdc?|markdown|txt)$/i;
-export const SCRIPT = /\.(?:sh|bash|zsh|fish|ps1|bat|cmd|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
 
 /** The files that a Markdown root imports or links as instructions. `isImported`: another root imports this one. */
 export function textReferences(path: string, bytes: Buffer, isImported: boolean): Reference[] {
   const references: Reference[] = [];
-  if (isImported || INSTRUCTION_FILE.test(path)) {
+  if (isImported || importsFiles(path) || RULE_TEXT.test(path)) {
     for (const target of importsOf(bytes)) references.push(fileAt(posix.dirname(path), target));
-  } else if (COMMAND_FILE.test(path) && mayImportProse(bytes)) {
+  } else if (attachesFiles(path) && mayImportProse(bytes)) {
     // A command also attaches source files, as the data to work on. Those change daily and are not instructions.
     for (const target of importsOf(bytes)) if (PROSE.test(target)) references.push(fileAt(".", target));
   }
-  if (LINKING_FILE.test(path) && bytes.includes("](")) {
+  if (linksFiles(path) && bytes.includes("](")) {
     for (const [, target = ""] of withoutCode(decodeLeniently(bytes)).matchAll(/\]\(([^()\s#:]{1,1024})[#)]/g)) {
       const file = posix.join(posix.dirname(path), target.replaceAll("%20", " "));
       if (PROSE.test(file)) references.push({ path: file, kind: "file" });
@@ -50,10 +36,6 @@ export function noteReferences(path: string, bytes: Buffer): Reference[] {
 
 function fileAt(folder: string, target: string): Reference {
   return { path: resolveFrom(folder, target), kind: "file", imports: true };
-}
-
-export function resolveFrom(folder: string, target: string): string {
-  return posix.isAbsolute(target) ? target : posix.join(folder, target);
 }
 
 /** Spares most commands the far slower search for code blocks. */
@@ -94,7 +76,7 @@ const PROJECT_VARIABLE =
 export function scriptsIn(command: string, folder: string): Reference[] {
   const words = command.replace(PROJECT_VARIABLE, (text) => (text.startsWith('"') && !text.endsWith('"') ? '".' : "."));
   const quoted = Array.from(words.matchAll(/"([^"\n]+)"|'([^'\n]+)'/g), (match) => match[1] ?? match[2] ?? "");
-  const isScript = (word: string): boolean => SCRIPT.test(word) || /^[^:]*\/[^./]+$/.test(word);
+  const isScript = (word: string): boolean => SCRIPT_NAME.test(word) || /^[^:]*\/[^./]+$/.test(word);
   return [...new Set([...quoted, ...words.split(/[\s"';|&<>()[\],=]+/)])]
     .filter((word) => word.length < 1024 && isScript(word))
     .map((word) => ({ path: resolveFrom(folder, word), kind: "script" }));

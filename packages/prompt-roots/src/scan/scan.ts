@@ -1,17 +1,26 @@
 import { readdirSync, readlinkSync } from "node:fs";
 import { isAbsolute, posix } from "node:path";
-import { isPlainPath, isWithin, sha256 } from "../data.js";
+import { HARNESSES, type Harness, type Reference } from "@ws/harnesses";
+import {
+  DEPENDENCY_FOLDERS,
+  MAX_CONTENT_BYTES,
+  createReader,
+  insidePath,
+  isInside,
+  isPlainPath,
+  lstatOrNothing,
+  sha256,
+  type FileContent,
+} from "@ws/repo";
 import { findHiddenBytes, type HiddenText } from "../hidden-text.js";
 import { loadFastGlob } from "../lazy.js";
-import { MAX_CONTENT_BYTES, createReader, lstatOrNothing, type FileContent } from "../read.js";
 import { exclusionTest, type RootSettings } from "../settings.js";
-import { configReferences, isGooseRecipe } from "./config-references.js";
+import { configReferences } from "./config-references.js";
 import { NO_CONTENT, entryOf, type Entry } from "./entry.js";
 import { isHousekeeping } from "./fingerprint.js";
-import { DEPENDENCY_FOLDERS } from "./harnesses.js";
-import { noteReferences, textReferences, type Reference } from "./references.js";
+import { noteReferences, textReferences } from "./references.js";
 import { isTableRoot } from "./table.js";
-import { createWalker, insidePath, type Found } from "./walk.js";
+import { createWalker, type Found } from "./walk.js";
 
 export interface ScannedRoot {
   entry: Entry;
@@ -22,7 +31,8 @@ export interface ScannedRoot {
   /** The caller's bytes, if `entry` was made from those. */
   given?: Buffer;
   isNote: boolean;
-  isRecipe?: true;
+  /** The harness that knows it by its content. */
+  knownTo?: string;
   /** A config pulls it in whole, as it would a key file. */
   secret?: true;
   /** The roots that import or name it. */
@@ -46,8 +56,7 @@ export interface ScanOptions {
 }
 
 const MAX_HOPS = 6;
-const MAX_RECIPE_BYTES = 256 * 1024;
-const NEVER_A_RECIPE = /^(?:package(?:-lock)?\.json|pnpm-.*|[jt]sconfig.*|ws\.yaml)$/;
+const MAX_SNIFFED_BYTES = 256 * 1024;
 
 /** Finds, reads and hashes every root, each once. `root` has its links resolved. */
 export function scanRoots(root: string, options: ScanOptions): Scan {
@@ -127,24 +136,23 @@ export function scanRoots(root: string, options: ScanOptions): Scan {
     }
   }
 
-  function addRecipes(): void {
-    for (const name of readdirSync(root)) {
-      if (!/\.(?:yaml|json)$/.test(name) || NEVER_A_RECIPE.test(name) || scan.roots.has(name)) continue;
-      if ((lstatOrNothing(`${root}/${name}`)?.size ?? 0) > MAX_RECIPE_BYTES) continue;
+  function addKnownByContent({ id, roots: { byContent } }: Harness): void {
+    for (const name of byContent ? readdirSync(root).filter(byContent.mayBe) : []) {
+      if (scan.roots.has(name) || (lstatOrNothing(`${root}/${name}`)?.size ?? 0) > MAX_SNIFFED_BYTES) continue;
       for (const found of walker.path(name, false)) {
         const content = read(found);
-        const scanned = "bytes" in content && isGooseRecipe(content.bytes) ? add(found, content) : undefined;
-        if (scanned) scanned.isRecipe = true;
+        const scanned = "bytes" in content && byContent?.is(content.bytes) ? add(found, content) : undefined;
+        if (scanned) scanned.knownTo = id;
       }
     }
   }
 
   addNew(walker.project());
-  addRecipes();
+  HARNESSES.forEach(addKnownByContent);
   for (const pattern of options.settings.include) addNew(expand(pattern));
   // A recorded root stays one where the walk no longer reaches, such as in a folder that cannot be listed.
   for (const path of options.known.keys()) {
-    if (!scan.roots.has(path) && isTableRoot(path) && !isWithin(path, options.vault)) addNew(walker.path(path, false));
+    if (!scan.roots.has(path) && isTableRoot(path) && !isInside(path, options.vault)) addNew(walker.path(path, false));
   }
   for (let hop = 0; hop < MAX_HOPS && pending.length > 0; hop++) {
     const batch = pending;

@@ -1,4 +1,4 @@
-import { HARNESS_ROOTS, OPT_IN_ROOTS, POINTED_TO_BY_AGENTS_MD } from "./harnesses.js";
+import { HARNESSES, SHARED_INSTRUCTIONS, type RootFacts } from "@ws/harnesses";
 import { buildTree, matches, type Accepts, type PatternTree } from "./pattern-tree.js";
 
 /** The reader named for `ws.yaml` and the vault: no harness reads them, but the next publish does. */
@@ -8,11 +8,12 @@ const asTree: Accepts = ({ isTree }) => isTree === true;
 const asRoot: Accepts = ({ isTree, isFile }, isLastStep) => isTree === true || (isLastStep && isFile === true);
 const asFolder: Accepts = ({ isTree, names }, isLastStep) => isLastStep && (isTree === true || names.size > 0);
 
-function patternsOf(harness: string): string[] {
-  const patterns = HARNESS_ROOTS[harness] ?? [];
-  // Claude Code has scoped rules of its own, and reads AGENTS.md only as a fallback.
-  const followsPointers = harness !== "claude" && matches(buildTree(patterns), "AGENTS.md", asRoot);
-  return [...patterns, ...(followsPointers ? [POINTED_TO_BY_AGENTS_MD] : []), ...(OPT_IN_ROOTS[harness] ?? [])];
+/** Scoped rule text that ws publishes and `AGENTS.md` points to, so that whoever reads the one reads the other. */
+const POINTED_TO = ".ws/rules/**";
+
+function patternsOf({ patterns, optIn = [], needsNoPointers }: RootFacts): string[] {
+  const followsPointers = !needsNoPointers && matches(buildTree(patterns), SHARED_INSTRUCTIONS, asRoot);
+  return [...patterns, ...(followsPointers ? [POINTED_TO] : []), ...optIn];
 }
 
 function buildOnUse(patterns: () => string[]): () => PatternTree {
@@ -20,8 +21,8 @@ function buildOnUse(patterns: () => string[]): () => PatternTree {
   return () => (tree ??= buildTree(patterns()));
 }
 
-const everyRoot = buildOnUse(() => [...Object.values(HARNESS_ROOTS).flat(), POINTED_TO_BY_AGENTS_MD]);
-const READERS = Object.keys(HARNESS_ROOTS).map((harness) => ({ harness, tree: buildOnUse(() => patternsOf(harness)) }));
+const everyRoot = buildOnUse(() => [...HARNESSES.flatMap(({ roots }) => roots.patterns), POINTED_TO]);
+const READERS = HARNESSES.map(({ id, roots }) => ({ harness: id, tree: buildOnUse(() => patternsOf(roots)) }));
 
 /** Whether the table makes this path a root. */
 export function isTableRoot(path: string): boolean {

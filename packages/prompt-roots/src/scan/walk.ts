@@ -1,12 +1,22 @@
-import { readdirSync, realpathSync, type Dirent } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
-import { isWithin } from "../data.js";
-import { isMissing } from "../error.js";
-import { lstatOrNothing, statOrNothing } from "../read.js";
-import { CONFIG_FILE } from "../settings.js";
+import { readdirSync, type Dirent } from "node:fs";
+import { sep } from "node:path";
+import { HARNESS_COPY_FOLDERS } from "@ws/harnesses";
+import {
+  BACKUPS,
+  CONFIG_FILE,
+  DEPENDENCY_FOLDERS,
+  INSTALLED_FOLDERS,
+  insidePath,
+  isInertLitter,
+  isInside,
+  isLitter,
+  isMissing,
+  lstatOrNothing,
+  realPathOrNothing,
+  statOrNothing,
+} from "@ws/repo";
 import { isBuildLog } from "../team/layout.js";
 import { NO_CONTENT } from "./entry.js";
-import { COPY_FOLDERS, DEPENDENCY_FOLDERS, INSTALLED_FOLDERS } from "./harnesses.js";
 import { isHarnessFolder, isRootTree, isTableRoot } from "./table.js";
 
 /** A root that the walk came upon. Nothing has been opened. */
@@ -43,32 +53,29 @@ type Kind = Pick<Dirent, "isFile" | "isDirectory" | "isSymbolicLink">;
 // Links can multiply a tree, or lead to the whole disk.
 const ENTRIES_BEHIND_LINKS = 100_000;
 const OUTSIDE_WEIGHT = 10;
-const LITTER = /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\..*\.sw[op]|.*~)$/;
-const VAULT_LITTER = /^(?:\._|\.#)/;
+/** Copies of the project, or of its files, that no session in this project loads. */
+const COPY_FOLDERS = [BACKUPS, ".ws/template-base", ...HARNESS_COPY_FOLDERS];
 const PACKAGE_FILE = /^(?:SKILL\.md|package\.json|plugin\.json)$/i;
 const TOP: Place = { inTree: false, inPackage: false, inVaultSkill: false, followed: [] };
 
-/** The project-relative POSIX form of an absolute path; `undefined` when it lies outside. */
-export function insidePath(root: string, absolute: string): string | undefined {
-  const path = relative(root, absolute).split(sep).join("/");
-  return isWithin(path, "..") || isAbsolute(path) ? undefined : path;
-}
-
-/** One `readdir` per folder and no `stat`: a glob library would test each file against some hundred patterns. */
+/**
+ * Follows links wherever a harness would, out of the project too, which no other walk in ws may. One `readdir` per
+ * folder and no `stat`: a glob library would test each file against some hundred patterns.
+ */
 export function createWalker(root: string, vault: string, isExcluded: (path: string) => boolean): Walker {
   let found: Found[] = [];
   let budget = ENTRIES_BEHIND_LINKS;
 
   function isNote(path: string, name: string, place: Place): boolean {
-    if (!isWithin(path, vault) || VAULT_LITTER.test(name)) return false;
+    if (!isInside(path, vault) || isLitter(name)) return false;
     return place.inVaultSkill || (/\.md$/i.test(name) && !path.includes("/.", vault.length));
   }
 
   function isSkipped(path: string, name: string, place: Place): boolean {
     if (place.inPackage) return INSTALLED_FOLDERS.includes(name) || isExcluded(path);
     // Here a folder called `vendor` or `node_modules` would be loaded like any other.
-    if (place.inTree || isWithin(vault, path)) return isExcluded(path);
-    if (isWithin(path, vault)) return name === "node_modules" || name === ".git" || isExcluded(path);
+    if (place.inTree || isInside(vault, path)) return isExcluded(path);
+    if (isInside(path, vault)) return name === "node_modules" || name === ".git" || isExcluded(path);
     if (DEPENDENCY_FOLDERS.includes(name)) return true;
     return COPY_FOLDERS.some((folder) => path === folder || path.endsWith(`/${folder}`)) || isExcluded(path);
   }
@@ -81,9 +88,9 @@ export function createWalker(root: string, vault: string, isExcluded: (path: str
     }
     const note = isNote(path, name, place);
     const isRoot = place.inTree || note || path === CONFIG_FILE || isTableRoot(path);
-    if (isRoot && (LITTER.test(name) || isBuildLog(path))) return;
+    if (isRoot && (isInertLitter(name) || isBuildLog(path))) return;
     if (kind.isSymbolicLink()) {
-      const leadsToRoots = isHarnessFolder(path) || isWithin(vault, path) || isWithin(path, vault);
+      const leadsToRoots = isHarnessFolder(path) || isInside(vault, path) || isInside(path, vault);
       if ((isRoot || leadsToRoots) && !isSkipped(path, name, place)) follow(path, place, isRoot, note);
     } else if (isRoot && !isExcluded(path)) {
       found.push({
@@ -98,9 +105,9 @@ export function createWalker(root: string, vault: string, isExcluded: (path: str
 
   function follow(path: string, place: Place, isRoot: boolean, note: boolean): void {
     const stats = statOrNothing(`${root}/${path}`);
-    const real = stats && resolveLinks(`${root}/${path}`);
+    const real = stats && realPathOrNothing(`${root}/${path}`);
     if (stats?.isFile() && !isRoot) return;
-    const link: Found = { path, isLink: true, real, isNote: note || isWithin(path, vault) };
+    const link: Found = { path, isLink: true, real, isNote: note || isInside(path, vault) };
     found.push(link);
     if (!stats || !real) link.noContent = NO_CONTENT.dangling;
     else if (!stats.isDirectory()) link.noContent = stats.isFile() ? undefined : NO_CONTENT.special;
@@ -118,14 +125,14 @@ export function createWalker(root: string, vault: string, isExcluded: (path: str
       entries = readdirSync(`${root}/${folder}`, { withFileTypes: true });
     } catch (error) {
       if (folder === "") throw error;
-      if (!isMissing(error) && (inTree || isHarnessFolder(folder) || isWithin(folder, vault))) {
+      if (!isMissing(error) && (inTree || isHarnessFolder(folder) || isInside(folder, vault))) {
         found.push({ path: folder, isLink: false, isNote: false, noContent: NO_CONTENT.unreadable });
       }
       return;
     }
     if (above.real) budget -= entries.length * (insidePath(root, above.real) === undefined ? OUTSIDE_WEIGHT : 1);
     const holds = (pattern: RegExp): boolean => entries.some(({ name }) => pattern.test(name));
-    const inVaultSkill = above.inVaultSkill || (folder !== vault && isWithin(folder, vault) && holds(/^SKILL\.md$/i));
+    const inVaultSkill = above.inVaultSkill || (folder !== vault && isInside(folder, vault) && holds(/^SKILL\.md$/i));
     const inPackage = above.inPackage || inVaultSkill || (above.inTree && holds(PACKAGE_FILE));
     const place = { ...above, inTree, inPackage, inVaultSkill };
     for (const entry of entries)
@@ -144,7 +151,7 @@ export function createWalker(root: string, vault: string, isExcluded: (path: str
     if (!withFolders && statOrNothing(`${root}/${path}`)?.isDirectory()) return;
     const slash = path.lastIndexOf("/");
     const folder = path.slice(0, Math.max(slash, 0));
-    const real = resolveLinks(`${root}/${folder}`);
+    const real = realPathOrNothing(`${root}/${folder}`);
     const isLinked = real !== undefined && insidePath(root, real) !== folder;
     visit(path, path.slice(slash + 1), kind, { ...TOP, inTree: true, real: isLinked ? real : undefined });
   }
@@ -153,12 +160,4 @@ export function createWalker(root: string, vault: string, isExcluded: (path: str
     project: () => collect(() => enter("", TOP)),
     path: (path, withFolders) => collect(() => visitPath(path, withFolders)),
   };
-}
-
-function resolveLinks(path: string): string | undefined {
-  try {
-    return realpathSync(path);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,4 @@
-import { compareText, isPlainPath, isRecord } from "../data.js";
+import { compareText, isMap, isPlainPath } from "@ws/repo";
 import type { PromptRootsError } from "../error.js";
 import { compareHashes, describeFindings, sortFindings, type Finding, type TextSink } from "../findings.js";
 import { formatWarning } from "../notices.js";
@@ -61,7 +61,7 @@ function compareFile(projectRoot: string, path: string, log: TeamLog): Finding[]
   if (!Object.hasOwn(log.map, path)) return current ? [{ ...whole, change: "added" }] : [];
   if (!current) return [{ ...whole, change: "removed" }];
   const recorded = log.map[path];
-  if (!isRecord(recorded)) return [{ ...whole, change: "changed" }];
+  if (!isMap(recorded)) return [{ ...whole, change: "changed" }];
   // A recorded value that is not 64 lowercase hex digits equals no real hash, so it counts as a change.
   return compareHashes(recorded, current).map(([id, change]) =>
     id === WHOLE_FILE ? { ...whole, change: "changed" } : { ...whole, part: "region", region: id, change },

@@ -1,9 +1,16 @@
 import { isUtf8 } from "node:buffer";
-import { readdirSync, readlinkSync, type Dirent } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
-import { compareText, sha256 } from "../data.js";
-import { lstatOrNothing, readContent } from "../read.js";
-import { parseRegions } from "../regions.js";
+import { readlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import {
+  compareText,
+  listFolder,
+  lstatOrNothing,
+  parseRegions,
+  readContent,
+  relativePath,
+  sha256,
+  walkFolders,
+} from "@ws/repo";
 import { SHARED_ROOT_FILES, SNAPSHOT_DIRS, WHOLE_FILE, isAgentFile, isSnapshotFile } from "./layout.js";
 
 /** SHA-256 by region id, or under `*` for the whole file. */
@@ -41,26 +48,16 @@ export function hashFile(projectRoot: string, path: string): RegionHashes | unde
   }
 }
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
 export function agentFiles(projectRoot: string, teamDir: string): string[] {
-  return entriesOf(join(projectRoot, teamDir))
+  return listFolder(join(projectRoot, teamDir))
     .map((entry) => `${teamDir}/${entry.name}`)
     .filter((path) => isAgentFile(path, teamDir));
 }
 
 export function snapshotFiles(projectRoot: string): string[] {
-  const below = (folder: string): string[] =>
-    entriesOf(join(projectRoot, folder)).flatMap((entry) =>
-      entry.isDirectory() ? below(`${folder}/${entry.name}`) : `${folder}/${entry.name}`,
-    );
-  return SNAPSHOT_DIRS.flatMap(below);
+  return SNAPSHOT_DIRS.flatMap((top) => [...walkFolders(projectRoot, top, () => true)]).flatMap(({ folder, entries }) =>
+    entries.filter((entry) => !entry.isDirectory()).map(({ name }) => `${folder}/${name}`),
+  );
 }
 
 /**
@@ -73,7 +70,7 @@ export function computePromptRootHashes(
   emittedAbsPaths: Iterable<string>,
   previous?: Readonly<Record<string, unknown>> | null,
 ): PromptRootHashes {
-  const team = relative(projectRoot, resolve(projectRoot, teamDir)).split(sep).join("/");
+  const team = relativePath(projectRoot, resolve(projectRoot, teamDir));
   const emitted = new Set([...emittedAbsPaths].map((path) => resolve(path)));
   const shared = SHARED_ROOT_FILES.filter(
     (path) => emitted.has(resolve(projectRoot, path)) || Object.hasOwn(previous ?? {}, path),

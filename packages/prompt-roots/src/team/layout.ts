@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
-import { isPlainPath } from "../data.js";
+import { isPlainPath } from "@ws/repo";
 
 /** Instruction files that several teams may write to. Hashed per region. */
 export const SHARED_ROOT_FILES: readonly string[] = [

@@ -1,8 +1,6 @@
 import { join } from "node:path";
-import { decodeLeniently, isRecord } from "../data.js";
-import { PromptRootsError, isMissing } from "../error.js";
-import { escapeText, quote } from "../escape.js";
-import { readDataFile } from "../read.js";
+import { decodeLeniently, isMap, isMissing, quote, readDataFile, revealText } from "@ws/repo";
+import { PromptRootsError } from "../error.js";
 import { BUILD_LOG_KEY, buildLogPath } from "./layout.js";
 
 /** A team's `build-log.json`, or `undefined` when it has none. */
@@ -10,11 +8,11 @@ export function readBuildLog(projectRoot: string, teamDir: string): Record<strin
   const path = buildLogPath(teamDir);
   try {
     const log: unknown = JSON.parse(decodeLeniently(readDataFile(join(projectRoot, path))));
-    if (!isRecord(log)) throw new Error("it is not a JSON object");
+    if (!isMap(log)) throw new Error("it is not a JSON object");
     return log;
   } catch (cause) {
     if (isMissing(cause)) return undefined;
-    const reason = escapeText((cause as Error).message);
+    const reason = revealText((cause as Error).message);
     throw new PromptRootsError(
       "build-log-corrupt",
       `${quote(path)} cannot be read (${reason}), so that team's files are not compared with it. Repair it, or build the team again.`,
@@ -25,5 +23,5 @@ export function readBuildLog(projectRoot: string, teamDir: string): Record<strin
 
 export function hashMapOf(log: Record<string, unknown> | undefined): Record<string, unknown> | undefined {
   const map = log?.[BUILD_LOG_KEY];
-  return isRecord(map) ? map : undefined;
+  return isMap(map) ? map : undefined;
 }

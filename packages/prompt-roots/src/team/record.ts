@@ -1,13 +1,11 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
-import { withWorkspaceLock } from "../accept.js";
-import { requireInside, requireNoLink } from "../baseline/committed.js";
+import { quote, statOrNothing } from "@ws/repo";
 import { PromptRootsError } from "../error.js";
-import { quote } from "../escape.js";
 import { describeFinding, type Finding, type TextSink } from "../findings.js";
 import { formatRebaseline } from "../notices.js";
-import { statOrNothing } from "../read.js";
+import { requireInside, requireNoLink, withBaselineLock } from "../safe-write.js";
 import { findPromptRootChanges } from "./detect.js";
 import { computePromptRootHashes, type PromptRootHashes } from "./hashes.js";
 import { BUILD_LOG_KEY, SHARED_ROOT_FILES, TEAM_AGENT_GLOBS, buildLogPath, teamProjectRoot } from "./layout.js";
@@ -77,7 +75,7 @@ export function recordTeam(outputDir: string, options: RecordTeamOptions = {}): 
   }
   const root = realpathSync(team.projectRoot);
   const path = buildLogPath(team.teamDir);
-  return withWorkspaceLock(root, () => {
+  return withBaselineLock(root, () => {
     requireInside(root, path);
     requireNoLink(root, path);
     const log = readBuildLog(root, team.teamDir);

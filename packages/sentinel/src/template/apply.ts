@@ -1,19 +1,15 @@
-import { mkdirSync, mkdtempSync } from "node:fs";
-import { basename, join } from "node:path";
-import { withFileLock, writeFileSafely } from "@ws/appdata";
-import { backUp, readState, removeFile, statAt, writeState } from "./disk.js";
+import { mkdirSync } from "node:fs";
+import { withWorkspaceLock as withLock } from "@ws/repo";
+import { BACKUPS, inertName, openDisk, prepareStateFolder, startBackup } from "@ws/repo";
+import { readState, removeFile, writeState } from "./disk.js";
 import type { Step } from "./plan.js";
 import type { TemplateChange } from "./types.js";
 
-const BACKUPS = ".ws/backups";
-
-/** Runs `work` under the lock that every writing ws command takes. */
+/** Runs `work` under the lock that every writing ws command takes. Makes the workspace's folder if need be. */
 export function withWorkspaceLock<T>(workspace: string, work: () => T): T {
-  mkdirSync(join(workspace, ".ws"), { recursive: true });
-  return withFileLock(join(workspace, ".ws/workspace"), () => {
-    if (!statAt(workspace, ".ws/.gitignore")) {
-      writeFileSafely(join(workspace, ".ws/.gitignore"), "backups/\n*.lock*\npending.json\n");
-    }
+  mkdirSync(workspace, { recursive: true });
+  return withLock(workspace, () => {
+    prepareStateFolder(openDisk(workspace));
     return work();
   });
 }
@@ -23,12 +19,10 @@ export function describeStep({ write, needsBackup, ...change }: Step): TemplateC
 }
 
 export function applySteps(workspace: string, steps: Step[], now: Date): TemplateChange[] {
-  let folder: string | undefined;
-  const keepCopy = (path: string, as: string): string => {
-    folder ??= makeBackupFolder(workspace, now);
-    const backup = `${folder}/${inert(as)}.bak`;
-    backUp(workspace, path, backup);
-    return backup;
+  const backup = startBackup(openDisk(workspace), now);
+  const keepCopy = (path: string, as: string): string | undefined => {
+    const state = readState(workspace, path);
+    return state && (state.link ? backup.saveLink(as, state.content) : backup.save(as, state.content));
   };
 
   return steps.map((step) => {
@@ -46,17 +40,6 @@ export function applySteps(workspace: string, steps: Step[], now: Date): Templat
   });
 }
 
-function makeBackupFolder(workspace: string, now: Date): string {
-  mkdirSync(join(workspace, BACKUPS), { recursive: true });
-  const stamp = now.toISOString().replace(/[-:]|\.\d+/g, "");
-  return `${BACKUPS}/${basename(mkdtempSync(join(workspace, BACKUPS, `template-${stamp}-`)))}`;
-}
-
 function conflictCopy(path: string): string {
-  return `${BACKUPS}/conflicts/${inert(path)}.new`;
-}
-
-/** Harnesses look for `.claude/` and its like at any depth, so no copy is kept under such a name. */
-function inert(path: string): string {
-  return path.replace(/(^|\/)(?=[._])/g, "$1_");
+  return `${BACKUPS}/conflicts/${inertName(path, "new")}`;
 }

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
+import { hasCrlf, pathProblem, resolveInside } from "@ws/repo";
 import { SentinelError } from "../error.js";
 import { SENTINEL_PATH, writeSentinel } from "../sentinel.js";
-import { hasCrlf } from "./content.js";
 import { linkAt, readState, statAt } from "./disk.js";
-import { pathProblem, resolveInside } from "./paths.js";
 import { readRecord, type AppliedTemplate } from "./record.js";
 import { resolveSource } from "./source.js";
 

@@ -1,8 +1,7 @@
-import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, rmdirSync, symlinkSync } from "node:fs";
-import type { Stats } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
-import { ancestors } from "./paths.js";
+import { pruneFolders } from "@ws/repo";
 import type { FileState } from "./types.js";
 
 export function statAt(root: string, path: string): Stats | undefined {
@@ -47,20 +46,8 @@ function modeFor(executable: boolean, old: number | undefined): number | undefin
   return executable ? old | ((old & 0o444) >> 2) : old & ~0o111;
 }
 
-/** Copies a file or link, with its permissions: the backup of a private file stays private. */
-export function backUp(root: string, path: string, backup: string): void {
-  const state = readState(root, path);
-  if (state?.link) writeState(root, backup, state, true);
-  else if (state)
-    writeFileSafely(join(root, backup), state.content, { mode: lstatSync(join(root, path)).mode & 0o777 });
-}
-
 /** Removes a file, and the folders that this leaves empty. */
 export function removeFile(root: string, path: string): void {
   rmSync(join(root, path), { force: true });
-  try {
-    for (const folder of ancestors(path).reverse()) rmdirSync(join(root, folder));
-  } catch {
-    // The first folder that still holds something ends it.
-  }
+  pruneFolders(root, path);
 }

@@ -1,7 +1,7 @@
 export { SentinelError, type SentinelErrorCode } from "../error.js";
 export { withWorkspaceLock } from "./apply.js";
 export { completeInit, ignoreInGit, type CompleteOptions } from "./complete.js";
-export { withoutCredentials } from "./credentials.js";
+export { withoutCredentials } from "@ws/repo";
 export {
   initFromTemplate,
   readAppliedTemplate,

@@ -42,7 +42,7 @@ function mergeValues(ours: unknown, base: unknown, theirs: unknown, keys: string
   if (Array.isArray(ours) && Array.isArray(baseList) && Array.isArray(theirs)) {
     if (ORDERED_KEY.test(keys.at(-1) ?? "")) return CONFLICT;
     const items = (list: unknown[]): string[] => list.map((item) => JSON.stringify(item));
-    return mergeSets(items(ours), items(baseList), items(theirs))?.map((item) => JSON.parse(item)) ?? CONFLICT;
+    return mergeSets(items(ours), items(baseList), items(theirs))?.map((item): unknown => JSON.parse(item)) ?? CONFLICT;
   }
 
   const [a, o, b] = [ours, base ?? {}, theirs].map(toMap);

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { diff3Merge } from "node-diff3";
-import { isText, withLineEndings } from "./content.js";
+import { withLineEndings } from "@ws/repo";
+import { isText } from "./content.js";
 import { isPlainJson, mergeJson, mergeSets } from "./merge-json.js";
 
 const BOM = "\xef\xbb\xbf";

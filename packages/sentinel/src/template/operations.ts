@@ -1,15 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { isLocal, isRemote } from "@ws/fetch";
+import { relativePath, runGit, withoutCredentials } from "@ws/repo";
 import { SentinelError } from "../error.js";
 import { readOverrideMetadata, writeSentinel } from "../sentinel.js";
 import { applySteps, describeStep, withWorkspaceLock } from "./apply.js";
 import { completeInit, templateFields, type CompleteOptions } from "./complete.js";
-import { withoutCredentials } from "./credentials.js";
-import { runGit } from "./git.js";
 import { planSeed, planUpdate, trackedFiles, type Step } from "./plan.js";
 import { RECORD_PATH, readRecord, writeRecord, type AppliedTemplate, type TemplateRecord } from "./record.js";
 import { checkLinks } from "./safety.js";
-import { isLocal, isRemote, loadTemplate, resolveSource, shareable } from "./source.js";
+import { loadTemplate, resolveSource, shareable } from "./source.js";
 import type { FetchOptions, TemplateResult, TemplateSource } from "./types.js";
 
 /** How a workspace is seeded. */
@@ -111,7 +111,7 @@ function resolveFor(root: string, template: TemplateSource, cwd: string | undefi
 /** For a committed file: no credentials and no absolute path. */
 function portable(root: string, from: TemplateSource): TemplateSource {
   if (!isLocal(from.source)) return shareable(from);
-  const path = relative(root, from.source).split(sep).join("/");
+  const path = relativePath(root, from.source);
   return { ...from, source: path.startsWith("../") || isAbsolute(path) ? path : `./${path}` };
 }
 

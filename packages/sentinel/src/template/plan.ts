@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { hasCrlf, hashContent, withLineEndings } from "./content.js";
+import { MANIFEST_FILE, foldPath, foldersAbove, hasCrlf, withLineEndings } from "@ws/repo";
+import { hashFile, isCrlfText, isText } from "./content.js";
 import { readState, statAt } from "./disk.js";
-import { LEDGER_PATH, publishedPaths } from "./ledger.js";
 import { mergeFile } from "./merge.js";
-import { ancestors, foldPath } from "./paths.js";
+import { publishedPaths } from "./published.js";
 import { describeFile, readBase, type BaseFile } from "./record.js";
 import { hasRegions, mergeAroundRegions } from "./regions.js";
 import type { FileState, Template, TemplateChange } from "./types.js";
@@ -18,20 +18,20 @@ export interface Step extends TemplateChange {
 
 /** Lays a template over a workspace that has no base to merge against. */
 export function planSeed(workspace: string, template: Template, force: boolean): Step[] {
-  const [own, shipped] = [readState(workspace, LEDGER_PATH), template.files.get(LEDGER_PATH)];
-  // Without their ledger, a publish here would take the template's outputs for hand-written files.
-  const keepsLedger = own && shipped && hashContent(own.content) !== hashContent(shipped.content);
-  const published = keepsLedger ? publishedPaths(template) : new Set<string>();
+  const [own, shipped] = [readState(workspace, MANIFEST_FILE), template.files.get(MANIFEST_FILE)];
+  // Without their manifest, a publish here would take the template's outputs for hand-written files.
+  const keepsManifest = own && shipped && hashFile(own.content) !== hashFile(shipped.content);
+  const published = keepsManifest ? publishedPaths(template) : new Set<string>();
   return [...template.files].flatMap(([path, file]): Step[] => {
     if (published.has(path)) {
-      const reason = path === LEDGER_PATH ? "this workspace has its own" : "ws publish writes it from its note";
+      const reason = path === MANIFEST_FILE ? "this workspace has its own" : "ws publish writes it from its note";
       return [{ path, action: "skipped", reason }];
     }
     const obstacle = findObstacle(workspace, path, new Map());
     if (obstacle) return [{ path, action: "kept", reason: obstacle }];
     const local = readState(workspace, path);
     if (!local) return [{ path, action: "added", write: file }];
-    if (hashContent(local.content) === hashContent(file.content)) {
+    if (hashFile(local.content) === hashFile(file.content)) {
       if (!file.executable || local.executable || local.link) return [];
       return [{ path, action: "replaced", write: { ...local, executable: true } }];
     }
@@ -48,7 +48,7 @@ export function planUpdate(workspace: string, template: Template, base: Map<stri
   for (const [path, { hash }] of base) {
     const local = next.has(path) ? undefined : readState(workspace, path);
     if (!local) continue;
-    if (hashContent(local.content) === hash) {
+    if (hashFile(local.content) === hash) {
       steps.push({ path, action: "removed" });
       leaving.set(foldPath(path), statAt(workspace, path)?.ino);
     } else steps.push({ path, action: "kept", reason: "the template dropped it, but you edited it" });
@@ -80,7 +80,7 @@ function updateFile(
   if (base?.hash === next.hash && base.executable === next.executable && base.crlf === next.crlf) return undefined;
   const conflict = (reason: string): Step => ({ path, action: "conflict", reason, write: file });
 
-  const vacated = [...ancestors(path), path].some((place) => isLeaving(workspace, place, leaving));
+  const vacated = [...foldersAbove(path), path].some((place) => isLeaving(workspace, place, leaving));
   const obstacle = vacated ? undefined : findObstacle(workspace, path, leaving);
   if (obstacle) return conflict(obstacle);
   const local = vacated ? undefined : readState(workspace, path);
@@ -91,14 +91,15 @@ function updateFile(
 
   // The run bit and the line endings follow the template only when it changed them.
   const executable = base?.executable === next.executable ? local.executable : file.executable;
-  const crlf = base && base.crlf !== next.crlf ? hasCrlf(file.content) : hasCrlf(local.content);
-  const styled = (content: Buffer): Buffer => (crlf === hasCrlf(content) ? content : withLineEndings(content, crlf));
+  const crlf = base && base.crlf !== next.crlf ? isCrlfText(file.content) : isCrlfText(local.content);
+  const styled = (content: Buffer): Buffer =>
+    !isText(content) || crlf === hasCrlf(content) ? content : withLineEndings(content, crlf);
   const change = (action: "replaced" | "merged", content: Buffer, link: boolean): Step | undefined => {
     if (content.equals(local.content) && executable === local.executable) return undefined;
     return { path, action, write: { content, link, executable }, needsBackup: action === "merged" };
   };
 
-  const localHash = hashContent(local.content);
+  const localHash = hashFile(local.content);
   if (localHash === next.hash || base?.hash === next.hash) {
     return change(localHash === next.hash ? "replaced" : "merged", styled(local.content), local.link);
   }
@@ -125,7 +126,7 @@ function isEmptied(workspace: string, path: string, leaving: Leaving): boolean {
 
 /** What stops a file from being written at `path`. It is never cleared away, not even by force. */
 function findObstacle(workspace: string, path: string, leaving: Leaving): string | undefined {
-  for (const folder of ancestors(path)) {
+  for (const folder of foldersAbove(path)) {
     const stats = statAt(workspace, folder);
     if (!stats) return undefined;
     const place = join(workspace, folder);

@@ -1,17 +1,16 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText, writeFileSafely } from "@ws/appdata";
+import { isSha256, isWorkspaceState, pathProblem, withLineEndings } from "@ws/repo";
 import { SentinelError } from "../error.js";
-import { hasCrlf, hashContent, isText, withLineEndings } from "./content.js";
+import { hashFile, isCrlfText, isText } from "./content.js";
 import { readState } from "./disk.js";
-import { isWorkspaceState, pathProblem } from "./paths.js";
 import type { FileState, TemplateSource } from "./types.js";
 
 export const RECORD_PATH = ".ws/template.json";
 export const BASE_FOLDER = ".ws/template-base";
 
 const VERSION = 1;
-const HASH = /^[0-9a-f]{64}$/;
 
 /** A file as it was last applied. */
 export interface BaseFile {
@@ -30,7 +29,7 @@ export interface TemplateRecord extends AppliedTemplate {
 }
 
 export function describeFile({ content, executable }: FileState): BaseFile {
-  return { hash: hashContent(content), ...(executable && { executable }), ...(hasCrlf(content) && { crlf: true }) };
+  return { hash: hashFile(content), ...(executable && { executable }), ...(isCrlfText(content) && { crlf: true }) };
 }
 
 export function readRecord(workspace: string): TemplateRecord | undefined {
@@ -43,7 +42,7 @@ export function readRecord(workspace: string): TemplateRecord | undefined {
   if (!state || state.link) throw invalid("is not a regular file");
   let data: Record<string, unknown>;
   try {
-    data = { ...JSON.parse(decodeText(state.content)?.text ?? "") };
+    data = { ...(JSON.parse(decodeText(state.content)?.text ?? "") as object) };
   } catch (cause) {
     throw invalid("is not valid JSON", cause);
   }
@@ -58,7 +57,7 @@ export function readRecord(workspace: string): TemplateRecord | undefined {
   if (typeof files !== "object" || !files) throw invalid("lacks its list of files");
   const entries = Object.entries(files as Record<string, BaseFile>);
   // These paths are deleted when the template drops them.
-  const bad = entries.find(([path, base]) => pathProblem(path) || isWorkspaceState(path) || !HASH.test(base?.hash));
+  const bad = entries.find(([path, base]) => pathProblem(path) || isWorkspaceState(path) || !isSha256(base?.hash));
   if (bad) throw invalid(`has a bad entry for ${JSON.stringify(bad[0])}`);
   return { source, ...(ref && { ref }), sha, files: new Map(entries) };
 }
@@ -66,7 +65,7 @@ export function readRecord(workspace: string): TemplateRecord | undefined {
 /** The stored text with this hash. Undefined when it is missing or damaged, or was never text. */
 export function readBase(workspace: string, hash: string): Buffer | undefined {
   const content = readState(workspace, `${BASE_FOLDER}/${hash}`)?.content;
-  return content && hashContent(content) === hash ? content : undefined;
+  return content && hashFile(content) === hash ? content : undefined;
 }
 
 /** Stores the new base, switches the record to it, and only then drops the old base. */
@@ -92,6 +91,6 @@ export function writeRecord(workspace: string, applied: AppliedTemplate, files: 
   );
   const text = Buffer.from(`${head.slice(0, -2)},\n  "files": {\n${lines.join(",\n")}\n  }\n}\n`);
   const old = readState(workspace, RECORD_PATH);
-  if (!old || hashContent(old.content) !== hashContent(text)) writeFileSafely(join(workspace, RECORD_PATH), text);
-  for (const name of readdirSync(folder)) if (HASH.test(name) && !used.has(name)) rmSync(join(folder, name));
+  if (!old || hashFile(old.content) !== hashFile(text)) writeFileSafely(join(workspace, RECORD_PATH), text);
+  for (const name of readdirSync(folder)) if (isSha256(name) && !used.has(name)) rmSync(join(folder, name));
 }

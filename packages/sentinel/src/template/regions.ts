@@ -1,11 +1,16 @@
-import { withLineEndings } from "./content.js";
+import { ownRegions, textAround, withLineEndings } from "@ws/repo";
 import { mergeFile } from "./merge.js";
 
-/** A region that `ws publish` keeps, with the blank line that it puts above one. */
-const REGION = /(?:(?<=\n)\n)?^<!-- WS:BEGIN (\w+) v=\d+ -->\n[^]*?^<!-- WS:END \1 -->\n/gm;
+/** What people wrote: the text without ws's regions, and without the blank line that a publish puts above each. */
+function withoutRegions(text: string): string {
+  const pieces = textAround(text, ownRegions(text));
+  const withoutGap = (piece: string, index: number): string =>
+    piece.endsWith("\n\n") || (index > 0 && piece === "\n") ? piece.slice(0, -1) : piece;
+  return pieces.slice(0, -1).map(withoutGap).join("") + (pieces.at(-1) ?? "");
+}
 
 export function hasRegions(content: Buffer): boolean {
-  return content.includes("<!-- WS:BEGIN ");
+  return content.includes(":BEGIN ") && ownRegions(content.toString("latin1")).length > 0;
 }
 
 /**
@@ -14,14 +19,18 @@ export function hasRegions(content: Buffer): boolean {
  */
 export function mergeAroundRegions(path: string, ours: Buffer, base: Buffer, theirs: Buffer): Buffer | undefined {
   const toText = (side: Buffer): string => withLineEndings(side, false).toString("latin1");
-  const [mine, old, next] = [ours, base, theirs].map((side) =>
-    Buffer.from(toText(side).replace(REGION, ""), "latin1"),
-  ) as [Buffer, Buffer, Buffer];
+  const [mine, old, next] = [ours, base, theirs].map((side) => Buffer.from(withoutRegions(toText(side)), "latin1")) as [
+    Buffer,
+    Buffer,
+    Buffer,
+  ];
   if (old.equals(next)) return ours;
   const merged = mine.equals(old) ? next : mergeFile(path, mine, old, next);
   if (!merged) return undefined;
-  const regions = (toText(ours).match(REGION) ?? []).map((region) => region.replace(/^\n/, ""));
+  const local = toText(ours);
+  const regions = ownRegions(local).map(({ start, end }) => local.slice(start, end).replace(/\n?$/, "\n"));
   const text = merged.toString("latin1");
-  const above = text === "" ? [] : [regions.length > 0 ? text.replace(/\n?$/, "\n") : text];
+  if (regions.length === 0) return merged;
+  const above = text === "" ? [] : [text.replace(/\n?$/, "\n")];
   return Buffer.from([...above, ...regions].join("\n"), "latin1");
 }

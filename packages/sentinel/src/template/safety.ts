@@ -1,8 +1,9 @@
+import { refuseUnsafe } from "@ws/fetch";
+import { MANIFEST_FILE, foldPath, isWorkspaceState, pathProblem, resolveInside, type ReadLink } from "@ws/repo";
 import { SentinelError } from "../error.js";
 import { SENTINEL_PATH } from "../sentinel.js";
 import { linkAt } from "./disk.js";
-import { LEDGER_PATH } from "./ledger.js";
-import { foldPath, isWorkspaceState, pathProblem, refuseUnsafe, resolveInside, type ReadLink } from "./paths.js";
+import { inTemplateTerms } from "./fetch-errors.js";
 import { BASE_FOLDER, RECORD_PATH } from "./record.js";
 import type { Template } from "./types.js";
 
@@ -21,12 +22,12 @@ export function checkLinks(workspace: string, template: Template, alsoTouched: I
     if (!known.has(path)) known.set(path, linkAt(workspace, path));
     return known.get(path);
   };
-  refuseUnsafe(links.filter(([path]) => /^$|\0/.test(shipped(path) ?? "")).map(([path]) => [path, "is a broken link"]));
+  refuse(links.filter(([path]) => /^$|\0/.test(shipped(path) ?? "")).map(([path]) => [path, "is a broken link"]));
 
   // Where both have a link, either may be the one that stays.
   const views: ReadLink[] = [(path) => shipped(path) ?? existing(path), (path) => existing(path) ?? shipped(path)];
   const paths = new Set([...template.files.keys(), ...alsoTouched]);
-  refuseUnsafe(views.flatMap((view) => [...linkProblems(paths, shipped, view)]));
+  refuse(views.flatMap((view) => [...linkProblems(paths, shipped, view)]));
 }
 
 function* linkProblems(paths: Set<string>, shipped: ReadLink, view: ReadLink): Generator<[string, string]> {
@@ -34,7 +35,7 @@ function* linkProblems(paths: Set<string>, shipped: ReadLink, view: ReadLink): G
   if (!isAllowed(sentinel)) yield [".claude", "is a link that leaves the workspace's own files"];
   for (const path of paths) {
     const place = locate(path, view);
-    if (place === LEDGER_PATH && path === LEDGER_PATH) continue;
+    if (place === MANIFEST_FILE && path === MANIFEST_FILE) continue;
     if (!isAllowed(place)) yield [path, "is behind a link that leaves the workspace's own files"];
     else if (sentinel && foldPath(place) === foldPath(sentinel)) yield [path, `would become ${SENTINEL_PATH}`];
     const target = shipped(path);
@@ -53,4 +54,12 @@ function locate(path: string, view: ReadLink): string | undefined {
 
 function isAllowed(place: string | undefined): place is string {
   return place === "" || (place !== undefined && !pathProblem(place) && !isWorkspaceState(place));
+}
+
+function refuse(problems: [path: string, problem: string][]): void {
+  try {
+    refuseUnsafe(problems);
+  } catch (error) {
+    throw inTemplateTerms(error);
+  }
 }

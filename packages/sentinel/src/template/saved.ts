@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { OptionsFile, StateFile, configDir, stateDir, withFileLock, type OptionsData } from "@ws/appdata";
+import { withoutCredentials } from "@ws/repo";
 import { SentinelError } from "../error.js";
-import { withoutCredentials } from "./credentials.js";
 import { resolveSource, shareable } from "./source.js";
 import type { TemplateSource } from "./types.js";
 

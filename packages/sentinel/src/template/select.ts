@@ -1,12 +1,13 @@
+import { checkLimits, refuseUnsafe, type Archive, type ArchiveEntry } from "@ws/fetch";
+import { MANIFEST_FILE, foldPath, foldersAbove, isWorkspaceState, pathProblem } from "@ws/repo";
 import { SentinelError } from "../error.js";
 import { SENTINEL_PATH } from "../sentinel.js";
-import { hashContent } from "./content.js";
-import { LEDGER_PATH } from "./ledger.js";
-import { checkLimits } from "./limits.js";
-import { ancestors, foldPath, isWorkspaceState, pathProblem, refuseUnsafe } from "./paths.js";
-import type { Archive, ArchiveEntry, FileState, Template, TemplateChange } from "./types.js";
+import { hashFile } from "./content.js";
+import type { FileState, Template, TemplateChange } from "./types.js";
 
-const PREFIX = "workspace/";
+/** A template that has this folder delivers nothing else. */
+export const DELIVERED_FOLDER = "workspace";
+const PREFIX = `${DELIVERED_FOLDER}/`;
 
 /** Picks what is delivered, checks it, and only then reads it. */
 export async function selectTemplate<Entry extends ArchiveEntry>(archive: Archive<Entry>): Promise<Template> {
@@ -21,7 +22,7 @@ export async function selectTemplate<Entry extends ArchiveEntry>(archive: Archiv
 
   const skipped = new Map<string, TemplateChange>();
   const delivered = offered.filter(({ path, skip, link }) => {
-    const state = isWorkspaceState(path) && (path !== LEDGER_PATH || link);
+    const state = isWorkspaceState(path) && (path !== MANIFEST_FILE || link);
     const shown = state ? path.split("/", 2).join("/") : path;
     const reason = state ? "it is the state of another workspace" : skip;
     if (reason) skipped.set(shown, { path: shown, action: "skipped", reason });
@@ -39,7 +40,7 @@ export async function selectTemplate<Entry extends ArchiveEntry>(archive: Archiv
 
 function* nameProblems(paths: string[]): Generator<[string, string]> {
   const seen = new Map<string, string>();
-  const folders = new Set(paths.flatMap((path) => ancestors(foldPath(path))));
+  const folders = new Set(paths.flatMap((path) => foldersAbove(foldPath(path))));
   for (const path of paths) {
     const folded = foldPath(path);
     const problem = pathProblem(path);
@@ -52,6 +53,6 @@ function* nameProblems(paths: string[]): Generator<[string, string]> {
 }
 
 function hashFiles(files: Map<string, FileState>): string {
-  const listing = [...files].map(([path, file]) => [path, hashContent(file.content), file.link, file.executable]);
-  return `sha256:${hashContent(Buffer.from(JSON.stringify(listing)))}`;
+  const listing = [...files].map(([path, file]) => [path, hashFile(file.content), file.link, file.executable]);
+  return `sha256:${hashFile(Buffer.from(JSON.stringify(listing)))}`;
 }

@@ -56,19 +56,3 @@ export interface Template {
   /** The commit, or a content hash. */
   sha: string;
 }
-
-export interface ArchiveEntry {
-  path: string;
-  size: number;
-  link: boolean;
-  executable: boolean;
-  /** Why this entry cannot be delivered. */
-  skip?: string;
-}
-
-/** A listing, so that limits and names are checked before any content is read. */
-export interface Archive<Entry extends ArchiveEntry = ArchiveEntry> {
-  entries: Entry[];
-  commit?: string;
-  read(entries: Entry[]): Promise<Buffer[]>;
-}

@@ -1,5 +1,5 @@
 import { join, posix } from "node:path";
-import { listFolder, readText, stat } from "../files.js";
+import { listFolder, peekText, statOrNothing } from "@ws/repo";
 import { note, ok, warn, type Check } from "../result.js";
 
 const PARENTS = ["docs", "doc", ".", "docs/architecture", "doc/architecture", "architecture"];
@@ -16,7 +16,7 @@ export const adrSystemCheck: Check = {
         `Architecture decision records are in ${folder}/: read the relevant ones before changing the design, and record new decisions there.`,
       );
     }
-    if (stat(join(projectRoot, ".os-adr/suppress"))) return ok("Silenced by .os-adr/suppress.");
+    if (statOrNothing(join(projectRoot, ".os-adr/suppress"))) return ok("Silenced by .os-adr/suppress.");
     return warn(
       "This project has no architecture decision records.",
       "Write the first in docs/adr/, or name their folder in .adr-dir.",
@@ -37,11 +37,11 @@ function findRecordFolder(root: string): string | undefined {
 
 /** The name reaches the model, so only a short, plain path inside the project is taken. */
 function declaredFolder(root: string): string | undefined {
-  const line = readText(join(root, ".adr-dir"), 1024)?.trim().split(/\r?\n/)[0];
+  const line = peekText(join(root, ".adr-dir"), 1024)?.trim().split(/\r?\n/)[0];
   if (!line) return undefined;
   const folder = posix.normalize(line.trim().replaceAll("\\", "/")).replace(/\/$/, "");
   const isPlain = /^(?!\/|\.\.)[\p{L}\p{M}\p{N} ._/-]{1,80}$/u.test(folder);
-  return isPlain && stat(join(root, folder))?.isDirectory() ? folder : undefined;
+  return isPlain && statOrNothing(join(root, folder))?.isDirectory() ? folder : undefined;
 }
 
 function holdsRecords(folder: string): boolean {

@@ -1,6 +1,6 @@
 import { delimiter, join, resolve } from "node:path";
+import { isMap, statOrNothing } from "@ws/repo";
 import type { CheckContext } from "../context.js";
-import { isObject, stat } from "../files.js";
 import { ok, warn, type Check, type CheckResult } from "../result.js";
 
 /** A check as data, so that a project can add one without any of its code being run. Every condition given must hold. */
@@ -48,7 +48,7 @@ export function declaredChecks(
 }
 
 function findFault(entry: unknown): string | undefined {
-  if (!isObject(entry)) return "is not a map";
+  if (!isMap(entry)) return "is not a map";
   for (const [key, value] of Object.entries(entry)) {
     if (!KEYS.includes(key)) return `has the unknown key "${key}"; the keys are ${KEYS.join(", ")}`;
     if (typeof value !== "string" || value === "") return `needs text for "${key}"`;
@@ -66,7 +66,7 @@ function defaultId(declaration: CheckDeclaration): string {
 
 function evaluate(declaration: CheckDeclaration, root: string | undefined, context: CheckContext): CheckResult {
   const { file, env, program, message, fix } = declaration;
-  if (file && !stat(resolve(root ?? context.projectRoot ?? context.cwd, file))) {
+  if (file && !statOrNothing(resolve(root ?? context.projectRoot ?? context.cwd, file))) {
     return warn(message ?? `${file} does not exist.`, fix ?? `Create ${file}.`);
   }
   if (env && !(Object.hasOwn(context.env, env) && context.env[env])) {
@@ -84,7 +84,7 @@ function isOnPath(program: string, { env }: CheckContext): boolean {
   const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
   return folders.some((folder) =>
     endings.some((ending) => {
-      const stats = stat(join(folder, program + ending));
+      const stats = statOrNothing(join(folder, program + ending));
       return stats?.isFile() && (onWindows || (stats.mode & 0o111) !== 0);
     }),
   );

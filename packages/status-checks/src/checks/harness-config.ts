@@ -1,33 +1,12 @@
 import { join } from "node:path";
-import { decodeText, type TextEncoding } from "@ws/appdata";
+import { decodeText } from "@ws/appdata";
+import { HARNESSES, type FragileFile } from "@ws/harnesses";
+import { isMap, listFolder, readStart, statOrNothing, withoutComments } from "@ws/repo";
 import type { CheckContext } from "../context.js";
 import { messageOf } from "../errors.js";
-import { isObject, listFolder, readStart, stat, withoutComments } from "../files.js";
 import { userHookFile } from "../hook/commands.js";
+import { isHookTarget } from "../hook/protocols.js";
 import { ok, warn, type Check } from "../result.js";
-import { findClaudeSettingsFault, findCodexHooksFault } from "./config-faults.js";
-
-interface Reader {
-  /** Whose file it is, and what a fault in it costs. */
-  effect: string;
-  /** The encodings known to fail. */
-  refuses?: TextEncoding[];
-  allowsComments?: boolean;
-  /** An empty file counts as `{}`. */
-  allowsEmpty?: boolean;
-  findFault?: (content: Record<string, unknown>) => string | undefined;
-}
-
-const CLAUDE: Reader = { effect: "Claude Code ignores", allowsEmpty: true, findFault: findClaudeSettingsFault };
-const CLAUDE_MCP: Reader = { effect: "Claude Code ignores" };
-const CODEX: Reader = {
-  effect: "Codex ignores",
-  refuses: ["utf8-bom", "utf16le", "utf16be"],
-  findFault: findCodexHooksFault,
-};
-const COPILOT: Reader = { effect: "Copilot ignores", allowsComments: true };
-const CURSOR: Reader = { effect: "Cursor cannot read", allowsComments: true };
-const GEMINI: Reader = { effect: "Gemini CLI cannot read", allowsComments: true };
 
 /**
  * The `harness-config` check: warns of a settings or hooks file so broken that its harness drops all of it, deny
@@ -48,32 +27,32 @@ export function harnessConfigCheck(root?: string): Check {
   };
 }
 
-function filesToCheck(root: string, context: CheckContext): Map<string, Reader> {
-  const copilotHooks = listFolder(join(root, ".github/hooks")).filter(({ name }) => name.endsWith(".json"));
-  return new Map([
-    [join(root, ".claude/settings.json"), CLAUDE],
-    [join(root, ".claude/settings.local.json"), CLAUDE],
-    [join(root, ".mcp.json"), CLAUDE_MCP],
-    [join(root, ".codex/hooks.json"), CODEX],
-    [join(root, ".gemini/settings.json"), GEMINI],
-    [join(root, ".cursor/hooks.json"), CURSOR],
-    ...copilotHooks.map(({ name }): [string, Reader] => [join(root, ".github/hooks", name), COPILOT]),
-    [userHookFile("claude", context), CLAUDE],
-    [userHookFile("codex", context), CODEX],
-    [userHookFile("gemini-cli", context), GEMINI],
-    [userHookFile("cursor", context), CURSOR],
-  ]);
+function expand(root: string, path: string): string[] {
+  if (!path.endsWith("/")) return [join(root, path)];
+  return listFolder(join(root, path)).flatMap(({ name }) => (name.endsWith(".json") ? join(root, path, name) : []));
 }
 
-function findFault(path: string, reader: Reader): string | undefined {
-  const stats = stat(path);
+function filesToCheck(root: string, context: CheckContext): Map<string, FragileFile> {
+  const known = HARNESSES.flatMap(({ id, fragileFiles = [] }) => fragileFiles.map((file) => ({ id, file })));
+  const inProject = known.flatMap(({ file }) =>
+    file.paths.flatMap((path) => expand(root, path)).map((path) => [path, file] as const),
+  );
+  const inHome = known.flatMap(({ id, file }) =>
+    file.hasUserCopy && isHookTarget(id) ? [[userHookFile(id, context), file] as const] : [],
+  );
+  return new Map([...inProject, ...inHome]);
+}
+
+function findFault(path: string, reader: FragileFile): string | undefined {
+  const stats = statOrNothing(path);
   // Sandboxes mask settings files with /dev/null.
   if (!stats || stats.isCharacterDevice()) return undefined;
   const bytes = readStart(path);
   if (!bytes) return "it is not a readable file";
   if (bytes.length < stats.size) return "it is over the 64 MiB limit for a JSON file";
   const decoded = decodeText(bytes);
-  if (decoded && reader.refuses?.includes(decoded.encoding)) return "it must be UTF-8 without a byte order mark";
+  if (decoded && reader.needsPlainUtf8 && decoded.encoding !== "utf8")
+    return "it must be UTF-8 without a byte order mark";
   const text = decoded?.text ?? bytes.toString();
   if (reader.allowsEmpty && text.trim() === "") return undefined;
 
@@ -87,5 +66,5 @@ function findFault(path: string, reader: Reader): string | undefined {
     const hint = !reader.allowsComments && withoutComments(text) !== text ? " (comments are not allowed)" : "";
     return `invalid JSON${line}${hint}`;
   }
-  return isObject(content) ? reader.findFault?.(content) : "its top level is not an object";
+  return isMap(content) ? reader.findFault?.(content) : "its top level is not an object";
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
+import { findClaudeSettingsFault } from "@ws/harnesses";
+import { isMap, parseObject, peekText } from "@ws/repo";
 import type { CheckContext } from "../context.js";
-import { isObject, parseObject, readText } from "../files.js";
 import { userHookFile } from "../hook/commands.js";
 import { ok, warn, type Check } from "../result.js";
-import { findClaudeSettingsFault } from "./config-faults.js";
 
 const MODEL = "CLAUDE_CODE_SUBAGENT_MODEL";
 const FORCE = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE";
@@ -55,8 +55,8 @@ function sourcesStrongestFirst(context: CheckContext): Source[] {
     userHookFile("claude", context),
   ]);
   const fromFiles = [...files].flatMap((path) => {
-    const settings = parseObject(readText(path));
-    return settings && isObject(settings.env) && !findClaudeSettingsFault(settings)
+    const settings = parseObject(peekText(path));
+    return settings && isMap(settings.env) && !findClaudeSettingsFault(settings)
       ? [{ name: path, env: settings.env }]
       : [];
   });

@@ -1,5 +1,5 @@
 import { basename, join, resolve } from "node:path";
-import { listFolder, readText, stat } from "../files.js";
+import { foldCase, peekText, statOrNothing, walkFolders } from "@ws/repo";
 import { ok, warn, type Check } from "../result.js";
 import { STATE_FOLDER } from "../state.js";
 
@@ -21,7 +21,7 @@ export const vaultHubCheck: Check = {
       projectRoot,
       setting.replace(/^~(?=$|[/\\])/, () => home),
     );
-    if (!stat(vault)?.isDirectory()) {
+    if (!statOrNothing(vault)?.isDirectory()) {
       const source = config.get("vault_path") ? `vault_path in ${CONFIG}` : VAULT_VARIABLE;
       return warn(`The knowledge vault ${vault} is not a folder.`, `Correct or remove ${source}.`);
     }
@@ -43,7 +43,7 @@ export const vaultHubCheck: Check = {
 
 function readConfig(path: string): Map<string, string> {
   const config = new Map<string, string>();
-  for (const line of readText(path, 64 * 1024)?.split(/\r\n?|\n/) ?? []) {
+  for (const line of peekText(path, 64 * 1024)?.split(/\r\n?|\n/) ?? []) {
     const equals = line.indexOf("=");
     if (equals < 0) continue;
     const value = line.slice(equals + 1).trim();
@@ -53,9 +53,9 @@ function readConfig(path: string): Map<string, string> {
 }
 
 async function hasNoteNamed(vault: string, slug: string): Promise<boolean> {
-  if (stat(join(vault, `${slug}.md`))?.isFile()) return true;
-  const ending = fold(join("/", `${slug}.md`));
-  return (await listNotes(vault)).some((path) => fold(path).endsWith(ending));
+  if (statOrNothing(join(vault, `${slug}.md`))?.isFile()) return true;
+  const ending = foldCase(join("/", `${slug}.md`));
+  return (await listNotes(vault)).some((path) => foldCase(path).endsWith(ending));
 }
 
 async function hasTaggedHub(vault: string, project: string): Promise<boolean> {
@@ -66,7 +66,7 @@ async function hasTaggedHub(vault: string, project: string): Promise<boolean> {
   );
   let reads = 0;
   for (const path of new Set([...likely, ...notes])) {
-    const tags = tagsIn(readText(path, NOTE_HEAD_BYTES) ?? "");
+    const tags = tagsIn(peekText(path, NOTE_HEAD_BYTES) ?? "");
     if (tags.includes("type/hub") && tags.includes(`project/${project}`)) return true;
     if (++reads % READS_BETWEEN_PAUSES === 0) await letDeadlineFire();
   }
@@ -76,14 +76,14 @@ async function hasTaggedHub(vault: string, project: string): Promise<boolean> {
 /** Skips hidden folders, which hold the trash and the editor's own files, and does not follow links to folders. */
 async function listNotes(vault: string): Promise<string[]> {
   const notes: string[] = [];
-  const folders = [vault];
-  for (const [index, folder] of folders.entries()) {
-    for (const entry of listFolder(folder)) {
-      if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
-      if (entry.isDirectory()) folders.push(join(folder, entry.name));
-      else if (/\.md$/i.test(entry.name)) notes.push(join(folder, entry.name));
+  const isShown = (name: string): boolean => !name.startsWith(".") && name !== "node_modules";
+  let listed = 0;
+  for (const { folder, entries } of walkFolders(vault, ".", (_path, name) => isShown(name))) {
+    for (const entry of entries) {
+      if (!entry.isDirectory() && isShown(entry.name) && /\.md$/i.test(entry.name))
+        notes.push(join(vault, folder, entry.name));
     }
-    if ((index + 1) % READS_BETWEEN_PAUSES === 0) await letDeadlineFire();
+    if (++listed % READS_BETWEEN_PAUSES === 0) await letDeadlineFire();
   }
   return notes;
 }
@@ -99,13 +99,9 @@ function tagsIn(text: string): string[] {
   );
 }
 
-function fold(text: string): string {
-  return text.normalize().toLowerCase();
-}
-
 /** A tag cannot hold a space or a dot, as a folder's name can. */
 function tagForm(name: string): string {
-  return fold(name).replace(/[\s.]+/g, "-");
+  return foldCase(name).replace(/[\s.]+/g, "-");
 }
 
 function letDeadlineFire(): Promise<void> {

@@ -1,3 +1,4 @@
+import { codePointName, revealText } from "@ws/repo";
 import type { CheckOutcome, Report } from "../run-checks.js";
 import { protocolOf, type HookTarget } from "./protocols.js";
 
@@ -57,16 +58,10 @@ function formatWarning({ id, message, fix }: CheckOutcome): string {
 
 /** One line, in which control, direction and invisible characters are spelt out rather than obeyed by a terminal. */
 function shorten(text: string, limit: number): string {
-  const visible = text
-    .slice(0, limit * 2 + 2)
-    .replace(/[\t\r\n]+/g, " ")
-    .replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, (character) => `<U+${hex(character)}>`);
+  const line = text.slice(0, limit * 2 + 2).replace(/[\t\r\n]+/g, " ");
+  const visible = revealText(line, (character) => `<${codePointName(character)}>`);
   const characters = [...visible];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : visible;
-}
-
-function hex(character: string): string {
-  return (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
 }
 
 /** Whole lines only: a note cut in half could say something else. */

@@ -1,7 +1,8 @@
 import type { Readable } from "node:stream";
+import { findHarness } from "@ws/harnesses";
+import { parseObject } from "@ws/repo";
 import type { CheckContext } from "../context.js";
-import { parseObject } from "../files.js";
-import type { HookTarget } from "./protocols.js";
+import { isHookTarget, type HookTarget } from "./protocols.js";
 
 export type HookInput = Record<string, unknown>;
 
@@ -35,13 +36,8 @@ export function startFolderOf(input: HookInput): string | undefined {
   return typeof folder === "string" && folder !== "" ? folder : undefined;
 }
 
-/** Who is really asking: Copilot and Cursor run Claude Code's hooks, and VS Code runs Copilot's in Claude's shape. */
+/** Who is really asking: some programs run another harness's hooks. */
 export function detectHarness(target: HookTarget, input: HookInput, env: CheckContext["env"]): HookTarget {
-  if (target === "copilot")
-    return "transcript_path" in input && "timestamp" in input && !env.COPILOT_CLI ? "claude" : target;
-  if (target !== "claude") return target;
-  if ("cursor_version" in input) return "cursor";
-  if (env.COPILOT_CLI && !env.CLAUDECODE) return "copilot";
-  // Variables are inherited when one harness is started from another's shell, so then only the input can tell.
-  return "timestamp" in input && !("transcript_path" in input) ? "copilot" : target;
+  const caller = findHarness(target)?.statusHook?.findCaller?.(input, env);
+  return caller !== undefined && isHookTarget(caller) ? caller : target;
 }

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from "node:stream";
+import { statOrNothing } from "@ws/repo";
 import { createContext, type CheckContext, type ContextOptions } from "../context.js";
-import { stat } from "../files.js";
 import type { Check } from "../result.js";
 import { runChecks } from "../run-checks.js";
 import { anotherHookAnswers } from "./duplicates.js";
@@ -30,7 +30,7 @@ export async function runHook(target: HookTarget, options: RunHookOptions): Prom
   const { checks, stdin, stdout, deadlineMs } = options;
   const input = await readHookInput(stdin);
   const startFolder = startFolderOf(input);
-  const cwd = startFolder && stat(startFolder)?.isDirectory() ? startFolder : options.cwd;
+  const cwd = startFolder && statOrNothing(startFolder)?.isDirectory() ? startFolder : options.cwd;
   const context = createContext({ ...options, cwd });
   const harness = detectHarness(target, input, context.env);
   if (anotherHookAnswers(target, harness, context)) return;

@@ -1,0 +1,25 @@
+/** What a note says, whatever its spelling: lists are lists, flags are booleans. Names carry no stem. */
+export interface NoteFields {
+  name?: string;
+  description?: string;
+  license?: string;
+  compatibility?: string;
+  metadata?: Record<string, unknown>;
+  "allowed-tools"?: string | string[];
+  tools?: string[];
+  "deny-tools"?: string[];
+  manual?: boolean;
+  "allow-widening"?: string[];
+  "argument-hint"?: string;
+  event?: string;
+  matcher?: string;
+  command?: string;
+  timeout?: number;
+  paths?: string[];
+  args?: string[];
+  env?: Record<string, string>;
+  url?: string;
+  headers?: Record<string, string>;
+}
+
+export type FieldName = keyof NoteFields | "kind" | "targets" | "overrides";

@@ -1,0 +1,19 @@
+export const KINDS = ["skill", "agent", "command", "hook", "rule", "mcp"] as const;
+
+export type Kind = (typeof KINDS)[number];
+
+/** The vault folder that gives each kind by default. */
+export const KIND_FOLDERS: Readonly<Record<Kind, string>> = {
+  skill: "skills",
+  agent: "agents",
+  command: "commands",
+  hook: "hooks",
+  rule: "rules",
+  mcp: "mcp",
+};
+
+/** A kind from its name or its folder's, in any letter case. */
+export function readKind(word: string): Kind | undefined {
+  const folded = word.trim().toLowerCase();
+  return KINDS.find((kind) => folded === kind || folded === `${kind}s`);
+}

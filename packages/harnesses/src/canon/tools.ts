@@ -1,0 +1,22 @@
+// Notes name tools and events as Claude Code does.
+
+/** The canonical tool names. */
+export const CLAUDE_TOOLS: readonly string[] =
+  `Agent AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode
+  EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents Monitor NotebookEdit Read ReportFindings ScheduleWakeup
+  SendMessage Skill TaskCreate TaskGet TaskList TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch Workflow
+  Write`.split(/\s+/);
+
+/** Former names, and the tool that each stands for now. */
+export const CLAUDE_TOOL_ALIASES: Readonly<Record<string, string>> = { Task: "Agent" };
+
+/** The events whose matcher tests a tool's name. */
+export const TOOL_EVENTS: readonly string[] = [
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "PermissionRequest",
+  "PermissionDenied",
+];
+
+export const WRITE_TOOLS = ["Edit", "Write", "NotebookEdit"];

@@ -1,0 +1,74 @@
+import type { Fields } from "@ws/repo";
+import type { Harness } from "../model/harness.js";
+import { marketplace, pluginManifest } from "../model/plugins.js";
+import { claudeFormats } from "./formats.js";
+import { findClaudeSettingsFault } from "./settings-faults.js";
+import { STARTER } from "./starter.js";
+
+/** Copilot and Cursor run the hooks in Claude Code's settings too. */
+function findCaller(input: Fields, env: Readonly<Record<string, string | undefined>>): string | undefined {
+  if ("cursor_version" in input) return "cursor";
+  if (env.COPILOT_CLI && !env.CLAUDECODE) return "copilot";
+  // Variables are inherited when one harness is started from another's shell, so then only the input can tell.
+  return "timestamp" in input && !("transcript_path" in input) ? "copilot" : undefined;
+}
+
+export const claude: Harness = {
+  id: "claude",
+  target: {
+    label: "Claude Code",
+    version: "2.1.358",
+    verified: true,
+    aliases: ["claude-code", "claude-cli"],
+    markers: [
+      ".claude/skills",
+      ".claude/agents",
+      ".claude/commands",
+      ".claude/rules",
+      ".claude/settings.json",
+      ".claude/CLAUDE.md",
+      "CLAUDE.md",
+      ".mcp.json",
+    ],
+    kinds: claudeFormats,
+  },
+  roots: {
+    patterns: [
+      "{CLAUDE,CLAUDE.local,AGENTS}.md",
+      ".mcp.json",
+      ".claude/{rules,skills,commands,agents,hooks,output-styles,workflows}/**",
+      ".claude/{settings,settings.local,scheduled_tasks,launch}.json",
+      ".claude/loop.md",
+      ".claude-plugin/**",
+    ],
+    optIn: [".claude/{agent-memory,agent-memory-local}/**"],
+    // It has scoped rules of its own, and reads AGENTS.md only as a fallback.
+    needsNoPointers: true,
+    copyFolders: [".claude/worktrees", ".claude/agent-memory", ".claude/agent-memory-local"],
+    importing: [/(?:CLAUDE|CLAUDE\.local|AGENTS)\.md/, /\.claude\/rules\/.*\.mdc?/],
+    attaching: [/\.claude\/commands?\/.*/],
+    running: [/\.mcp\.json/],
+    secret: [/(?:launch|scheduled_tasks|\.lsp)\.jsonc?/],
+    naming: [pluginManifest(/\.claude-plugin\/plugin\.json/), marketplace(/\.claude-plugin\/marketplace\.json/)],
+  },
+  statusHook: {
+    protocol: {
+      output: "nested",
+      maxBytes: 9000,
+      projectHooks: ".claude/settings.json",
+      userHooks: { folder: ".claude", file: "settings.json", variable: "CLAUDE_CONFIG_DIR" },
+    },
+    findCaller,
+  },
+  fragileFiles: [
+    {
+      paths: [".claude/settings.json", ".claude/settings.local.json"],
+      hasUserCopy: true,
+      effect: "Claude Code ignores",
+      allowsEmpty: true,
+      findFault: findClaudeSettingsFault,
+    },
+    { paths: [".mcp.json"], effect: "Claude Code ignores" },
+  ],
+  starter: STARTER,
+};

@@ -1,0 +1,62 @@
+import type { Harness } from "../model/harness.js";
+import { marketplace, pluginManifest } from "../model/plugins.js";
+import { fileNames, keyIn, namedPaths, valuesOf } from "../model/references.js";
+import { codexFormats } from "./formats.js";
+import { findCodexHooksFault, isApproved } from "./hooks-file.js";
+
+export const codex: Harness = {
+  id: "codex",
+  target: {
+    label: "Codex",
+    version: "0.177.3",
+    verified: true,
+    aliases: ["codex-cli", "openai-codex"],
+    markers: [".codex"],
+    kinds: codexFormats,
+  },
+  roots: {
+    patterns: [
+      "{AGENTS,AGENTS.override}.md",
+      ".codex/{config.toml,hooks.json}",
+      ".codex/{rules,agents,skills,hooks}/**",
+      ".agents/skills/**",
+      ".agents/plugins/marketplace.json",
+      "{.codex-plugin,.claude-plugin,.cursor-plugin}/**",
+    ],
+    running: [/\.codex\/config\.toml/],
+    naming: [
+      {
+        file: /\.codex\/config\.toml/,
+        read: (config, folder) => [
+          ...namedPaths("file", folder, config.model_instructions_file),
+          ...namedPaths(
+            "file",
+            folder,
+            valuesOf(config.agents).map((agent) => keyIn(agent, "config_file")),
+          ),
+          ...fileNames(config.project_doc_fallback_filenames),
+        ],
+      },
+      pluginManifest(/\.codex-plugin\/plugin\.json/),
+      marketplace(/\.agents\/plugins\/marketplace\.json/),
+    ],
+  },
+  statusHook: {
+    protocol: {
+      output: "nested",
+      maxBytes: 9000,
+      projectHooks: ".codex/hooks.json",
+      userHooks: { folder: ".codex", file: "hooks.json", variable: "CODEX_HOME" },
+    },
+    approval: { advice: "Codex skips the hook until you approve it with /hooks.", isGiven: isApproved },
+  },
+  fragileFiles: [
+    {
+      paths: [".codex/hooks.json"],
+      hasUserCopy: true,
+      effect: "Codex ignores",
+      needsPlainUtf8: true,
+      findFault: findCodexHooksFault,
+    },
+  ],
+};

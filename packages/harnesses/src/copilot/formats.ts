@@ -1,0 +1,211 @@
+import { BARE_VARIABLE, NO_FILE_PATH, restricting, sameNames } from "../model/shorthand.js";
+import type { KeySpec, Target, ToolNames } from "../model/target.js";
+import type { Schema, Schemas } from "../targets/schemas.js";
+
+function only(surface: string, schema: Schema): KeySpec {
+  return { schema, inert: `only ${surface} acts on it, not the CLI`, keepOnImport: true };
+}
+
+function aliases(names: string, tools: string[]): Record<string, string[]> {
+  return Object.fromEntries(names.split(" ").map((name) => [name, tools]));
+}
+
+export const copilotTools: ToolNames = {
+  grants: {
+    read: ["Read"],
+    edit: ["Edit", "Write"],
+    create: ["Write"],
+    search: ["Grep", "Glob"],
+    grep: ["Grep"],
+    glob: ["Glob"],
+    execute: ["Bash"],
+    web: ["WebFetch", "WebSearch"],
+    web_fetch: ["WebFetch"],
+    agent: ["Agent"],
+    skill: ["Skill"],
+    todo: ["TodoWrite"],
+  },
+  aliases: {
+    ...aliases("view read/readFile", ["Read"]),
+    ...aliases("write editFiles edit/editFiles", ["Edit", "Write"]),
+    ...aliases("codebase search/codebase", ["Grep", "Glob"]),
+    ...aliases("bash shell runCommands runInTerminal execute/runInTerminal", ["Bash"]),
+    ...aliases("fetch web/fetch", ["WebFetch"]),
+    ...aliases("task runSubagent", ["Agent"]),
+    todos: ["TodoWrite"],
+  },
+  mcp: "{server}/{tool}",
+};
+
+export function copilotFormats(schemas: Schemas): Target["kinds"] {
+  const { anyMap, flag, ignoredSpecKeys, list, mapList, mapOf, number, oneOf, text, textMap, textOrList, textUpTo, z } =
+    schemas;
+
+  return {
+    skill: {
+      path: ".github/skills/{name}/SKILL.md",
+      format: "markdown",
+      alsoReads: ["claude", "portable"],
+      ownCopyWins: true,
+      commandsAt: [".github/prompts/{name}.prompt.md"],
+      required: ["description"],
+      keys: {
+        name: textUpTo(64),
+        description: textUpTo(1024),
+        "argument-hint": text,
+        "allowed-tools": textOrList,
+        "user-invocable": flag,
+        "disable-model-invocation": { schema: flag, restrains: /true/ },
+        context: only("VS Code", oneOf("fork")),
+        ...ignoredSpecKeys,
+      },
+      omitFields: ["license", "compatibility", "metadata"],
+      joinLists: { "allowed-tools": ", " },
+      manual: { "disable-model-invocation": true },
+      syntax: { arguments: "$ARGUMENTS", firstPosition: 0 },
+    },
+    command: "skill",
+    agent: {
+      path: ".github/agents/{path}.agent.md",
+      alsoAt: [".github/agents/{path}.md"],
+      format: "markdown",
+      alsoReads: ["claude"],
+      ownCopyWins: true,
+      required: ["description"],
+      keys: {
+        name: text,
+        description: text,
+        tools: textOrList,
+        model: textOrList,
+        "model-policy": oneOf("preferred required"),
+        "reasoning-effort": oneOf("none minimal low medium high xhigh max"),
+        skills: list,
+        // A server without `tools` makes it reject the whole agent.
+        "mcp-servers": z.record(text, z.looseObject({ tools: list })),
+        hooks: { schema: anyMap, restrains: /./ },
+        github: mapOf({ toolsets: list, permissions: anyMap }),
+        "user-invocable": flag,
+        "disable-model-invocation": { schema: flag, restrains: /true/ },
+        infer: flag,
+        "include-custom-instructions": flag,
+        "deferred-tool-loading": flag,
+        "strict-tools-list": flag,
+        "argument-hint": only("VS Code", text),
+        agents: only("VS Code", list),
+        handoffs: only("VS Code", mapList),
+        advancedOptions: only("VS Code", anyMap),
+        target: only("VS Code", oneOf("vscode github-copilot")),
+        metadata: only("the cloud agent", anyMap),
+      },
+      omitFields: ["license", "compatibility", "metadata"],
+      toolLimit: { style: "list", key: "tools" },
+      maxBodyLength: 30_000,
+      hazards: [
+        {
+          pattern: /\{\{(?:cwd|homedir|configDir|(?:grep|glob|shell)ToolName|shellCommandExamples)\}\}/,
+          effect: "be replaced as a placeholder",
+        },
+      ],
+    },
+    hook: {
+      path: ".github/hooks/ws.json",
+      alsoAt: [".github/hooks/{name}.json"],
+      format: "json",
+      strictJson: true,
+      base: { version: 1 },
+      alsoReads: ["claude"],
+      markerVariable: "COPILOT_CLI",
+      defaults: { type: "command" },
+      fields: { timeout: "timeoutSec" },
+      keys: {
+        type: oneOf("command http prompt"),
+        matcher: text,
+        command: text,
+        bash: text,
+        powershell: text,
+        exec: text,
+        args: list,
+        cwd: text,
+        env: textMap,
+        timeoutSec: number,
+        timeout: number,
+        url: text,
+        headers: textMap,
+        allowedEnvVars: list,
+        prompt: text,
+      },
+      // Under these spellings a hook gets Claude Code's input, and its names for most tools.
+      events: sameNames(`SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure
+        PermissionRequest Stop SubagentStart SubagentStop PreCompact Notification`),
+      otherEvents: {
+        sessionStart: "SessionStart",
+        sessionEnd: "SessionEnd",
+        userPromptSubmitted: "UserPromptSubmit",
+        preToolUse: "PreToolUse",
+        postToolUse: "PostToolUse",
+        postToolUseFailure: "PostToolUseFailure",
+        permissionRequest: "PermissionRequest",
+        agentStop: "Stop",
+        subagentStart: "SubagentStart",
+        subagentStop: "SubagentStop",
+        preCompact: "PreCompact",
+        notification: "Notification",
+        userPromptTransformed: null,
+        errorOccurred: null,
+      },
+      timeoutUnit: "seconds",
+      matcherRenames: { Skill: "skill" },
+      matcherMcp: "{server}-{tool}",
+      hazards: [{ ...NO_FILE_PATH, effect: `${NO_FILE_PATH.effect}, as the key is "path"` }],
+      otherMatchers: "ignored",
+    },
+    rule: {
+      reads: [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"],
+      alsoReads: ["claude"],
+      always: { applyTo: "**" },
+      file: {
+        path: ".github/instructions/{path}.instructions.md",
+        format: "markdown",
+        fields: { paths: "applyTo" },
+        joinLists: { paths: "," },
+        keys: {
+          name: text,
+          description: text,
+          applyTo: textOrList,
+          excludeAgent: oneOf("code-review cloud-agent coding-agent"),
+        },
+      },
+    },
+    mcp: {
+      path: ".mcp.json",
+      alsoAt: [".github/mcp.json"],
+      firstFileOnly: true,
+      format: "json",
+      strictJson: true,
+      at: ["mcpServers"],
+      transports: { remote: { type: "http" } },
+      implied: { type: "local", tools: ["*"] },
+      variables: { style: "inline", open: "${", defaults: true, bareNames: true },
+      hazards: [BARE_VARIABLE],
+      keys: {
+        type: oneOf("local stdio http sse"),
+        command: text,
+        args: list,
+        env: textMap,
+        cwd: text,
+        url: text,
+        headers: textMap,
+        tools: restricting(list),
+        excludeTools: restricting(list),
+        timeout: number,
+        deferTools: oneOf("auto never"),
+        filterMapping: z.union([text, textMap]),
+        oidc: z.union([flag, anyMap]),
+        oauthClientId: text,
+        oauthPublicClient: flag,
+        oauthGrantType: text,
+        oauthScopes: list.check(z.minLength(1)),
+      },
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import type { Harness } from "../model/harness.js";
+import { pluginManifest } from "../model/plugins.js";
+import { cursorFormats } from "./formats.js";
+
+export const cursor: Harness = {
+  id: "cursor",
+  target: {
+    label: "Cursor",
+    version: "2026 documentation",
+    verified: false,
+    aliases: ["cursor-cli", "cursor-agent"],
+    markers: [".cursor", ".cursorrules"],
+    kinds: cursorFormats,
+  },
+  roots: {
+    patterns: [
+      "{AGENTS.md,.cursorrules}",
+      "/CLAUDE.md",
+      ".cursor/{rules,skills,commands,agents,hooks}/**",
+      ".cursor/{hooks,mcp,cli,environment}.json",
+      ".cursor/BUGBOT.md",
+      ".cursor-plugin/**",
+      "{.claude,.codex}/{skills,agents}/**",
+      ".claude/{settings,settings.local}.json",
+      ".agents/skills/**",
+    ],
+    importing: [/\.cursor\/rules\/.*\.mdc?/],
+    secret: [/(?:cli|environment)\.jsonc?/],
+    naming: [pluginManifest(/\.cursor-plugin\/plugin\.json/)],
+  },
+  statusHook: {
+    protocol: {
+      output: "context-only",
+      maxBytes: 9000,
+      projectHooks: ".cursor/hooks.json",
+      userHooks: { folder: ".cursor", file: "hooks.json" },
+    },
+  },
+  fragileFiles: [
+    { paths: [".cursor/hooks.json"], hasUserCopy: true, effect: "Cursor cannot read", allowsComments: true },
+  ],
+};

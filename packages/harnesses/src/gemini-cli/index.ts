@@ -1,0 +1,39 @@
+import type { Harness } from "../model/harness.js";
+import { geminiCliFormats, geminiCliTools } from "./formats.js";
+import { namedByGeminiSettings } from "./settings.js";
+
+export const geminiCli: Harness = {
+  id: "gemini-cli",
+  target: {
+    label: "Gemini CLI",
+    version: "0.72.0",
+    verified: true,
+    aliases: ["gemini"],
+    markers: [".gemini", "GEMINI.md"],
+    tools: geminiCliTools,
+    kinds: geminiCliFormats,
+  },
+  roots: {
+    patterns: [
+      "GEMINI.md",
+      ".gemini/{skills,agents,commands,hooks}/**",
+      ".gemini/{settings.json,system.md}",
+      ".agents/skills/**",
+    ],
+    optIn: [".env"],
+    importing: [/GEMINI\.md/],
+    attaching: [/\.gemini\/commands?\/.*/],
+    naming: [{ file: /\.gemini\/settings\.json/, read: namedByGeminiSettings }],
+  },
+  statusHook: {
+    protocol: {
+      output: "nested",
+      maxBytes: 9000,
+      projectHooks: ".gemini/settings.json",
+      userHooks: { folder: ".", file: ".gemini/settings.json", variable: "GEMINI_CLI_HOME" },
+    },
+  },
+  fragileFiles: [
+    { paths: [".gemini/settings.json"], hasUserCopy: true, effect: "Gemini CLI cannot read", allowsComments: true },
+  ],
+};

@@ -1,0 +1,42 @@
+export type { FieldName, NoteFields } from "./canon/fields.js";
+export { KINDS, KIND_FOLDERS, readKind, type Kind } from "./canon/kinds.js";
+export { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, TOOL_EVENTS } from "./canon/tools.js";
+export { findClaudeSettingsFault } from "./claude/settings-faults.js";
+export { defineTarget, keySpec, keyedSpec, type TargetDefinition } from "./model/define.js";
+export type { FragileFile, Harness, HookProtocol, InstalledHook, RootFacts } from "./model/harness.js";
+export {
+  RULE_TEXT_PATH,
+  SHARED_INSTRUCTIONS,
+  conventionsOf,
+  ownablePaths,
+  placesOf,
+  templateFolder,
+  templatePattern,
+} from "./model/locations.js";
+export { resolveFrom, stringsIn, type Reference } from "./model/references.js";
+export { ARGUMENTS_IN_WORDS } from "./model/shorthand.js";
+export type {
+  BodySyntax,
+  DocumentSpec,
+  ExtraKeys,
+  Hazard,
+  HookSpec,
+  KeySpec,
+  KeyedSpec,
+  McpSpec,
+  RuleSpec,
+  Target,
+  ToolNames,
+} from "./model/target.js";
+export { OPENCODE_PLUGIN } from "./opencode/plugin/index.js";
+export { HARNESSES, findHarness } from "./registry.js";
+export {
+  HARNESS_COPY_FOLDERS,
+  attachesFiles,
+  filesNamedBy,
+  housekeepingOf,
+  importsFiles,
+  linksFiles,
+  mayHoldSecrets,
+  namesOtherFiles,
+} from "./roots.js";

@@ -1,0 +1,38 @@
+import { own } from "@ws/repo";
+import { KINDS, type Kind } from "../canon/kinds.js";
+import type { KeySpec, KeyedSpec, Target } from "./target.js";
+
+export type TargetDefinition = Pick<Target, "id" | "kinds"> & Partial<Target>;
+
+/** Makes a target that any renderer accepts. Throws a `TypeError` for a definition that cannot work. */
+export function defineTarget(definition: TargetDefinition): Target {
+  const { id, kinds } = definition;
+  if (typeof id !== "string" || !/^[a-z][a-z0-9-]*$/.test(id)) {
+    throw new TypeError(`A target's id must be lowercase letters, digits and hyphens; got ${JSON.stringify(id)}.`);
+  }
+  if (typeof kinds !== "object" || kinds === null) throw new TypeError(`Target "${id}" needs a "kinds" object.`);
+  const target: Target = { label: id, version: "unknown", verified: false, aliases: [], markers: [], ...definition };
+  for (const kind of Object.keys(kinds) as Kind[]) {
+    if (!KINDS.includes(kind)) throw new TypeError(`Target "${id}" has the unknown kind "${kind}".`);
+    const spec = keyedSpec(target, kind);
+    if (!spec) continue;
+    if (typeof spec.path !== "string" || !spec.format || !spec.keys) {
+      throw new TypeError(`Kind "${kind}" of target "${id}" needs "path", "format" and "keys".`);
+    }
+    const unchecked = Object.keys(spec.keys).find((key) => !keySpec(spec, key)?.schema?._zod);
+    if (unchecked) throw new TypeError(`Key "${unchecked}" of target "${id}" needs a zod 4 schema.`);
+  }
+  return target;
+}
+
+/** The part of the matrix that lists a kind's keys, if the target has one. */
+export function keyedSpec(target: Target, kind: Kind): KeyedSpec | undefined {
+  if (kind === "rule") return target.kinds.rule?.file;
+  const spec = target.kinds[kind];
+  return spec === "skill" ? target.kinds.skill : spec;
+}
+
+export function keySpec(spec: KeyedSpec, key: string): KeySpec | undefined {
+  const entry = own(spec.keys, key);
+  return entry && "_zod" in entry ? { schema: entry } : entry;
+}

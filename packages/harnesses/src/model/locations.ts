@@ -1,0 +1,73 @@
+import { escapeRegExp, type Fields } from "@ws/repo";
+import { KINDS } from "../canon/kinds.js";
+import { keyedSpec } from "./define.js";
+import type { KeyedSpec, Target } from "./target.js";
+
+/** The instruction file that every harness reads, by itself or through an import. */
+export const SHARED_INSTRUCTIONS = "AGENTS.md";
+/** Holds a rule's text for harnesses that are only told where to find it. */
+export const RULE_TEXT_PATH = ".ws/rules/{path}.md";
+
+export function placesOf(spec: Pick<KeyedSpec, "path" | "alsoAt">): string[] {
+  return [spec.path, ...(spec.alsoAt ?? [])];
+}
+
+/** The folder that holds all that a template gives. */
+export function templateFolder(template: string): string {
+  return template.replace(/\/\{.*/, "");
+}
+
+/** Matches the paths that a template gives; the first group is the note's id. */
+export function templatePattern(template: string): string {
+  return escapeRegExp(template).replace("\\{name\\}", "([^/]+)").replace("\\{path\\}", "(.+)");
+}
+
+function anyOf(patterns: readonly string[]): RegExp {
+  return new RegExp(`^(?:${patterns.join("|")})$`, "is");
+}
+
+/** Every place where ws may own a whole file, and every file where it may own a part. Nothing else is ever touched. */
+export function ownablePaths(targets: readonly Target[]): {
+  file: (path: string) => boolean;
+  part: (path: string) => boolean;
+} {
+  const files = [templatePattern(RULE_TEXT_PATH)];
+  const shared = [escapeRegExp(SHARED_INSTRUCTIONS)];
+  for (const target of targets) {
+    const { rule, hook, skill } = target.kinds;
+    for (const kind of KINDS) {
+      const spec = keyedSpec(target, kind);
+      if (!spec) continue;
+      const isShared = kind === "mcp" || (kind === "hook" && spec.format !== "plugin");
+      const templates = placesOf(spec).map((path) =>
+        kind === "skill" ? path.replace(/(?<=\{name\}\/).*/, "{path}") : path,
+      );
+      (isShared ? shared : files).push(...templates.map(templatePattern));
+    }
+    files.push(...(skill?.commandsAt ?? []).map(templatePattern));
+    files.push(...Object.keys(hook?.companions ?? {}).map(escapeRegExp));
+    shared.push(
+      ...[rule?.reads, rule?.listedIn?.paths, skill?.hideSkill?.paths]
+        .flatMap((paths) => paths ?? [])
+        .map(escapeRegExp),
+    );
+  }
+  const [whole, inPart] = [anyOf(files), anyOf(shared)];
+  return { file: (path) => whole.test(path), part: (path) => inPart.test(path) };
+}
+
+/** How a harness wants a shared JSON file: what a new one starts with, and whether it must be strict JSON. */
+export function conventionsOf(
+  file: string,
+  targets: readonly Target[],
+): { base: Fields | undefined; strictFor: Target | undefined } {
+  const cells = targets.flatMap((target) =>
+    [target.kinds.hook, target.kinds.mcp].flatMap((spec) =>
+      spec && anyOf(placesOf(spec).map(templatePattern)).test(file) ? [{ target, spec }] : [],
+    ),
+  );
+  return {
+    base: cells.find(({ spec }) => spec.base)?.spec.base,
+    strictFor: cells.find(({ spec }) => spec.strictJson)?.target,
+  };
+}

@@ -1,0 +1,227 @@
+import type { $ZodType } from "zod/v4/core";
+import type { Fields } from "@ws/repo";
+import type { FieldName } from "../canon/fields.js";
+import type { Kind } from "../canon/kinds.js";
+
+/** One key of a harness's file. A bare schema is short for `{ schema }`. */
+export interface KeySpec {
+  /** Any zod 4 schema, classic or mini. */
+  schema: $ZodType;
+  /** Why the harness accepts this key without acting on it. Using the key warns. */
+  inert?: string;
+  /** Import keeps this inert key as an override, because other versions or surfaces of the harness act on it. */
+  keepOnImport?: boolean;
+  /** The key restricts, and no canonical field can say the same. Import keeps such a note to this harness. */
+  restricts?: boolean;
+  /** Matches the JSON of a value that holds an agent back in this harness alone. Import warns of it. */
+  restrains?: RegExp;
+  /** Tools that a value of this key is meant to take away, by value. Import turns them into `deny-tools`. */
+  denies?: Record<string, string[]>;
+  /** The key goes to this YAML file beside the main one. */
+  sidecar?: string;
+}
+
+/** Text that a harness would expand or run, and for which it has no escape. */
+export interface Hazard {
+  pattern: RegExp;
+  /** Completes "It would ...". */
+  effect: string;
+}
+
+interface BaseSpec {
+  /** In a file per note, `{name}` is the note's file name, and `{path}` the same with its subfolders. */
+  path: string;
+  keys: Record<string, KeySpec | $ZodType>;
+  required?: string[];
+  /** The harness's key (dots nest) for a canonical field. Default: a key of the field's own name. */
+  fields?: Partial<Record<FieldName, string>>;
+  /** Canonical fields that this harness declines. An override of the same key still applies. */
+  omitFields?: FieldName[];
+  /** Keys written for every note. */
+  defaults?: Fields;
+  /** Other places where the harness finds this kind. Import reads them too. */
+  alsoAt?: string[];
+  /** Targets whose files of this kind the harness loads as well. */
+  alsoReads?: string[];
+  /** Its own copy reliably hides the ones in `alsoReads`. */
+  ownCopyWins?: boolean;
+  /** `verified`: the conformance suite runs this cell in the real program. */
+  evidence?: "verified" | "docs";
+}
+
+/** How a body's placeholders, written as for Claude Code, are spelt in this harness. */
+export interface BodySyntax {
+  /** Stands for `$ARGUMENTS`. */
+  arguments?: string;
+  /** Keys that must be present once `arguments` is used. */
+  argumentKeys?: Fields;
+  /** The number of the first positional argument. Absent: there are none. */
+  firstPosition?: 0 | 1;
+  /** What encloses a command whose output is inserted. Absent: there is no such thing. */
+  shell?: [open: string, close: string];
+  /** `${CLAUDE_PROJECT_DIR}` and its like are filled in. */
+  claudeVariables?: boolean;
+}
+
+/** A kind that takes one file per note. */
+export interface DocumentSpec extends BaseSpec {
+  format: "markdown" | "toml" | "yaml";
+  /** The key that holds the body, in formats other than Markdown. */
+  bodyKey?: string;
+  /** Absent: the body is passed on as it is. */
+  syntax?: BodySyntax;
+  hazards?: Hazard[];
+  /** The hazards apply to the keys' values too. */
+  hazardsInKeys?: boolean;
+  /** The most characters that the harness documents for a body. */
+  maxBodyLength?: number;
+  /** The keys that keep a skill from the model. Absent: the harness cannot do that. */
+  manual?: Fields;
+  /** A setting that hides a skill by name, for manual skills that the harness finds in another target's folder. */
+  hideSkill?: { paths: string[]; at: string[]; value: string };
+  /** It lists a skill once for every folder that holds it. */
+  listsEveryCopy?: boolean;
+  /** Where older surfaces of the harness keep commands. Import reads them, and they go back out as skills. */
+  commandsAt?: string[];
+  /** A map in these settings files can define the kind too. Import names its entries, and leaves them there. */
+  inSettings?: { paths: string[]; at: string[] };
+  /** How tool limits are written: `list` names what is allowed; `permission` is a map of allow and deny. */
+  toolLimit?:
+    | { style: "allow-and-deny"; key: string; denyKey: string }
+    | { style: "list"; key: string }
+    | { style: "permission"; key: string; switchesKey?: string };
+  /** Permissions that an agent's `allow` would overrule: the harness's own, then those in these settings files. */
+  outerPermissions?: { builtIn: Fields; paths: string[] };
+  /** What the harness assumes for a missing key, where that is not ws's default. Import writes it down. */
+  whenAbsent?: Fields;
+  /** Canonical lists that this harness wants as one string, with the separator. */
+  joinLists?: Partial<Record<FieldName, string>>;
+  /** Keys whose text must stand without quotes, because the harness does not read real YAML. */
+  unquotedKeys?: string[];
+}
+
+export interface HookSpec extends BaseSpec {
+  /** `plugin`: the harness has no hooks file, so ws generates a module that runs the commands. */
+  format: "json" | "plugin";
+  /** For a `plugin`: its source, with an empty `const HOOKS = [];` line to take the entries. Default: OpenCode's. */
+  plugin?: string;
+  /** Keys that sit on a group around the entry. Absent: entries stand directly in the event's list. */
+  groupKeys?: string[];
+  /** Claude Code's event names, to this harness's. */
+  events: Record<string, string>;
+  /** Further events that it accepts, with the Claude Code event that each amounts to, if any. */
+  otherEvents?: Record<string, string | null>;
+  /** What a hook's `timeout` is counted in. */
+  timeoutUnit: "seconds" | "milliseconds";
+  /** Claude Code's tool names, to the names that a matcher tests. Absent: the same names. */
+  matcherTools?: Record<string, string[]>;
+  /** Without `matcherTools`: the few of Claude Code's names that a matcher must spell differently. */
+  matcherRenames?: Record<string, string>;
+  /** Text in the command or script of a hook on a tool, which shows that it would not work here. */
+  hazards?: Hazard[];
+  /** How MCP tools are named in a matcher, with `{server}` and `{tool}`. Absent: like `matcherTools`' other names. */
+  matcherMcp?: string;
+  /** What a matcher does on events that are not about a tool. */
+  otherMatchers: "regex" | "exact" | "ignored";
+  /** Stands for `$CLAUDE_PROJECT_DIR`, where the harness does not set that, or pastes it in with quotes of its own. */
+  projectDir?: string;
+  /** A variable that only this harness sets for a hook, so that another target's copy can stand aside. */
+  markerVariable?: string;
+  /** What a new file starts with. */
+  base?: Fields;
+  /** Fixed JSON files without which the hooks file is not read. */
+  companions?: Record<string, Fields>;
+  /** The harness ignores the whole file when it holds a comment. */
+  strictJson?: boolean;
+}
+
+export interface McpSpec extends BaseSpec {
+  format: "json" | "toml";
+  /** The map that holds the servers. */
+  at: string[];
+  /** Keys written for a server that is a program, and for one that is a URL. */
+  transports?: { stdio?: Fields; remote?: Fields };
+  /** An older key for a remote server's URL, which only import reads. */
+  otherUrlKey?: string;
+  /** The command and its arguments are one list. */
+  commandIsList?: boolean;
+  variables:
+    | { style: "inline"; open: string; defaults?: boolean; bareNames?: boolean }
+    | { style: "by-name"; envKey: string; headersKey: string; bearerKey: string };
+  hazards?: Hazard[];
+  /** Values that mean the same as leaving the key to ws. Import skips them. */
+  implied?: Fields;
+  /** Of `path` and `alsoAt`, only the first that exists is read. */
+  firstFileOnly?: boolean;
+  base?: Fields;
+  strictJson?: boolean;
+}
+
+export interface RuleSpec {
+  /** Instruction files that the harness always loads. */
+  reads: string[];
+  /** Further ones that belong to one person, and that ws neither imports nor publishes to. */
+  personalFiles?: string[];
+  /** Of `reads`, it loads only the first that exists. */
+  firstFileOnly?: boolean;
+  /** Its own instruction file, for text meant for it alone. */
+  ownFile?: string;
+  /** The line in `ownFile` that pulls in `AGENTS.md`, for a harness that does not read that by itself. */
+  importLine?: string;
+  /** Without that line it may still load `AGENTS.md`, when it finds none of its own files. */
+  fallsBackToShared?: boolean;
+  /** Outside code it takes any `@word` for an import, and puts an error in its place when there is no such file. */
+  replacesFailedImports?: boolean;
+  /** A file per rule, with native scoping. */
+  file?: DocumentSpec;
+  /** Keys that make such a file apply always. */
+  always?: Fields;
+  /** Targets whose rule files it loads as well. */
+  alsoReads?: string[];
+  /** A list in its settings that names more instruction files. */
+  listedIn?: { paths: string[]; at: string[] };
+  /** Instruction text past this many bytes is cut. */
+  budgetBytes?: number;
+  evidence?: "verified" | "docs";
+}
+
+export interface ToolNames {
+  /** Each of the harness's names with all the Claude Code tools that it grants. Earlier ones are preferred. */
+  grants: Record<string, string[]>;
+  /** Further names that only import reads. */
+  aliases?: Record<string, string[]>;
+  /** With `{server}` and `{tool}`. */
+  mcp?: string;
+  /** Grants every MCP tool. */
+  allMcp?: string;
+}
+
+/** All that ws knows about one harness. */
+export interface Target {
+  id: string;
+  label: string;
+  /** The harness version that the facts come from. */
+  version: string;
+  /** False when the facts come from documentation alone. */
+  verified: boolean;
+  /** Other spellings. Case, spaces and punctuation never matter. */
+  aliases: string[];
+  /** Files or folders that show that a repository uses this harness. */
+  markers: string[];
+  /** Absent: the harness uses Claude Code's tool names. */
+  tools?: ToolNames;
+  kinds: {
+    skill?: DocumentSpec;
+    agent?: DocumentSpec;
+    /** `skill`: a command becomes a skill that only a person may invoke. */
+    command?: DocumentSpec | "skill";
+    hook?: HookSpec;
+    rule?: RuleSpec;
+    mcp?: McpSpec;
+  };
+}
+
+export type KeyedSpec = DocumentSpec | HookSpec | McpSpec;
+
+/** Key names to accept besides those in the matrix: by target, then by kind. */
+export type ExtraKeys = Record<string, Partial<Record<Kind, readonly string[]>>>;

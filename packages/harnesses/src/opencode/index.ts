@@ -1,0 +1,38 @@
+import type { Harness } from "../model/harness.js";
+import { CONFIG_NAME, HOUSEKEEPING, namedByConfig } from "./config.js";
+import { opencodeFormats, opencodeTools } from "./formats.js";
+
+export const opencode: Harness = {
+  id: "opencode",
+  target: {
+    label: "OpenCode",
+    version: "1.19.5",
+    verified: true,
+    aliases: ["opencode-ai"],
+    markers: [".opencode", "opencode.json", "opencode.jsonc"],
+    tools: opencodeTools,
+    kinds: opencodeFormats,
+  },
+  roots: {
+    patterns: [
+      "{AGENTS,CLAUDE,CONTEXT}.md",
+      "opencode.{json,jsonc}",
+      ".opencode/{agent,command,skill,mode,plugin,tool}{,s}/**",
+      ".opencode/package.json",
+      "{.claude,.agents}/skills/**",
+    ],
+    attaching: [/\.opencode\/commands?\/.*/],
+    running: [CONFIG_NAME],
+    secret: [CONFIG_NAME],
+    naming: [{ file: CONFIG_NAME, read: namedByConfig }],
+    housekeeping: HOUSEKEEPING,
+  },
+  statusHook: {
+    protocol: {
+      output: "nested",
+      maxBytes: 9000,
+      projectHooks: ".opencode/plugins/",
+      userHooks: { folder: ".config", file: "opencode/plugins/ws-status.js", variable: "XDG_CONFIG_HOME" },
+    },
+  },
+};

@@ -1,0 +1,10 @@
+export {
+  TARGETS,
+  allTargets,
+  canonicalTarget,
+  canonicalTargets,
+  findTarget,
+  findTargets,
+  resolveTarget,
+  unknownTarget,
+} from "./registry.js";

@@ -1,0 +1,104 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import {
+  MANIFEST_FILE,
+  RenderError,
+  folderOf,
+  isInside,
+  openDisk,
+  prepareStateFolder,
+  pruneFolders,
+  startBackup,
+  toLf,
+  writeInside,
+  type Disk,
+} from "@ws/repo";
+import type { Change } from "../compare/changes.js";
+import { PENDING_FILE, type History } from "../record/history.js";
+import { formatManifest, type Manifest } from "../record/manifest.js";
+import { stageFiles, type Staging } from "./staging.js";
+
+/** The lock keeps other ws processes out, but not an editor that saves while ws is working. */
+function checkUnchanged(disk: Disk, changes: readonly Change[]): void {
+  for (const { path, real, before } of changes) {
+    const now = !before && disk.hasFolder(real) ? undefined : disk.read(real)?.bytes;
+    if (
+      now === undefined ||
+      before?.equals(now) ||
+      changes.some((other) => other.action === "remove" && other.before?.equals(now))
+    )
+      continue;
+    throw new RenderError(
+      "changed-meanwhile",
+      "This file changed while ws was working, so nothing was written. Run it again.",
+      { file: path },
+    );
+  }
+}
+
+/** Changes to make, with the record before and after them. */
+export interface Commitment {
+  /** The folder that the changes' paths start from. */
+  root: string;
+  /** The folder whose `.ws/` holds the record and the backups. */
+  stateRoot: string;
+  changes: readonly Change[];
+  history: History;
+  next: Manifest;
+}
+
+/** Keeps a copy of all that the changes would destroy and ws could not make again. */
+function backUp(state: Disk, { changes, history }: Commitment, now: Date): string | undefined {
+  const backup = startBackup(state, now);
+  for (const { backUp: isNeeded, path, before } of changes) if (isNeeded && before) backup.save(path, before);
+  if (history.damaged && history.text) backup.save(MANIFEST_FILE, Buffer.from(history.text));
+  return backup.folder;
+}
+
+/** Says what is about to be written, so that the next run knows it for ws's own if this one dies. */
+function announce(state: Disk, history: History, manifest: string): void {
+  const unfinished = history.interrupted ? history.manifests.map(formatManifest) : [];
+  writeInside(state, PENDING_FILE, `[${[...unfinished, manifest].join(",")}]`, false);
+}
+
+function write(disk: Disk, changes: readonly Change[], staging: Staging): void {
+  const removals = changes.filter(({ action }) => action === "remove");
+  for (const { shared, real, before, after } of changes) if (shared && before && after) writeInside(disk, real, after);
+  for (const { real } of removals) rmSync(join(disk.root, real), { force: true });
+  const overFolders = changes.filter(({ action, real }) => action === "create" && disk.hasFolder(real));
+  for (const { path } of overFolders) {
+    for (const inner of removals.filter((other) => isInside(other.path, path)))
+      pruneFolders(disk.root, inner.path, folderOf(path));
+  }
+  staging.commit();
+  for (const { path } of removals) pruneFolders(disk.root, path);
+}
+
+/**
+ * Makes the changes under the caller's lock, and gives the backup's folder if there is one. If the process dies at any
+ * point, every file is whole, and `.ws/pending.json` lets the next run finish the job.
+ */
+export function applyOutputs(commitment: Commitment, now: Date): string | undefined {
+  const { changes, history } = commitment;
+  const manifest = formatManifest(commitment.next);
+  const isRecorded = toLf(history.text ?? "") === manifest;
+  if (changes.length === 0 && isRecorded && !history.interrupted) return undefined;
+
+  const [disk, state] = [openDisk(commitment.root), openDisk(commitment.stateRoot)];
+  prepareStateFolder(state);
+  const staged = changes.flatMap(({ shared, real, after, mode }) =>
+    after && !(shared && disk.exists(real)) ? [{ real, bytes: after, mode }] : [],
+  );
+  const staging = stageFiles(disk, staged, state);
+  try {
+    checkUnchanged(disk, changes);
+    const backup = backUp(state, commitment, now);
+    if (changes.length > 0) announce(state, history, manifest);
+    write(disk, changes, staging);
+    if (!isRecorded) writeInside(state, MANIFEST_FILE, manifest);
+    rmSync(join(state.root, PENDING_FILE), { force: true });
+    return backup;
+  } finally {
+    staging.discard();
+  }
+}

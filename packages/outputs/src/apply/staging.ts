@@ -1,0 +1,68 @@
+import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { errorCode, folderOf, type Disk } from "@ws/repo";
+
+/** Git-ignored with the lock, and read by no harness, so what a killed run leaves here does no harm. */
+const STAGING = ".ws/workspace.lock-staging";
+
+export interface StagedFile {
+  real: string;
+  bytes: Buffer;
+  mode?: number;
+}
+
+export interface Staging {
+  /** Moves the files into place, each in one step. */
+  commit(): void;
+  discard(): void;
+}
+
+function moveIntoPlace(from: string, to: string): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    if (errorCode(error) !== "EXDEV") throw error;
+    // The destination is a mount of its own: copy beside it, so that the last step is still a rename.
+    cpSync(from, `${to}.ws-new`, { recursive: true });
+    renameSync(`${to}.ws-new`, to);
+  }
+}
+
+/**
+ * Writes every file to a staging folder first, so that a full disk stops a publish before it has changed anything.
+ * A folder that does not exist yet is built whole and moved with one rename. Outputs can be made again, so they are
+ * not flushed; write-file-atomic would take over ten times as long. Call this under the workspace lock.
+ */
+export function stageFiles(disk: Disk, files: readonly StagedFile[], state: Disk = disk): Staging {
+  const area = join(state.root, state.resolveFolderOf(STAGING));
+  const discard = (): void => rmSync(area, { recursive: true, force: true });
+  discard();
+  const moves = new Map<string, string>();
+  const made = new Set<string>();
+  const absent = new Set<string>();
+  const hasFolder = (folder: string): boolean => {
+    if (!absent.has(folder) && !disk.hasFolder(folder)) absent.add(folder);
+    return !absent.has(folder);
+  };
+  try {
+    for (const { real, bytes, mode } of files) {
+      let top = real;
+      while (!hasFolder(folderOf(top))) top = folderOf(top);
+      const slot = moves.get(top) ?? `${area}/${moves.size}`;
+      moves.set(top, slot);
+      const staged = slot + real.slice(top.length);
+      const folder = folderOf(staged);
+      if (!made.has(folder)) mkdirSync(folder, { recursive: true });
+      made.add(folder);
+      writeFileSync(staged, bytes);
+      if (mode !== undefined && mode !== 0o644) chmodSync(staged, mode | 0o200);
+    }
+  } catch (error) {
+    discard();
+    throw error;
+  }
+  const commit = (): void => {
+    for (const [top, slot] of moves) moveIntoPlace(slot, join(disk.root, top));
+  };
+  return { commit, discard };
+}

@@ -1,0 +1,36 @@
+/**
+ * How an output on disk stands to its note. `stale`: as ws wrote it, but the note has moved on. `edited`: changed by
+ * hand since. `orphaned`: its note is gone. `foreign`: in an output's place, but ws never wrote it.
+ */
+export type OutputState = "missing" | "stale" | "edited" | "orphaned" | "foreign";
+
+/** One file, region or entry that is not as the notes say. */
+export interface Drift {
+  state: OutputState;
+  path: string;
+  /** The region or entry, in a shared file. */
+  part?: string;
+  note: string;
+  targets: string[];
+  before: Buffer | string | undefined;
+  after: Buffer | string | undefined;
+}
+
+/** One write or removal. */
+export interface Change {
+  action: "create" | "update" | "remove";
+  path: string;
+  /** Where the bytes go once links are followed. */
+  real: string;
+  before: Buffer | undefined;
+  after: Buffer | undefined;
+  mode?: number;
+  /** It also holds people's content, so it is flushed to the disk. */
+  shared: boolean;
+  /** `before` holds something that ws did not write, so a copy is kept. */
+  backUp: boolean;
+  targets: string[];
+}
+
+/** The `part` of a drift in text that import has adopted. */
+export const IMPORTED_TEXT = "the imported text";

@@ -1,0 +1,157 @@
+import { statSync } from "node:fs";
+import {
+  diagnostic,
+  foldCase,
+  foldersAbove,
+  hashContent,
+  listFiles,
+  type Diagnostic,
+  type Disk,
+  type DiskFile,
+} from "@ws/repo";
+import type { FileRecord, Manifest } from "../record/manifest.js";
+import type { FileOutput } from "../wanted.js";
+import type { OutputState } from "./changes.js";
+import {
+  holdsOthersWork,
+  isSelected,
+  joinDifferences,
+  mayRemove,
+  orFault,
+  type Differences,
+  type Scope,
+} from "./scope.js";
+
+const RUN_BIT = process.platform === "win32" ? 0 : 0o100;
+
+interface FileComparison extends Partial<Differences> {
+  /** What the manifest is to say of the path. */
+  record?: [path: string, record: FileRecord];
+}
+
+/** A wanted file, with where it really goes and what is there. */
+interface Located {
+  output: FileOutput;
+  real: string;
+  file: DiskFile | undefined;
+}
+
+function stateOf({ output, file }: Located, records: readonly FileRecord[] | undefined): OutputState | undefined {
+  // A power cut can leave an output empty, and an empty file holds nothing to lose.
+  if (!file || (file.bytes.length === 0 && output.bytes.length > 0 && records)) return "missing";
+  const hash = file.bytes.equals(output.bytes) ? output.hash : hashContent(file.bytes);
+  if (hash === output.hash)
+    return output.mode === undefined || (output.mode & RUN_BIT) === (file.mode & RUN_BIT) ? undefined : "stale";
+  if (!records) return "foreign";
+  return records.some((record) => record.hash === hash) ? "stale" : "edited";
+}
+
+function isSameFile(disk: Disk, a: string, b: string): boolean {
+  const [first, second] = [a, b].map(
+    (path) => statSync(`${disk.root}/${path}`, { throwIfNoEntry: false, bigint: true })?.ino,
+  );
+  return first !== undefined && first === second;
+}
+
+/** A test for the paths whose present content is only orphans, and so is about to go. */
+function vacatedTest({ disk, records }: Scope, orphans: readonly string[]): (path: string) => boolean {
+  if (orphans.length === 0) return () => false;
+  const byFold = new Map(orphans.map((path) => [foldCase(path), path]));
+  const folders = new Set(orphans.flatMap(foldersAbove));
+  return (path) => {
+    // Where names ignore case, an output renamed from `Foo` to `foo` finds its old self under the new name.
+    const twin = byFold.get(foldCase(path));
+    if (twin && isSameFile(disk, twin, path)) return true;
+    // A folder of orphans gives way to a file of its name.
+    if (!folders.has(path) || !disk.hasFolder(disk.resolve(path))) return false;
+    const { files, diagnostics } = listFiles(disk, path);
+    return diagnostics.length === 0 && files.every((inner) => records.files.has(inner));
+  };
+}
+
+function findCollision(output: FileOutput, other: FileOutput): Diagnostic[] {
+  const { path, note } = output;
+  const differOnlyInCase = other.path !== path && foldCase(other.path) === foldCase(path);
+  if (other.hash === output.hash && !differOnlyInCase) return [];
+  const message = `${other.path} (from ${other.note}) and ${path} (from ${note}) are one file, but need different content. Rename a note, or remove the link.`;
+  return [diagnostic("error", "output-collision", message, { file: note })];
+}
+
+function compareWithDisk({ records }: Scope, located: Located): Partial<Differences> {
+  const { output, real, file } = located;
+  const { path, bytes: after, note, targets } = output;
+  const before = file?.bytes;
+  const state = stateOf(located, records.files.get(path) ?? records.files.get(real));
+  // Other line ends are no drift, but a copied script gets its exact bytes back.
+  if (!state && (output.mode === undefined || before?.equals(after))) return {};
+  const action = file ? "update" : "create";
+  const mode = output.mode ?? file?.mode;
+  return {
+    drift: state ? [{ state, path, note, targets, before, after }] : [],
+    changes: [{ action, path, real, before, after, mode, shared: false, backUp: holdsOthersWork(state), targets }],
+  };
+}
+
+function compareOrphan(scope: Scope, path: string, claimed: ReadonlyMap<string, FileOutput>): FileComparison {
+  const records = scope.records.files.get(path) ?? [];
+  const record = records.at(-1) as FileRecord;
+  if (!mayRemove(scope, record.targets)) return { record: [path, record] };
+  const file = scope.disk.read(path);
+  const heir = file && claimed.get(foldCase(file.real));
+  if (!file || (heir && foldCase(heir.path) !== foldCase(path))) return {};
+  // A link is removed, not what it points to.
+  const real = scope.disk.resolveFolderOf(path);
+  scope.checkPlace(path, real);
+  const hash = hashContent(file.bytes);
+  const isEdited = file.bytes.length > 0 && !records.some((known) => known.hash === hash);
+  const { note, targets } = record;
+  const sides = { path, before: file.bytes, after: undefined, targets };
+  return {
+    drift: [{ state: isEdited ? "edited" : "orphaned", path, note, targets, before: file.bytes, after: undefined }],
+    changes: [{ action: "remove", ...sides, real, shared: false, backUp: isEdited }],
+  };
+}
+
+/** Holds each whole-file output against the disk and the records. */
+export function compareFiles(
+  scope: Scope,
+  outputs: readonly FileOutput[],
+  onProgress?: (message: string) => void,
+): Differences & Pick<Manifest, "files"> {
+  const { disk, records } = scope;
+  const wanted = new Set(outputs.map(({ path }) => path));
+  const orphans = [...records.files.keys()].filter((path) => !wanted.has(path));
+  const isVacated = vacatedTest(scope, orphans);
+  /** By folded real path: the output that decides what is written there. */
+  const claimed = new Map<string, FileOutput>();
+
+  function compareWanted(output: FileOutput): FileComparison {
+    const { path, bytes, hash, note, targets } = output;
+    const selected = isSelected(scope, targets);
+    const file = selected && !isVacated(path) ? disk.readExpecting(path, bytes) : undefined;
+    const real = file?.real ?? disk.resolve(path);
+    scope.checkPlace(path, real);
+    const place = foldCase(real);
+    const other = claimed.get(place);
+    const decides = selected && !(other && isSelected(scope, other.targets));
+    if (decides || !other) claimed.set(place, output);
+    const record = selected ? { hash, note, targets } : records.files.get(path)?.at(-1);
+    return {
+      record: record && [path, record],
+      diagnostics: other && findCollision(output, other),
+      ...(decides && compareWithDisk(scope, { output, real, file })),
+    };
+  }
+
+  const compared: FileComparison[] = [
+    ...outputs.map((output, index) => {
+      onProgress?.(`Comparing ${index + 1}/${outputs.length}`);
+      return orFault(output.path, () => compareWanted(output));
+    }),
+    ...orphans.map((path) => orFault(path, () => compareOrphan(scope, path, claimed))),
+  ];
+  return {
+    ...joinDifferences(compared),
+    files: Object.fromEntries(compared.flatMap(({ record }) => (record ? [record] : []))),
+  };
+}

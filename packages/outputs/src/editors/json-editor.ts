@@ -1,0 +1,120 @@
+import type { Node } from "jsonc-parser";
+import { RenderError, nest, own, pick, positionAt, sameData, type Fields } from "@ws/repo";
+import type { PartType, Scaffold } from "../record/manifest.js";
+import type { Editor, FoundPart, Part } from "./editor.js";
+import { listItem, type GroupedEntry } from "./grouped-entry.js";
+import { childNode, jsonComments, nodeValue, parseJsonTree } from "./json-read.js";
+import { appendChild, innerText, removeChild, replaceNode, setInnerText } from "./json-splice.js";
+
+interface Located extends FoundPart {
+  node: Node;
+  /** What to take out to remove the part: its property, or a group that holds nothing else. */
+  outer: Node;
+}
+
+const pathKey = (path: readonly string[]): string =>
+  path.map((step) => step.replaceAll("~", "~0").replaceAll("/", "~1")).join("/");
+
+function locateHooks(item: Node): { node: Node; outer: Node; value: GroupedEntry }[] {
+  if (item.type !== "object") return [];
+  const entries = childNode(item, "hooks");
+  const fields = nodeValue(item) as Fields;
+  if (entries?.type !== "array") return [{ node: item, outer: item, value: { group: undefined, entry: fields } }];
+  const group = pick(fields, (key) => key !== "hooks");
+  const nodes = entries.children ?? [];
+  return nodes.map((node) => ({
+    node,
+    outer: nodes.length === 1 ? item : node,
+    value: { group, entry: nodeValue(node) as Fields },
+  }));
+}
+
+/** `base` is what a file that ws makes starts with. */
+export function jsonEditor(original: string, scaffold: Scaffold, base: Fields = {}): Editor {
+  const isBlank = original.trim() === "";
+  if (isBlank && !scaffold.created) scaffold.blank = original;
+  let text = isBlank ? `${JSON.stringify(base, undefined, 2)}\n` : original;
+  let tree = parseJsonTree(text);
+  const set = (next: string): void => {
+    text = next;
+    tree = parseJsonTree(next);
+  };
+  const nodeAt = (path: readonly string[]): Node | undefined => path.reduce<Node | undefined>(childNode, tree);
+  const containers = (): Record<string, string | null> => (scaffold.containers ??= {});
+
+  function locate(type: PartType, at: string[]): Located[] {
+    const node = nodeAt(at);
+    if (!node) return [];
+    const items = node.type === "array" ? (node.children ?? []) : [];
+    const found =
+      type === "key"
+        ? [{ node, outer: node.parent as Node, value: nodeValue(node) }]
+        : items.flatMap((item) =>
+            type === "hook" ? locateHooks(item) : [{ node: item, outer: item, value: nodeValue(item) }],
+          );
+    return found.map((it) => ({
+      type,
+      at,
+      ...it,
+      comments: jsonComments(text.slice(it.outer.offset, it.outer.offset + it.outer.length)),
+    }));
+  }
+
+  const locatePart = ({ type, at, value }: Part): Located =>
+    locate(type, at).findLast((it) => sameData(it.value, value)) as Located;
+
+  function add({ type, at, value }: Part): void {
+    const holder = type === "key" ? at.slice(0, -1) : at;
+    let depth = 0;
+    while (depth < holder.length && nodeAt(holder.slice(0, depth + 1))) depth++;
+    const container = nodeAt(holder.slice(0, depth)) as Node;
+    const isList = type !== "key" && depth === holder.length;
+    if (container.type !== (isList ? "array" : "object")) {
+      const message = `"${holder.slice(0, depth).join(".")}" must be ${isList ? "a list" : "a map"} for ws to add to it.`;
+      throw new RenderError("wrong-shape", message, positionAt(text, container.offset));
+    }
+    if (innerText(text, container).trim() === "")
+      containers()[`/${pathKey(holder.slice(0, depth))}`] = innerText(text, container);
+    for (let made = depth + 1; made <= holder.length; made++) containers()[`/${pathKey(holder.slice(0, made))}`] = null;
+    const item = type === "hook" ? listItem(value as GroupedEntry) : value;
+    const child = isList ? item : nest(at.slice(depth + 1), type === "key" ? item : [item]);
+    set(appendChild(text, container, isList ? undefined : at[depth], child));
+  }
+
+  /** Takes out the emptied containers that ws added, and gives one that was empty before its white space back. */
+  function tidy(path: readonly string[]): void {
+    const container = nodeAt(path);
+    const key = `/${pathKey(path)}`;
+    if (!container || innerText(text, container).trim() !== "") return;
+    const before = own(scaffold.containers, key);
+    Reflect.deleteProperty(containers(), key);
+    if (before !== null || path.length === 0) return set(setInnerText(text, container, before ?? ""));
+    set(removeChild(text, container.parent as Node));
+    tidy(path.slice(0, -1));
+  }
+
+  function remove(part: Part): void {
+    set(removeChild(text, locatePart(part).outer));
+    tidy(part.type === "key" ? part.at.slice(0, -1) : part.at);
+  }
+
+  function replace(old: Part, next: Part): void {
+    const { node, outer } = locatePart(old);
+    if (old.type !== "hook") return set(replaceNode(text, node, next.value));
+    const [was, now] = [old.value, next.value] as [GroupedEntry, GroupedEntry];
+    if (sameData(was.group, now.group)) return set(replaceNode(text, node, now.entry));
+    if (outer !== node) return set(replaceNode(text, outer, listItem(now)));
+    add(next);
+    remove(old);
+  }
+
+  const isVacant = (): boolean => sameData(nodeValue(tree), base) && jsonComments(text).length === 0;
+  return {
+    text: () => (scaffold.blank !== undefined && isVacant() ? scaffold.blank : text),
+    find: (type, at) => locate(type, at).map(({ node, outer, ...part }) => part),
+    add,
+    replace,
+    remove,
+    isVacant,
+  };
+}

@@ -1,0 +1,97 @@
+import type { Node } from "jsonc-parser";
+import { lineEndOf, lineStartAt, splice } from "@ws/repo";
+
+// jsonc-parser's own `modify` reflows neighbours and drops comments beside an edit, so the splicing is done here.
+
+const endOf = (node: Node): number => node.offset + node.length;
+const GAP = /(?:\s|\/\/.*|\/\*[^]*?\*\/)*/y;
+const GAP_IN_LINE = /(?:[ \t]|\/\/.*|\/\*[^]*?\*\/)*/y;
+
+function skip(gap: RegExp, text: string, offset: number): number {
+  gap.lastIndex = offset;
+  gap.test(text);
+  return gap.lastIndex;
+}
+
+function commaAfter(text: string, node: Node): number | undefined {
+  const at = skip(GAP, text, endOf(node));
+  return text[at] === "," ? at : undefined;
+}
+
+function indentAt(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(lineStartAt(text, offset), offset))?.[0] ?? "";
+}
+
+function indentUnit(text: string): string {
+  return /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
+}
+
+function format(text: string, key: string | undefined, value: unknown, indent: string | undefined): string {
+  const name = key === undefined ? "" : `${JSON.stringify(key)}: `;
+  if (indent === undefined) return name + JSON.stringify(value);
+  return name + JSON.stringify(value, undefined, indentUnit(text)).replaceAll("\n", lineEndOf(text) + indent);
+}
+
+export function innerText(text: string, container: Node): string {
+  return text.slice(container.offset + 1, endOf(container) - 1);
+}
+
+export function setInnerText(text: string, container: Node, inner: string): string {
+  return splice(text, container.offset + 1, endOf(container) - 1, inner);
+}
+
+/** Adds a last child (with a key in a map), laid out like its neighbours. */
+export function appendChild(text: string, container: Node, key: string | undefined, value: unknown): string {
+  const lineEnd = lineEndOf(text);
+  const last = container.children?.at(-1);
+  if (!last) {
+    const outer = indentAt(text, container.offset);
+    const indent = outer + indentUnit(text);
+    const inner = innerText(text, container);
+    const child = lineEnd + indent + format(text, key, value, indent);
+    if (inner.trim() === "") return setInnerText(text, container, child + lineEnd + outer);
+    const tail = /\r?\n\s*$/.exec(inner)?.[0];
+    return setInnerText(
+      text,
+      container,
+      tail ? inner.slice(0, -tail.length) + child + tail : `${inner} ${format(text, key, value, undefined)}`,
+    );
+  }
+  const comma = commaAfter(text, last);
+  const after = comma === undefined ? endOf(last) : comma + 1;
+  const lineStop = skip(GAP_IN_LINE, text, after);
+  const [before, behind] = comma === undefined ? [",", ""] : ["", ","];
+  if (!/[\r\n]/.test(text.charAt(lineStop)))
+    return splice(text, after, after, `${before} ${format(text, key, value, undefined)}${behind}`);
+  const indent = indentAt(text, last.offset);
+  const added = splice(text, lineStop, lineStop, lineEnd + indent + format(text, key, value, indent) + behind);
+  return splice(added, after, after, before);
+}
+
+/** The inverse of `appendChild`, for a child in any position. Comments around it stay. */
+export function removeChild(text: string, child: Node): string {
+  const siblings = child.parent?.children ?? [];
+  const previous = siblings[siblings.indexOf(child) - 1];
+  const ownComma = commaAfter(text, child);
+  const comma = ownComma ?? (previous && commaAfter(text, previous));
+  let edited = ownComma === undefined ? text : splice(text, ownComma, ownComma + 1);
+  const lineStart = lineStartAt(text, child.offset);
+  const aloneOnLine =
+    text.slice(lineStart, child.offset).trim() === "" &&
+    /^[ \t]*\r?\n/.test(edited.slice(endOf(child), endOf(child) + 200));
+  let start = child.offset;
+  if (aloneOnLine) start = lineStart - (text[lineStart - 2] === "\r" ? 2 : 1);
+  else if (text[start - 1] === " " && text.slice(lineStart, start).trim() !== "") start--;
+  edited = splice(edited, start, endOf(child));
+  return ownComma === undefined && comma !== undefined ? splice(edited, comma, comma + 1) : edited;
+}
+
+export function replaceNode(text: string, node: Node, value: unknown): string {
+  const multiline = text.slice(node.offset, endOf(node)).includes("\n");
+  return splice(
+    text,
+    node.offset,
+    endOf(node),
+    format(text, undefined, value, multiline ? indentAt(text, node.offset) : undefined),
+  );
+}

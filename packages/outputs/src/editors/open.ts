@@ -1,0 +1,31 @@
+import { readText, type Disk, type Fields } from "@ws/repo";
+import type { Scaffold } from "../record/manifest.js";
+import type { Editor } from "./editor.js";
+import { jsonEditor } from "./json-editor.js";
+import { nodeValue, parseJsonTree } from "./json-read.js";
+import { markdownEditor } from "./markdown-editor.js";
+import { tomlEditor } from "./toml-editor.js";
+import { parseToml } from "./toml-read.js";
+
+export function formatOf(path: string): "json" | "toml" | "markdown" {
+  if (/\.jsonc?$/.test(path)) return "json";
+  return path.endsWith(".toml") ? "toml" : "markdown";
+}
+
+/** Throws for a file that does not parse. The editor updates `scaffold` as it goes. */
+export function openEditor(path: string, text: string, scaffold: Scaffold, base?: Fields): Editor {
+  const format = formatOf(path);
+  if (format === "json") return jsonEditor(text, scaffold, base);
+  return format === "toml" ? tomlEditor(text, scaffold) : markdownEditor(text, scaffold);
+}
+
+/** The data in a JSON or TOML settings file. */
+export function parseSettings(path: string, text: string): Fields {
+  if (text.trim() === "") return {};
+  return formatOf(path) === "toml" ? parseToml(text) : (nodeValue(parseJsonTree(text)) as Fields);
+}
+
+/** The same, from the disk. A missing file holds no settings. */
+export function readSettingsFile(disk: Disk, path: string): Fields {
+  return parseSettings(path, readText(disk, path) ?? "");
+}

@@ -1,0 +1,47 @@
+import { diagnostic, folderOf, type Diagnostic, type Disk } from "@ws/repo";
+import type { Change } from "./compare/changes.js";
+import { compareFiles } from "./compare/files.js";
+import { joinDifferences, orFault, type Differences, type Scope } from "./compare/scope.js";
+import { compareShared, type SharedOutcome } from "./compare/shared.js";
+import type { Manifest } from "./record/manifest.js";
+import { recordKey } from "./record/parts.js";
+import type { Wanted } from "./wanted.js";
+
+/** What it takes to make the disk hold what is wanted. */
+export interface OutputPlan extends Differences {
+  shared: SharedOutcome[];
+  /** The record of the outputs once the changes are made. */
+  owned: Omit<Manifest, "sources">;
+}
+
+/** A file that stands where a new output needs a folder would stop the publish halfway. */
+function findBlockedFolders(disk: Disk, changes: readonly Change[]): Diagnostic[] {
+  const passed = new Set(changes.filter(({ action }) => action === "remove").map(({ real }) => real));
+  const blocked: string[] = [];
+  for (const { real } of changes.filter(({ action }) => action === "create")) {
+    for (let folder = folderOf(real); !passed.has(folder) && !disk.hasFolder(folder); folder = folderOf(folder)) {
+      passed.add(folder);
+      if (disk.hasFolder(folderOf(folder)) && disk.exists(folder)) blocked.push(folder);
+    }
+  }
+  const message = "Outputs need a folder here. Move this out of the way.";
+  return blocked.map((file) => diagnostic("error", "not-a-folder", message, { file }));
+}
+
+/** Holds the wanted files and parts against the disk and the records. Writes nothing. */
+export function planOutputs(wanted: Wanted, scope: Scope, onProgress?: (message: string) => void): OutputPlan {
+  const whole = compareFiles(scope, wanted.files, onProgress);
+  const shared = compareShared(scope, wanted.parts);
+  const found = joinDifferences([whole, ...shared]);
+  const blocked = orFault(undefined, () => ({ diagnostics: findBlockedFolders(scope.disk, found.changes) }));
+  const parts = shared.flatMap(({ records }) => records ?? []);
+  return {
+    ...joinDifferences([found, blocked]),
+    shared: shared.flatMap(({ outcome }) => outcome ?? []),
+    owned: {
+      files: whole.files,
+      parts: Object.fromEntries(parts.map((record) => [recordKey(record), record])),
+      shared: Object.fromEntries(shared.flatMap(({ scaffold }) => (scaffold ? [scaffold] : []))),
+    },
+  };
+}

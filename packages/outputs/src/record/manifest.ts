@@ -1,0 +1,95 @@
+import { MANIFEST_FILE, RenderError, compareText, isMap, pick, stableJson, type Fields } from "@ws/repo";
+
+const FORMAT_VERSION = 1;
+/** Raise this when the same note starts to give other output, so that an older ws does not write it back. */
+const RENDERER_VERSION = 1;
+
+/** Where an output comes from and whom it is for. Both are only labels here. */
+export interface Origin {
+  note: string;
+  targets: string[];
+}
+
+export interface FileRecord extends Origin {
+  hash: string;
+}
+
+/** `region`: a fence. `text`: imported text outside fences. `key`: a map's value. `item`, `hook`: in a list. */
+export const PART_TYPES = ["region", "text", "key", "item", "hook"] as const;
+export type PartType = (typeof PART_TYPES)[number];
+
+/** A region or entry that ws owns in a file that it shares with people. */
+export interface PartRecord extends FileRecord {
+  file: string;
+  type: PartType;
+  at: string[];
+  /** The hash of a hook's command, by which the entry is known again after a hand edit. */
+  command?: string;
+  /** The hash of the comments inside it that import has copied to the note. */
+  comments?: string;
+  /** Imported, and not published since. */
+  adopted?: boolean;
+}
+
+/** What ws changed around its parts, so that removing the last one restores the original bytes. */
+export interface Scaffold {
+  created?: boolean;
+  /** The text of a file that held only white space. */
+  blank?: string;
+  noFinalNewline?: boolean;
+  /** By JSON path: null for a map or list that ws added, or the white space inside one that was empty. */
+  containers?: Record<string, string | null>;
+}
+
+export interface Manifest {
+  /** The hash of each vault file, and of the settings that shape outputs, at the last full publish. */
+  sources: Record<string, string>;
+  files: Record<string, FileRecord>;
+  parts: Record<string, PartRecord>;
+  shared: Record<string, Scaffold>;
+}
+
+export function emptyManifest(): Manifest {
+  return { sources: {}, files: {}, parts: {}, shared: {} };
+}
+
+export function formatManifest(manifest: Manifest): string {
+  const sections = (["sources", "files", "parts", "shared"] as const).map((name) => {
+    const entries = Object.entries(manifest[name]).sort(([a], [b]) => compareText(a, b));
+    const format = name === "files" || name === "sources" ? JSON.stringify : stableJson;
+    const lines = entries.map(([key, value]) => `    ${JSON.stringify(key)}: ${format(value)}`);
+    return lines.length === 0 ? `  "${name}": {}` : `  "${name}": {\n${lines.join(",\n")}\n  }`;
+  });
+  return `{\n  "version": ${FORMAT_VERSION},\n  "renderer": ${RENDERER_VERSION},\n${sections.join(",\n")}\n}\n`;
+}
+
+const isText = (value: unknown): value is string => typeof value === "string";
+const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
+const isRecord = (value: unknown): value is Fields =>
+  isMap(value) && isText(value.hash) && isText(value.note) && isTextList(value.targets);
+const isPart = (value: unknown): boolean =>
+  isRecord(value) && isText(value.file) && isTextList(value.at) && PART_TYPES.includes(value.type as PartType);
+const isSpace = (value: unknown): boolean =>
+  value === undefined || value === null || (isText(value) && value.trim() === "");
+const isScaffold = (value: unknown): boolean =>
+  isMap(value) && isSpace(value.blank) && Object.values(value.containers ?? {}).every(isSpace);
+
+/** Throws `newer-version`, or a `SyntaxError`. A malformed entry is left out. */
+export function toManifest(data: unknown): Manifest {
+  if (!isMap(data) || typeof data.version !== "number") throw new SyntaxError("it has no version");
+  if (data.version > FORMAT_VERSION || Number(data.renderer) > RENDERER_VERSION) {
+    throw new RenderError("newer-version", "A newer version of ws published this workspace. Upgrade ws.", {
+      file: MANIFEST_FILE,
+    });
+  }
+  const section = (name: string, isValid: (value: unknown) => boolean): unknown => {
+    const entries = isMap(data[name]) ? data[name] : {};
+    return Object.values(entries).every(isValid) ? entries : pick(entries, (_key, value) => isValid(value));
+  };
+  return {
+    sources: section("sources", isText),
+    files: section("files", isRecord),
+    parts: section("parts", isPart),
+    shared: section("shared", isScaffold),
+  } as Manifest;
+}

@@ -1,0 +1,28 @@
+import { KINDS, type Target } from "@ws/harnesses";
+import type { Disk } from "@ws/repo";
+import { KIND_MODULES } from "../kinds/registry.js";
+import { joinReadings, type Item, type ReadContext, type Reading } from "./item.js";
+
+/** An entry in a settings file is backed up with the whole file. */
+function withOriginal(disk: Disk, item: Item): Item {
+  if (!item.part || item.files.length > 0) return item;
+  return { ...item, files: [{ path: item.path, bytes: disk.read(item.path)?.bytes ?? Buffer.alloc(0) }] };
+}
+
+/** A file that an enabled harness reaches through a link is that harness's, not a second copy. */
+function withoutLinkedCopies({ disk, enabled }: ReadContext, items: readonly Item[]): Item[] {
+  const reached = new Set(items.filter(({ target }) => enabled.includes(target)).map(({ path }) => disk.resolve(path)));
+  return items.filter(
+    ({ target, part, path }) => part ?? (enabled.includes(target) || !reached.has(disk.resolve(path))),
+  );
+}
+
+/** All that these harnesses have on disk, of every kind. */
+export function readItems(context: ReadContext, sources: readonly Target[]): Reading {
+  const modules = KINDS.map((kind) => KIND_MODULES[kind]);
+  const all = joinReadings([
+    ...sources.flatMap((target) => modules.map(({ read }) => read(context, target))),
+    ...modules.flatMap(({ readShared }) => readShared?.(context, sources) ?? []),
+  ]);
+  return { ...all, items: withoutLinkedCopies(context, all.items).map((item) => withOriginal(context.disk, item)) };
+}

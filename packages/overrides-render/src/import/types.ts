@@ -1,0 +1,41 @@
+import type { Kind, Target } from "@ws/harnesses";
+import type { Manifest, StagedFile } from "@ws/outputs";
+import type { Diagnostic } from "@ws/repo";
+
+export interface ImportOptions {
+  /** The targets to read. Default: every one whose files are present. */
+  from?: readonly string[];
+  /** The caller's own targets. */
+  targets?: readonly Target[];
+  onProgress?: (message: string) => void;
+}
+
+export interface ImportedNote {
+  path: string;
+  kind: Kind;
+  /** `adopt`: the note exists and already says the same. */
+  action: "create" | "update" | "adopt";
+  /** The harness files that it stands for. */
+  from: string[];
+}
+
+/** What an import would do. Making one writes nothing. */
+export interface ImportPlan {
+  /** False when the workspace itself is at fault. One bad harness file gives an error diagnostic, and leaves this true. */
+  ok: boolean;
+  root: string;
+  diagnostics: Diagnostic[];
+  notes: ImportedNote[];
+  /** The targets of the `ws.yaml` that the import creates, if there is none. */
+  newTargets: string[] | undefined;
+  /** For `applyImport`. Its shape is not part of the API. */
+  bookkeeping: unknown;
+}
+
+export interface ImportWork {
+  files: StagedFile[];
+  /** Undefined when nothing is adopted, so that the record stays as it is. */
+  manifest: Manifest | undefined;
+  /** Originals that the next publish may rewrite or remove. */
+  adopted: { path: string; bytes: Buffer }[];
+}

@@ -1,0 +1,25 @@
+import { placesOf, type Target } from "@ws/harnesses";
+import type { Item, Scan } from "../../import/item.js";
+import { leaveSettingsEntries } from "../documents/read-settings.js";
+import { findDocuments, readDocuments, withIdentity, type DocumentReader } from "../documents/read.js";
+import { AGENT_FIELDS } from "./fields.js";
+import { readToolLimit } from "./read-tools.js";
+
+export function readAgents(scan: Scan, target: Target): Item[] {
+  const spec = target.kinds.agent;
+  if (!spec) return [];
+  const reader: DocumentReader = {
+    target,
+    kind: "agent",
+    spec,
+    fields: AGENT_FIELDS,
+    objection({ data }) {
+      const lacking = spec.required?.find((key) => data[key] === undefined);
+      return lacking && `it has no "${lacking}", so ${target.label} does not load it.`;
+    },
+    refine: (item) =>
+      withIdentity({ ...item, fields: { ...item.fields, ...readToolLimit(target, spec, item.native) } }, spec),
+  };
+  leaveSettingsEntries(scan, reader);
+  return readDocuments(scan, reader, findDocuments(scan, placesOf(spec)));
+}

@@ -1,0 +1,15 @@
+import type { Fields } from "@ws/repo";
+import type { Draft } from "../../render/draft.js";
+import type { Rendered } from "../../render/rendering.js";
+import { declineFile, renderDocument, summarise } from "../documents/render.js";
+import { manualSkill } from "../skill/render.js";
+
+export function renderCommand(draft: Draft, override: Fields): Rendered {
+  const { note, target } = draft;
+  const { command: cell, skill } = target.kinds;
+  const spec = cell === "skill" ? skill : cell;
+  if (!spec) return declineFile(draft);
+  const fallback = spec.required?.includes("description") ? (summarise(note.body) ?? note.name) : undefined;
+  const shape = cell === "skill" ? manualSkill(draft, spec) : { spec };
+  return renderDocument(draft, override, { ...shape, values: { description: note.fields.description ?? fallback } });
+}

@@ -1,0 +1,145 @@
+import { safeParse } from "zod/v4/core";
+import { keySpec, type DocumentSpec, type FieldName, type NoteFields } from "@ws/harnesses";
+import { emitToml } from "@ws/outputs";
+import { groupBy, merge, nest, pick, show, type Fields } from "@ws/repo";
+import { SPEC_KEYS, keyOf } from "../../note/fields.js";
+import { flatName } from "../../note/identity.js";
+import { placeOfField } from "../../note/locate.js";
+import { describeSchema } from "../../reference/describe.js";
+import { decline, report, reportDropped, withhold, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
+import { applyOverride, keyForField } from "../../render/overrides.js";
+import type { OutputFile, Rendered, Rendering } from "../../render/rendering.js";
+import { splitTools } from "../../render/tool-names.js";
+import { emitMarkdown, emitYaml } from "../../yaml/emit.js";
+import { renderBody } from "./body.js";
+
+const KEYED_FIELDS = [...SPEC_KEYS, "argument-hint", "paths"] as const;
+const SUMMARY_LENGTH = 200;
+
+export function fillPath(template: string, id: string): string {
+  return template.replace(/\{(name|path)\}/, (_, slot) => (slot === "name" ? flatName(id) : id));
+}
+
+/** What Claude Code shows for a command with no description: its first line. */
+export function summarise(body: string): string | undefined {
+  const line = /\S.*/
+    .exec(body)?.[0]
+    .replace(/^#+\s*/, "")
+    .trim();
+  return line ? [...line.slice(0, SUMMARY_LENGTH * 2)].slice(0, SUMMARY_LENGTH).join("") : undefined;
+}
+
+function spellValue(spec: DocumentSpec, field: FieldName, value: unknown): unknown {
+  const separator = spec.joinLists?.[field];
+  if (separator === undefined || value === undefined) return value;
+  const list = value as string[];
+  return (field === "allowed-tools" ? splitTools(list) : list.flatMap(expandBraces)).join(separator);
+}
+
+/** In a comma string, the comma of `*.{ts,js}` would split the glob. */
+function expandBraces(glob: string): string[] {
+  const [found, choices] = /\{([^{}]*,[^{}]*)\}/.exec(glob) ?? [];
+  if (!found || !choices || glob.split(",").length > 12) return [glob];
+  return choices.split(",").flatMap((choice) => expandBraces(glob.replace(found, () => choice)));
+}
+
+function canonicalFields(draft: Draft, spec: DocumentSpec, values: NoteFields, override: Fields): Fields {
+  const { note } = draft;
+  let fields: Fields = {};
+  for (const field of KEYED_FIELDS) {
+    const value = spellValue(spec, field, values[field]);
+    if (value === undefined) continue;
+    const key = keyForField(spec, field);
+    if (key === undefined) {
+      const saysMore = field !== "name" || note.name !== flatName(note.id);
+      if (saysMore && !Object.hasOwn(override, field)) reportDropped(draft, field);
+      continue;
+    }
+    const schema = keySpec(spec, key)?.schema;
+    if (!schema || Object.hasOwn(override, key) || safeParse(schema, value).success) {
+      fields = key.includes(".") ? merge(fields, nest(key.split("."), value) as Fields) : { ...fields, [key]: value };
+      continue;
+    }
+    const problem = `"${keyOf(field, note.stem)}" must be ${describeSchema(schema)}`;
+    if (field === "name" || field === "description")
+      withhold(draft, `its ${problem}`, "Change it, or override it for this target.", placeOfField(note, field));
+    else
+      report(draft, "warning", "dropped-field", `Left out: for this harness, ${problem}.`, placeOfField(note, field));
+  }
+  return fields;
+}
+
+function emitDocument(spec: DocumentSpec, fields: Fields, body: string): string {
+  if (spec.format !== "markdown") {
+    const all = spec.bodyKey ? { ...fields, [spec.bodyKey]: body } : fields;
+    return spec.format === "toml" ? emitToml(all, spec.bodyKey) : emitYaml(all);
+  }
+  const unquoted = (spec.unquotedKeys ?? []).filter((key) => /^[^\0-\x1f"'#:]+$/.test(String(fields[key] ?? "")));
+  const unquote = (text: string, key: string): string =>
+    text.replace(emitYaml({ [key]: fields[key] }), () => `${key}: ${String(fields[key])}\n`);
+  return unquoted.reduce(unquote, emitMarkdown(fields, body));
+}
+
+function checkComplete(draft: Draft, spec: DocumentSpec, fields: Fields, body: string): void {
+  for (const key of spec.required ?? []) {
+    if (key === spec.bodyKey) {
+      if (body.trim() === "")
+        withhold(draft, "this harness rejects an empty body", "Write the instructions below the frontmatter.");
+    } else if (fields[key] === undefined || String(fields[key]).trim() === "") {
+      report(draft, "error", "missing-field", `This ${draft.note.kind} needs a "${key}" in its frontmatter.`);
+    }
+  }
+  for (const { pattern, effect } of spec.hazardsInKeys ? (spec.hazards ?? []) : []) {
+    const match = pattern.exec(emitYaml(fields));
+    if (match) withholdUnlessAllowed(draft, `${show(match[0])} would ${effect}`, {});
+  }
+}
+
+/** How a kind wants its note written. */
+export interface DocumentShape {
+  spec: DocumentSpec;
+  /** In the place of the note's own fields. */
+  values?: NoteFields;
+  /** The harness's keys that the kind adds. */
+  keys?: Fields;
+  /** Has the last word, after the override. */
+  finish?: (fields: Fields) => Fields;
+}
+
+export function declineFile(draft: Draft): Rendered {
+  const { kind } = draft.note;
+  decline(draft, `this harness has no place for ${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind} file`);
+  return {};
+}
+
+export function documentFiles({ document }: Rendering): OutputFile[] {
+  return document ? [{ path: document.path, text: document.text, fields: document.fields }, ...document.sidecars] : [];
+}
+
+/** Renders a note that takes a file of its own. Look at `draft.withheld` before using the result. */
+export function renderDocument(
+  draft: Draft,
+  override: Fields,
+  { spec, values, keys, finish }: DocumentShape,
+): Rendered {
+  const { note } = draft;
+  const body = renderBody(draft, spec);
+  const canonical = {
+    ...canonicalFields(draft, spec, { ...note.fields, name: note.name, ...values }, override),
+    ...spec.defaults,
+    ...(body.usesArguments ? spec.syntax?.argumentKeys : undefined),
+    ...keys,
+  };
+  const merged = applyOverride(draft, canonical, override);
+  const all = finish?.(merged) ?? merged;
+  if (!draft.withheld) checkComplete(draft, spec, all, body.text);
+
+  const path = fillPath(spec.path, note.id);
+  const sidecarOf = (key: string): string => keySpec(spec, key)?.sidecar ?? "";
+  const fields = pick(all, (key) => sidecarOf(key) === "");
+  const sidecars = [...groupBy(Object.keys(all).filter(sidecarOf), sidecarOf)].map(([name, moved]) => {
+    const held = pick(all, (key) => moved.includes(key));
+    return { path: path.replace(/[^/]*$/, name), text: emitYaml(held), fields: held };
+  });
+  return { document: { path, text: emitDocument(spec, fields, body.text), fields, body: body.text, sidecars, spec } };
+}

@@ -1,0 +1,38 @@
+import type { NoteFields } from "@ws/harnesses";
+import { allTargets } from "@ws/harnesses/targets";
+import { didYouMean } from "@ws/repo";
+import { defineField, keyOf } from "../../note/fields.js";
+import { COMMAND, NOTE_FIELDS } from "../common-fields.js";
+import type { FieldCheck } from "../kind.js";
+
+export const HOOK_FIELDS = [
+  ...NOTE_FIELDS,
+  defineField(
+    "event",
+    "text",
+    "When it runs, by Claude Code's event name. An event that only one harness has goes by that harness's name.",
+  ),
+  defineField("matcher", "text", "Claude Code's tool names joined by `|`; on other events, what that event matches."),
+  COMMAND,
+  defineField("timeout", "seconds", "How long it may run, in seconds."),
+];
+
+export function settleHook({ fields, stem, targets, report }: FieldCheck): NoteFields {
+  const key = keyOf("event", stem);
+  if (fields.event === undefined) {
+    report("error", "missing-field", `A hook needs "${key}", such as PreToolUse.`, []);
+    return fields;
+  }
+  const hooks = allTargets(targets).flatMap(({ kinds }) => kinds.hook ?? []);
+  const events = [
+    ...hooks.flatMap((hook) => Object.keys(hook.events)),
+    ...hooks.flatMap((hook) => Object.entries(hook.otherEvents ?? {}).flatMap(([name, same]) => (same ? [] : name))),
+  ];
+  const typed = fields.event;
+  const event =
+    events.find((name) => name === typed) ?? events.find((name) => name.toLowerCase() === typed.toLowerCase());
+  const canonical = hooks.flatMap((hook) => Object.entries(hook.events)).find(([, native]) => native === typed)?.[0];
+  const hint = canonical ? ` Did you mean "${canonical}"?` : didYouMean(typed, events);
+  if (!event) report("error", "unknown-event", `"${typed}" is not one of Claude Code's hook events.${hint}`, [key]);
+  return { ...fields, event };
+}

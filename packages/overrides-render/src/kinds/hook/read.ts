@@ -1,0 +1,125 @@
+import { posix } from "node:path";
+import { TOOL_EVENTS, placesOf, type HookSpec, type NoteFields, type Target } from "@ws/harnesses";
+import {
+  commandOf,
+  formatOf,
+  hashPart,
+  openEditor,
+  parseSettings,
+  type FoundPart,
+  type GroupedEntry,
+  type Part,
+  type PartRecord,
+} from "@ws/outputs";
+import { attempt, isMap, own, pick, readText, sha256, slugify, stableJson, unique, type Fields } from "@ws/repo";
+import { findByTemplate, newItem, notImported, type Item, type Scan } from "../../import/item.js";
+import type { Note } from "../../note/types.js";
+import { readMcpTool, readTool } from "../../render/tool-names.js";
+import { alternatives } from "./matcher.js";
+
+/** With one of these keys, the command alone would do something else in another harness. */
+const CONTEXT_KEYS = ["args", "if", "once", "cwd", "env", "exec", "shell"];
+const OWN_VARIABLE = /\$\{?(?:GEMINI|COPILOT|CURSOR|PLUGIN|CLAUDE_(?!PROJECT_DIR))/;
+const LAUNCHERS = /^(?:(?:ba|z)?sh|node|npx|npm|pnpm|python3?|uvx?|run|exec|cd|-.*)$/;
+
+function canonicalEvent(spec: HookSpec, native: string): string | undefined {
+  const other = own(spec.otherEvents, native);
+  return Object.keys(spec.events).find((event) => spec.events[event] === native) ?? (other === null ? native : other);
+}
+
+/** A tool matcher in Claude Code's names, or undefined if one of its names has no match. */
+function readMatcher(target: Target, spec: HookSpec, matcher: string, isNativeSpelling: boolean): string | undefined {
+  const { matcherTools } = spec;
+  if (!matcherTools && !(isNativeSpelling && target.tools)) return matcher;
+  const names = alternatives(matcher).map((name) => {
+    if (!matcherTools) return target.tools ? readTool(name, target.tools) : [];
+    const tools = Object.keys(matcherTools).filter((tool) => matcherTools[tool]?.includes(name));
+    return tools.length > 0 ? tools : [readMcpTool(name, spec.matcherMcp) ?? []].flat();
+  });
+  return names.every((tools) => tools.length > 0) ? unique(names.flat()).join("|") : undefined;
+}
+
+function nameOf({ event = "", command = "" }: NoteFields): string {
+  const program = command.split(/\s+/).find((word) => !LAUNCHERS.test(word)) ?? "";
+  return slugify(`${event.replace(/\B[A-Z]/g, "-$&")} ${posix.basename(program).replace(/\.\w+\W*$/, "")}`);
+}
+
+function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, event: string): Item {
+  const { group, entry } = part.value as GroupedEntry;
+  const nativeEvent = part.at[1] ?? "";
+  const native: Fields = { event: nativeEvent, ...group, ...entry };
+  const written =
+    typeof native.matcher === "string" && !/^(?:\.?\*)?$/.test(native.matcher) ? native.matcher : undefined;
+  if (written === undefined) delete native.matcher;
+  const matcher =
+    written && TOOL_EVENTS.includes(event)
+      ? readMatcher(target, spec, written, spec.events[event] !== nativeEvent)
+      : written;
+  const timeoutKey = [spec.fields?.timeout ?? "timeout", "timeout"].find((key) => Number(native[key]) > 0);
+  const timeout = timeoutKey && Number(native[timeoutKey]) / (spec.timeoutUnit === "milliseconds" ? 1000 : 1);
+  const command = commandOf(part);
+  const fields = { event, matcher: matcher ?? written, command, timeout: timeout || undefined };
+  const isPortable =
+    command !== undefined &&
+    !OWN_VARIABLE.test(command) &&
+    Object.hasOwn(spec.events, event) &&
+    (matcher !== undefined || !written) &&
+    !CONTEXT_KEYS.some((key) => key in native);
+  const pinned = isPortable ? undefined : { targets: [target.id], reason: "it relies on what only that harness does" };
+  return newItem({
+    target,
+    kind: "hook",
+    id: nameOf(fields),
+    path,
+    fields,
+    native,
+    carried: timeoutKey ? { [timeoutKey]: "timeout" } : {},
+    part,
+    comments: part.comments ?? [],
+    pinned,
+  });
+}
+
+function readHookFile(scan: Scan, target: Target, spec: HookSpec, path: string): Item[] {
+  const text = readText(scan.disk, path) ?? "";
+  const { hooks } = parseSettings(path, text);
+  if (!isMap(hooks)) return [];
+  const skip = (reason: string): [] => {
+    scan.diagnostics.push(notImported(path, reason, target));
+    return [];
+  };
+  if (formatOf(path) !== "json")
+    return skip(`ws does not take hooks out of TOML. Move them to ${spec.path}, and import again.`);
+  const editor = openEditor(path, text, {});
+  const owned = scan.records.parts.filter(({ file }) => file === path);
+  const isPresent = ({ at, hash }: PartRecord): boolean =>
+    editor.find("hook", at).some((part) => hashPart(part) === hash);
+  // One with the command of a record that matches nothing is ws's own, edited by hand.
+  const isOwned = (part: Part): boolean =>
+    owned.some(
+      (record) =>
+        record.at[1] === part.at[1] &&
+        (record.hash === hashPart(part) || (record.command === sha256(commandOf(part) ?? "") && !isPresent(record))),
+    );
+  return Object.keys(hooks).flatMap((name) => {
+    const parts = editor
+      .find("hook", ["hooks", name])
+      .filter((part) => isMap((part.value as GroupedEntry).entry) && !isOwned(part));
+    const event = canonicalEvent(spec, name);
+    if (event === undefined) return parts.length > 0 ? skip(`${target.label} has no event "${name}".`) : [];
+    return parts.map((part) => toItem(target, spec, path, part, event));
+  });
+}
+
+export function readHooks(scan: Scan, target: Target): Item[] {
+  const spec = target.kinds.hook;
+  if (spec?.format !== "json") return [];
+  const paths = unique(placesOf(spec).flatMap((template) => findByTemplate(scan, template).map(({ path }) => path)));
+  return paths.flatMap((path) => attempt(scan.diagnostics, path, () => readHookFile(scan, target, spec, path)) ?? []);
+}
+
+/** A hook has no name, so it is known by what it runs and when. */
+export function identifyHook({ fields }: Pick<Note, "fields">, keys: Fields): string {
+  const action = pick(keys, (key) => [...CONTEXT_KEYS, "prompt", "url", "server", "tool", "input"].includes(key));
+  return stableJson([fields.event, fields.matcher?.split("|").sort(), fields.command, action]);
+}

@@ -1,0 +1,87 @@
+import type { HookSpec } from "@ws/harnesses";
+import { listItem } from "@ws/outputs";
+import { groupBy, isEmpty, own, pick, type Fields } from "@ws/repo";
+import { keyOf } from "../../note/fields.js";
+import { placeOfField } from "../../note/locate.js";
+import { decline, report, reportDropped, type Draft } from "../../render/draft.js";
+import { applyOverride, keyForField } from "../../render/overrides.js";
+import {
+  formatJson,
+  type HookEntry,
+  type OutputFile,
+  type Rendered,
+  type RenderedFile,
+  type Rendering,
+} from "../../render/rendering.js";
+import { translateMatcher } from "./matcher.js";
+import { emitHookPlugin } from "./plugin.js";
+
+/** An entry needs one of these to do anything. */
+const ACTIONS = ["command", "bash", "powershell", "exec", "url", "prompt", "tool"];
+
+export const PROJECT_DIR = /\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR\}/g;
+
+export function nativeEvent(spec: HookSpec, event: string): string | undefined {
+  return own(spec.events, event) ?? (own(spec.otherEvents, event) === null ? event : undefined);
+}
+
+export function renderHook(draft: Draft, override: Fields): Rendered {
+  const { note, target } = draft;
+  const spec = target.kinds.hook;
+  if (!spec) {
+    decline(draft, "this harness has no hooks");
+    return {};
+  }
+  const { event: canonicalEvent = "", command, timeout } = note.fields;
+  const event = nativeEvent(spec, canonicalEvent);
+  if (event === undefined && override.event === undefined) {
+    decline(draft, `this harness has no ${canonicalEvent} event`, placeOfField(note, "event"));
+    return {};
+  }
+  const timeoutKey = keyForField(spec, "timeout");
+  if (timeout !== undefined && timeoutKey === undefined) reportDropped(draft, "timeout");
+  const canonical = {
+    event,
+    ...spec.defaults,
+    command: spec.projectDir ? command?.replace(PROJECT_DIR, () => spec.projectDir ?? "") : command,
+    ...(timeout !== undefined &&
+      timeoutKey && {
+        [timeoutKey]: Math.ceil(spec.timeoutUnit === "milliseconds" ? Math.round(timeout * 1000) : timeout),
+      }),
+  };
+  const matchers = override.matcher === undefined ? translateMatcher(draft, spec) : [note.fields.matcher];
+  const hooks = matchers.map((matcher) => {
+    const { event: name, ...all } = applyOverride(
+      draft,
+      pick({ matcher, ...canonical }, (_key, value) => value !== undefined),
+      override,
+    );
+    if (!ACTIONS.some((key) => all[key] !== undefined)) {
+      if (isEmpty(note.overrides))
+        report(draft, "error", "missing-field", `A hook needs "${keyOf("command", note.stem)}".`);
+      else
+        decline(
+          draft,
+          `it has no "${keyOf("command", note.stem)}", and no override gives this harness something to run`,
+        );
+    }
+    const isGroupKey = (key: string): boolean => spec.groupKeys?.includes(key) === true;
+    return {
+      event: String(name),
+      group: spec.groupKeys && pick(all, isGroupKey),
+      entry: pick(all, (key) => !isGroupKey(key)),
+    };
+  });
+  return { hooks };
+}
+
+export function hooksFile(spec: HookSpec, hooks: readonly HookEntry[]): RenderedFile {
+  const byEvent = [...groupBy(hooks, ({ event }) => event)].map(([event, entries]) => [event, entries.map(listItem)]);
+  const fields = { ...spec.base, hooks: Object.fromEntries(byEvent) as Fields };
+  return { path: spec.path, fields, text: spec.format === "plugin" ? emitHookPlugin(spec, hooks) : formatJson(fields) };
+}
+
+export function hookFiles({ target, hooks }: Rendering): OutputFile[] {
+  const spec = target.kinds.hook;
+  return hooks && spec ? [{ ...hooksFile(spec, hooks), shared: true }] : [];
+}

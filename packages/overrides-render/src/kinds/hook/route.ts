@@ -1,0 +1,130 @@
+import type { Target } from "@ws/harnesses";
+import { isEmpty, own, stableJson, uniqueBy } from "@ws/repo";
+import { formatJson, isDelivered, type HookEntry, type Rendering } from "../../render/rendering.js";
+import { crossRead, findingsOfAll, leak } from "../../route/findings.js";
+import {
+  addFile,
+  origin,
+  startRouting,
+  type RenderedNote,
+  type RouteContext,
+  type Routed,
+  type Routing,
+} from "../../route/routing.js";
+import { alternatives } from "./matcher.js";
+import { emitHookPlugin } from "./plugin.js";
+import { withScriptWarnings } from "./scripts.js";
+
+/** Overriding one of these changes what runs or when, so the entry no longer serves another harness. */
+const DECISIVE_KEYS = ["event", "matcher", "type", "command", "args", "shell", "if"];
+
+/**
+ * Makes a shell command stand aside when `reader` runs it. When one harness was started from within the other, both
+ * variables are set and the command runs: twice is safer than never, for a guard.
+ */
+function standAside(hook: HookEntry, reader: Target, owner: Target): HookEntry | undefined {
+  const [theirs, ours] = [reader, owner].map(({ kinds }) => kinds.hook?.markerVariable);
+  const { command, args, shell } = hook.entry;
+  if (!theirs || !ours || typeof command !== "string" || args !== undefined || shell === "powershell") return undefined;
+  return {
+    ...hook,
+    entry: { ...hook.entry, command: `if [ -n "$${theirs}" ] && [ -z "$${ours}" ]; then exit 0; fi; ${command}` },
+  };
+}
+
+/** The part of a reader's entries that the shared entry does not cover: the tools that it names differently. */
+function uncovered(hooks: readonly HookEntry[], shared: readonly HookEntry[]): HookEntry[] {
+  const namesOf = ({ group, entry }: HookEntry): string[] => alternatives(String((group ?? entry).matcher ?? ""));
+  const covered = ["", ...shared.flatMap(namesOf)];
+  return hooks.flatMap((hook) => {
+    const matcher = namesOf(hook)
+      .filter((name) => !covered.includes(name))
+      .join("|");
+    if (matcher === "") return [];
+    return hook.group ? { ...hook, group: { ...hook.group, matcher } } : { ...hook, entry: { ...hook.entry, matcher } };
+  });
+}
+
+/** The entries that each target's file gets for one note, and the targets that each file serves. */
+function shareEntries(
+  routing: Routing,
+  { note, renderings }: RenderedNote,
+): Map<Target, { hooks: HookEntry[]; serves: Target[] }> {
+  const written = new Map(
+    renderings.filter(isDelivered).map(({ target, hooks = [] }) => [target, { hooks, serves: [target] }]),
+  );
+  const leakedTo: Target[] = [];
+  for (const reader of routing.targets) {
+    const [owner, copy] = [...written].find(([{ id }]) => reader.kinds.hook?.alsoReads?.includes(id)) ?? [];
+    if (!owner || !copy) continue;
+    const mine: Rendering | undefined = renderings.find(({ target }) => target === reader);
+    const where = owner.kinds.hook?.path ?? "";
+    if (!mine || !isDelivered(mine)) {
+      // An event or a tool that the reader lacks never fires there, whichever file lists it.
+      if (!mine && own(reader.kinds.hook?.events, note.fields.event ?? "")) {
+        routing.diagnostics.push(leak(note, reader, where, mine));
+        leakedTo.push(reader);
+      }
+    } else if (
+      isEmpty(own(note.overrides, reader.id) ?? {}) &&
+      !DECISIVE_KEYS.some((key) => own(own(note.overrides, owner.id), key) !== undefined)
+    ) {
+      const hooks = uncovered(mine.hooks ?? [], copy.hooks);
+      if (hooks.length > 0) written.set(reader, { hooks, serves: [reader] });
+      else written.delete(reader);
+      copy.serves.push(reader);
+    } else {
+      const guarded = copy.hooks.flatMap((hook) => standAside(hook, reader, owner) ?? []);
+      if (guarded.length === copy.hooks.length) copy.hooks = guarded;
+      else
+        routing.diagnostics.push(
+          crossRead(note, reader, `${reader.label} also runs the hooks in ${where}, so it may run this one twice.`),
+        );
+    }
+  }
+  routing.diagnostics.push(...findingsOfAll(renderings, leakedTo));
+  return written;
+}
+
+/** Hooks: entries in each harness's hooks file, such that each harness runs each hook once. */
+export function routeHooks(notes: readonly RenderedNote[], context: RouteContext): Routed {
+  const routing = startRouting(context);
+  const shared = notes.map((rendered) => ({
+    note: rendered.note,
+    written: shareEntries(routing, { ...rendered, renderings: withScriptWarnings(context.disk, rendered) }),
+  }));
+  for (const target of routing.targets) {
+    const spec = target.kinds.hook;
+    const mine = shared.flatMap(({ note, written }) => {
+      const { hooks = [], serves = [] } = written.get(target) ?? {};
+      return hooks.map((hook) => ({ hook, from: origin(note, serves) }));
+    });
+    const [first] = mine;
+    if (!spec || !first) continue;
+    const from = { note: first.from.note, targets: [target.id] };
+    for (const [path, content] of Object.entries(spec.companions ?? {}))
+      addFile(routing, path, formatJson(content), from);
+    if (spec.format === "plugin") {
+      addFile(
+        routing,
+        spec.path,
+        emitHookPlugin(
+          spec,
+          uniqueBy(
+            mine.map(({ hook }) => hook),
+            stableJson,
+          ),
+        ),
+        from,
+      );
+      continue;
+    }
+    for (const {
+      hook: { event, ...value },
+      from: source,
+    } of mine) {
+      routing.parts.push({ file: spec.path, type: "hook", at: ["hooks", event], value, ...source });
+    }
+  }
+  return routing;
+}

@@ -1,0 +1,46 @@
+import { posix } from "node:path";
+import { TOOL_EVENTS } from "@ws/harnesses";
+import { isSafePath, own, readText, show, unique, unlessFaulty, type Disk } from "@ws/repo";
+import { placeOfField } from "../../note/locate.js";
+import { report, type Draft } from "../../render/draft.js";
+import { amended, isDelivered, type Rendering } from "../../render/rendering.js";
+import type { RenderedNote } from "../../route/routing.js";
+import { PROJECT_DIR } from "./render.js";
+
+const SCRIPT_LIMIT = 1 << 20;
+const MOST_SCRIPTS = 8;
+
+/** The text of the repository's files that a command names. They are only searched, never run. */
+function readScripts(disk: Disk, command: string): { where: string; text: string }[] {
+  const words = command
+    .replace(PROJECT_DIR, ".")
+    .replace(/["']/g, "")
+    .split(/[\s;&|<>()]+/);
+  const paths = unique(words.filter((word) => /[./]/.test(word)).map((word) => posix.normalize(word)));
+  return (
+    paths
+      .filter(isSafePath)
+      .slice(0, MOST_SCRIPTS)
+      // A word that is no readable text file is a program or an argument, and has nothing to search.
+      .map((where) => ({ where, text: unlessFaulty(() => readText(disk, where, SCRIPT_LIMIT)) ?? "" }))
+  );
+}
+
+/** The renderings, with a warning where a hook on a tool relies on input or output that only Claude Code has. */
+export function withScriptWarnings(disk: Disk, { note, renderings }: RenderedNote): Rendering[] {
+  const { event = "", command } = note.fields;
+  if (command === undefined || !TOOL_EVENTS.includes(event)) return renderings;
+  const sources = [{ where: "the command", text: command }, ...readScripts(disk, command)];
+  const warn = (draft: Draft): void => {
+    for (const { pattern, effect } of draft.target.kinds.hook?.hazards ?? []) {
+      const source = sources.find(({ text }) => pattern.test(text));
+      if (!source) continue;
+      const found = show(pattern.exec(source.text)?.[0] ?? "");
+      const message = `Here ${found} in ${source.where} would ${effect}. Overriding "command" ends this warning.`;
+      report(draft, "warning", "dropped-field", message, placeOfField(note, "command"));
+    }
+  };
+  const runsTheCommand = (rendering: Rendering): boolean =>
+    isDelivered(rendering) && own(note.overrides, rendering.target.id)?.command === undefined;
+  return renderings.map((rendering) => (runsTheCommand(rendering) ? amended(rendering, warn) : rendering));
+}

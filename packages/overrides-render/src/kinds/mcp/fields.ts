@@ -1,0 +1,27 @@
+import type { NoteFields } from "@ws/harnesses";
+import { defineField, keyOf } from "../../note/fields.js";
+import { ALLOW_WIDENING, COMMAND, NOTE_FIELDS } from "../common-fields.js";
+import type { FieldCheck } from "../kind.js";
+
+export const SERVER_FIELDS = [
+  ...NOTE_FIELDS,
+  ALLOW_WIDENING,
+  COMMAND,
+  defineField("args", "words", "The program's arguments."),
+  defineField("env", "text-map", "The program's environment. `${VAR}` stays a reference, in each harness's syntax."),
+  defineField("url", "text", "The address of a remote server, in place of a command."),
+  defineField("headers", "text-map", "HTTP headers for a remote server. `${VAR}` stays a reference."),
+];
+
+export function checkServer({ fields, stem, report }: FieldCheck): NoteFields {
+  const [command, url] = [keyOf("command", stem), keyOf("url", stem)];
+  const isRemote = fields.url !== undefined;
+  if (!isRemote && fields.command === undefined) {
+    report("error", "missing-field", `An MCP server needs "${command}" or "${url}".`, []);
+    return fields;
+  }
+  const strays = isRemote ? (["command", "args", "env"] as const) : (["headers"] as const);
+  for (const key of strays.filter((name) => fields[name] !== undefined).map((name) => keyOf(name, stem)))
+    report("error", "wrong-shape", `"${key}" cannot stand beside "${isRemote ? url : command}". Remove one.`, [key]);
+  return fields;
+}

@@ -1,0 +1,123 @@
+import { placesOf, type McpSpec, type NoteFields, type Target } from "@ws/harnesses";
+import { openEditor, parseSettings, type FoundPart } from "@ws/outputs";
+import {
+  attempt,
+  diagnostic,
+  escapeRegExp,
+  findSecret,
+  getAt,
+  isEmpty,
+  isMap,
+  isScalar,
+  mapValues,
+  own,
+  pick,
+  readText,
+  sameData,
+  slugify,
+  type Fields,
+} from "@ws/repo";
+import { leave, newItem, notImported, type Item, type Scan } from "../../import/item.js";
+import { FIELD_TYPES, asList } from "../../note/read-value.js";
+
+/** Variables that a harness fills in by itself, and that mean nothing to the others. */
+const OWN_PLACEHOLDER = /\$\{(?:workspaceFolder|userHome|input:|CLAUDE_)|\{file:/;
+
+function toReferences(text: string, { variables }: McpSpec): string {
+  if (variables.style !== "inline") return text;
+  const spelt = text.replace(new RegExp(`${escapeRegExp(variables.open)}(\\w+)\\}`, "g"), "$${$1}");
+  return variables.bareNames ? spelt.replace(/\$([A-Za-z_]\w*)/g, "$${$1}") : spelt;
+}
+
+function readFields(spec: McpSpec, entry: Fields): Pick<Item, "fields" | "carried"> {
+  const carried: Item["carried"] = {};
+  const take = (key: string, field: keyof NoteFields): unknown => {
+    if (Object.hasOwn(entry, key)) carried[key] = field;
+    return own(entry, key);
+  };
+  const textMap = (value: unknown): Record<string, string> =>
+    (FIELD_TYPES["text-map"].read(value) as Record<string, string> | undefined) ?? {};
+  const spell = (text: string): string => toReferences(text, spec);
+  const words = [take("command", "command") ?? [], take("args", "args") ?? []]
+    .flat()
+    .map((word) => spell(String(word)));
+  const url = take("url", "url") ?? take(spec.otherUrlKey ?? "url", "url");
+  let env = mapValues(textMap(take(spec.fields?.env ?? "env", "env")), spell);
+  let headers = mapValues(textMap(take(spec.fields?.headers ?? "headers", "headers")), spell);
+  if (spec.variables.style === "by-name") {
+    const { envKey, headersKey, bearerKey } = spec.variables;
+    const bearer = take(bearerKey, "headers");
+    env = { ...env, ...Object.fromEntries(asList(take(envKey, "env")).map((name) => [name, `\${${name}}`])) };
+    headers = {
+      ...headers,
+      ...mapValues(textMap(take(headersKey, "headers")), (name) => `\${${name}}`),
+      ...(bearer ? { Authorization: `Bearer \${${String(bearer)}}` } : {}),
+    };
+  }
+  const [command, ...args] = words;
+  const all = { command, args, env, url: url === undefined ? undefined : spell(String(url)), headers };
+  return {
+    fields: pick(all, (_key, value) => value !== undefined && (typeof value === "string" || !isEmpty(value as object))),
+    carried,
+  };
+}
+
+function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: FoundPart): Item | undefined {
+  const name = part.at.at(-1) ?? "";
+  const skip = (reason: string): undefined => void scan.diagnostics.push(notImported(path, reason));
+  if (!isMap(part.value)) return skip(`the server "${name}" is not a map.`);
+  const native = pick(part.value, (key, value) => !sameData(own(spec.implied, key), value));
+  if (![native.command, native.url, native[spec.otherUrlKey ?? "url"]].some(Boolean))
+    return skip(`the server "${name}" has no command and no URL.`);
+  const { fields, carried } = readFields(spec, native);
+  const odd = Object.keys(carried).find(
+    (key) => !isScalar(native[key]) && !Object.values(native[key] ?? [null]).every(isScalar),
+  );
+  if (odd) return skip(`"${odd}" of the server "${name}" holds something other than text.`);
+  if (spec.otherUrlKey && /\/sse\/?$/.test(String(native.url))) native.type ??= "sse";
+  const secret = findSecret({ ...fields, oauth: native.oauth, auth: isMap(native.auth) ? native.auth : undefined });
+  if (secret !== undefined) {
+    const message = `The server "${name}" is left as it is: "${secret}" looks like a secret, and a note would copy it to every harness. Put a variable in its place, and import again.`;
+    return void scan.diagnostics.push(diagnostic("warning", "literal-secret", message, { file: path }));
+  }
+  const id = /^\w[\w.-]*$/.test(name) && !/^(?:skill|readme)$/i.test(name) ? name : `${slugify(name) || "mcp"}-server`;
+  const reason = OWN_PLACEHOLDER.test(JSON.stringify(fields))
+    ? "it uses a placeholder that only that harness fills in"
+    : /^(?:sse|ws)$/.test(String(native.type)) && "other harnesses would take it for an HTTP server";
+  const pinned = reason ? { targets: [target.id], reason } : undefined;
+  return newItem({
+    target,
+    kind: "mcp",
+    id,
+    path,
+    fields: id === name ? fields : { name, ...fields },
+    native,
+    carried,
+    part,
+    comments: part.comments ?? [],
+    pinned,
+  });
+}
+
+function readServerFile(scan: Scan, target: Target, spec: McpSpec, path: string): Item[] {
+  const text = readText(scan.disk, path) ?? "";
+  const servers = getAt(parseSettings(path, text), spec.at);
+  if (!isMap(servers)) return [];
+  const editor = openEditor(path, text, {});
+  return Object.keys(servers)
+    .map((name) => [...spec.at, name])
+    .filter((at) => !scan.records.parts.some((record) => record.file === path && sameData(record.at, at)))
+    .flatMap((at) => editor.find("key", at))
+    .flatMap(
+      (part) =>
+        toItem(scan, target, spec, path, part) ?? leave(scan, { target, kind: "mcp", id: part.at.at(-1) ?? "" }),
+    );
+}
+
+export function readServers(scan: Scan, target: Target): Item[] {
+  const spec = target.kinds.mcp;
+  if (!spec) return [];
+  return placesOf(spec).flatMap(
+    (path) => attempt(scan.diagnostics, path, () => readServerFile(scan, target, spec, path)) ?? [],
+  );
+}

@@ -1,0 +1,122 @@
+import type { FieldName, McpSpec } from "@ws/harnesses";
+import { emitToml, emitTomlKey } from "@ws/outputs";
+import { isEmpty, mapValues, nest, pick, show, type Fields } from "@ws/repo";
+import { keyOf } from "../../note/fields.js";
+import { placeOfField } from "../../note/locate.js";
+import { decline, report, withhold, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
+import { applyOverride } from "../../render/overrides.js";
+import { formatJson, type OutputFile, type Rendered, type Rendering } from "../../render/rendering.js";
+
+/** `${NAME}` or `${NAME:-default}`. */
+export const REFERENCE = /\$\{([A-Za-z_]\w*)(:-[^}]*)?\}/g;
+
+function referenceIn(text: string, prefix = ""): { name: string; fallback: boolean } | undefined {
+  const [match] = text.matchAll(REFERENCE);
+  return match?.[1] && text === prefix + match[0] ? { name: match[1], fallback: match[2] !== undefined } : undefined;
+}
+
+function dropFallback(draft: Draft, field: FieldName, name: string): void {
+  report(
+    draft,
+    "warning",
+    "dropped-field",
+    `This harness has no defaults for variables, so ${name} must be set.`,
+    placeOfField(draft.note, field),
+  );
+}
+
+function translate(draft: Draft, spec: McpSpec, field: FieldName, text: string): string {
+  const { variables } = spec;
+  for (const { pattern, effect } of spec.hazards ?? []) {
+    const match = pattern.exec(text.replace(REFERENCE, ""));
+    if (match) withholdUnlessAllowed(draft, `${show(match[0])} would ${effect}`, placeOfField(draft.note, field));
+  }
+  return text.replace(REFERENCE, (found, name: string, fallback?: string) => {
+    if (variables.style === "by-name") {
+      const reason = `this harness cannot fill in ${found} in "${keyOf(field, draft.note.stem)}"`;
+      withhold(
+        draft,
+        reason,
+        "It only passes a variable on under its own name, or as a whole header.",
+        placeOfField(draft.note, field),
+      );
+      return found;
+    }
+    if (fallback && !variables.defaults) dropFallback(draft, field, name);
+    return `${variables.open}${name}${variables.defaults ? (fallback ?? "") : ""}}`;
+  });
+}
+
+/** For a harness that expands nothing: moves the references that it can express out of `env` and `headers`. */
+function passByName(draft: Draft, spec: McpSpec, env: Record<string, string>, headers: Record<string, string>): Fields {
+  if (spec.variables.style !== "by-name") return {};
+  const take = (
+    map: Record<string, string>,
+    field: FieldName,
+    accepts: (key: string, name: string) => boolean,
+    prefix?: string,
+  ): [string, string][] =>
+    Object.entries(map).flatMap(([key, value]): [string, string][] => {
+      const reference = referenceIn(value, prefix);
+      if (!reference || !accepts(key, reference.name)) return [];
+      if (reference.fallback) dropFallback(draft, field, reference.name);
+      Reflect.deleteProperty(map, key);
+      return [[key, reference.name]];
+    });
+  const { envKey, headersKey, bearerKey } = spec.variables;
+  return {
+    [envKey]: take(env, "env", (key, name) => key === name).map(([name]) => name),
+    [bearerKey]: take(headers, "headers", (key) => key.toLowerCase() === "authorization", "Bearer ")[0]?.[1],
+    [headersKey]: Object.fromEntries(take(headers, "headers", () => true)),
+  };
+}
+
+/** A server's entry. Variables stay references: their values are never read. */
+export function renderServer(draft: Draft, override: Fields): Rendered {
+  const spec = draft.target.kinds.mcp;
+  if (!spec) {
+    decline(draft, "this harness has no project file for MCP servers");
+    return {};
+  }
+  const { command, args = [], url } = draft.note.fields;
+  const keyFor = (field: FieldName): string => spec.fields?.[field] ?? field;
+  // Text that an override replaces cannot do harm.
+  const text = (field: FieldName, value: string): string =>
+    Object.hasOwn(override, keyFor(field)) && field !== "env" && field !== "headers"
+      ? value
+      : translate(draft, spec, field, value);
+  const [env, headers] = [{ ...draft.note.fields.env }, { ...draft.note.fields.headers }];
+  const byName = passByName(draft, spec, env, headers);
+  const program = command === undefined ? undefined : text("command", command);
+  const words = args.map((arg) => text(spec.commandIsList ? "command" : "args", arg));
+  const canonical = {
+    ...spec.defaults,
+    ...spec.transports?.[url === undefined ? "stdio" : "remote"],
+    ...(spec.commandIsList && program ? { command: [program, ...words] } : { command: program, args: words }),
+    [keyFor("url")]: url === undefined ? undefined : text("url", url),
+    [keyFor("env")]: mapValues(env, (value) => text("env", value)),
+    [keyFor("headers")]: mapValues(headers, (value) => text("headers", value)),
+    ...byName,
+  };
+  const isSet = (_key: string, value: unknown): boolean =>
+    value !== undefined && !(typeof value === "object" && isEmpty(value as object));
+  const entry = applyOverride(draft, pick(canonical, isSet), override);
+  if (entry.url !== undefined && (entry.command !== undefined || entry.args !== undefined)) {
+    report(
+      draft,
+      "error",
+      "bad-override-value",
+      `For ${draft.target.id} this server would have both a URL and a command or arguments. Keep one.`,
+    );
+  }
+  return { server: entry };
+}
+
+export function serverFiles({ note, target, server }: Rendering): OutputFile[] {
+  const spec = target.kinds.mcp;
+  if (!server || !spec) return [];
+  const at = [...spec.at, note.name];
+  const text =
+    spec.format === "toml" ? `[${at.map(emitTomlKey).join(".")}]\n${emitToml(server)}` : formatJson(nest(at, server));
+  return [{ path: spec.path, text, fields: server, shared: true }];
+}

@@ -1,0 +1,87 @@
+import { safeParse } from "zod/v4/core";
+import { keySpec, placesOf, type McpSpec, type Target } from "@ws/harnesses";
+import { diagnostic, groupBy, joinFields, own, sameData, type Fields } from "@ws/repo";
+import { isDelivered, type Rendering } from "../../render/rendering.js";
+import { crossRead, findingsOfAll, leak } from "../../route/findings.js";
+import {
+  chooseFile,
+  origin,
+  startRouting,
+  type RenderedNote,
+  type RouteContext,
+  type Routed,
+  type Routing,
+} from "../../route/routing.js";
+
+/** The file that each target's servers go to. A harness that reads only its first file follows whoever writes that. */
+function chooseFiles(routing: Routing, notes: readonly RenderedNote[]): Map<Target, string> {
+  const served = new Set(notes.flatMap(({ renderings }) => renderings.filter(isDelivered).map(({ target }) => target)));
+  const files = new Map<Target, string>();
+  for (const target of routing.targets) {
+    const spec = target.kinds.mcp;
+    if (!spec) continue;
+    const isWrittenByOther = [...served].some((other) => other !== target && other.kinds.mcp?.path === spec.path);
+    const file = spec.firstFileOnly && isWrittenByOther ? spec.path : chooseFile(routing.disk, placesOf(spec));
+    files.set(target, file);
+    const hidden = spec.firstFileOnly && served.size > 0 ? placesOf(spec).filter((path) => path !== file) : [];
+    for (const path of hidden.filter((other) => routing.disk.exists(other) && !routing.vacated.has(other))) {
+      const message = `${target.label} does not read this file while ${file} exists. "ws import" moves its servers into notes.`;
+      routing.diagnostics.push(diagnostic("warning", "shadowed-file", message, { file: path, target: target.id }));
+    }
+  }
+  return files;
+}
+
+/** One entry for all the targets that read one file. Each ignores the other's keys, unless it knows them too. */
+function joinEntries(routing: Routing, file: string, renderings: readonly Rendering[]): Fields {
+  const joined = joinFields(renderings.map(({ server }) => server ?? {}));
+  for (const { note, target, server } of renderings) {
+    for (const [key, value] of Object.entries(joined)) {
+      const schema = keySpec(target.kinds.mcp as McpSpec, key)?.schema;
+      if (!schema || sameData(own(server, key), value)) continue;
+      const shares = `${target.label} shares ${file} with another target`;
+      if (own(server, key) === undefined && safeParse(schema, value).success) {
+        routing.diagnostics.push(crossRead(note, target, `${shares}, so it also gets the override of "${key}".`));
+      } else {
+        const message = `${shares}, and the two need different values for "${key}". Give them one value, or a note each under its own name.`;
+        routing.diagnostics.push(
+          diagnostic("error", "output-collision", message, { file: note.path, target: target.id }),
+        );
+      }
+    }
+  }
+  return joined;
+}
+
+/** MCP servers: one entry in each harness's configuration. */
+export function routeServers(notes: readonly RenderedNote[], context: RouteContext): Routed {
+  const routing = startRouting(context);
+  const files = chooseFiles(routing, notes);
+  for (const { note, renderings } of notes) {
+    const leakedTo: Target[] = [];
+    for (const [file, sharers] of groupBy(renderings.filter(isDelivered), ({ target }) => files.get(target) ?? "")) {
+      const targets = sharers.map(({ target }) => target);
+      const at = [...(sharers[0].target.kinds.mcp?.at ?? []), note.name];
+      routing.parts.push({
+        file,
+        type: "key",
+        at,
+        value: joinEntries(routing, file, sharers),
+        ...origin(note, targets),
+      });
+      for (const [reader] of [...files].filter(([target, path]) => path === file && !targets.includes(target))) {
+        routing.diagnostics.push(
+          leak(
+            note,
+            reader,
+            file,
+            renderings.find(({ target }) => target === reader),
+          ),
+        );
+        leakedTo.push(reader);
+      }
+    }
+    routing.diagnostics.push(...findingsOfAll(renderings, leakedTo));
+  }
+  return routing;
+}

@@ -1,0 +1,118 @@
+import { posix } from "node:path";
+import { SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
+import { TARGETS } from "@ws/harnesses/targets";
+import { hashPart, unfencedText, type Part } from "@ws/outputs";
+import {
+  FENCE_MARKER,
+  LIMITS,
+  attempt,
+  decode,
+  diagnostic,
+  groupBy,
+  importsIn,
+  readText,
+  slugify,
+  trimLines,
+  unique,
+  unlessFaulty,
+  withoutCodeBlocks,
+} from "@ws/repo";
+import { newItem, notImported, type Item, type Scan } from "../../import/item.js";
+
+/** `claude.md` or `agents.md` in the vault would be an instruction file itself, where names ignore case. */
+function idFor(path: string): string {
+  if (path === SHARED_INSTRUCTIONS) return "instructions";
+  return `${slugify(path.replace(/^\.github\/|(?:-instructions)?\.md$/g, "").replace(/^\.(\w+)\/\1$/i, "dot-$1"))}-instructions`;
+}
+
+/** The files that the text of `path` pulls in with `@`. */
+function importedFiles({ disk }: Scan, path: string, text: string): string[] {
+  const paths = importsIn(text).map((relative) => posix.join(posix.dirname(path), relative));
+  return paths.filter((file) => !file.startsWith("..") && disk.exists(file));
+}
+
+/** Why this text cannot move into a rule, if it cannot. */
+export function objectionToText(scan: Scan, path: string, text: string): string | undefined {
+  if (FENCE_MARKER.test(text)) return "another generator keeps fenced regions in it.";
+  const [imported] = importedFiles(scan, path, text);
+  return imported && `it imports ${imported}, which would not work from a rule in every harness.`;
+}
+
+/** Without its lines that import AGENTS.md: ws writes its own, and in a rule these would make that file import itself. */
+function withoutSharedImport(path: string, text: string): string {
+  const prose = withoutCodeBlocks(text).split("\n");
+  const isImport = (line = ""): boolean =>
+    /^@\S+\s*$/.test(line) && posix.join(posix.dirname(path), line.trim().slice(1)) === SHARED_INSTRUCTIONS;
+  return text
+    .split("\n")
+    .filter((_, index) => !isImport(prose[index]))
+    .join("\n");
+}
+
+function readInstructionFile(scan: Scan, target: Target, path: string, sharedStays: boolean): Item | undefined {
+  const { disk, records, diagnostics } = scan;
+  const bytes = disk.read(path, LIMITS.noteBytes)?.bytes;
+  if (!bytes) return undefined;
+  const text = unfencedText(decode(bytes).text);
+  const part: Part = { type: "text", at: [], value: text };
+  const body = trimLines(withoutSharedImport(path, text));
+  const skip = (reason: string): undefined => void diagnostics.push(notImported(path, reason, target));
+  const adopted = records.parts.findLast(({ type, file }) => type === "text" && file === path);
+  if (body === "" || adopted?.hash === hashPart(part)) return undefined;
+  if (adopted && disk.exists(adopted.note))
+    return skip(`it has changed since it was imported. Delete ${adopted.note}, and import again.`);
+  const objection = objectionToText(scan, path, sharedStays ? text : body);
+  if (objection) return skip(objection);
+  return newItem({ target, kind: "rule", id: idFor(path), path, body: `${body}\n`, files: [{ path, bytes }], part });
+}
+
+/** The hand-written text of AGENTS.md, CLAUDE.md and their like, as rules. Files with the same text give one rule. */
+export function readInstructions(scan: Scan, sources: readonly Target[]): Item[] {
+  const readersOf = (path: string, targets: readonly Target[]): Target[] =>
+    targets.filter(
+      ({ kinds: { rule } }) => rule?.reads.includes(path) || (path === SHARED_INSTRUCTIONS && rule?.importLine),
+    );
+  const paths = unique([SHARED_INSTRUCTIONS, ...sources.flatMap(({ kinds }) => kinds.rule?.reads ?? [])]);
+  const byRealPath = groupBy(paths, (path) => attempt(scan.diagnostics, path, () => scan.disk.resolve(path)) ?? "");
+  const items = [...byRealPath].flatMap(([real, [path]]) => {
+    const [target] = [...readersOf(path, scan.enabled), ...readersOf(path, sources)];
+    const sharedStays = scan.diagnostics.some(({ file }) => file === SHARED_INSTRUCTIONS);
+    return (
+      (real && target && attempt(scan.diagnostics, path, () => readInstructionFile(scan, target, path, sharedStays))) ||
+      []
+    );
+  });
+  const texts = [...groupBy(items, ({ body }) => body).values()];
+  for (const same of texts) {
+    const readers = unique(same.flatMap(({ path }) => readersOf(path, scan.enabled).map(({ id }) => id)));
+    const isForAll = texts.length === 1 || same.some(({ path }) => path === SHARED_INSTRUCTIONS);
+    for (const item of same) {
+      item.id = texts.length === 1 ? idFor(SHARED_INSTRUCTIONS) : same[0].id;
+      if (!isForAll) item.pinned = { targets: readers, reason: "only they read this text before" };
+    }
+  }
+  if (texts.length > 1) {
+    const message = `These instruction files differ, so each is a rule of its own: ${texts.map(([{ path }]) => path).join(", ")}. Join the notes where they overlap.`;
+    scan.diagnostics.push(diagnostic("warning", "import-conflict", message));
+  }
+  return withoutImportedRules(scan, items);
+}
+
+/** A publish moves a rule's text, which would leave another file's `@` import of it pointing at nothing. */
+export function withoutImportedRules(scan: Scan, items: readonly Item[]): Item[] {
+  const files = unique(
+    TARGETS.flatMap(({ kinds: { rule } }) => [...(rule?.reads ?? []), ...(rule?.personalFiles ?? [])]),
+  );
+  // A file that cannot be read is reported when its turn comes to be imported.
+  const importers = new Map(
+    files.flatMap((file) =>
+      importedFiles(scan, file, unlessFaulty(() => readText(scan.disk, file)) ?? "").map((path) => [path, file]),
+    ),
+  );
+  return items.filter(({ path, target }) => {
+    const importer = path === SHARED_INSTRUCTIONS ? undefined : importers.get(path);
+    if (importer)
+      scan.diagnostics.push(notImported(path, `${importer} imports it, and a publish would move it.`, target));
+    return !importer;
+  });
+}

@@ -1,0 +1,30 @@
+import { placesOf, type Target } from "@ws/harnesses";
+import type { Item, Scan } from "../../import/item.js";
+import { findDocuments, readDocuments, type DocumentReader } from "../documents/read.js";
+import { RULE_FIELDS } from "./fields.js";
+import { objectionToText, withoutImportedRules } from "./read-instructions.js";
+
+const EVERY_FILE = ["**", "**/*"];
+
+function withScope(item: Item): Item {
+  const { native, target } = item;
+  const { paths, ...unscoped } = item.fields;
+  const always = Object.entries(target.kinds.rule?.always ?? {});
+  const saysAlways = always.length > 0 && always.every(([key, value]) => native[key] === value);
+  const coversAll = paths?.some((glob) => EVERY_FILE.includes(glob)) && !paths.some((glob) => glob.startsWith("!"));
+  if (saysAlways || coversAll) {
+    const carried = Object.fromEntries(always.map(([key]) => [key, "paths" as const]));
+    return { ...item, fields: unscoped, carried: { ...item.carried, ...carried } };
+  }
+  if (paths || !always.some(([key]) => native[key] === false)) return item;
+  const reason = "it applies only on request, and other harnesses would always load it";
+  return { ...item, pinned: { targets: [target.id], reason } };
+}
+
+export function readRuleFiles(scan: Scan, target: Target): Item[] {
+  const spec = target.kinds.rule?.file;
+  if (!spec) return [];
+  const objection: DocumentReader["objection"] = ({ path, body }) => objectionToText(scan, path, body);
+  const reader = { target, kind: "rule", spec, fields: RULE_FIELDS, objection, refine: withScope } as const;
+  return withoutImportedRules(scan, readDocuments(scan, reader, findDocuments(scan, placesOf(spec))));
+}

@@ -1,0 +1,20 @@
+import { SHARED_INSTRUCTIONS } from "@ws/harnesses";
+import type { Fields } from "@ws/repo";
+import { decline, type Draft } from "../../render/draft.js";
+import type { OutputFile, Rendered, Rendering } from "../../render/rendering.js";
+import { documentFiles, renderDocument } from "../documents/render.js";
+
+/** Only a rule file has keys. Every other way to a harness takes the body as it is, and is chosen in routing. */
+export function renderRule(draft: Draft, override: Fields): Rendered {
+  const { fields } = draft.note;
+  const spec = draft.target.kinds.rule;
+  if (!spec) decline(draft, "this harness has no instruction files");
+  if (!spec?.file) return {};
+  const keys = fields.paths ? undefined : spec.always;
+  return renderDocument(draft, override, { spec: spec.file, values: { name: fields.name }, keys });
+}
+
+export function ruleFiles(rendering: Rendering): OutputFile[] {
+  if (rendering.document || rendering.withheld) return documentFiles(rendering);
+  return [{ path: SHARED_INSTRUCTIONS, text: rendering.note.body, fields: {}, shared: true }];
+}

@@ -1,0 +1,30 @@
+import { posix } from "node:path";
+import { placesOf, templateFolder, type Target } from "@ws/harnesses";
+import { TARGETS } from "@ws/harnesses/targets";
+import { folderOf, saysAll, type Fields } from "@ws/repo";
+import { filesBelow, type Item, type Scan } from "../../import/item.js";
+import { SKILL_FILE, groupNoteFiles } from "../../workspace/vault.js";
+import { readDocuments, withIdentity, type DocumentFile } from "../documents/read.js";
+import { SKILL_FIELDS } from "./fields.js";
+
+function findSkills(scan: Scan, template: string): DocumentFile[] {
+  const folder = templateFolder(template);
+  return groupNoteFiles(filesBelow(scan, folder), folder)
+    .filter(({ path }) => SKILL_FILE.test(path.slice(folder.length + 1)))
+    .map((files) => ({ ...files, id: posix.basename(folderOf(files.path)).normalize("NFC") }))
+    .filter(({ id }) => !id.startsWith("."));
+}
+
+/** Any harness's way of saying so counts: the author meant it, even where this harness takes no notice. */
+function isManual(native: Fields): boolean {
+  return TARGETS.some(({ kinds }) => kinds.skill?.manual && saysAll(native, kinds.skill.manual));
+}
+
+export function readSkills(scan: Scan, target: Target): Item[] {
+  const spec = target.kinds.skill;
+  if (!spec) return [];
+  const refine = (item: Item): Item =>
+    withIdentity(isManual(item.native) ? { ...item, fields: { ...item.fields, manual: true } } : item, spec);
+  const files = placesOf(spec).flatMap((template) => findSkills(scan, template));
+  return readDocuments(scan, { target, kind: "skill", spec, fields: SKILL_FIELDS, refine }, files);
+}

@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import {
+  CONFIG_FILE,
+  RenderError,
+  diagnostic,
+  isInside,
+  isSafePath,
+  relativePath,
+  unlessFaulty,
+  type Diagnostic,
+} from "@ws/repo";
+import type { Session } from "./session.js";
+
+// What keeps a publish from destroying notes, or every output.
+
+/** Throws for an output that would be unsafe to write. */
+export function checkPlace({ workspace, workspaceDisk, disk }: Session, path: string, real: string): void {
+  if (!isSafePath(path))
+    throw new RenderError("unsafe-path", "ws does not write a file of this name. Rename its note.");
+  const { vault } = workspace.config;
+  const place = disk === workspaceDisk ? real : relativePath(workspaceDisk.root, join(disk.root, real));
+  if (isInside(place, vault) || (place !== path && isInside(place, workspaceDisk.resolve(vault)))) {
+    const message = `This output would land in the vault (${place}) and overwrite notes. Remove the link, or move the vault.`;
+    throw new RenderError("unsafe-path", message);
+  }
+}
+
+export function checkVault({ workspace, workspaceDisk: disk, records }: Session): Diagnostic[] {
+  const { vault } = workspace.config;
+  // A vault behind a bad link is reported when it is listed.
+  if (unlessFaulty(() => disk.hasFolder(disk.resolve(vault))) !== false) return [];
+  const hasOutputs = [...[...records.files.values()].flat(), ...records.parts].some(({ note }) => note !== CONFIG_FILE);
+  const effect = hasOutputs ? "publishing would remove every output" : "there are no notes";
+  const message = `The vault "${vault}" does not exist, so ${effect}. Correct "vault" in ${CONFIG_FILE}, or create the folder.`;
+  return [diagnostic(hasOutputs ? "error" : "warning", "missing-vault", message, { file: CONFIG_FILE })];
+}

@@ -1,0 +1,18 @@
+import type { Target } from "@ws/harnesses";
+import { findTarget, unknownTarget } from "@ws/harnesses/targets";
+import { CONFIG_FILE, diagnostic, type Diagnostic } from "@ws/repo";
+import type { PublishOptions } from "./types.js";
+
+/** With `only`: the ids to publish, which must be among the workspace's targets. */
+export function selectTargets(
+  enabled: readonly Target[],
+  { only, targets }: Pick<PublishOptions, "only" | "targets">,
+): { only: Set<string> | undefined; diagnostics: Diagnostic[] } {
+  const named = (only ?? []).map((name) => ({ name, target: findTarget(name, targets) }));
+  const diagnostics = named.flatMap(({ name, target }) => {
+    if (!target) return unknownTarget(name, {}, targets);
+    const message = `${target.id} is not among the targets in ${CONFIG_FILE}. Add it there.`;
+    return enabled.some(({ id }) => id === target.id) ? [] : diagnostic("error", "unknown-target", message);
+  });
+  return { only: only && new Set(named.flatMap(({ target }) => target?.id ?? [])), diagnostics };
+}

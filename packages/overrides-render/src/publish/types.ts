@@ -1,0 +1,54 @@
+import type { Target } from "@ws/harnesses";
+import type { Change, Commitment, Drift, SharedFile } from "@ws/outputs";
+import type { Diagnostic } from "@ws/repo";
+import type { Note } from "../note/types.js";
+import type { NoteSource } from "../sources/source.js";
+import type { Destination } from "./destination.js";
+
+export interface PublishOptions {
+  /** Publish to these of the workspace's targets, and leave the others' outputs alone. */
+  only?: readonly string[];
+  /** Replace hand-edited and foreign outputs, after a backup. */
+  force?: boolean;
+  /** The caller's own targets, so that `ws.yaml` and notes may name them. */
+  targets?: readonly Target[];
+  /** Notes that are not in the vault, such as a tool's own hook. */
+  extraNotes?: readonly Note[];
+  /** Where the notes come from. Default: the vault. */
+  sources?: readonly NoteSource[];
+  /** Where the outputs go. Default: the project. */
+  destination?: Destination;
+  onProgress?: (message: string) => void;
+}
+
+/** All that a publish reads and owns, in the form that `recordPublish` of `@ws/prompt-roots` takes. */
+export interface Footprint {
+  sources: string[];
+  files: { path: string; content: Uint8Array }[];
+  removed: string[];
+  shared: SharedFile[];
+  /** The path of every output of every target, also of those that `only` leaves out. */
+  planned?: string[];
+}
+
+/** What a publish would do. Making one writes nothing. */
+export interface Plan {
+  /** False when something was refused. Such a plan cannot be applied. */
+  ok: boolean;
+  root: string;
+  diagnostics: Diagnostic[];
+  /** The ids of the targets published to. */
+  targets: string[];
+  noteCount: number;
+  /** Every file that holds an output, changed or not. */
+  outputs: { path: string; targets: string[] }[];
+  drift: Drift[];
+  changes: Change[];
+  footprint: Footprint;
+  /** The bytes that planning read from a path, for callers that would otherwise read them again. */
+  readFile(path: string): Buffer | undefined;
+  /** For `applyPlan`. Its shape is not part of the API. */
+  bookkeeping: unknown;
+}
+
+export type Bookkeeping = Omit<Commitment, "changes">;

@@ -1,0 +1,42 @@
+import { findTarget } from "@ws/harnesses/targets";
+import { unique, type Diagnostic } from "@ws/repo";
+import { KIND_MODULES } from "../kinds/registry.js";
+import { startDraft, type RenderOptions } from "../render/draft.js";
+import { readOverride } from "../render/overrides.js";
+import { render } from "../render/render.js";
+import { isMeantFor } from "../render/rendering.js";
+import type { LoadedNote } from "../sources/source.js";
+import { joinRouted, type RenderedNote, type RouteContext, type Routed } from "./routing.js";
+
+/** A mistake in an override for a target that is switched off would otherwise wait for the day it is switched on. */
+function checkIdleOverrides({ note, renderings }: RenderedNote, options: RenderOptions): Diagnostic[] {
+  return Object.keys(note.overrides).flatMap((id) => {
+    const idle = findTarget(id, options.targets);
+    if (!idle || renderings.some(({ target }) => target.id === id)) return [];
+    const draft = startDraft(note, idle, options);
+    readOverride(draft);
+    return draft.diagnostics.filter(({ severity }) => severity === "error");
+  });
+}
+
+/** Every file and part that the notes should become. */
+export function routeNotes(
+  notes: readonly LoadedNote[],
+  context: RouteContext,
+  onProgress?: (message: string) => void,
+): Routed {
+  const rendered = notes.map(({ note, assets }, index): RenderedNote => {
+    onProgress?.(`Rendering ${index + 1}/${notes.length}`);
+    const targets = context.targets.filter((target) => isMeantFor(note, target));
+    return {
+      note,
+      assets,
+      renderings: targets.map((target) => render(note, target, context.options, assets.length > 0)),
+    };
+  });
+  const routed = unique(Object.values(KIND_MODULES).map(({ route }) => route)).flatMap((route) => {
+    const own = rendered.filter(({ note }) => KIND_MODULES[note.kind].route === route);
+    return own.length > 0 ? route(own, context) : [];
+  });
+  return joinRouted([{ diagnostics: rendered.flatMap((one) => checkIdleOverrides(one, context.options)) }, ...routed]);
+}

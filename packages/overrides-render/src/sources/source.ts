@@ -1,0 +1,53 @@
+import type { Diagnostic, Disk } from "@ws/repo";
+import type { Note, ParseOptions } from "../note/types.js";
+import { findDuplicates } from "./duplicates.js";
+
+/** A file beside a skill. */
+export interface Asset {
+  /** Relative to the skill's folder. */
+  name: string;
+  bytes: Buffer;
+  /** Its SHA-256, with LF line ends if it is text. */
+  hash: string;
+  mode: number;
+}
+
+export interface LoadedNote {
+  note: Note;
+  assets: Asset[];
+}
+
+/** What a source is asked with. */
+export interface SourceRequest {
+  /** Reads below the workspace's root. */
+  disk: Disk;
+  /** For `parseNote`: the workspace's vault and stem, and the caller's own targets. */
+  options: ParseOptions;
+  onProgress?: (message: string) => void;
+}
+
+export interface NoteListing {
+  notes: LoadedNote[];
+  /** The hash of each file that the notes were read from, by path. A publish accepts these files as prompt roots. */
+  files: Record<string, string>;
+  diagnostics: Diagnostic[];
+}
+
+/** Somewhere that notes come from. */
+export interface NoteSource {
+  list(request: SourceRequest): NoteListing;
+}
+
+export function joinListings(listings: readonly NoteListing[]): NoteListing {
+  return {
+    notes: listings.flatMap(({ notes }) => notes),
+    files: Object.fromEntries(listings.flatMap(({ files }) => Object.entries(files))),
+    diagnostics: listings.flatMap(({ diagnostics }) => diagnostics),
+  };
+}
+
+/** The notes of all sources. Two of one name are an error, wherever each comes from. */
+export function listAll(sources: readonly NoteSource[], request: SourceRequest): NoteListing {
+  const all = joinListings(sources.map((source) => source.list(request)));
+  return { ...all, diagnostics: [...all.diagnostics, ...findDuplicates(all.notes.map(({ note }) => note))] };
+}

@@ -1,0 +1,39 @@
+import type { PromptRootsError } from "../error.js";
+import type { Finding } from "../findings.js";
+
+/** A file in which the publisher owns only some regions or entries. */
+export interface SharedFile {
+  path: string;
+  before: Uint8Array | undefined;
+  after: Uint8Array | undefined;
+  /** The ids of the regions that the publisher owns or has just removed. */
+  regions: readonly string[];
+  /** A hash of the file with the publisher's planned regions or entries taken out; "" when nothing is left. */
+  foreignHash: string;
+}
+
+/** What one publish read and wrote. Paths are project-relative POSIX. */
+export interface Footprint {
+  /** Every vault file that it read, and `ws.yaml`. */
+  sources: readonly string[];
+  /** Every file that it owns whole, as planned, whether or not it was rewritten. */
+  files: readonly { path: string; content: Uint8Array }[];
+  removed: readonly string[];
+  shared: readonly SharedFile[];
+  /** Every output's path, also those that this run left alone. With it, earlier removals of its own are accepted. */
+  planned?: readonly string[];
+}
+
+/** What moving the baseline did. */
+export interface Recorded {
+  /** There was no baseline, so everything was recorded unseen. */
+  first: boolean;
+  /** The changes to name under the re-baseline notice. A write is, if it undid content that was not the publisher's. */
+  accepted: Finding[];
+  /** What the next review will still report. */
+  remaining: Finding[];
+  /** How many roots there are now. */
+  rootCount: number;
+  /** Why the seal did not move, as in a sandbox. The committed baseline did. */
+  sealProblem?: PromptRootsError;
+}

@@ -1,0 +1,131 @@
+import { asBuffer, isInside, unique } from "@ws/repo";
+import { hasFences } from "../baseline/compare.js";
+import { stateOfReview, type Review, type ReviewState } from "../review.js";
+import { entryOf, type Entry } from "../scan/entry.js";
+import { isTableRoot } from "../scan/table.js";
+import { isPromptRoot } from "../team/layout.js";
+import type { Footprint, SharedFile } from "./footprint.js";
+import { isClean, isWithdrawn, touchesForeign, withOwnRegions } from "./ownership.js";
+
+/** All the names under which a written file is a root, as when `CLAUDE.md` is a link to `AGENTS.md`. */
+function aliasFinder({ scan, base }: ReviewState): (path: string) => string[] {
+  const links = [...scan.roots].flatMap(([path, { entry, real }]) => {
+    const isAccepted = !base || base.entries.get(path)?.link === entry.link;
+    return entry.link && real !== undefined ? [{ path, real, isAccepted }] : [];
+  });
+  if (links.length === 0) return (path) => (scan.isExcluded(path) ? [] : [path]);
+  return (path) => {
+    const through = links.findLast((link) => isInside(path, link.path));
+    const real = through ? through.real + path.slice(through.path.length) : path;
+    const aliases = links
+      .filter((link) => link.isAccepted && isInside(real, link.real))
+      .map((link) => link.path + real.slice(link.real.length));
+    const others = [real, ...aliases].filter((name) => name !== path && (scan.roots.has(name) || isTableRoot(name)));
+    return [path, ...new Set(others)].filter((name) => !scan.isExcluded(name));
+  };
+}
+
+/** What a publish did to one root, and what the baseline makes of that. */
+export interface Write {
+  path: string;
+  /** What is there now. */
+  onDisk: Entry | undefined;
+  /** Present when the baseline moves. Its entry is undefined for a file that is gone. */
+  accepted?: { entry: Entry | undefined };
+  /** The write undid accepted content that was not the publisher's, so it is named. */
+  displaces?: Entry;
+}
+
+/** A publish writes through links and never makes one, so it cannot vouch for a link. */
+function withLinkOf(source: Entry | undefined, entry: Entry | undefined): Entry | undefined {
+  return entry && source?.link ? { ...entry, link: source.link } : entry;
+}
+
+function asWritten({ scan }: ReviewState, path: string, entry: Entry | undefined): Write {
+  return { path, onDisk: withLinkOf(scan.roots.get(path)?.entry, entry) };
+}
+
+function asAccepted({ scan, base }: ReviewState, path: string, entry: Entry | undefined): Write["accepted"] {
+  return { entry: withLinkOf(base ? base.entries.get(path) : scan.roots.get(path)?.entry, entry) };
+}
+
+/** What a publish writes is in no team's build log, and must not be reported by one. */
+function vouched({ hasBuildLogs }: ReviewState, path: string, entry: Entry | undefined): Entry | undefined {
+  return entry && hasBuildLogs && isPromptRoot(path) ? { ...entry, overrulesLog: true } : entry;
+}
+
+function entryFor({ scan }: ReviewState, path: string, content: Uint8Array | undefined): Entry | undefined {
+  if (!content) return undefined;
+  const scanned = scan.roots.get(path);
+  const isScanned = scanned?.given === content && !scanned.entry.link;
+  return isScanned ? scanned.entry : entryOf(path, asBuffer(content), scanned?.entry);
+}
+
+function wholeFileWrite(reviewed: ReviewState, path: string, entry: Entry | undefined): Write {
+  const old = reviewed.base?.entries.get(path);
+  return {
+    ...asWritten(reviewed, path, entry),
+    accepted: asAccepted(reviewed, path, vouched(reviewed, path, entry && { ...entry, owned: true })),
+    displaces: old?.owned ? undefined : old,
+  };
+}
+
+function sharedFileWrite(review: Review, path: string, file: SharedFile, after: Entry | undefined): Write {
+  const reviewed = stateOfReview(review);
+  const old = reviewed.base?.entries.get(path);
+  const written = asWritten(reviewed, path, after);
+  const before = file.before && entryOf(file.path, asBuffer(file.before));
+  if (reviewed.base && !isClean(file, old, before, after, reviewed)) {
+    const keepsRegions = old && after && hasFences(old);
+    return keepsRegions ? { ...written, accepted: { entry: withOwnRegions(old, after, file.regions) } } : written;
+  }
+  const own = after && { ...after, foreign: file.foreignHash };
+  const isDisputed = review.findings.some((finding) => finding.baseline === "build-log" && finding.path === path);
+  return {
+    ...written,
+    accepted: asAccepted(reviewed, path, isDisputed ? own : vouched(reviewed, path, own)),
+    displaces: old && touchesForeign(file, old) ? old : undefined,
+  };
+}
+
+/** What a watching publish took away is in no later footprint. */
+function earlierRemovals(review: Review, planned: readonly string[], writes: readonly Write[]): Write[] {
+  const reviewed = stateOfReview(review);
+  const { base, scan } = reviewed;
+  const withdrawn = unique(review.findings.map(({ path }) => path)).filter((path) => {
+    const old = base?.entries.get(path);
+    return old && isWithdrawn(path, old, scan);
+  });
+  if (withdrawn.length === 0) return [];
+  const current = new Set([...planned.flatMap(aliasFinder(reviewed)), ...writes.map(({ path }) => path)]);
+  return withdrawn
+    .filter((path) => !current.has(path))
+    .map((path) => {
+      const entry = scan.roots.get(path)?.entry;
+      return { ...asWritten(reviewed, path, entry), accepted: asAccepted(reviewed, path, entry) };
+    });
+}
+
+/** Every root that a publish wrote or removed, and by hash the content that it wrote. */
+export function listWrites(review: Review, footprint: Footprint): { writes: Write[]; contents: Map<string, Buffer> } {
+  const reviewed = stateOfReview(review);
+  const namesOf = aliasFinder(reviewed);
+  const hashed = <T extends { path: string; content?: Uint8Array }>(file: T): T & { entry: Entry | undefined } => ({
+    ...file,
+    entry: entryFor(reviewed, file.path, file.content),
+  });
+  const whole = [...footprint.removed.map((path) => ({ path, content: undefined })), ...footprint.files].map(hashed);
+  const shared = footprint.shared.map((file) => hashed({ ...file, content: file.after }));
+  const writes = [
+    ...whole.flatMap(({ path, entry }) => namesOf(path).map((name) => wholeFileWrite(reviewed, name, entry))),
+    ...shared.flatMap((file) => namesOf(file.path).map((name) => sharedFileWrite(review, name, file, file.entry))),
+  ];
+  return {
+    writes: footprint.planned ? [...writes, ...earlierRemovals(review, footprint.planned, writes)] : writes,
+    contents: new Map(
+      [...whole, ...shared].flatMap(({ entry, content }) =>
+        entry && content ? [[entry.hash, asBuffer(content)]] : [],
+      ),
+    ),
+  };
+}

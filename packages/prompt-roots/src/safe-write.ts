@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import { errorCode, lstatOrNothing, openDisk, prepareStateFolder, quote, withWorkspaceLock } from "@ws/repo";
+import { PromptRootsError } from "./error.js";
+
+/** Runs `work` under the lock that a publish holds too. */
+export function withBaselineLock<T>(root: string, work: () => T): T {
+  prepareDataFolder(root);
+  return withWorkspaceLock(root, work);
+}
+
+export function prepareDataFolder(root: string): void {
+  requireInside(root, ".ws/.gitignore");
+  prepareStateFolder(openDisk(root));
+}
+
+/** Refuses a path whose folder, through links, lies outside the project. */
+export function requireInside(root: string, path: string): void {
+  try {
+    openDisk(root).resolveFolderOf(path);
+  } catch (cause) {
+    if (errorCode(cause) !== "unsafe-path") throw cause;
+    const message = `A link leads ${quote(path)} out of the project, so it was not written. Remove the link.`;
+    throw new PromptRootsError("unsafe-path", message, { cause });
+  }
+}
+
+export function requireNoLink(root: string, path: string): void {
+  if (!lstatOrNothing(join(root, path))?.isSymbolicLink()) return;
+  throw new PromptRootsError(
+    "unsafe-path",
+    `${quote(path)} is a symbolic link, so it was not written. Remove the link.`,
+  );
+}

@@ -1,0 +1,17 @@
+/** `text` with its fenced code blocks blanked out; offsets stay the same. */
+export function withoutCodeBlocks(text: string): string {
+  let fence: string | undefined;
+  return text.replace(/^.*$/gm, (line) => {
+    const marker = /^\s*(`{3,}|~{3,})/.exec(line)?.[1];
+    const inside = fence !== undefined || marker !== undefined;
+    if (fence === undefined) fence = marker;
+    else if (marker?.startsWith(fence) && line.trim() === marker) fence = undefined;
+    return inside ? " ".repeat(line.length) : line;
+  });
+}
+
+/** The paths of an instruction file's `@path` imports. Code spans and blocks hold none. */
+export function importsIn(text: string): string[] {
+  const prose = withoutCodeBlocks(text).replace(/`[^`\n]*`/g, "");
+  return [...prose.matchAll(/(?<=^|\s)@([\w.][^\s]*)/g)].map(([, path = ""]) => path.replace(/[.,;:)]+$/, ""));
+}

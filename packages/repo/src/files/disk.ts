@@ -1,0 +1,127 @@
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readSync,
+  readlinkSync,
+  realpathSync,
+} from "node:fs";
+import { dirname, posix, resolve } from "node:path";
+import { RenderError, errorCode } from "../findings/errors.js";
+import { LIMITS, tooLarge } from "../findings/limits.js";
+import { decode } from "./decode.js";
+import { folderOf, isSafePath, relativePath } from "./paths.js";
+
+export interface DiskFile {
+  /** Where the bytes really are, relative to the root. */
+  real: string;
+  bytes: Buffer;
+  mode: number;
+}
+
+/** Reads below one root, and refuses links that leave it. Paths are relative, with `/`. Make one per run: it caches. */
+export interface Disk {
+  root: string;
+  /** `path` with every link followed, whether or not it exists. */
+  resolve(path: string): string;
+  /** The same, but a link in the last step is not followed. */
+  resolveFolderOf(path: string): string;
+  /** Whether the folder, given by its resolved path, exists. */
+  hasFolder(real: string): boolean;
+  exists(path: string): boolean;
+  read(path: string, limit?: number): DiskFile | undefined;
+  /** As `read`, but a file that holds the `expected` bytes gives that very buffer, so that no copy stays in memory. */
+  readExpecting(path: string, expected: Buffer): DiskFile | undefined;
+  /** The bytes that `read` gave for this path, if it was asked. */
+  seen: (path: string) => Buffer | undefined;
+}
+
+const MAX_LINK_HOPS = 40;
+const SPARE_BYTES = 256 * 1024;
+// A FIFO must not block the open, and a link must be checked before it is followed.
+const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0) | (constants.O_NOFOLLOW ?? 0);
+
+function readOpenFile(descriptor: number, real: string, limit: number, spare?: Buffer): DiskFile {
+  const stats = fstatSync(descriptor);
+  if (!stats.isFile()) throw new RenderError("not-a-file", "Expected a regular file here. Move this out of the way.");
+  if (stats.size > limit) throw tooLarge("This file", limit);
+  const bytes = spare && stats.size <= spare.length ? spare : Buffer.allocUnsafe(stats.size);
+  let length = 0;
+  for (let count = 1; length < stats.size && count > 0; length += count) {
+    count = readSync(descriptor, bytes, length, stats.size - length, length);
+  }
+  return { real, bytes: bytes.subarray(0, length), mode: stats.mode & 0o777 };
+}
+
+export function openDisk(folder: string): Disk {
+  const root = realpathSync(folder);
+  const folders = new Map<string, string>([[".", "."]]);
+  const contents = new Map<string, Buffer>();
+  const present = new Set<string>(["."]);
+  let spare: Buffer | undefined;
+
+  function resolveFolderOf(path: string, hops = 0): string {
+    const slash = path.lastIndexOf("/");
+    if (slash === -1) return path;
+    const parent = path.slice(0, slash);
+    let real = folders.get(parent);
+    if (real === undefined) folders.set(parent, (real = follow(parent, hops)));
+    return real === parent ? path : posix.join(real, path.slice(slash + 1));
+  }
+
+  function follow(path: string, hops = 0): string {
+    const link = resolveFolderOf(path, hops);
+    if (!present.has(folderOf(link))) return link;
+    const stats = lstatSync(`${root}/${link}`, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) present.add(link);
+    if (!stats?.isSymbolicLink()) return link;
+    if (hops > MAX_LINK_HOPS) throw new RenderError("unsafe-path", `The link ${link} leads in a circle. Remove it.`);
+    const inside = relativePath(root, resolve(dirname(`${root}/${link}`), readlinkSync(`${root}/${link}`))) || ".";
+    if (inside !== "." && !isSafePath(inside)) {
+      const message = `The link ${link} leads outside the repository's files, where ws does not go. Remove or replace it.`;
+      throw new RenderError("unsafe-path", message);
+    }
+    return follow(inside, hops + 1);
+  }
+
+  function read(path: string, limit: number = LIMITS.fileBytes, expected?: Buffer): DiskFile | undefined {
+    const real = constants.O_NOFOLLOW ? resolveFolderOf(path) : follow(path);
+    if (!present.has(folderOf(real))) return undefined;
+    let descriptor: number;
+    try {
+      descriptor = openSync(`${root}/${real}`, OPEN_FLAGS);
+    } catch (error) {
+      if (errorCode(error) === "ENOENT") return undefined;
+      if (errorCode(error) === "ELOOP") return read(follow(real), limit, expected);
+      throw error;
+    }
+    try {
+      const file = readOpenFile(descriptor, real, limit, expected && (spare ??= Buffer.allocUnsafeSlow(SPARE_BYTES)));
+      if (expected) file.bytes = file.bytes.equals(expected) ? expected : Buffer.from(file.bytes);
+      contents.set(real, file.bytes);
+      return file;
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  const hasFolder = (real: string): boolean => present.has(real) || present.has(follow(real));
+  return {
+    root,
+    resolve: (path) => follow(path),
+    resolveFolderOf: (path) => resolveFolderOf(path),
+    hasFolder,
+    exists: (path) => existsSync(`${root}/${path}`),
+    read: (path, limit) => read(path, limit),
+    readExpecting: (path, expected) => read(path, LIMITS.fileBytes, expected),
+    seen: (path) => contents.get(path),
+  };
+}
+
+export function readText(disk: Disk, path: string, limit?: number): string | undefined {
+  const file = disk.read(path, limit);
+  return file && decode(file.bytes).text;
+}

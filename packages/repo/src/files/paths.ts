@@ -1,0 +1,50 @@
+/** Not an `import`: the sentinel's main entry, which hooks load at every start, has none. */
+function systemPaths(): typeof import("node:path") {
+  return process.getBuiltinModule("node:path");
+}
+
+/** True for `folder` itself and anything below it. Both are relative, with `/`. */
+export function isInside(path: string, folder: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/");
+}
+
+/** `posix.dirname` for a plain relative path, at a fraction of its cost. */
+export function folderOf(path: string): string {
+  const slash = path.lastIndexOf("/");
+  return slash === -1 ? "." : path.slice(0, slash);
+}
+
+/** Outermost first. */
+export function foldersAbove(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+}
+
+/** `name` in `folder`, where the top folder is `.` or empty. */
+export function childPath(folder: string, name: string): string {
+  return folder === "." || folder === "" ? name : `${folder}/${name}`;
+}
+
+/** The way from one absolute path to another, with `/`. */
+export function relativePath(from: string, to: string): string {
+  const { relative, sep } = systemPaths();
+  return relative(from, to).split(sep).join("/");
+}
+
+/** The same, or undefined when `absolute` lies outside `root`. */
+export function insidePath(root: string, absolute: string): string | undefined {
+  const path = relativePath(root, absolute);
+  return isInside(path, "..") || systemPaths().isAbsolute(path) ? undefined : path;
+}
+
+/** Whether a relative path may be read: it stays inside the folder that it starts from. */
+export function isPlainPath(path: string): boolean {
+  const escapes = process.platform === "win32" ? /[\\:\0]/ : /\0/;
+  return !/(?:^|\/)\.{0,2}(?:\/|$)/.test(path) && !escapes.test(path);
+}
+
+/** Whether it may be written too: it is outside `.git`, and means the same on Windows. */
+export function isSafePath(path: string): boolean {
+  return !/[\\\0]|^[a-z]:|(?:^|\/)(?:\.{0,2}|\.git)(?:\/|$)/i.test(path);
+}
+
+export const SCRIPT_NAME = /\.(?:sh|bash|zsh|fish|ps1|bat|cmd|py|rb|pl|php|lua|[cm]?[jt]s)$/i;

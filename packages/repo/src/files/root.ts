@@ -1,0 +1,21 @@
+import { dirname, join } from "node:path";
+import { realPathOrNothing, statOrNothing } from "./probe.js";
+
+export const CONFIG_FILE = "ws.yaml";
+
+/** The user's home folder as `env` names it, else the account's. */
+export function homeFolder(env: Readonly<Record<string, string | undefined>> = process.env): string {
+  return env[process.platform === "win32" ? "USERPROFILE" : "HOME"] || process.getBuiltinModule("node:os").homedir();
+}
+
+/** The nearest folder, from `start` upwards, that holds one of `markers`. */
+export function findRoot(start: string, markers: readonly string[], home?: string): string | undefined {
+  const homes = home === undefined ? [] : [home, realPathOrNothing(home)];
+  for (let folder = start; ; folder = dirname(folder)) {
+    // A home folder that is kept in git must not take in every new project below it.
+    const isHome = homes.includes(folder);
+    if (isHome && folder !== start) return undefined;
+    if (markers.some((marker) => statOrNothing(join(folder, marker)))) return folder;
+    if (isHome || folder === dirname(folder)) return undefined;
+  }
+}

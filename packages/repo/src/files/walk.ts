@@ -1,0 +1,55 @@
+import { readdirSync, statSync, type Dirent } from "node:fs";
+import { compareText } from "../data/values.js";
+import type { Diagnostic } from "../findings/diagnostics.js";
+import { RenderError, attempt } from "../findings/errors.js";
+import type { Disk } from "./disk.js";
+import { INSTALLED_FOLDERS, isLitter } from "./litter.js";
+import { childPath } from "./paths.js";
+import { listFolder } from "./probe.js";
+
+/** Every file below `folder`, sorted. Links are followed while they stay inside the repository. */
+export function listFiles(disk: Disk, folder: string): { files: string[]; diagnostics: Diagnostic[] } {
+  const files: string[] = [];
+  const diagnostics: Diagnostic[] = [];
+  function walk(path: string, above: string[]): void {
+    const real = disk.resolve(path);
+    if (!disk.hasFolder(real)) return;
+    if (above.includes(real)) throw new RenderError("unsafe-path", "This link leads in a circle. Remove it.");
+    for (const entry of readdirSync(`${disk.root}/${real}`, { withFileTypes: true })) {
+      if (isLitter(entry.name) || INSTALLED_FOLDERS.includes(entry.name)) continue;
+      const child = `${path}/${entry.name}`;
+      attempt(diagnostics, child, () => {
+        const stats = entry.isSymbolicLink() ? statSync(`${disk.root}/${disk.resolve(child)}`) : entry;
+        if (stats.isDirectory()) walk(child, [...above, real]);
+        else files.push(child);
+      });
+    }
+  }
+  attempt(diagnostics, folder, () => walk(folder, []));
+  return { files: files.sort(compareText), diagnostics };
+}
+
+export interface ListedFolder {
+  /** From the walk's root, which is `.`. */
+  folder: string;
+  entries: Dirent[];
+}
+
+/** `start` and the folders below it that `enters` admits, nearest first. Links are not followed. */
+export function* walkFolders(
+  root: string,
+  start: string,
+  enters: (path: string, name: string) => boolean,
+  list: (absolute: string) => Dirent[] = listFolder,
+): Generator<ListedFolder> {
+  const queue = [start];
+  for (const folder of queue) {
+    const entries = list(`${root}/${folder}`);
+    yield { folder, entries };
+    for (const entry of entries) {
+      if (!entry.isDirectory()) continue;
+      const path = childPath(folder, entry.name);
+      if (enters(path, entry.name)) queue.push(path);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+import { foldersAbove } from "./files/paths.js";
+import { redactUrls } from "./secrets/urls.js";
+
+/** A repository's own config must not get to start a program. */
+const NO_PROGRAMS = ["-c", "core.fsmonitor=false"];
+/** Set inside a git hook, these would point every command at the user's repository. */
+const REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|.*OBJECT_DIRECTOR(Y|IES))$/;
+const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
+
+export interface GitOptions {
+  /** Default: the process's. */
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+  /** Default: 60,000. With a server, it is how long that may stay silent. */
+  timeoutMs?: number;
+}
+
+/** Asks the checkout around `root`, and never writes or reaches the network. Undefined without git, or for a "no". */
+export function askGit(root: string, args: readonly string[], options: GitOptions = {}): Buffer | undefined {
+  const { env = process.env, input = "", timeoutMs = 60_000 } = options;
+  const { status, stdout } = process
+    .getBuiltinModule("node:child_process")
+    .spawnSync("git", [...NO_PROGRAMS, "-c", "protocol.allow=never", ...args], {
+      cwd: root,
+      env: { ...env, GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" },
+      input,
+      stdio: ["pipe", "pipe", "ignore"],
+      maxBuffer: MAX_OUTPUT_BYTES,
+      timeout: timeoutMs,
+    });
+  return status === 0 ? stdout : undefined;
+}
+
+/** The environment for a git that works on some other repository than the user's. */
+export function otherRepositoryEnv(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLE.test(name)));
+}
+
+/** Runs git on another repository, over the network if need be. Rejects with git's own words, less any credentials. */
+export function runGit(args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+  const env = {
+    // Remote helpers such as ext:: run commands, and a source can come from a committed file.
+    GIT_ALLOW_PROTOCOL: "file:git:http:https:ssh",
+    GIT_HTTP_LOW_SPEED_LIMIT: "1",
+    GIT_HTTP_LOW_SPEED_TIME: String(Math.ceil((options.timeoutMs ?? 60_000) / 1000)),
+    ...otherRepositoryEnv(options.env),
+  };
+  const { execFile } = process.getBuiltinModule("node:child_process");
+  return new Promise((resolve, reject) => {
+    const settings = { env, encoding: "buffer", maxBuffer: MAX_OUTPUT_BYTES } as const;
+    const child = execFile("git", [...NO_PROGRAMS, ...args], settings, (error, stdout, stderr) => {
+      if (!error) return resolve(stdout);
+      const said = stderr.toString().trim().replace(/\s+/g, " ") || `git failed (${error.code ?? error.signal})`;
+      // No `cause`: the original error repeats the command line, credentials included.
+      reject(new Error(error.code === "ENOENT" ? "git is not installed" : redactUrls(said)));
+    });
+    child.stdin?.on("error", () => undefined).end(options.input ?? "");
+  });
+}
+
+function namesIn(output: Buffer | undefined): string[] | undefined {
+  return output?.toString().split("\0").filter(Boolean);
+}
+
+/** The ignored files and folders that exist, without what is inside such a folder. Undefined outside a checkout. */
+export function listIgnored(root: string, env?: NodeJS.ProcessEnv): Set<string> | undefined {
+  const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const listed = namesIn(askGit(root, args, { env }));
+  // Git lists "./" when the project itself is ignored by a repository around it, which then says nothing about it.
+  return !listed || listed.includes("./") ? undefined : new Set(listed.map((path) => path.replace(/\/$/, "")));
+}
+
+/** Whether `path`, or a folder above it, is among those that `listIgnored` gave. */
+export function isAmongIgnored(ignored: ReadonlySet<string>, path: string): boolean {
+  return ignored.size > 0 && (ignored.has(path) || foldersAbove(path).some((folder) => ignored.has(folder)));
+}
+
+export function isTracked(root: string, path: string, env?: NodeJS.ProcessEnv): boolean {
+  return askGit(root, ["--literal-pathspecs", "ls-files", "--error-unmatch", "--", path], { env }) !== undefined;
+}
+
+const VERSIONS_SEARCHED = 20;
+
+/** A recent committed version of a file that passes `isWanted`. No filter or diff driver runs. */
+export function findInGit(
+  root: string,
+  path: string,
+  isWanted: (bytes: Buffer) => boolean,
+  env?: NodeJS.ProcessEnv,
+): Buffer | undefined {
+  const history = ["--literal-pathspecs", "rev-list", `--max-count=${VERSIONS_SEARCHED}`, "HEAD", "--", path];
+  const commits = askGit(root, history, { env })?.toString().split("\n") ?? [];
+  for (const commit of commits.filter(Boolean)) {
+    const bytes = askGit(root, ["cat-file", "blob", `${commit}:./${path}`], { env });
+    if (bytes && isWanted(bytes)) return bytes;
+  }
+  return undefined;
+}

@@ -1,0 +1,109 @@
+export { parseJsonc, parseObject, withoutComments } from "./data/json.js";
+export { importsIn, withoutCodeBlocks } from "./data/markdown.js";
+export { didYouMean, editDistance, nearest, show } from "./data/suggest.js";
+export {
+  escapeChar,
+  escapeRegExp,
+  foldCase,
+  lineEndOf,
+  lineStartAt,
+  nextLineAt,
+  slugify,
+  splice,
+  splitList,
+  toLf,
+  trimLines,
+  withLineEnd,
+} from "./data/text.js";
+export {
+  compareText,
+  getAt,
+  groupBy,
+  isEmpty,
+  isMap,
+  isScalar,
+  joinFields,
+  listOf,
+  mapValues,
+  merge,
+  nest,
+  own,
+  pick,
+  readFlag,
+  sameData,
+  saysAll,
+  stableJson,
+  unique,
+  uniqueBy,
+  type Fields,
+} from "./data/values.js";
+export {
+  FENCE_MARKER,
+  fence,
+  ownRegions,
+  parseRegions,
+  textAround,
+  type ParsedRegions,
+  type Region,
+} from "./fences.js";
+export { USUAL_HEAD_BYTES, asBuffer, decode, decodeLeniently, isUtf16 } from "./files/decode.js";
+export { openDisk, readText, type Disk, type DiskFile } from "./files/disk.js";
+export { foldPath, isAbsoluteAnywhere, pathProblem, resolveInside, type ReadLink } from "./files/foreign-paths.js";
+export { hashContent, hashData, isSha256, sha256 } from "./files/hash.js";
+export { hasCrlf, withLineEndings } from "./files/line-ends.js";
+export { DEPENDENCY_FOLDERS, INSTALLED_FOLDERS, isInertLitter, isLitter } from "./files/litter.js";
+export {
+  SCRIPT_NAME,
+  childPath,
+  folderOf,
+  foldersAbove,
+  insidePath,
+  isInside,
+  isPlainPath,
+  isSafePath,
+  relativePath,
+} from "./files/paths.js";
+export { listFolder, lstatOrNothing, peekText, readStart, realPathOrNothing, statOrNothing } from "./files/probe.js";
+export { MAX_CONTENT_BYTES, createReader, readContent, readDataFile, type FileContent } from "./files/read.js";
+export { CONFIG_FILE, findRoot, homeFolder } from "./files/root.js";
+export { listFiles, walkFolders } from "./files/walk.js";
+export { pruneFolders, writeInside } from "./files/write.js";
+export {
+  diagnostic,
+  hasErrors,
+  positionAt,
+  refusal,
+  type Diagnostic,
+  type Failure,
+  type Place,
+  type Result,
+  type Severity,
+} from "./findings/diagnostics.js";
+export {
+  RenderError,
+  attempt,
+  errorCode,
+  isMissing,
+  orNothing,
+  toDiagnostic,
+  unlessFaulty,
+} from "./findings/errors.js";
+export { LIMITS, checkNesting, tooDeep, tooLarge } from "./findings/limits.js";
+export {
+  findInGit,
+  isAmongIgnored,
+  isTracked,
+  listIgnored,
+  otherRepositoryEnv,
+  runGit,
+  type GitOptions,
+} from "./git.js";
+export { findSecret, hideSecrets } from "./secrets/find.js";
+export { maskSecrets } from "./secrets/mask.js";
+export { secrecyOf, stricter, type Secrecy } from "./secrets/secrecy.js";
+export { redactUrls, withoutCredentials } from "./secrets/urls.js";
+export { BACKUPS, inertName, startBackup, type Backup } from "./state/backups.js";
+export { prepareStateFolder } from "./state/ignore-file.js";
+export { withWorkspaceLock } from "./state/lock.js";
+export { MANIFEST_FILE, isWorkspaceState } from "./state/names.js";
+export { codePointName, escapeBlock, escapeJson, escapeText, quote, revealText } from "./terminal.js";

@@ -1,0 +1,21 @@
+import { rmdirSync } from "node:fs";
+import { join } from "node:path";
+import { withFileLock } from "@ws/appdata";
+import { openDisk } from "../files/disk.js";
+import { orNothing } from "../findings/errors.js";
+
+const LOCK_TIMEOUT_MS = 60_000;
+
+/** Runs `work` while no other ws process writes to this workspace. A nested call just runs. */
+export function withWorkspaceLock<T>(root: string, work: () => T): T {
+  const disk = openDisk(root);
+  // Throws if a link would take the lock out of the repository.
+  disk.resolve(".ws/workspace.lock");
+  const existed = disk.exists(".ws");
+  try {
+    return withFileLock(join(disk.root, ".ws/workspace"), work, { timeoutMs: LOCK_TIMEOUT_MS });
+  } finally {
+    // A run that wrote nothing leaves no empty folder either. One that holds something stays.
+    if (!existed) orNothing(() => rmdirSync(join(disk.root, ".ws")));
+  }
+}
