@@ -79,6 +79,15 @@ function replace(target: string, bytes: Buffer, old: Stats | undefined, { mode, 
   if (sync) syncFolder(dirname(target));
 }
 
+/** Clears what killed calls of `writeFileSafely` have left in `folder`, whose entries are `names`. Live writes stay. */
+export function clearAbandonedWrites(folder: string, names: readonly string[]): void {
+  for (const staging of names.filter((name) => /^\..+\.writing$/s.test(name)).map((name) => join(folder, name))) {
+    if (!attempt(() => fs.lstatSync(staging).isDirectory())) continue;
+    for (const name of attempt(() => fs.readdirSync(staging)) ?? []) clearIfAbandoned(staging, name, currentOwner());
+    leaveFolder(staging);
+  }
+}
+
 /** On Windows a virus scanner or an indexer holds a fresh file open for a moment. */
 function retryWhileBusy(action: () => void): void {
   const transient = process.platform === "win32" ? ["EPERM", "EBUSY", "EACCES"] : ["EPERM", "EBUSY"];

@@ -4,8 +4,11 @@ import { PromptRootsError } from "./error.js";
 
 /** Runs `work` under the lock that a publish holds too. */
 export function withBaselineLock<T>(root: string, work: () => T): T {
-  prepareDataFolder(root);
-  return withWorkspaceLock(root, work);
+  requireInside(root, ".ws/workspace.lock/any");
+  return withWorkspaceLock(root, () => {
+    prepareDataFolder(root);
+    return work();
+  });
 }
 
 export function prepareDataFolder(root: string): void {

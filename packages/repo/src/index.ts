@@ -65,7 +65,7 @@ export {
 } from "./files/paths.js";
 export { listFolder, lstatOrNothing, peekText, readStart, realPathOrNothing, statOrNothing } from "./files/probe.js";
 export { MAX_CONTENT_BYTES, createReader, readContent, readDataFile, type FileContent } from "./files/read.js";
-export { CONFIG_FILE, findRoot, homeFolder } from "./files/root.js";
+export { CONFIG_FILE, findRoot, homeFolder, homeRefusal, isPlainHome } from "./files/root.js";
 export { listFiles, walkFolders } from "./files/walk.js";
 export { pruneFolders, writeInside } from "./files/write.js";
 export {
@@ -100,7 +100,8 @@ export {
 } from "./git.js";
 export { findSecret, hideSecrets } from "./secrets/find.js";
 export { maskSecrets } from "./secrets/mask.js";
-export { secrecyOf, stricter, type Secrecy } from "./secrets/secrecy.js";
+export { frontmatterOf, secrecyOf, stricter, type Secrecy } from "./secrets/secrecy.js";
+export { hideSecretsInText } from "./secrets/text.js";
 export { redactUrls, withoutCredentials } from "./secrets/urls.js";
 export { BACKUPS, inertName, startBackup, type Backup } from "./state/backups.js";
 export { prepareStateFolder } from "./state/ignore-file.js";

@@ -26,7 +26,7 @@ export function createContext(options: ContextOptions = {}): CheckContext {
   const cwd = resolve(options.cwd ?? ".");
   const home = options.home || homeFolder(env);
   // In a worktree or a submodule, .git is a file.
-  return { cwd, projectRoot: findRoot(cwd, [".git"]), env, home, now };
+  return { cwd, projectRoot: findRoot(cwd, [".git"], home), env, home, now };
 }
 
 function toDate(now: NonNullable<ContextOptions["now"]>): Date {

@@ -1,8 +1,9 @@
 import { relative } from "node:path";
-import { checkPlan, loadWorkspace } from "@ws/overrides-render/publish";
+import { checkPlan } from "@ws/overrides-render/publish";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { formatGithub, formatSarif } from "../output/ci-formats.js";
 import { plural } from "../output/terminal.js";
+import { loadProject } from "../project.js";
 import { plan } from "../publish/run.js";
 import { countOutputs } from "../publish/summary.js";
 import { checkRoots } from "../roots/guard.js";
@@ -18,7 +19,7 @@ export function check(
   { strictPromptRoots: strict, format = "text" }: CheckFlags,
 ): Outcome {
   if (format !== "text" && context.json) throw new UsageError("--format and --json cannot be used together.");
-  const workspace = loadWorkspace(context.cwd);
+  const workspace = loadProject(context);
   const made = workspace.configured ? plan(context, workspace) : undefined;
   const roots = checkRoots(context, workspace, { strict, readFile: made?.readFile });
   const diagnostics = [...(made ? checkPlan(made) : []), ...roots.diagnostics];

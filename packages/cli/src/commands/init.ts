@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
-import { escapeText } from "@ws/repo";
+import { escapeText, homeRefusal, isPlainHome } from "@ws/repo";
 import { SENTINEL_PATH, isOverrideWorkspace, readOverrideMetadata } from "@ws/sentinel";
 import {
   SavedTemplates,
@@ -30,6 +30,7 @@ export async function init(context: Context, [dir]: [string?], flags: InitFlags)
   if (ref !== undefined && template === undefined) throw new UsageError("--ref needs --template.");
   const root = dir === undefined ? findInitRoot(context) : resolve(context.cwd, dir);
   if (existsSync(root) && !statSync(root).isDirectory()) throw new UsageError(`${root} is not a folder.`);
+  if (isPlainHome(root, context.home)) throw homeRefusal();
 
   const applied = readAppliedTemplate(root);
   if (template !== undefined) {
@@ -98,7 +99,8 @@ async function seedFromTemplate(
 
 function leaveToTemplate(context: Context, root: string, template: AppliedTemplate | null): Outcome {
   // A fresh clone has the template's record, but no sentinel.
-  if (!existsSync(join(root, SENTINEL_PATH))) completeInit(root, { wsVersion: context.version });
+  if (!existsSync(join(root, SENTINEL_PATH)))
+    withWorkspaceLock(root, () => completeInit(root, { wsVersion: context.version }));
   const origin = template ? describeTemplate(template) : "a template";
   const next = template ? " `ws template update` brings in its changes." : "";
   return {

@@ -9,7 +9,7 @@ test("list, accept, diff and restore work with no vault and no ws.yaml, from any
   expect(ws(root, ["roots", "list"]).stdout).toMatch(/^docs\/a\.md +claude.*through CLAUDE\.md/m);
   expect(wsJson(root, ["roots", "diff"]).codes).toEqual(["no-baseline"]);
   expect(wsJson(root, ["roots", "accept"]).codes).toEqual(["baseline-created"]);
-  expect(read(root, ".ws/.gitignore")).toBe("backups/\n*.lock*\npending.json\n");
+  expect(read(root, ".ws/.gitignore")).toBe("/backups/\n/*.lock*\n/pending.json\n");
 
   writeFiles(root, { "docs/a.md": "one\n\x1b[2Jtwo\n", "AGENTS.md": "new" });
   expect(ws(root, ["roots", "diff"]).stdout).toContain("+\\u{1b}[2Jtwo");

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { loadWorkspace, type Workspace } from "@ws/overrides-render/workspace";
+import type { Workspace } from "@ws/overrides-render/workspace";
 import {
   acceptChanges,
   describeFinding,
@@ -13,6 +13,7 @@ import {
 import { escapeText, relativePath } from "@ws/repo";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
 import { formatTable, paintDiff, plural } from "../output/terminal.js";
+import { loadProject } from "../project.js";
 import { noBaseline, reportReview, reportRoots } from "../roots/report.js";
 import { reviewOptions, reviewRoots } from "../roots/review.js";
 
@@ -36,7 +37,7 @@ function configWarnings({ diagnostics }: Workspace): Diagnostic[] {
 }
 
 export function list(context: Context): Outcome {
-  const workspace = loadWorkspace(context.cwd);
+  const workspace = loadProject(context);
   const review = reviewRoots(context, workspace);
   const roots = listRoots(review);
   const rows = roots.map(({ path, readers, via, changed }) => {
@@ -65,7 +66,7 @@ function formatDiff({ findings, patch, note }: RootDiff, context: Context): stri
 }
 
 export function diff(context: Context, paths: string[]): Outcome {
-  const workspace = loadWorkspace(context.cwd);
+  const workspace = loadProject(context);
   const review = reviewRoots(context, workspace);
   const diffs = diffRoots(
     review,
@@ -83,7 +84,7 @@ export function diff(context: Context, paths: string[]): Outcome {
 }
 
 export function accept(context: Context, paths: string[]): Outcome {
-  const workspace = loadWorkspace(context.cwd);
+  const workspace = loadProject(context);
   const selected = paths.map((path) => toRootPath(context, workspace, path));
   const result = acceptChanges(workspace.root, { ...reviewOptions(context, workspace), paths: selected });
   const { first, accepted, remaining, rootCount } = result;
@@ -100,7 +101,7 @@ export function accept(context: Context, paths: string[]): Outcome {
 }
 
 export function restore(context: Context, [path]: [string]): Outcome {
-  const workspace = loadWorkspace(context.cwd);
+  const workspace = loadProject(context);
   const restored = restoreRoots(
     workspace.root,
     toRootPath(context, workspace, path),
@@ -119,7 +120,7 @@ export function restore(context: Context, [path]: [string]): Outcome {
 }
 
 export function record(context: Context, _args: [], flags: { team: string }): Outcome {
-  const workspace = loadWorkspace(context.cwd);
+  const workspace = loadProject(context);
   const { log, hashes, accepted, remaining } = recordTeam(
     resolve(workspace.root, toRootPath(context, workspace, flags.team)),
   );

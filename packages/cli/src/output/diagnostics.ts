@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { decodeText } from "@ws/appdata";
-import { escapeText, groupBy } from "@ws/repo";
+import { escapeText, groupBy, hideSecretsInText, toLf } from "@ws/repo";
 import type { Context, Diagnostic } from "../command.js";
 import { paintDiff, plural } from "./terminal.js";
 
@@ -17,7 +17,8 @@ function sourceLine(root: string, { file, line, column = 1 }: Diagnostic): strin
   try {
     const stats = statSync(resolve(root, file));
     if (!stats.isFile() || stats.size > EXCERPT_FILE_BYTES) return undefined;
-    const text = decodeText(readFileSync(resolve(root, file)))?.text.split(/\r?\n/)[line - 1] ?? "";
+    const source = decodeText(readFileSync(resolve(root, file)))?.text ?? "";
+    const text = hideSecretsInText(toLf(source)).split("\n")[line - 1] ?? "";
     const start = column > EXCERPT_WIDTH - 20 ? column - 20 : 0;
     const excerpt = escapeText(text.slice(start, start + EXCERPT_WIDTH));
     return `${start > 0 ? "..." : ""}${excerpt}${text.length > start + EXCERPT_WIDTH ? "..." : ""}`;

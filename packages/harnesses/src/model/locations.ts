@@ -1,4 +1,4 @@
-import { escapeRegExp, type Fields } from "@ws/repo";
+import { escapeRegExp, folderOf, type Fields } from "@ws/repo";
 import { KINDS } from "../canon/kinds.js";
 import { keyedSpec } from "./define.js";
 import type { KeyedSpec, Target } from "./target.js";
@@ -26,6 +26,11 @@ function anyOf(patterns: readonly string[]): RegExp {
   return new RegExp(`^(?:${patterns.join("|")})$`, "is");
 }
 
+/** A template for the files beside a skill. At the top of a repository that would be every file, so there is none. */
+function besideSkill(template: string): string[] {
+  return template.includes("/") ? [`${folderOf(template)}/{path}`] : [];
+}
+
 /** Every place where ws may own a whole file, and every file where it may own a part. Nothing else is ever touched. */
 export function ownablePaths(targets: readonly Target[]): {
   file: (path: string) => boolean;
@@ -39,9 +44,7 @@ export function ownablePaths(targets: readonly Target[]): {
       const spec = keyedSpec(target, kind);
       if (!spec) continue;
       const isShared = kind === "mcp" || (kind === "hook" && spec.format !== "plugin");
-      const templates = placesOf(spec).map((path) =>
-        kind === "skill" ? path.replace(/(?<=\{name\}\/).*/, "{path}") : path,
-      );
+      const templates = placesOf(spec).flatMap((path) => (kind === "skill" ? [path, ...besideSkill(path)] : path));
       (isShared ? shared : files).push(...templates.map(templatePattern));
     }
     files.push(...(skill?.commandsAt ?? []).map(templatePattern));

@@ -23,7 +23,7 @@ export const opencode: Harness = {
     ],
     attaching: [/\.opencode\/commands?\/.*/],
     running: [CONFIG_NAME],
-    secret: [CONFIG_NAME],
+    secret: [CONFIG_NAME, /plugins?\/ws-[\w-]+\.js/],
     naming: [{ file: CONFIG_NAME, read: namedByConfig }],
     housekeeping: HOUSEKEEPING,
   },

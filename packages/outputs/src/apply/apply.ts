@@ -82,10 +82,10 @@ export function applyOutputs(commitment: Commitment, now: Date): string | undefi
   const { changes, history } = commitment;
   const manifest = formatManifest(commitment.next);
   const isRecorded = toLf(history.text ?? "") === manifest;
-  if (changes.length === 0 && isRecorded && !history.interrupted) return undefined;
-
   const [disk, state] = [openDisk(commitment.root), openDisk(commitment.stateRoot)];
   prepareStateFolder(state);
+  if (changes.length === 0 && isRecorded && !history.interrupted) return undefined;
+
   const staged = changes.flatMap(({ shared, real, after, mode }) =>
     after && !(shared && disk.exists(real)) ? [{ real, bytes: after, mode }] : [],
   );

@@ -1,6 +1,6 @@
 import { conventionsOf } from "@ws/harnesses";
 import { isSelected, planOutputs, type Differences, type OutputPlan, type Scope, type Wanted } from "@ws/outputs";
-import { CONFIG_FILE, diagnostic, hasErrors, uniqueBy, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, diagnostic, hasErrors, homeRefusal, toDiagnostic, uniqueBy, type Diagnostic } from "@ws/repo";
 import { routeNotes } from "../route/route.js";
 import { listAll, type NoteListing } from "../sources/source.js";
 import { vaultSource } from "../sources/vault.js";
@@ -102,7 +102,8 @@ function bookkeepingOf(
 /** Reads the notes, renders each, and holds the result against the disk. */
 export function planPublish(workspace: Workspace, options: PublishOptions = {}): Plan {
   const { sources = [vaultSource], extraNotes = [], force, onProgress } = options;
-  if (!workspace.configured) return refusedPlan(workspace, [missingConfig()]);
+  if (!workspace.configured)
+    return refusedPlan(workspace, [workspace.isHome ? toDiagnostic(homeRefusal()) : missingConfig()]);
   const { session, diagnostics } = openSession(workspace, options);
   if (!session) return refusedPlan(workspace, diagnostics);
 

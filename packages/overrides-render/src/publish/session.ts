@@ -1,7 +1,7 @@
 import { ownablePaths, type Target } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
 import { readHistory, trustedRecords, type History, type Records } from "@ws/outputs";
-import { attempt, hasErrors, openDisk, type Diagnostic, type Disk } from "@ws/repo";
+import { attempt, hasErrors, homeRefusal, openDisk, toDiagnostic, type Diagnostic, type Disk } from "@ws/repo";
 import type { RenderOptions } from "../render/draft.js";
 import type { Workspace } from "../workspace/load.js";
 import { projectDestination, type Destination } from "./destination.js";
@@ -32,6 +32,7 @@ export interface Opening {
 
 /** Reads the settings and the record of earlier publishes. */
 export function openSession(workspace: Workspace, given: Pick<PublishOptions, "targets" | "destination">): Opening {
+  if (workspace.isHome) return { diagnostics: [toDiagnostic(homeRefusal())] };
   const { destination = projectDestination(workspace) } = given;
   const workspaceDisk = openDisk(workspace.root);
   const diskAt = (root: string): Disk => (root === workspace.root ? workspaceDisk : openDisk(root));

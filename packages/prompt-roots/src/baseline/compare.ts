@@ -1,4 +1,5 @@
-import { lstatOrNothing } from "@ws/repo";
+import { posix } from "node:path";
+import { isInertLitter, lstatOrNothing } from "@ws/repo";
 import { compareHashes, type Finding } from "../findings.js";
 import { NO_CONTENT, sameContent, type Entry } from "../scan/entry.js";
 import { isHousekeeping, shortHash, type Parts } from "../scan/fingerprint.js";
@@ -55,7 +56,10 @@ export function compareEntries(
 /** True for a recorded file that is still there but no longer a root, as when the import of it was taken out. */
 export function isRetired(root: string, scan: Scan, path: string): boolean {
   if (scan.roots.has(path)) return false;
-  return scan.isExcluded(path) || (!isTableRoot(path) && lstatOrNothing(`${root}/${path}`)?.isFile() === true);
+  if (scan.isExcluded(path) || isInertLitter(posix.basename(path))) return true;
+  const stats = isTableRoot(path) ? undefined : lstatOrNothing(`${root}/${path}`);
+  // A link that the walk no longer follows, such as an editor's hidden folder in the vault, has a hidden name.
+  return stats !== undefined && (stats.isFile() || (stats.isSymbolicLink() && /\/\.[^/]*$/.test(path)));
 }
 
 export function compareState(root: string, scan: Scan, { entries, settings }: State): Finding[] {

@@ -119,6 +119,10 @@ function recordForTeam(
   return writeCommitted(root, { settings: acceptance.settings ?? kept?.settings ?? next.settings, entries }, committed);
 }
 
+function toSealed(bytes: Buffer, secrecy: Secrecy, salt: string): Sealed {
+  return { secrecy, bytes: secrecy === "none" ? bytes : Buffer.from(maskSecrets(bytes, secrecy, salt)) };
+}
+
 function storeContents({ folder, scan }: ReviewState, acceptance: Acceptance, { state, past, salt }: Seal): void {
   const store = openStore(folder);
   const added = new Map<string, Sealed>();
@@ -131,7 +135,13 @@ function storeContents({ folder, scan }: ReviewState, acceptance: Acceptance, { 
     // Asked for every path with this content: one secret name is enough.
     const secrecy = secrecyIn(scan, path, bytes);
     if (secrecy !== "none") masked.add(hash);
-    added.set(hash, { secrecy, bytes: secrecy === "none" ? bytes : Buffer.from(maskSecrets(bytes, secrecy, salt)) });
+    added.set(hash, toSealed(bytes, secrecy, salt));
+  }
+  // A file that has only later become known to hold secrets must not stay in clear.
+  for (const [path, entry] of [...state.entries, ...past.flatMap(({ changes }) => changes)]) {
+    const bytes =
+      entry && mayHoldSecrets(path) && store.isInClear(entry.hash) ? store.get(entry.hash)?.bytes : undefined;
+    if (entry && bytes) added.set(entry.hash, toSealed(bytes, secrecyIn(scan, path, bytes), salt));
   }
   if (added.size > 0) store.save(added, live);
 }

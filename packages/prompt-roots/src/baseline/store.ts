@@ -26,8 +26,10 @@ type Slot = [offset: number, length: number, secrecy: Secrecy];
 export interface Store {
   has(hash: string): boolean;
   get(hash: string): Sealed | undefined;
-  /** Adds contents, and drops those that `live` lacks once they fill half of the pack. */
-  save(added: Iterable<[string, Sealed]>, live: ReadonlySet<string>): void;
+  /** Whether it holds these very bytes, with nothing hidden. */
+  isInClear(hash: string): boolean;
+  /** Adds contents, and drops those that `live` lacks once they fill half of the pack. Replaced content goes at once. */
+  save(added: ReadonlyMap<string, Sealed>, live: ReadonlySet<string>): void;
 }
 
 const PACK_NAME = /^content-[0-9a-f]+\.pack$/;
@@ -50,18 +52,19 @@ export function openStore(folder: string): Store {
     }
   }
 
-  function* keptAnd(added: Iterable<[string, Sealed]>, live: ReadonlySet<string>): Iterable<[string, Sealed]> {
+  function* keptAnd(added: ReadonlyMap<string, Sealed>, live: ReadonlySet<string>): Iterable<[string, Sealed]> {
     for (const hash of slots.keys()) {
-      const sealed = live.has(hash) ? get(hash) : undefined;
+      const sealed = live.has(hash) && !added.has(hash) ? get(hash) : undefined;
       if (sealed) yield [hash, sealed];
     }
     yield* added;
   }
 
-  function save(added: Iterable<[string, Sealed]>, live: ReadonlySet<string>): void {
+  function save(added: ReadonlyMap<string, Sealed>, live: ReadonlySet<string>): void {
     const size = { live: 0, dead: 0 };
     for (const [hash, [, length]] of slots) size[live.has(hash) ? "live" : "dead"] += length;
-    const startAnew = pack === undefined || size.dead > size.live + SLACK_BYTES;
+    const replaces = [...added.keys()].some((hash) => slots.has(hash));
+    const startAnew = pack === undefined || replaces || size.dead > size.live + SLACK_BYTES;
     const name = startAnew ? `content-${randomBytes(6).toString("hex")}.pack` : pack;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // The pack is on disk before the index names it, so a killed run leaves only bytes that nothing points to.
@@ -76,7 +79,7 @@ export function openStore(folder: string): Store {
       if (PACK_NAME.test(old) && old !== name) rmSync(join(folder, old), { force: true });
   }
 
-  return { has: (hash) => slots.has(hash), get, save };
+  return { has: (hash) => slots.has(hash), get, isInClear: (hash) => slots.get(hash)?.[2] === "none", save };
 }
 
 /** A damaged store counts as empty: it only serves `diff` and `restore`, and the hashes in the seal still hold. */

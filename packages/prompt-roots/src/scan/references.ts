@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { attachesFiles, importsFiles, linksFiles, resolveFrom, type Reference } from "@ws/harnesses";
-import { SCRIPT_NAME, decodeLeniently, isUtf16 } from "@ws/repo";
+import { attachesFiles, importsFiles, linksFiles, readKind, resolveFrom, type Reference } from "@ws/harnesses";
+import { SCRIPT_NAME, decodeLeniently, frontmatterOf, isUtf16 } from "@ws/repo";
 
 const RULE_TEXT = /(?:^|\/)\.ws\/rules\/.*\.mdc?$/is;
 
@@ -26,12 +26,14 @@ export function textReferences(path: string, bytes: Buffer, isImported: boolean)
   return references;
 }
 
-/** What a note will pull in once it is published, so that the first publish already records it. */
+/** What a note will pull in once it is published, so that the first publish already records it. `path` is from the vault. */
 export function noteReferences(path: string, bytes: Buffer): Reference[] {
-  if (!/(?:^|\/)(?:rules|hooks|mcp)\/.*\.md$/.test(path)) return [];
-  if (/(?:^|\/)rules\//.test(path)) return importsOf(bytes).map((target) => fileAt(".", target));
-  const frontmatter = /^\s*---[^]*?\n---/.exec(decodeLeniently(bytes))?.[0] ?? "";
-  return scriptsIn(frontmatter, ".");
+  if (!/\.md$/i.test(path)) return [];
+  const frontmatter = frontmatterOf(bytes) ?? "";
+  const declared = /^["']?\w+-kind["']? *: *["']?(\w+)/im.exec(frontmatter)?.[1];
+  const kind = declared === undefined ? path.split("/").slice(0, -1).map(readKind).find(Boolean) : readKind(declared);
+  if (kind === "rule") return importsOf(bytes).map((target) => fileAt(".", target));
+  return kind === "hook" || kind === "mcp" ? scriptsIn(frontmatter, ".") : [];
 }
 
 function fileAt(folder: string, target: string): Reference {

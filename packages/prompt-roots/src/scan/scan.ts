@@ -101,7 +101,7 @@ export function scanRoots(root: string, options: ScanOptions): Scan {
       scan.contents.set(entry.hash, isBorrowed ? Buffer.from(bytes) : bytes);
     for (const hidden of findHiddenBytes(path, bytes)) scan.hiddenText.push({ path, ...hidden });
     queue(path, textReferences(path, bytes, false));
-    queue(path, isNote ? noteReferences(path, bytes) : configReferences(path, bytes));
+    queue(path, isNote ? noteReferences(path.slice(options.vault.length), bytes) : configReferences(path, bytes));
     return scanned;
   }
 

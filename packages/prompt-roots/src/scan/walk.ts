@@ -90,7 +90,8 @@ export function createWalker(root: string, vault: string, isExcluded: (path: str
     const isRoot = place.inTree || note || path === CONFIG_FILE || isTableRoot(path);
     if (isRoot && (isInertLitter(name) || isBuildLog(path))) return;
     if (kind.isSymbolicLink()) {
-      const leadsToRoots = isHarnessFolder(path) || isInside(vault, path) || isInside(path, vault);
+      const mayLeadToNotes = isInside(path, vault) && (place.inVaultSkill || !path.includes("/.", vault.length));
+      const leadsToRoots = isHarnessFolder(path) || isInside(vault, path) || mayLeadToNotes;
       if ((isRoot || leadsToRoots) && !isSkipped(path, name, place)) follow(path, place, isRoot, note);
     } else if (isRoot && !isExcluded(path)) {
       found.push({

@@ -1,4 +1,4 @@
-const EDITOR_LITTER = /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\..*\.sw[op]|.*~)$/;
+const EDITOR_LITTER = /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\..*\.sw[op]|.*~|#.*#)$/;
 
 /** Left by editors and file managers under a name that no harness loads. */
 export function isInertLitter(name: string): boolean {

@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { RenderError } from "../findings/errors.js";
 import { realPathOrNothing, statOrNothing } from "./probe.js";
 
 export const CONFIG_FILE = "ws.yaml";
@@ -18,4 +19,19 @@ export function findRoot(start: string, markers: readonly string[], home?: strin
     if (markers.some((marker) => statOrNothing(join(folder, marker)))) return folder;
     if (isHome || folder === dirname(folder)) return undefined;
   }
+}
+
+/** Whether `folder` is the home folder, and nobody has made it a workspace. */
+export function isPlainHome(folder: string, home: string = homeFolder()): boolean {
+  const real = realPathOrNothing(folder);
+  return (
+    real !== undefined &&
+    real === realPathOrNothing(home) &&
+    ![CONFIG_FILE, ".ws"].some((name) => statOrNothing(join(real, name)))
+  );
+}
+
+export function homeRefusal(): RenderError {
+  const message = `This is your home folder, whose harness files apply to all your projects. Run ws in a project's folder. If this folder really is one, write a ${CONFIG_FILE} here first.`;
+  return new RenderError("home-folder", message);
 }

@@ -7,25 +7,31 @@ import { INSTALLED_FOLDERS, isLitter } from "./litter.js";
 import { childPath } from "./paths.js";
 import { listFolder } from "./probe.js";
 
-/** Every file below `folder`, sorted. Links are followed while they stay inside the repository. */
+/** The file whose folder, and all below it, is one package. There, hidden files belong to the package too. */
+const PACKAGE_FILE = /^SKILL\.md$/i;
+
+/** Every file below `folder`, sorted, but for litter and an editor's hidden folders. Links are followed inside the repository. */
 export function listFiles(disk: Disk, folder: string): { files: string[]; diagnostics: Diagnostic[] } {
   const files: string[] = [];
   const diagnostics: Diagnostic[] = [];
-  function walk(path: string, above: string[]): void {
+  function walk(path: string, above: string[], inPackage: boolean): void {
     const real = disk.resolve(path);
     if (!disk.hasFolder(real)) return;
     if (above.includes(real)) throw new RenderError("unsafe-path", "This link leads in a circle. Remove it.");
-    for (const entry of readdirSync(`${disk.root}/${real}`, { withFileTypes: true })) {
+    const entries = readdirSync(`${disk.root}/${real}`, { withFileTypes: true });
+    const takesHidden = inPackage || (path !== folder && entries.some(({ name }) => PACKAGE_FILE.test(name)));
+    for (const entry of entries) {
+      if (entry.name.startsWith(".") && !takesHidden && !entry.isFile()) continue;
       if (isLitter(entry.name) || INSTALLED_FOLDERS.includes(entry.name)) continue;
       const child = `${path}/${entry.name}`;
       attempt(diagnostics, child, () => {
         const stats = entry.isSymbolicLink() ? statSync(`${disk.root}/${disk.resolve(child)}`) : entry;
-        if (stats.isDirectory()) walk(child, [...above, real]);
+        if (stats.isDirectory()) walk(child, [...above, real], takesHidden);
         else files.push(child);
       });
     }
   }
-  attempt(diagnostics, folder, () => walk(folder, []));
+  attempt(diagnostics, folder, () => walk(folder, [], false));
   return { files: files.sort(compareText), diagnostics };
 }
 

@@ -17,11 +17,13 @@ function isLiteral(value: string): boolean {
   return !/^(?:(?:bearer|basic|token)\s*|true|false|\d{1,6})?$/i.test(value.replace(REFERENCE, "").trim());
 }
 
-/** `name=value` pairs inside a word: `--api-key=x`, `?token=x`, `Authorization: x`. */
+/** `name=value` pairs inside a word: `--api-key=x`, `--token x`, `?token=x`, `Authorization: x`. */
 function holdsNamedSecret(text: string): boolean {
-  return [...text.matchAll(/(?:^|[?&;\s"'])([\w-]{1,64})(?:=["']?|: )((?:bearer |basic |token )?[^&;\s"']*)/gi)].some(
-    ([, name = "", value = ""]) => SECRET_NAME.test(name) && isLiteral(value),
-  );
+  return [
+    ...text.matchAll(
+      /(?:^|[?&;\s"'])([\w-]{1,64})(?:=["']?|: |(?<=--[\w-]+) (?!-))((?:bearer |basic |token )?[^&;\s"']*)/gi,
+    ),
+  ].some(([, name = "", value = ""]) => SECRET_NAME.test(name) && isLiteral(value));
 }
 
 /** Where `value` holds something that looks like a secret written out, as a dotted path. Never the secret itself. */

@@ -11,6 +11,8 @@ const PERMISSION_LIST = /^(?:allow|ask|deny|allowed)$/;
 /** An option with a value, or a word that announces a secret and is followed by one. */
 const MAY_CARRY_SECRET =
   /(?:^| )-[\w-]+ +\w|(?:^| )-\w{4}|(?:token|key|secret|pass|auth|bearer|login)\w*[ :]+\w|:\/\//i;
+/** A script's `command` property, however a formatter has quoted and wrapped it. */
+export const COMMAND_PROPERTY = /(\bcommand["']?\s*:\s*)((["'`])(?:(?!\3)[^\\]|\\[^])*\3?)/g;
 const JSON_TOKEN = /("(?:[^"\\]|\\[^])*"?)(\s*:)?|\/\/.*|\/\*[^]*?(?:\*\/|$)|[^\s"{}[\],:]+/g;
 
 /**
@@ -33,6 +35,8 @@ export function maskSecrets(bytes: Buffer, secrecy: Secrecy, salt: string): stri
 
   if (secrecy === "none") return text;
   if (secrecy === "all" || text.length > MAX_MASKED_LENGTH) return `${hide(text)}\n`;
+  if (secrecy === "commands")
+    return text.replace(COMMAND_PROPERTY, (_all, key: string, value: string) => key + hideValue("command", value));
   if (secrecy === "frontmatter") return text.replace(FRONTMATTER, (head) => maskLines(head, hideValue));
   if (!/^\s*(?:\{|\/[/*])/.test(text)) return maskLines(text, hideValue);
   let [key, list, end] = ["", "", 0];

@@ -1,12 +1,13 @@
 import { USUAL_HEAD_BYTES, decodeLeniently } from "../files/decode.js";
+import { SCRIPT_NAME } from "../files/paths.js";
 
-/** How much of a file may be stored or shown: all, its keys, its keys and Markdown body, or nothing. */
-export type Secrecy = "none" | "values" | "frontmatter" | "all";
+/** What of a file is hidden before it is stored or shown: nothing, a script's commands, values, or all. */
+export type Secrecy = "none" | "commands" | "frontmatter" | "values" | "all";
 
 const KEY_FILE =
   /(?:^|\/)(?:id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:npmrc|netrc|pypirc)|credentials(?:\.json)?|[^/]*\.(?:pem|key|p12|pfx))$|(?:^|\/)\.git\//i;
 
-const SERVER_KEY =
+export const SERVER_KEY =
   /^[ \t[]*["']?(?:mcp[-_]?servers|extensions|hooks|\w+-(?:env|headers|url|args|command))\b["']? *[:.=\]]/im;
 
 export const FRONTMATTER = /^\s*---[^]*?\n---/;
@@ -14,7 +15,10 @@ export const FRONTMATTER = /^\s*---[^]*?\n---/;
 /** `paths` are all the names under which the file is reached. */
 export function secrecyOf(paths: readonly string[], bytes: Buffer, isSettingsFile: (path: string) => boolean): Secrecy {
   if (paths.some((path) => KEY_FILE.test(path))) return "all";
-  if (paths.some(isSettingsFile)) return "values";
+  const settings = paths.find(isSettingsFile);
+  // A generated script holds its settings as data, among code that a reviewer must be able to read.
+  if (settings !== undefined)
+    return SCRIPT_NAME.test(settings) && /\/plugins?\//.test(settings) ? "commands" : "values";
   // Agents, recipes and notes can declare an MCP server or a hook inline.
   if (paths.some((path) => /\.(?:ya?ml|toml|json)$/i.test(path)))
     return SERVER_KEY.test(decodeLeniently(bytes)) ? "values" : "none";
@@ -23,13 +27,14 @@ export function secrecyOf(paths: readonly string[], bytes: Buffer, isSettingsFil
   return head !== undefined && SERVER_KEY.test(head) ? "frontmatter" : "none";
 }
 
-function frontmatterOf(bytes: Buffer): string | undefined {
+/** With its two `---` lines. */
+export function frontmatterOf(bytes: Buffer): string | undefined {
   const start = decodeLeniently(bytes.subarray(0, USUAL_HEAD_BYTES));
   if (/^[#\w]/.test(start)) return undefined;
   return (FRONTMATTER.exec(start) ?? FRONTMATTER.exec(decodeLeniently(bytes.subarray(0, 256 * 1024))))?.[0];
 }
 
 export function stricter(a: Secrecy, b: Secrecy): Secrecy {
-  const order: Secrecy[] = ["none", "frontmatter", "values", "all"];
+  const order: Secrecy[] = ["none", "commands", "frontmatter", "values", "all"];
   return order.indexOf(a) >= order.indexOf(b) ? a : b;
 }

@@ -4,9 +4,20 @@ import { lstatOrNothing } from "../files/probe.js";
 import { writeInside } from "../files/write.js";
 
 const IGNORE_FILE = ".ws/.gitignore";
-const IGNORED = "backups/\n*.lock*\npending.json\n";
+/** Each is tied to `.ws/` itself by a leading slash, so that it hides no rule in `.ws/rules/`. */
+const IGNORED = ["backups/", "*.lock*", "pending.json"];
+
+/** Ties the patterns of an ignore file that has them loose. Every other line stays. */
+function mendIgnoreFile(disk: Disk): void {
+  // Git reads no ignore file behind a link.
+  if (!lstatOrNothing(join(disk.root, IGNORE_FILE))?.isFile()) return;
+  const text = disk.read(IGNORE_FILE)?.bytes.toString("latin1") ?? "";
+  const mended = text.replace(/^[^\r\n]+/gm, (line) => (IGNORED.includes(line) ? `/${line}` : line));
+  if (mended !== text) writeInside(disk, IGNORE_FILE, Buffer.from(mended, "latin1"), false);
+}
 
 /** Makes `.ws/` and its ignore file. */
 export function prepareStateFolder(disk: Disk): void {
-  if (!lstatOrNothing(join(disk.root, IGNORE_FILE))) writeInside(disk, IGNORE_FILE, IGNORED, false);
+  if (lstatOrNothing(join(disk.root, IGNORE_FILE))) mendIgnoreFile(disk);
+  else writeInside(disk, IGNORE_FILE, IGNORED.map((pattern) => `/${pattern}\n`).join(""), false);
 }

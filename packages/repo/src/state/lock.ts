@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { withFileLock } from "@ws/appdata";
 import { openDisk } from "../files/disk.js";
 import { orNothing } from "../findings/errors.js";
+import { clearLeftovers } from "./leftovers.js";
 
 const LOCK_TIMEOUT_MS = 60_000;
 
@@ -12,8 +13,14 @@ export function withWorkspaceLock<T>(root: string, work: () => T): T {
   // Throws if a link would take the lock out of the repository.
   disk.resolve(".ws/workspace.lock");
   const existed = disk.exists(".ws");
+  // A holder that was killed leaves the lock's folder behind.
+  const mayFollowKill = disk.exists(".ws/workspace.lock");
+  const tidyAndWork = (): T => {
+    clearLeftovers(disk.root, mayFollowKill);
+    return work();
+  };
   try {
-    return withFileLock(join(disk.root, ".ws/workspace"), work, { timeoutMs: LOCK_TIMEOUT_MS });
+    return withFileLock(join(disk.root, ".ws/workspace"), tidyAndWork, { timeoutMs: LOCK_TIMEOUT_MS });
   } finally {
     // A run that wrote nothing leaves no empty folder either. One that holds something stays.
     if (!existed) orNothing(() => rmdirSync(join(disk.root, ".ws")));

@@ -1,7 +1,7 @@
 import type { DocumentSpec } from "@ws/harnesses";
 import type { Fields } from "@ws/repo";
 import { placeOfField } from "../../note/locate.js";
-import { mayWiden, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
+import { decline, mayWiden, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
 import type { Rendered } from "../../render/rendering.js";
 import { declineFile, renderDocument, type DocumentShape } from "../documents/render.js";
 
@@ -16,6 +16,7 @@ export function renderSkill(draft: Draft, override: Fields, hasAssets: boolean):
   const { note, target } = draft;
   const { skill: spec, command } = target.kinds;
   if (!spec) return declineFile(draft);
+  if (hasAssets && !spec.path.includes("/")) decline(draft, "this harness has no folder for the files beside a skill");
   if (!note.fields.manual) return renderDocument(draft, override, { spec });
   // A command is manual by nature, but cannot carry files or a skill's overrides.
   const fitsCommand = typeof command === "object" && !hasAssets && !Object.hasOwn(note.overrides, target.id);
