@@ -8,6 +8,7 @@ export default defineConfig({
     root: fileURLToPath(new URL(".", import.meta.url)),
     include: ["*.spec.ts"],
     maxWorkers: 2,
+    maxConcurrency: 2,
     reporters: ["verbose"],
     // A session has its own, shorter limit, whose error shows what the harness printed.
     testTimeout: 600_000,

@@ -6,7 +6,9 @@ import type { Harness } from "./types.js";
 
 /** A project's agent stays invisible until a person approves its content. */
 function approveAgents(project: string): Record<string, string> {
-  const texts = Object.values(readFiles(join(project, ".gemini/agents")));
+  const texts = Object.entries(readFiles(join(project, ".gemini/agents"))).flatMap(([path, text]) =>
+    path.includes("/") ? [] : text,
+  );
   return Object.fromEntries(
     texts.map((text) => [/^name: \W?([\w-]+)/m.exec(text)?.[1], createHash("sha256").update(text).digest("hex")]),
   );
@@ -16,7 +18,7 @@ export const geminiCli: Harness = {
   target: targetOf("gemini-cli"),
   npmPackage: "@google/gemini-cli",
   program: ".bin/gemini",
-  prepare({ project, home, url }) {
+  prepare({ start, home, url }) {
     const settings = {
       security: { auth: { selectedType: "gemini-api-key" } },
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
@@ -25,7 +27,7 @@ export const geminiCli: Harness = {
     };
     writeFiles(home, {
       ".gemini/settings.json": JSON.stringify(settings),
-      ".gemini/acknowledgments/agents.json": JSON.stringify({ [project]: approveAgents(project) }),
+      ".gemini/acknowledgments/agents.json": JSON.stringify({ [start]: approveAgents(start) }),
     });
     return {
       GEMINI_API_KEY: "dummy",

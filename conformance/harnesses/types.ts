@@ -35,7 +35,7 @@ export interface Harness {
   /** The program, below `node_modules`. */
   program: string;
   /** Points the harness at the mock, and approves the project as a person would. Gives its variables. */
-  prepare(site: Site): Record<string, string>;
+  prepare(site: Site & { start: string }): Record<string, string>;
   /** Stores a person's approval of the start hooks now in the project and the home folder. Absent: none is needed. */
   approveStartHooks?(site: Omit<Site, "url">): void;
   /** Arguments for one prompt without a terminal, with tools allowed. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Diagnostic } from "@ws/overrides-render";
 import type { Harness, Site } from "../harnesses/types.js";
-import { readFiles, writeFiles, type Files } from "./files.js";
+import { readFiles, writeFiles, writeLinks, type Files } from "./files.js";
 import { runInTerminal, runToEnd, until, type Typing } from "./launch.js";
 import { startMock, type ModelRequest } from "./mock.js";
 import type { Call } from "./protocols.js";
@@ -24,6 +24,12 @@ export interface Scenario {
   label: string;
   /** The project before `ws publish`. */
   files(site: Site): Files;
+  /** Symbolic links in it, with what each points to. */
+  links?: Files;
+  /** The harness gets the project as it is. */
+  skipsPublish?: boolean;
+  /** The folder that the harness starts in. Default: the project's top. */
+  startIn?: string;
   beforePublish?(workspace: Workspace): void;
   afterPublish?(workspace: Workspace): void;
   /** Runs once the harness's own settings are in the home folder. */
@@ -78,11 +84,14 @@ export async function runSession(harness: Harness, scenario: Scenario): Promise<
   const site = { project, home, url };
   try {
     writeFiles(project, { "out/.keep": "", ...scenario.files(site) });
+    writeLinks(project, scenario.links ?? {});
     scenario.beforePublish?.(workspace);
-    const diagnostics = workspace.ws("publish");
+    const diagnostics = scenario.skipsPublish ? [] : workspace.ws("publish");
     scenario.afterPublish?.(workspace);
     steps.push(...(scenario.steps?.(site) ?? []));
-    const ready = { ...workspace, env: { ...workspace.env, ...harness.prepare(site), PROBE_VALUE: SECRET } };
+    const start = join(project, scenario.startIn ?? ".");
+    const env = { ...workspace.env, ...harness.prepare({ ...site, start }), PROBE_VALUE: SECRET };
+    const ready = { ...workspace, env, project: start };
     scenario.beforeStart?.(workspace);
     const { terminal } = scenario;
     const output = terminal

@@ -4,5 +4,6 @@ export default library({
   index: "src/index.ts",
   workspace: "src/workspace/index.ts",
   publish: "src/publish/index.ts",
+  loads: "src/loads/index.ts",
   import: "src/import/index.ts",
 });

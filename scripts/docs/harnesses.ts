@@ -77,7 +77,7 @@ export function harnessesPage(): string {
       table(["Kind", "Output", "Evidence"], cellRows(target)),
     ]),
     "## Where a rule goes",
-    "ws works this out from who reads what: each harness gets a rule once, and as few others as possible get it at all. A reader that `ap-targets` leaves out is named in a `cross-read` warning. Claude Code and Gemini CLI get `AGENTS.md` through an import line in `.claude/CLAUDE.md` and `GEMINI.md`, unless a link or your own import already does that. A pointer is one line that names the globs and `.ws/rules/{path}.md`, so scoped text is not loaded everywhere.",
+    "ws works this out from [what each harness loads](loads.md), so the files that you already have can change it. The table shows a project with none. Gemini CLI gets `AGENTS.md` through an import line in `GEMINI.md`, unless a link or your own import already does that. A pointer is one line that names the globs and `.ws/rules/{path}.md`, so scoped text is not loaded everywhere.",
     table(
       ["Workspace's targets", "Rule is for", "Without `ap-paths`", "With `ap-paths`"],
       [

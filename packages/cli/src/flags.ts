@@ -37,6 +37,13 @@ const DRY_RUN: Flag = { flags: "--dry-run", help: "show what would change, and w
 /** The commands of ws. Each loads its code only when it runs. */
 export const COMMANDS: CommandSpec[] = [
   {
+    name: "loads",
+    args: "[target]",
+    help: "show what each harness loads, misses or gets twice; writes nothing",
+    flags: [{ flags: "--at <dir>", help: "the folder that the harness starts in (default: the current one)" }],
+    load: async () => (await import("./commands/loads.js")).loads,
+  },
+  {
     name: "init",
     args: "[dir]",
     help: "start a workspace, from defaults or from a template",

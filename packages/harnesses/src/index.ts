@@ -2,7 +2,11 @@ export type { FieldName, NoteFields } from "./canon/fields.js";
 export { KINDS, KIND_FOLDERS, readKind, type Kind } from "./canon/kinds.js";
 export { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, TOOL_EVENTS } from "./canon/tools.js";
 export { findClaudeSettingsFault } from "./claude/settings-faults.js";
-export { defineTarget, keySpec, keyedSpec, type TargetDefinition } from "./model/define.js";
+export { faultInKeys, readingOf, shelvesOf, type DocumentKind } from "./loads/documents.js";
+export { instructionsLoaded, packageMarkers, whatLoads } from "./loads/model.js";
+export type { Load, Loaded, Miss, ParsedFile, Search, View } from "./loads/types.js";
+export { foldersDownTo, joinLoaded } from "./loads/view.js";
+export { accepts, canonicalEvent, defineTarget, keySpec, keyedSpec, type TargetDefinition } from "./model/define.js";
 export type { FragileFile, Harness, HookProtocol, InstalledHook, RootFacts } from "./model/harness.js";
 export {
   RULE_TEXT_PATH,
@@ -13,6 +17,7 @@ export {
   templateFolder,
   templatePattern,
 } from "./model/locations.js";
+export { fillPluginTable, readPluginTable } from "./model/plugin-table.js";
 export { resolveFrom, stringsIn, type Reference } from "./model/references.js";
 export { ARGUMENTS_IN_WORDS } from "./model/shorthand.js";
 export type {

@@ -13,7 +13,15 @@ export { parseToml, scanToml } from "./editors/toml-read.js";
 export { emitToml, emitTomlKey } from "./editors/toml-write.js";
 export { planOutputs, type OutputPlan } from "./plan.js";
 export { readHistory, type History } from "./record/history.js";
-export { emptyManifest, formatManifest, type Manifest, type Origin, type PartRecord } from "./record/manifest.js";
+export {
+  emptyManifest,
+  formatManifest,
+  type FileRecord,
+  type Manifest,
+  type Origin,
+  type PartRecord,
+} from "./record/manifest.js";
 export { hashComments, recordKey, recordPart } from "./record/parts.js";
 export { trustedRecords, type Records } from "./record/records.js";
-export { textFile, type PartOutput, type Wanted } from "./wanted.js";
+export { withChanges, withOutputs, withoutOutputs } from "./trees.js";
+export { textFile, type FileOutput, type PartOutput, type Wanted } from "./wanted.js";

@@ -1,5 +1,5 @@
 export { parseJsonc, parseObject, withoutComments } from "./data/json.js";
-export { importsIn, withoutCodeBlocks } from "./data/markdown.js";
+export { hasOwnText, importsIn, withoutCodeBlocks, withoutHtmlComments } from "./data/markdown.js";
 export { didYouMean, editDistance, nearest, show } from "./data/suggest.js";
 export {
   escapeChar,
@@ -27,9 +27,11 @@ export {
   mapValues,
   merge,
   nest,
+  once,
   own,
   pick,
   readFlag,
+  remembered,
   sameData,
   saysAll,
   stableJson,
@@ -51,7 +53,7 @@ export { openDisk, readText, type Disk, type DiskFile } from "./files/disk.js";
 export { foldPath, isAbsoluteAnywhere, pathProblem, resolveInside, type ReadLink } from "./files/foreign-paths.js";
 export { hashContent, hashData, isSha256, sha256 } from "./files/hash.js";
 export { hasCrlf, withLineEndings } from "./files/line-ends.js";
-export { DEPENDENCY_FOLDERS, INSTALLED_FOLDERS, isInertLitter, isLitter } from "./files/litter.js";
+export { DEPENDENCY_FOLDERS, INSTALLED_FOLDERS, findSampleFolder, isInertLitter, isLitter } from "./files/litter.js";
 export {
   SCRIPT_NAME,
   childPath,
@@ -61,12 +63,14 @@ export {
   isInside,
   isPlainPath,
   isSafePath,
+  nameOf,
   relativePath,
 } from "./files/paths.js";
 export { listFolder, lstatOrNothing, peekText, readStart, realPathOrNothing, statOrNothing } from "./files/probe.js";
 export { MAX_CONTENT_BYTES, createReader, readContent, readDataFile, type FileContent } from "./files/read.js";
 export { CONFIG_FILE, findRoot, homeFolder, homeRefusal, isPlainHome } from "./files/root.js";
-export { listFiles, walkFolders } from "./files/walk.js";
+export { emptyTree, filesInTree, openTree, type Planned, type Tree } from "./files/tree.js";
+export { listFiles, walkFolders, walkProject } from "./files/walk.js";
 export { pruneFolders, writeInside } from "./files/write.js";
 export {
   diagnostic,
@@ -100,8 +104,8 @@ export {
 } from "./git.js";
 export { findSecret, hideSecrets } from "./secrets/find.js";
 export { maskSecrets } from "./secrets/mask.js";
-export { frontmatterOf, secrecyOf, stricter, type Secrecy } from "./secrets/secrecy.js";
-export { hideSecretsInText } from "./secrets/text.js";
+export { FRONTMATTER, frontmatterOf, secrecyOf, stricter, type Secrecy } from "./secrets/secrecy.js";
+export { hideSecretsInLine, hideSecretsInText } from "./secrets/text.js";
 export { redactUrls, withoutCredentials } from "./secrets/urls.js";
 export { BACKUPS, inertName, startBackup, type Backup } from "./state/backups.js";
 export { prepareStateFolder } from "./state/ignore-file.js";

@@ -20,6 +20,11 @@ export default async function use(load) {
   assert.match(readFileSync("opencode.json", "utf8"), /docs-server/);
   assert.deepEqual(findDueOutputs(workspace.root, workspace.config), []);
 
+  const { findLoads } = await load("@ws/overrides-render/loads");
+  assert(
+    findLoads(workspace.root, { only: ["codex"] }).loads.some(({ kind, name }) => kind === "mcp" && name === "docs"),
+  );
+
   const note = readFileSync("vault/agents/reviewer.md", "utf8");
   assert.equal(renderFrontmatter(note, "claude", { kind: "agent" }).fields.model, "opus");
   writeFileSync("vault/agents/reviewer.md", `${note}Twice.\n`);

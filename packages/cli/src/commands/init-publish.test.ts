@@ -63,7 +63,7 @@ test("publish and the status hook act the same with and without the sentinel, an
 
 test("a template that ships published outputs stays publishable through an update", () => {
   const template = scratch({
-    "ws.yaml": CONFIG,
+    "ws.yaml": CONFIG.replace("claude", "claude, codex"),
     "vault/commands/a.md": note("one\n\ntwo"),
     "vault/commands/gone.md": note("gone"),
     "vault/rules/team.md": note("Team rule."),

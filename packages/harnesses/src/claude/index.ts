@@ -2,6 +2,7 @@ import type { Fields } from "@ws/repo";
 import type { Harness } from "../model/harness.js";
 import { marketplace, pluginManifest } from "../model/plugins.js";
 import { claudeFormats } from "./formats.js";
+import { CLAUDE_LOADING } from "./loading.js";
 import { findClaudeSettingsFault } from "./settings-faults.js";
 import { STARTER } from "./starter.js";
 
@@ -51,6 +52,7 @@ export const claude: Harness = {
     secret: [/(?:launch|scheduled_tasks|\.lsp)\.jsonc?/],
     naming: [pluginManifest(/\.claude-plugin\/plugin\.json/), marketplace(/\.claude-plugin\/marketplace\.json/)],
   },
+  loading: CLAUDE_LOADING,
   statusHook: {
     protocol: {
       output: "nested",

@@ -9,21 +9,23 @@ const CLAUDE_SETTINGS = `${JSON.stringify(
   2,
 )}\n`;
 
-/** Claude Code loads a file once however often it is imported, and keeps HTML comments from the model. */
-function localStub(imports: readonly string[]): string {
-  const intro = "<!-- Your own instructions for Claude Code in this repository. Git ignores this file. -->\n";
-  if (imports.length === 0) return intro;
-  const why = "<!-- Keep the import: once this file exists, Claude Code no longer looks for AGENTS.md by itself. -->";
-  return `${intro}\n${why}\n\n${imports.map((path) => `@${path}\n`).join("")}`;
-}
+/** Claude Code takes a file with nothing but comments for absent, so the stub changes nothing until it is written in. */
+const INTRO = "<!-- Your own instructions for Claude Code in this repository. Git ignores this file. -->\n";
+const ABOUT_SHARED = `
+<!-- Once you write here, Claude Code no longer looks for AGENTS.md by itself. If "ws loads claude" then shows that it
+misses that file, move this line out of the comment:
+@AGENTS.md
+-->
+`;
 
 export const STARTER: Starter = {
   teamFiles: { ".claude/settings.json": CLAUDE_SETTINGS },
   personalFile({ has, findNested }) {
-    if (has("CLAUDE.md") || has(".claude/CLAUDE.md")) return { path: STUB, text: localStub([]) };
+    if (has("CLAUDE.md") || has(".claude/CLAUDE.md")) return { path: STUB, text: INTRO };
     // An import cannot stand in for an AGENTS.md in a subfolder, which is loaded only when work goes there.
     const nested = has(STUB) ? undefined : findNested("AGENTS.md");
-    if (nested) return { path: STUB, skipped: "it would stop Claude Code from reading this file", because: nested };
-    return { path: STUB, text: localStub(["AGENTS.md", ...[".claude/AGENTS.md"].filter(has)]) };
+    if (nested)
+      return { path: STUB, skipped: "any text in it would stop Claude Code from reading this file", because: nested };
+    return { path: STUB, text: INTRO + ABOUT_SHARED };
   },
 };

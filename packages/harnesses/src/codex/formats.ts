@@ -116,7 +116,12 @@ export function codexFormats(schemas: Schemas): Target["kinds"] {
       otherMatchers: "regex",
       projectDir: "$(git rev-parse --show-toplevel)",
     },
-    rule: { reads: ["AGENTS.override.md", "AGENTS.md"], firstFileOnly: true, budgetBytes: 32_768 },
+    rule: {
+      reads: ["AGENTS.override.md", "AGENTS.md"],
+      personalFiles: ["AGENTS.override.md"],
+      firstFileOnly: true,
+      budgetBytes: 32_768,
+    },
     mcp: {
       path: ".codex/config.toml",
       format: "toml",

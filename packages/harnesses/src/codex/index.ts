@@ -3,6 +3,7 @@ import { marketplace, pluginManifest } from "../model/plugins.js";
 import { fileNames, keyIn, namedPaths, valuesOf } from "../model/references.js";
 import { codexFormats } from "./formats.js";
 import { findCodexHooksFault, isApproved } from "./hooks-file.js";
+import { CODEX_LOADING } from "./loading.js";
 
 export const codex: Harness = {
   id: "codex",
@@ -41,6 +42,7 @@ export const codex: Harness = {
       marketplace(/\.agents\/plugins\/marketplace\.json/),
     ],
   },
+  loading: CODEX_LOADING,
   statusHook: {
     protocol: {
       output: "nested",

@@ -2,6 +2,7 @@ import { isMap, type Fields } from "@ws/repo";
 import type { Harness } from "../model/harness.js";
 import { namedPaths, type Reference } from "../model/references.js";
 import { copilotFormats, copilotTools } from "./formats.js";
+import { COPILOT_LOADING } from "./loading.js";
 
 function namedByEditorSettings(config: Fields, _folder: string, project: string): Reference[] {
   return Object.entries(config).flatMap(([key, value]) => {
@@ -48,6 +49,7 @@ export const copilot: Harness = {
     secret: [/\.github\/hooks\/[^/]+\.json/],
     naming: [{ file: /\.vscode\/settings\.json/, read: namedByEditorSettings }],
   },
+  loading: COPILOT_LOADING,
   statusHook: {
     protocol: {
       output: "progress",

@@ -28,6 +28,7 @@ export const cursor: Harness = {
     secret: [/(?:cli|environment)\.jsonc?/],
     naming: [pluginManifest(/\.cursor-plugin\/plugin\.json/)],
   },
+  loading: { skill: { usesName: true, isRace: true }, command: { shows: [] }, agent: { usesName: true } },
   statusHook: {
     protocol: {
       output: "context-only",

@@ -56,6 +56,8 @@ export function geminiCliFormats(schemas: Schemas): Target["kinds"] {
       required: ["name", "description"],
       keys: { name: text, description: text, ...ignoredSpecKeys },
       omitFields: ["license", "compatibility", "metadata", "allowed-tools", "argument-hint"],
+      hideSkill: { paths: [".gemini/settings.json"], at: ["skills", "disabled"], value: "" },
+      hidesSkillsByList: true,
       syntax: { arguments: ARGUMENTS_IN_WORDS },
     },
     command: {

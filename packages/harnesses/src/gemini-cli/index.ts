@@ -1,5 +1,6 @@
 import type { Harness } from "../model/harness.js";
 import { geminiCliFormats, geminiCliTools } from "./formats.js";
+import { GEMINI_LOADING } from "./loading.js";
 import { namedByGeminiSettings } from "./settings.js";
 
 export const geminiCli: Harness = {
@@ -25,6 +26,7 @@ export const geminiCli: Harness = {
     attaching: [/\.gemini\/commands?\/.*/],
     naming: [{ file: /\.gemini\/settings\.json/, read: namedByGeminiSettings }],
   },
+  loading: GEMINI_LOADING,
   statusHook: {
     protocol: {
       output: "nested",

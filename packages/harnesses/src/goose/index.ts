@@ -24,6 +24,11 @@ export const goose: Harness = {
     naming: [{ file: /recipes\/[^/]+\.(?:yaml|json)/, read: namedByRecipe }],
     byContent: { mayBe: mayBeRecipe, is: isRecipe },
   },
+  loading: {
+    skill: { order: ["portable", "goose", "claude"], usesName: true },
+    command: { shows: [] },
+    agent: { usesName: true },
+  },
   statusHook: {
     protocol: {
       output: "none",

@@ -1,6 +1,6 @@
 import { own } from "@ws/repo";
 import { KINDS, type Kind } from "../canon/kinds.js";
-import type { KeySpec, KeyedSpec, Target } from "./target.js";
+import type { HookSpec, KeySpec, KeyedSpec, Target } from "./target.js";
 
 export type TargetDefinition = Pick<Target, "id" | "kinds"> & Partial<Target>;
 
@@ -35,4 +35,17 @@ export function keyedSpec(target: Target, kind: Kind): KeyedSpec | undefined {
 export function keySpec(spec: KeyedSpec, key: string): KeySpec | undefined {
   const entry = own(spec.keys, key);
   return entry && "_zod" in entry ? { schema: entry } : entry;
+}
+
+/** Whether the harness knows this key, and takes this value for it. */
+export function accepts(spec: KeyedSpec, key: string, value: unknown): boolean {
+  // Through the Standard Schema interface, so that zod need not be imported.
+  const result = keySpec(spec, key)?.schema["~standard"].validate(value);
+  return result !== undefined && !(result instanceof Promise) && result.issues === undefined;
+}
+
+/** Claude Code's name for one of a harness's events. An event that only this harness has keeps its own. */
+export function canonicalEvent(spec: HookSpec, native: string): string | undefined {
+  const other = own(spec.otherEvents, native);
+  return Object.keys(spec.events).find((event) => spec.events[event] === native) ?? (other === null ? native : other);
 }

@@ -1,4 +1,5 @@
 import type { Fields } from "@ws/repo";
+import type { Loading } from "../loads/types.js";
 import type { Schemas } from "../targets/schemas.js";
 import type { Reference } from "./references.js";
 import type { Target } from "./target.js";
@@ -9,6 +10,7 @@ export interface Harness {
   /** Absent when ws only watches its files, and publishes nothing to it. */
   target?: TargetFacts;
   roots: RootFacts;
+  loading?: Loading;
   /** Absent when it has no hook at the start of a session. */
   statusHook?: StatusHookFacts;
   /** The JSON files that it drops whole when they have a fault. */

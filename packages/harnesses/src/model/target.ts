@@ -79,6 +79,8 @@ export interface DocumentSpec extends BaseSpec {
   manual?: Fields;
   /** A setting that hides a skill by name, for manual skills that the harness finds in another target's folder. */
   hideSkill?: { paths: string[]; at: string[]; value: string };
+  /** That setting is a list of names, and its `value` is not used. */
+  hidesSkillsByList?: boolean;
   /** It lists a skill once for every folder that holds it. */
   listsEveryCopy?: boolean;
   /** Where older surfaces of the harness keep commands. Import reads them, and they go back out as skills. */
@@ -160,7 +162,7 @@ export interface McpSpec extends BaseSpec {
 export interface RuleSpec {
   /** Instruction files that the harness always loads. */
   reads: string[];
-  /** Further ones that belong to one person, and that ws neither imports nor publishes to. */
+  /** Instruction files that belong to one person. Where a rule goes never depends on them. */
   personalFiles?: string[];
   /** Of `reads`, it loads only the first that exists. */
   firstFileOnly?: boolean;

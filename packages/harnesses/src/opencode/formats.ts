@@ -5,7 +5,7 @@ import { OPENCODE_PLUGIN } from "./plugin/index.js";
 
 const otherConfigs = ["opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
 
-const configs = ["opencode.json", ...otherConfigs];
+export const OPENCODE_CONFIGS = ["opencode.json", ...otherConfigs];
 
 const shell: Hazard = { pattern: /!`[^`]+`/, effect: "be run as a shell command without asking" };
 
@@ -53,13 +53,13 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
       required: ["name", "description"],
       keys: { name: text, description: text, ...ignoredSpecKeys },
       omitFields: ["license", "compatibility", "metadata", "allowed-tools", "argument-hint"],
-      hideSkill: { paths: configs, at: ["permission", "skill"], value: "deny" },
+      hideSkill: { paths: OPENCODE_CONFIGS, at: ["permission", "skill"], value: "deny" },
       hazards: [shell],
     },
     command: {
       path: ".opencode/commands/{path}.md",
       alsoAt: [".opencode/command/{path}.md"],
-      inSettings: { paths: configs, at: ["command"] },
+      inSettings: { paths: OPENCODE_CONFIGS, at: ["command"] },
       format: "markdown",
       keys: { name: text, description: text, agent: text, model: text, variant: text, subtask: flag },
       omitFields: ["name", "license", "compatibility", "metadata", "allowed-tools", "argument-hint"],
@@ -69,7 +69,7 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
     agent: {
       path: ".opencode/agents/{path}.md",
       alsoAt: [".opencode/agent/{path}.md"],
-      inSettings: { paths: configs, at: ["agent"] },
+      inSettings: { paths: OPENCODE_CONFIGS, at: ["agent"] },
       format: "markdown",
       defaults: { mode: "subagent" },
       keys: {
@@ -97,7 +97,7 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
       toolLimit: { style: "permission", key: "permission", switchesKey: "tools" },
       outerPermissions: {
         builtIn: { read: { "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow" } },
-        paths: configs,
+        paths: OPENCODE_CONFIGS,
       },
     },
     hook: {
@@ -126,7 +126,7 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
     rule: {
       reads: ["AGENTS.md", "CLAUDE.md"],
       firstFileOnly: true,
-      listedIn: { paths: configs, at: ["instructions"] },
+      listedIn: { paths: OPENCODE_CONFIGS, at: ["instructions"] },
     },
     mcp: {
       path: "opencode.json",

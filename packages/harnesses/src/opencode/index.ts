@@ -1,6 +1,7 @@
 import type { Harness } from "../model/harness.js";
 import { CONFIG_NAME, HOUSEKEEPING, namedByConfig } from "./config.js";
 import { opencodeFormats, opencodeTools } from "./formats.js";
+import { OPENCODE_LOADING } from "./loading.js";
 
 export const opencode: Harness = {
   id: "opencode",
@@ -27,6 +28,7 @@ export const opencode: Harness = {
     naming: [{ file: CONFIG_NAME, read: namedByConfig }],
     housekeeping: HOUSEKEEPING,
   },
+  loading: OPENCODE_LOADING,
   statusHook: {
     protocol: {
       output: "nested",

@@ -5,6 +5,7 @@ export {
   canonicalTargets,
   findTarget,
   findTargets,
+  isProgram,
   resolveTarget,
   unknownTarget,
 } from "./registry.js";

@@ -63,3 +63,8 @@ export function resolveTarget(
   if (!target) return { ok: false, diagnostics: [unknownTarget(String(given), {}, targets)] };
   return { ok: true, target, targets, diagnostics: [] };
 }
+
+/** False for a target that is only a folder which harnesses share. */
+export function isProgram({ id }: Target): boolean {
+  return HARNESSES.find((harness) => harness.id === id)?.roots.patterns.length !== 0;
+}

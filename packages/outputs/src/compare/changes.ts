@@ -12,6 +12,8 @@ export interface Drift {
   part?: string;
   note: string;
   targets: string[];
+  /** Nothing of ws's has changed. The files around it have, so that it would now be written elsewhere. */
+  isRerouted?: boolean;
   before: Buffer | string | undefined;
   after: Buffer | string | undefined;
 }

@@ -123,10 +123,14 @@ function triage(
   matches: readonly Match[],
 ): { pending: Match[]; owned: PartOutput[]; records: PartRecord[] } {
   // Imported text goes as soon as its note is published anywhere, or the two would be read side by side.
-  const isActedOn = ({ wanted, record }: Match): boolean =>
-    wanted || record?.type === "text"
-      ? isSelected(scope, (wanted ?? record)?.targets ?? [])
-      : mayRemove(scope, record?.targets ?? []);
+  // The region that replaces it then comes too.
+  const leaving = matches.flatMap(({ record }) =>
+    record?.type === "text" && isSelected(scope, record.targets) ? record.note : [],
+  );
+  const isActedOn = ({ wanted, record }: Match): boolean => {
+    if (wanted) return isSelected(scope, wanted.targets) || leaving.includes(wanted.note);
+    return record?.type === "text" ? leaving.includes(record.note) : mayRemove(scope, record?.targets ?? []);
+  };
   const actedOn = matches.filter(isActedOn);
   const leftAlone = matches.filter((match) => !isActedOn(match));
   const renewed = actedOn.flatMap(({ wanted, state, record }) =>

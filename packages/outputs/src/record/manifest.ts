@@ -2,7 +2,7 @@ import { MANIFEST_FILE, RenderError, compareText, isMap, pick, stableJson, type 
 
 const FORMAT_VERSION = 1;
 /** Raise this when the same note starts to give other output, so that an older ws does not write it back. */
-const RENDERER_VERSION = 1;
+const RENDERER_VERSION = 2;
 
 /** Where an output comes from and whom it is for. Both are only labels here. */
 export interface Origin {

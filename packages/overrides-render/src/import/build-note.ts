@@ -1,5 +1,6 @@
 import { KIND_FOLDERS, type FieldName } from "@ws/harnesses";
 import { attempt, diagnostic, foldCase, splice, unique, type Diagnostic, type Result } from "@ws/repo";
+import { openProject } from "../loads/project.js";
 import { keyOf } from "../note/fields.js";
 import { parseNote } from "../note/parse.js";
 import { findFrontmatter } from "../note/split.js";
@@ -80,6 +81,12 @@ function rewrite(
   return text === base.text ? { ok: true, note: base, diagnostics } : parseNote(text, { ...options, path: base.path });
 }
 
+/** Whether a note is refused does not depend on the files around it, and looking at them for each note would be slow. */
+function blankProject({ targets }: RouteContext): Pick<RouteContext, "project" | "base"> {
+  const project = openProject(undefined, targets);
+  return { project, base: () => project.tree };
+}
+
 function giveUp(
   items: readonly Item[],
   reason = "its body cannot be written as a note and come back the same.",
@@ -118,7 +125,7 @@ export function buildNote(group: Group, context: BuildContext): { built?: BuiltN
   const { note } = written;
   const built = { path: note.path ?? "", note, assets: base.assets, items: members.map(({ item }) => item) };
   // A note that a publish would refuse must not be made: it would block every other note.
-  const refused = firstError(routeNotes([built], context).diagnostics);
+  const refused = firstError(routeNotes([built], { ...context, ...blankProject(context) }).diagnostics);
   if (refused) return { diagnostics: [...conflicts, ...giveUp(items, refused)] };
   const isNews = !existing || changes.length > 0;
   return {

@@ -178,7 +178,12 @@ describe("rules", () => {
     [{ ".claude/rules/r.md": "WORD\n" }],
     [{ ".github/instructions/r.instructions.md": note('applyTo: "**"', "WORD\n") }],
     [{ ".cursor/rules/r.mdc": note(["globs:", "alwaysApply: true"], "WORD\n") }],
-  ])("%j ends up once", (files) => expect(holders(moveIn(files).root, "WORD")).toEqual([["AGENTS.md", 1]]));
+  ])("%j ends up once for each harness", (files) =>
+    expect(holders(moveIn(files).root, "WORD")).toEqual([
+      [".claude/CLAUDE.md", 1],
+      ["AGENTS.md", 1],
+    ]),
+  );
 
   it("keeps a link to AGENTS.md", () => {
     const root = scratch({ "AGENTS.md": "WORD\n" });

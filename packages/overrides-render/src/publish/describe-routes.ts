@@ -1,5 +1,7 @@
 import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
-import { listChannels, routeRule } from "../kinds/rule/channels.js";
+import { chooseRoutes, readersOf } from "../kinds/rule/choose.js";
+import { surveyChannels } from "../kinds/rule/reach.js";
+import { openProject } from "../loads/project.js";
 
 export interface RuleDestination {
   /** A file, or a template with `{path}`. */
@@ -10,23 +12,21 @@ export interface RuleDestination {
   readers: string[];
 }
 
-/** Where a rule for `wanted` goes when `enabled` are the workspace's targets. */
+/** Where a rule for `wanted` goes when `enabled` are the workspace's targets, and it has no instruction files yet. */
 export function ruleDestinations(
   enabled: readonly Target[],
   wanted: readonly Target[],
   scoped: boolean,
 ): RuleDestination[] {
   const ids = (targets: readonly Target[]): string[] => targets.map(({ id }) => id);
-  const { channels, pointed } = routeRule(
-    listChannels(enabled),
-    wanted.filter(({ kinds }) => kinds.rule),
-    scoped,
-  );
-  const destinations = channels.map(({ via, path, readers }): RuleDestination => ({
-    via,
-    path: via === "listed" ? RULE_TEXT_PATH : path,
-    readers: ids(readers),
-  }));
+  const project = openProject(undefined, enabled);
+  const request = { wanted: wanted.filter(({ kinds }) => kinds.rule), isScoped: scoped };
+  const { reaches = [], pointed = [] } =
+    chooseRoutes(surveyChannels(project, project.tree, enabled), [request]).routes[0] ?? {};
+  const destinations = reaches.map((reach): RuleDestination => {
+    const { via, path } = reach.channel;
+    return { via, path: via === "listed" ? RULE_TEXT_PATH : path, readers: ids(readersOf(reach)) };
+  });
   return pointed.length > 0
     ? [...destinations, { via: "pointer", path: SHARED_INSTRUCTIONS, readers: ids(pointed) }]
     : destinations;

@@ -37,8 +37,13 @@ export function needsForce({ state }: Drift): boolean {
   return holdsOthersWork(state);
 }
 
-/** Drift as an error, with a diff where a person's text is at stake. */
+/** Drift as an error, with a diff where a person's text is at stake. An edit to a person's own file fails no check. */
 export function driftError(drift: Drift): Diagnostic {
+  if (drift.isRerouted) {
+    const message =
+      'With the instruction files as they are now, this rule has a better way to some harness. Run "ws publish".';
+    return diagnostic("warning", "rerouted", message, { file: drift.note });
+  }
   const found = diagnostic("error", ...describe(drift), { file: drift.path, target: drift.targets[0] });
   // Shown from ws's version to the person's, so that their own lines are the added ones.
   return needsForce(drift) && drift.part !== IMPORTED_TEXT

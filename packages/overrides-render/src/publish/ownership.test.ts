@@ -285,7 +285,7 @@ describe("the manifest", () => {
 describe("links", () => {
   it.each([".claude", "AGENTS.md", "vault/skills", ".ws"])("refuses %s when it leaves the repository", (link) => {
     const outside = scratch({ "AGENTS.md": "theirs", "s.md": doc() });
-    const root = repo(["claude"], { "vault/agents/x.md": doc(), "vault/rules/r.md": "Rule" });
+    const root = repo(["claude", "codex"], { "vault/agents/x.md": doc(), "vault/rules/r.md": "Rule" });
     symlinkSync(link.endsWith(".md") ? join(outside, link) : outside, join(root, link));
     expect(checked(root)).toContain("unsafe-path");
     if (link === ".ws") expect(() => tryPublish(root)).toThrow(/outside/);
@@ -312,6 +312,7 @@ describe("links", () => {
       "ws.yaml": "targets: [claude, codex]",
       "vault/skills/s.md": note(["description: d", "ap-overrides: { claude: { model: opus } }"]),
     });
-    expect(codes(tryPublish(root))).toEqual(["output-collision"]);
+    expect(codes(published(root))).toEqual([]);
+    expect(read(root, ".codex/skills/s/SKILL.md")).toContain("model: opus");
   });
 });

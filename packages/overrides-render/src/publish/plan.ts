@@ -8,6 +8,8 @@ import type { Workspace } from "../workspace/load.js";
 import { hashSettings } from "../workspace/settings-hash.js";
 import { driftError, needsForce } from "./drift-report.js";
 import { checkPlace, checkVault } from "./guards.js";
+import { changedTest, markRerouted } from "./history-checks.js";
+import { findLosses } from "./losses.js";
 import { selectTargets } from "./selection.js";
 import { openSession, type Session } from "./session.js";
 import { checkSharedFiles } from "./shared-warnings.js";
@@ -124,7 +126,12 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
     routed.diagnostics,
     warnings,
   ].flat();
-  const verdict = judge(earlier, compared, { force, only: selection.only });
+  // A finding that names the file and the harness already has said it.
+  const isNews = ({ file, target }: Diagnostic): boolean =>
+    !earlier.some((said) => said.code === "shadowed-file" && said.file === file && said.target === target);
+  const losses = hasErrors(earlier) ? [] : findLosses(session, compared, changedTest(session, listing)).filter(isNews);
+  const drift = markRerouted(session, listing, compared.drift);
+  const verdict = judge([...earlier, ...losses], { ...compared, drift }, { force, only: selection.only });
   return {
     ...verdict,
     root: workspace.root,

@@ -34,20 +34,21 @@ const crossReaders = ({ diagnostics }) =>
     .map(({ target }) => target);
 
 describe("rules", () => {
-  it("go to a region of AGENTS.md, which Claude and Gemini import", () => {
+  it("go to a region of AGENTS.md, which Gemini imports", () => {
     const root = repo(FIVE, {
       "AGENTS.md": "mine",
       "vault/rules/all.md": "ALL\n",
       "vault/rules/one.md": note("ap-targets: claude", "ONE\n"),
     });
-    expect(codes(published(root))).toEqual([]);
+    // A CLAUDE.md would cost Claude Code the text of AGENTS.md, and Copilot reads its only other place.
+    expect(crossReaders(published(root))).toEqual(["copilot"]);
     expect(read(root, "AGENTS.md")).toBe("mine\n\n<!-- WS:BEGIN rule_all v=1 -->\nALL\n<!-- WS:END rule_all -->\n");
     expect(FIVE.map((target) => [copies(root, target, "ALL"), copies(root, target, "ONE")])).toEqual([
       [1, 1],
       [1, 0],
       [1, 0],
       [1, 0],
-      [1, 0],
+      [1, 1],
     ]);
   });
 
@@ -119,7 +120,6 @@ describe("rules", () => {
   it.each([
     ["instruction-budget", { "vault/rules/r.md": "x".repeat(33_000) }],
     ["shadowed-file", { "AGENTS.override.md": "" }],
-    ["shadowed-file", { "CLAUDE.md": "mine" }],
   ])("warn of %s (%#)", (code, files) => {
     expect(codes(published(repo(FIVE, { "vault/rules/r.md": "WORD", ...files })))).toEqual([code]);
   });

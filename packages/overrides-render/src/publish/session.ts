@@ -1,7 +1,18 @@
 import { ownablePaths, type Target } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
-import { readHistory, trustedRecords, type History, type Records } from "@ws/outputs";
-import { attempt, hasErrors, homeRefusal, openDisk, toDiagnostic, type Diagnostic, type Disk } from "@ws/repo";
+import { readHistory, trustedRecords, withoutOutputs, type History, type Records } from "@ws/outputs";
+import {
+  attempt,
+  hasErrors,
+  homeRefusal,
+  once,
+  openDisk,
+  toDiagnostic,
+  type Diagnostic,
+  type Disk,
+  type Tree,
+} from "@ws/repo";
+import { openProject, type Project } from "../loads/project.js";
 import type { RenderOptions } from "../render/draft.js";
 import type { Workspace } from "../workspace/load.js";
 import { projectDestination, type Destination } from "./destination.js";
@@ -22,6 +33,9 @@ export interface Session {
   options: RenderOptions;
   history: History;
   records: Records;
+  project: Project;
+  /** The project without what ws has written. Worked out on first use. */
+  base: () => Tree;
 }
 
 export interface Opening {
@@ -45,8 +59,12 @@ export function openSession(workspace: Workspace, given: Pick<PublishOptions, "t
   const targets = settings.targets.flatMap(({ id }) => everyTarget.find((target) => target.id === id) ?? []);
   const trusted = trustedRecords(history, ownablePaths(everyTarget));
   const disk = diskAt(destination.root);
+  const project = openProject(disk, everyTarget);
+  const base = once(() => withoutOutputs(project.tree, disk, trusted.records));
   return {
     session: {
+      project,
+      base,
       workspace,
       destination,
       workspaceDisk,

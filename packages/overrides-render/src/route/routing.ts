@@ -1,6 +1,7 @@
 import type { Target } from "@ws/harnesses";
 import { textFile, type Origin, type Records, type Wanted } from "@ws/outputs";
-import type { Diagnostic, Disk } from "@ws/repo";
+import type { Diagnostic, Disk, Tree } from "@ws/repo";
+import type { Project } from "../loads/project.js";
 import type { Note } from "../note/types.js";
 import type { RenderOptions } from "../render/draft.js";
 import type { Rendering } from "../render/rendering.js";
@@ -10,8 +11,13 @@ import type { Asset } from "../sources/source.js";
 export interface RouteContext {
   disk: Disk;
   targets: readonly Target[];
+  /** Enabled or not. */
+  everyTarget: readonly Target[];
   options: RenderOptions;
   records: Records;
+  project: Project;
+  /** The project without what ws has written. */
+  base: () => Tree;
 }
 
 /** What some notes should become. */
@@ -32,11 +38,12 @@ export interface RenderedNote {
   renderings: Rendering[];
 }
 
-export function startRouting({ disk, targets, options, records }: RouteContext): Routing {
+export function startRouting(context: RouteContext): Routing {
+  const { records } = context;
   const vacated = new Set(
     records.parts.filter(({ type, adopted }) => type === "text" || adopted).map(({ file }) => file),
   );
-  return { disk, targets, options, records, vacated, files: [], parts: [], diagnostics: [] };
+  return { ...context, vacated, files: [], parts: [], diagnostics: [] };
 }
 
 export function joinRouted(all: readonly Partial<Routed>[]): Routed {
@@ -56,6 +63,6 @@ export function addFile(routing: Routing, path: string, text: string, from: Orig
 }
 
 /** The first of a harness's possible settings files that exists, else the first of all. */
-export function chooseFile(disk: Disk, paths: readonly string[]): string {
-  return paths.find((path) => disk.exists(path)) ?? paths[0] ?? "";
+export function chooseFile(tree: Tree, paths: readonly string[]): string {
+  return paths.find((path) => tree.kindOf(path) !== undefined || tree.isLink(path)) ?? paths[0] ?? "";
 }

@@ -1,5 +1,6 @@
 import { HARNESSES, SHARED_INSTRUCTIONS, type RootFacts } from "@ws/harnesses";
-import { buildTree, matches, type Accepts, type PatternTree } from "./pattern-tree.js";
+import { once } from "@ws/repo";
+import { buildTree, matches, type Accepts } from "./pattern-tree.js";
 
 /** The reader named for `ws.yaml` and the vault: no harness reads them, but the next publish does. */
 export const WS_READER = "ws";
@@ -16,13 +17,8 @@ function patternsOf({ patterns, optIn = [], needsNoPointers }: RootFacts): strin
   return [...patterns, ...(followsPointers ? [POINTED_TO] : []), ...optIn];
 }
 
-function buildOnUse(patterns: () => string[]): () => PatternTree {
-  let tree: PatternTree | undefined;
-  return () => (tree ??= buildTree(patterns()));
-}
-
-const everyRoot = buildOnUse(() => [...HARNESSES.flatMap(({ roots }) => roots.patterns), POINTED_TO]);
-const READERS = HARNESSES.map(({ id, roots }) => ({ harness: id, tree: buildOnUse(() => patternsOf(roots)) }));
+const everyRoot = once(() => buildTree([...HARNESSES.flatMap(({ roots }) => roots.patterns), POINTED_TO]));
+const READERS = HARNESSES.map(({ id, roots }) => ({ harness: id, tree: once(() => buildTree(patternsOf(roots))) }));
 
 /** Whether the table makes this path a root. */
 export function isTableRoot(path: string): boolean {

@@ -15,3 +15,16 @@ export function importsIn(text: string): string[] {
   const prose = withoutCodeBlocks(text).replace(/`[^`\n]*`/g, "");
   return [...prose.matchAll(/(?<=^|\s)@([\w.][^\s]*)/g)].map(([, path = ""]) => path.replace(/[.,;:)]+$/, ""));
 }
+
+export function withoutHtmlComments(text: string): string {
+  return text.includes("<!--") ? text.replace(/<!--[^]*?-->/g, "") : text;
+}
+
+/** Whether an instruction file says anything by itself, besides comments and lines that import other files. */
+export function hasOwnText(text: string): boolean {
+  return (
+    withoutHtmlComments(text)
+      .replace(/^\s*@\S+\s*$/gm, "")
+      .trim() !== ""
+  );
+}

@@ -112,3 +112,18 @@ export function saysAll(value: unknown, expected: unknown): boolean {
   if (!isMap(expected)) return (readFlag(value) ?? value) === expected;
   return isMap(value) && Object.entries(expected).every(([key, inner]) => saysAll(own(value, key), inner));
 }
+
+/** `work`, done once for each key. */
+export function remembered<T>(work: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, work(key));
+    return known.get(key) as T;
+  };
+}
+
+/** `work`, done on first use. */
+export function once<T>(work: () => T): () => T {
+  const known = remembered(work);
+  return () => known("");
+}

@@ -28,3 +28,20 @@ export const DEPENDENCY_FOLDERS: readonly string[] = [
 
 /** The ones that tools create inside a skill or a plugin. There, a `vendor` folder is part of the skill. */
 export const INSTALLED_FOLDERS: readonly string[] = [".git", "node_modules", ".venv", "__pycache__"];
+
+const SAMPLE_FOLDERS = [
+  { holds: "test fixtures", name: /^(?:_*fixtures?_*|test[-_]?data|test[-_]fixtures)$/i },
+  { holds: "templates", name: /^_?(?:templates?|boilerplates?|scaffolds?)$/i },
+  { holds: "vendored code", name: /^_?(?:vendor(?:ed)?|third[-_]?party)$/i },
+];
+
+/** The outermost step of `folder` whose agent files are not meant for those who work on this repository. */
+export function findSampleFolder(folder: string): { folder: string; holds: string } | undefined {
+  const steps = folder.split("/");
+  return steps.flatMap((step, index) =>
+    SAMPLE_FOLDERS.filter(({ name }) => name.test(step)).map(({ holds }) => ({
+      folder: steps.slice(0, index + 1).join("/"),
+      holds,
+    })),
+  )[0];
+}

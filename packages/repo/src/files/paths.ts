@@ -14,6 +14,11 @@ export function folderOf(path: string): string {
   return slash === -1 ? "." : path.slice(0, slash);
 }
 
+/** The last step of a plain relative path. */
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
 /** Outermost first. */
 export function foldersAbove(path: string): string[] {
   return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));

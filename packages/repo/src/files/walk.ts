@@ -2,8 +2,9 @@ import { readdirSync, statSync, type Dirent } from "node:fs";
 import { compareText } from "../data/values.js";
 import type { Diagnostic } from "../findings/diagnostics.js";
 import { RenderError, attempt } from "../findings/errors.js";
+import { listIgnored } from "../git.js";
 import type { Disk } from "./disk.js";
-import { INSTALLED_FOLDERS, isLitter } from "./litter.js";
+import { DEPENDENCY_FOLDERS, INSTALLED_FOLDERS, isLitter } from "./litter.js";
 import { childPath } from "./paths.js";
 import { listFolder } from "./probe.js";
 
@@ -58,4 +59,22 @@ export function* walkFolders(
       if (enters(path, entry.name)) queue.push(path);
     }
   }
+}
+
+/**
+ * The folders that are the team's own: not ignored by git, no dependency, and no checkout of their own. Every clone
+ * has the same ones. Of the hidden folders, only those that `entersHidden` admits are searched.
+ */
+export function walkProject(root: string, entersHidden: (path: string) => boolean): ListedFolder[] {
+  const ignored = listIgnored(root) ?? new Set();
+  const enters = (path: string, name: string): boolean =>
+    !DEPENDENCY_FOLDERS.includes(name) && !ignored.has(path) && (!name.startsWith(".") || entersHidden(path));
+  const ownEntries = (absolute: string): Dirent[] => {
+    const entries = listFolder(absolute);
+    return absolute !== `${root}/.` && entries.some(({ name }) => name === ".git") ? [] : entries;
+  };
+  return Array.from(walkFolders(root, ".", enters, ownEntries), ({ folder, entries }) => ({
+    folder,
+    entries: ignored.size === 0 ? entries : entries.filter(({ name }) => !ignored.has(childPath(folder, name))),
+  }));
 }

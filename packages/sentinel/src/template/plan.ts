@@ -6,7 +6,7 @@ import { readState, statAt } from "./disk.js";
 import { mergeFile } from "./merge.js";
 import { publishedPaths } from "./published.js";
 import { describeFile, readBase, type BaseFile } from "./record.js";
-import { hasRegions, mergeAroundRegions } from "./regions.js";
+import { hasRegions, holdsOnlyRegions, mergeAroundRegions } from "./regions.js";
 import type { FileState, Template, TemplateChange } from "./types.js";
 
 /** A change, and what carrying it out takes. */
@@ -51,7 +51,8 @@ export function planUpdate(workspace: string, template: Template, base: Map<stri
     if (hashFile(local.content) === hash) {
       steps.push({ path, action: "removed" });
       leaving.set(foldPath(path), statAt(workspace, path)?.ino);
-    } else steps.push({ path, action: "kept", reason: "the template dropped it, but you edited it" });
+    } else if (!holdsOnlyRegions(local.content))
+      steps.push({ path, action: "kept", reason: "the template dropped it, but you edited it" });
   }
   for (const [path, file] of next) {
     const step = updateFile(workspace, path, file, base.get(path), leaving);

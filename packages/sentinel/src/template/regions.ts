@@ -34,3 +34,8 @@ export function mergeAroundRegions(path: string, ours: Buffer, base: Buffer, the
   const above = text === "" ? [] : [text.replace(/\n?$/, "\n")];
   return Buffer.from([...above, ...regions].join("\n"), "latin1");
 }
+
+/** Such a file is for the next publish to keep or remove. */
+export function holdsOnlyRegions(content: Buffer): boolean {
+  return hasRegions(content) && withoutRegions(content.toString("latin1")).trim() === "";
+}

@@ -12,6 +12,7 @@ import {
   type Diagnostic,
   type Fields,
 } from "@ws/repo";
+import type { RenderedDocument } from "../../render/rendering.js";
 import type { RouteContext } from "../../route/routing.js";
 import { emitMarkdown } from "../../yaml/emit.js";
 import type { Copy } from "../documents/copy.js";
@@ -122,13 +123,17 @@ function restateGrants(permissions: Fields, override: unknown, outer: readonly R
  * A tool limit says which tools an agent has, not that it may use them unasked. Where the harness can only say
  * `allow`, which would overrule the project's `ask` or `deny`, the agent's file repeats the project's rules instead.
  */
-export function keepOuterPermissions(copy: Copy, { rules }: OuterPermissions): Copy {
-  const { note, target, document } = copy;
-  const key = document.spec.toolLimit?.key ?? "";
+export function keepOuterPermissions(
+  copy: Copy,
+  document: RenderedDocument,
+  { rules }: OuterPermissions,
+): RenderedDocument {
+  const { note, target } = copy;
+  const key = copy.document.spec.toolLimit?.key ?? "";
   const permissions = document.fields[key];
-  if (!isLimited(copy) || !isMap(permissions)) return copy;
+  if (!isLimited(copy) || !isMap(permissions)) return document;
   const restated = restateGrants(permissions, own(note.overrides, target.id)?.[key], rules.get(target.id) ?? []);
-  if (sameData(restated, permissions)) return copy;
+  if (sameData(restated, permissions)) return document;
   const fields = { ...document.fields, [key]: restated };
-  return { ...copy, document: { ...document, fields, text: emitMarkdown(fields, document.body) } };
+  return { ...document, fields, text: emitMarkdown(fields, document.body) };
 }

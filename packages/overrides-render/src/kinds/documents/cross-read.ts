@@ -1,12 +1,15 @@
-import { templateFolder, type DocumentSpec, type Target } from "@ws/harnesses";
+import { faultInKeys, type DocumentSpec, type Target } from "@ws/harnesses";
 import { readSettingsFile, type PartOutput } from "@ws/outputs";
-import { getAt, isMap, own, unlessFaulty, type Disk, type Fields, type Severity } from "@ws/repo";
+import { getAt, isMap, own, saysAll, unlessFaulty, type Fields, type Severity } from "@ws/repo";
 import { keyOf } from "../../note/fields.js";
 import { mayWiden } from "../../render/draft.js";
 import type { Rendering } from "../../render/rendering.js";
 import { crossRead, leak } from "../../route/findings.js";
-import { chooseFile, origin, type Routed } from "../../route/routing.js";
+import { chooseFile, origin, type RouteContext, type Routed } from "../../route/routing.js";
 import { isCopy, type Copy } from "./copy.js";
+import { allKeys } from "./merge.js";
+import { asCopy, type Placement } from "./place.js";
+import { kindOfCopy, type Shelves } from "./shelves.js";
 
 /** What follows from a harness reading other targets' copies of one note. */
 export interface CrossReading extends Partial<Routed> {
@@ -39,13 +42,14 @@ function differs(mine: Copy, other: Copy): boolean {
 }
 
 /** The setting that keeps a manual skill from the reader's model, unless the shape of its settings defeats that. */
-function hidingSetting(disk: Disk, { reader, spec, copy }: Encounter): PartOutput | undefined {
+function hidingSetting(context: RouteContext, { reader, spec, copy }: Encounter): PartOutput | undefined {
   if (!spec.hideSkill) return undefined;
   const { paths, at, value } = spec.hideSkill;
-  const file = chooseFile(disk, paths);
+  const file = chooseFile(context.project.tree, paths);
   // The setting goes into this file, so the comparison reports one that cannot be read.
-  const settings = unlessFaulty(() => readSettingsFile(disk, file));
+  const settings = unlessFaulty(() => readSettingsFile(context.disk, file));
   const name = String(copy.document.fields.name ?? copy.note.name);
+  if (spec.hidesSkillsByList) return { file, type: "item", at, value: name, ...origin(copy.note, [reader]) };
   const levels = at.map((_, depth) => getAt(settings, at.slice(0, depth + 1)) ?? {});
   const isOverruled = (rules: Fields, key: string): boolean => {
     const keys = Object.keys(rules);
@@ -71,9 +75,9 @@ function judgeHidden(encounter: Encounter, own: Copy): CrossReading {
   );
 }
 
-function judgeExposed(disk: Disk, encounter: Encounter): CrossReading {
+function judgeExposed(context: RouteContext, encounter: Encounter): CrossReading {
   const exposed = ", where nothing keeps this manual skill from its model";
-  const setting = hidingSetting(disk, encounter);
+  const setting = hidingSetting(context, encounter);
   if (setting)
     return {
       ...warning(encounter, `${exposed}, so ws denies the skill in ${setting.file}.`, "info"),
@@ -85,13 +89,14 @@ function judgeExposed(disk: Disk, encounter: Encounter): CrossReading {
 }
 
 /** Undefined when this copy makes no difference to the reader. */
-function judge(disk: Disk, encounter: Encounter): CrossReading | undefined {
+function judge(context: RouteContext, encounter: Encounter): CrossReading | undefined {
   const { reader, spec, mine, copy, where } = encounter;
   const { note } = copy;
   const own = mine && isCopy(mine) && mine.document.spec === spec ? mine : undefined;
   if (own && spec.ownCopyWins) return judgeHidden(encounter, own);
-  const staysManual = spec.manual && copy.document.spec.manual;
-  if (note.fields.manual && !staysManual && !(mine && mayWiden(mine))) return judgeExposed(disk, encounter);
+  const staysManual = spec.manual && saysAll(allKeys(copy.document), spec.manual);
+  const isManual = note.fields.manual ?? (note.kind === "command" && kindOfCopy(copy) === "skill");
+  if (isManual && !staysManual && !(mine && mayWiden(mine))) return judgeExposed(context, encounter);
   if (!mine || mine.withheld) return { diagnostics: [leak(note, reader, where, mine)], isLeak: true };
   if (own && spec.listsEveryCopy)
     return warning(encounter, ", so it lists this skill twice. One of the two targets is enough.");
@@ -100,21 +105,19 @@ function judge(disk: Disk, encounter: Encounter): CrossReading | undefined {
   return undefined;
 }
 
-/** How `reader` takes another target's copy, if it reads that folder at all. */
-function specForCopy(reader: Target, { target, document }: Copy): DocumentSpec | undefined {
-  const kind = document.spec === target.kinds.agent ? "agent" : "skill";
-  const spec = reader.kinds[kind];
-  // A harness without commands takes other harnesses' commands for skills.
-  const isRead = document.spec === target.kinds[kind] || (reader.kinds.command === "skill" && spec?.ownCopyWins);
-  return isRead && spec?.alsoReads?.includes(target.id) ? spec : undefined;
-}
-
-/** The first way in which it matters that `reader` loads another target's copy. */
-export function checkCrossRead(disk: Disk, renderings: readonly Rendering[], reader: Target): CrossReading {
-  const mine = renderings.find(({ target }) => target === reader);
-  for (const copy of renderings.filter(isCopy)) {
-    const spec = specForCopy(reader, copy);
-    const verdict = spec && judge(disk, { reader, spec, mine, copy, where: templateFolder(copy.document.spec.path) });
+/** The first way in which it matters that `reader` loads a file that is not there for it. */
+export function checkCrossRead(
+  context: RouteContext,
+  shelves: Shelves,
+  placements: readonly Placement[],
+  reader: Target,
+  mine: Rendering | undefined,
+): CrossReading {
+  for (const placement of placements.filter(({ copies }) => !copies.some(({ target }) => target === reader))) {
+    const copy = asCopy(placement);
+    const sighting = shelves.find(reader, copy);
+    if (!sighting || faultInKeys(sighting.spec, sighting.search, copy.document.fields)) continue;
+    const verdict = judge(context, { reader, spec: sighting.spec, mine, copy, where: sighting.folder });
     if (verdict) return verdict;
   }
   return {};

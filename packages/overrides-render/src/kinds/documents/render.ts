@@ -8,7 +8,7 @@ import { placeOfField } from "../../note/locate.js";
 import { describeSchema } from "../../reference/describe.js";
 import { decline, report, reportDropped, withhold, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
 import { applyOverride, keyForField } from "../../render/overrides.js";
-import type { OutputFile, Rendered, Rendering } from "../../render/rendering.js";
+import type { OutputFile, Rendered, RenderedDocument, Rendering } from "../../render/rendering.js";
 import { splitTools } from "../../render/tool-names.js";
 import { emitMarkdown, emitYaml } from "../../yaml/emit.js";
 import { renderBody } from "./body.js";
@@ -69,7 +69,7 @@ function canonicalFields(draft: Draft, spec: DocumentSpec, values: NoteFields, o
   return fields;
 }
 
-function emitDocument(spec: DocumentSpec, fields: Fields, body: string): string {
+export function emitDocument(spec: DocumentSpec, fields: Fields, body: string): string {
   if (spec.format !== "markdown") {
     const all = spec.bodyKey ? { ...fields, [spec.bodyKey]: body } : fields;
     return spec.format === "toml" ? emitToml(all, spec.bodyKey) : emitYaml(all);
@@ -93,6 +93,20 @@ function checkComplete(draft: Draft, spec: DocumentSpec, fields: Fields, body: s
     const match = pattern.exec(emitYaml(fields));
     if (match) withholdUnlessAllowed(draft, `${show(match[0])} would ${effect}`, {});
   }
+}
+
+/** Sorts keys into those of the file at `path`, and those of the files beside it. */
+export function splitSidecars(
+  spec: DocumentSpec,
+  path: string,
+  all: Fields,
+): Pick<RenderedDocument, "fields" | "sidecars"> {
+  const sidecarOf = (key: string): string => keySpec(spec, key)?.sidecar ?? "";
+  const sidecars = [...groupBy(Object.keys(all).filter(sidecarOf), sidecarOf)].map(([name, moved]) => {
+    const held = pick(all, (key) => moved.includes(key));
+    return { path: path.replace(/[^/]*$/, name), text: emitYaml(held), fields: held };
+  });
+  return { fields: pick(all, (key) => sidecarOf(key) === ""), sidecars };
 }
 
 /** How a kind wants its note written. */
@@ -135,11 +149,6 @@ export function renderDocument(
   if (!draft.withheld) checkComplete(draft, spec, all, body.text);
 
   const path = fillPath(spec.path, note.id);
-  const sidecarOf = (key: string): string => keySpec(spec, key)?.sidecar ?? "";
-  const fields = pick(all, (key) => sidecarOf(key) === "");
-  const sidecars = [...groupBy(Object.keys(all).filter(sidecarOf), sidecarOf)].map(([name, moved]) => {
-    const held = pick(all, (key) => moved.includes(key));
-    return { path: path.replace(/[^/]*$/, name), text: emitYaml(held), fields: held };
-  });
+  const { fields, sidecars } = splitSidecars(spec, path, all);
   return { document: { path, text: emitDocument(spec, fields, body.text), fields, body: body.text, sidecars, spec } };
 }

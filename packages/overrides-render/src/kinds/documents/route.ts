@@ -10,6 +10,8 @@ import { readYaml } from "../../yaml/read.js";
 import { keepOuterPermissions, readOuterPermissions } from "../agent/outer-permissions.js";
 import { isCopy, type Copy } from "./copy.js";
 import { checkCrossRead } from "./cross-read.js";
+import { asCopy, checkSharing, placeCopies, type Placement } from "./place.js";
+import { openShelves, type Shelves } from "./shelves.js";
 
 function mapRenderings(notes: readonly RenderedNote[], change: (copy: Copy) => Rendering): RenderedNote[] {
   return notes.map((one) => ({ ...one, renderings: one.renderings.map((it) => (isCopy(it) ? change(it) : it)) }));
@@ -40,8 +42,12 @@ function sidecarFile({ path, text, fields }: RenderedFile, written: Asset | unde
   return { files: [textFile(path, merged, from)], diagnostics: [...faults, ...(parsed?.diagnostics ?? [])] };
 }
 
-function filesOfCopy({ note, target, document }: Copy, assets: readonly Asset[]): Partial<Routed>[] {
-  const from = origin(note, [target]);
+function filesOf(placement: Placement, assets: readonly Asset[]): Partial<Routed>[] {
+  const { note, target, document } = asCopy(placement);
+  const from = origin(
+    note,
+    placement.copies.map((copy) => copy.target),
+  );
   const folder = folderOf(document.path);
   const carried = document.spec === target.kinds.skill ? assets : [];
   const beside = new Map(carried.map((asset) => [childPath(folder, asset.name), asset]));
@@ -53,24 +59,48 @@ function filesOfCopy({ note, target, document }: Copy, assets: readonly Asset[])
   ];
 }
 
-function reviewReaders({ disk, targets }: RouteContext, { renderings }: RenderedNote): Partial<Routed>[] {
-  const readings = targets.map((reader) => checkCrossRead(disk, renderings, reader));
-  const leakedTo = targets.filter((_, index) => readings[index]?.isLeak);
-  return [...readings, { diagnostics: findingsOfAll(renderings, leakedTo) }];
+function reviewReaders(
+  context: RouteContext,
+  shelves: Shelves,
+  { renderings }: RenderedNote,
+  placements: readonly Placement[],
+): Partial<Routed>[] {
+  const readings = context.targets.map((reader) =>
+    checkCrossRead(
+      context,
+      shelves,
+      placements,
+      reader,
+      renderings.find(({ target }) => target === reader),
+    ),
+  );
+  const leakedTo = context.targets.filter((_, index) => readings[index]?.isLeak);
+  return [...readings, { diagnostics: [...placements.flatMap(checkSharing), ...findingsOfAll(renderings, leakedTo)] }];
 }
 
 /** Skills, agents and commands: a file each, per target. They go together, as each can go out as another. */
 export function routeDocuments(rendered: readonly RenderedNote[], context: RouteContext): Routed {
-  const notes = yieldToNativeNotes(rendered);
-  const review = joinRouted(notes.flatMap((note) => reviewReaders(context, note)));
+  const shelves = openShelves(context);
+  const notes = yieldToNativeNotes(rendered).map((note) => ({
+    ...note,
+    placements: placeCopies(shelves, context, note.renderings.filter(isCopy)),
+  }));
+  const review = joinRouted(notes.flatMap((note) => reviewReaders(context, shelves, note, note.placements)));
   // After the skills that are hidden through settings, since an agent must not get those back.
   const outer = readOuterPermissions(
     context,
     notes.flatMap(({ renderings }) => renderings.filter(isCopy)),
     review.parts,
   );
-  const files = notes.flatMap(({ renderings, assets }) =>
-    renderings.filter(isCopy).flatMap((copy) => filesOfCopy(keepOuterPermissions(copy, outer), assets)),
+  const withOuterRules = (placement: Placement): Placement => ({
+    ...placement,
+    document: placement.copies.reduce(
+      (document, copy) => keepOuterPermissions(copy, document, outer),
+      placement.document,
+    ),
+  });
+  const files = notes.flatMap(({ placements, assets }) =>
+    placements.flatMap((placement) => filesOf(withOuterRules(placement), assets)),
   );
   return joinRouted([review, outer, ...files]);
 }

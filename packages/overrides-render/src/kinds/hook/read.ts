@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { TOOL_EVENTS, placesOf, type HookSpec, type NoteFields, type Target } from "@ws/harnesses";
+import { TOOL_EVENTS, canonicalEvent, placesOf, type HookSpec, type NoteFields, type Target } from "@ws/harnesses";
 import {
   commandOf,
   formatOf,
@@ -11,7 +11,7 @@ import {
   type Part,
   type PartRecord,
 } from "@ws/outputs";
-import { attempt, isMap, own, pick, readText, sha256, slugify, stableJson, unique, type Fields } from "@ws/repo";
+import { attempt, isMap, pick, readText, sha256, slugify, stableJson, unique, type Fields } from "@ws/repo";
 import { findByTemplate, newItem, notImported, type Item, type Scan } from "../../import/item.js";
 import type { Note } from "../../note/types.js";
 import { readMcpTool, readTool } from "../../render/tool-names.js";
@@ -21,11 +21,6 @@ import { alternatives } from "./matcher.js";
 const CONTEXT_KEYS = ["args", "if", "once", "cwd", "env", "exec", "shell"];
 const OWN_VARIABLE = /\$\{?(?:GEMINI|COPILOT|CURSOR|PLUGIN|CLAUDE_(?!PROJECT_DIR))/;
 const LAUNCHERS = /^(?:(?:ba|z)?sh|node|npx|npm|pnpm|python3?|uvx?|run|exec|cd|-.*)$/;
-
-function canonicalEvent(spec: HookSpec, native: string): string | undefined {
-  const other = own(spec.otherEvents, native);
-  return Object.keys(spec.events).find((event) => spec.events[event] === native) ?? (other === null ? native : other);
-}
 
 /** A tool matcher in Claude Code's names, or undefined if one of its names has no match. */
 function readMatcher(target: Target, spec: HookSpec, matcher: string, isNativeSpelling: boolean): string | undefined {

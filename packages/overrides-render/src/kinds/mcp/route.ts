@@ -21,7 +21,7 @@ function chooseFiles(routing: Routing, notes: readonly RenderedNote[]): Map<Targ
     const spec = target.kinds.mcp;
     if (!spec) continue;
     const isWrittenByOther = [...served].some((other) => other !== target && other.kinds.mcp?.path === spec.path);
-    const file = spec.firstFileOnly && isWrittenByOther ? spec.path : chooseFile(routing.disk, placesOf(spec));
+    const file = spec.firstFileOnly && isWrittenByOther ? spec.path : chooseFile(routing.project.tree, placesOf(spec));
     files.set(target, file);
     const hidden = spec.firstFileOnly && served.size > 0 ? placesOf(spec).filter((path) => path !== file) : [];
     for (const path of hidden.filter((other) => routing.disk.exists(other) && !routing.vacated.has(other))) {

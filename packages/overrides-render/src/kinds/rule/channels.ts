@@ -1,114 +1,85 @@
-import { SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
+import { posix } from "node:path";
+import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
+import { textFile, type FileOutput, type Origin, type PartOutput, type Wanted } from "@ws/outputs";
+import { childPath, fence, folderOf, sha256, trimLines, type Tree } from "@ws/repo";
+import { chooseFile } from "../../route/routing.js";
+import { fillPath } from "../documents/render.js";
 
-/** One way for a rule's text to reach harnesses, with all of the enabled ones that it reaches. */
+/** One way for a rule's text to reach harnesses. */
 export interface Channel {
   /** `shared`: a region of AGENTS.md. `file`: a rule file. `region`: in a harness's own file. `listed`: named in settings. */
   via: "shared" | "file" | "region" | "listed";
   /** The file, or its template. */
   path: string;
   owner?: Target;
-  readers: Target[];
 }
 
-/** Every channel that the targets' data gives, the preferred first. `resolve` tells which paths are one file. */
-export function listChannels(
-  targets: readonly Target[],
-  resolve: (path: string) => string = (path) => path,
-): Channel[] {
-  const readersOf = (path: string): Target[] =>
-    targets.filter(({ kinds }) => kinds.rule?.reads.some((file) => resolve(file) === resolve(path)));
-  const direct = readersOf(SHARED_INSTRUCTIONS);
-  const channels: Channel[] = [
-    {
-      via: "shared",
-      path: SHARED_INSTRUCTIONS,
-      readers: targets.filter((target) => direct.includes(target) || target.kinds.rule?.importLine),
-    },
-  ];
-  for (const owner of targets) {
+/** Every channel that the targets' data gives, the preferred first. Two paths to one file are one channel. */
+export function listChannels(targets: readonly Target[], tree: Tree): Channel[] {
+  const own = targets.flatMap((owner): Channel[] => {
     const { file, ownFile, listedIn } = owner.kinds.rule ?? {};
-    const fileReaders = targets.filter(
-      (target) => target === owner || target.kinds.rule?.alsoReads?.includes(owner.id),
-    );
-    if (file) channels.push({ via: "file", path: file.path, owner, readers: fileReaders });
-    if (ownFile && resolve(ownFile) !== resolve(SHARED_INSTRUCTIONS))
-      channels.push({ via: "region", path: ownFile, owner, readers: readersOf(ownFile) });
-    if (listedIn) channels.push({ via: "listed", path: listedIn.paths[0] ?? "", owner, readers: [owner] });
-  }
-  return channels;
+    const isDistinct = ownFile !== undefined && tree.real(ownFile) !== tree.real(SHARED_INSTRUCTIONS);
+    return [
+      ...(file ? [{ via: "file", path: file.path, owner } as const] : []),
+      ...(isDistinct ? [{ via: "region", path: ownFile, owner } as const] : []),
+      ...(listedIn ? [{ via: "listed", path: chooseFile(tree, listedIn.paths), owner } as const] : []),
+    ];
+  });
+  return [{ via: "shared", path: SHARED_INSTRUCTIONS }, ...own];
 }
 
-interface Choice {
-  /** Compared in order: targets reached twice, targets that should not be reached, copies, and the later channels. */
-  cost: bigint;
-  channels: Channel[];
+/** A rule as a channel needs it. */
+export interface RuleText {
+  id: string;
+  body: string;
+  /** The whole of its rule file, where the channel is one. */
+  fileText?: string;
+}
+
+/** Fence ids allow fewer characters than file names do, so a name that loses some gets a hash to stay unique. */
+function regionId(id: string): string {
+  const plain = id.toLowerCase().replace(/[^a-z0-9]/g, "_");
+  return /^[a-z0-9-]+$/.test(id) ? `rule_${plain}` : `rule_${plain}_${sha256(id).slice(0, 8)}`;
+}
+
+export function ruleRegion(file: string, id: string, text: string, from: Origin): PartOutput {
+  return { file, type: "region", at: [regionId(id)], value: fence(regionId(id), text), ...from };
+}
+
+/** The file that holds a rule's text when it goes through `channel`. */
+export function holderOf({ via, path }: Channel, id: string): string {
+  return fillPath(via === "listed" ? RULE_TEXT_PATH : path, id);
+}
+
+export function outputsThrough(
+  channel: Channel,
+  { id, body, fileText = body }: RuleText,
+  from: Origin,
+): Partial<Wanted> {
+  const holder = holderOf(channel, id);
+  const at = channel.owner?.kinds.rule?.listedIn?.at ?? [];
+  if (channel.via === "file") return { files: [textFile(holder, fileText, from)] };
+  if (channel.via !== "listed") return { parts: [ruleRegion(holder, id, trimLines(body), from)] };
+  return {
+    files: [textFile(holder, body, from)],
+    parts: [{ file: channel.path, type: "item", at, value: holder, ...from }],
+  };
+}
+
+/** The region that gives AGENTS.md to a harness that does not read it by itself. */
+export function importRegion({ id, kinds }: Target, from: Origin): PartOutput[] {
+  const { ownFile, importLine, fallsBackToShared } = kinds.rule ?? {};
+  if (!ownFile || !importLine || fallsBackToShared) return [];
+  const region = `import_${id.replaceAll("-", "_")}`;
+  return [{ file: ownFile, type: "region", at: [region], value: fence(region, importLine), ...from }];
 }
 
 /**
- * The channels that reach every wanted target: first no target twice, then the fewest targets that should not get it,
- * then the fewest copies. `forced` ones are always in, because an override needs them.
+ * A rule file that imports `file`, in the same folder's rules. Unlike a file of the harness's own, it does not end
+ * the harness's reading of every AGENTS.md, and no other harness follows it.
  */
-export function chooseChannels(
-  channels: readonly Channel[],
-  wanted: readonly Target[],
-  forced: readonly Channel[] = [],
-): Channel[] {
-  const free = channels.filter(
-    (channel) =>
-      !forced.includes(channel) &&
-      wanted.some((target) => (channel.owner ? target === channel.owner : channel.readers.includes(target))),
-  );
-  const reachable = wanted.filter((target) => free.some(({ readers }) => readers.includes(target)));
-  const costOf = (channel: Channel, reached: ReadonlySet<Target>): bigint => {
-    const repeats = channel.readers.filter((reader) => reached.has(reader)).length;
-    const leaks = channel.readers.filter((reader) => !reached.has(reader) && !wanted.includes(reader)).length;
-    return (BigInt((repeats * 1000 + leaks) * 1000 + 1) << BigInt(free.length)) + (1n << BigInt(free.indexOf(channel)));
-  };
-
-  // What the rest costs depends only on who has been reached, so each such set is worked out once.
-  const known = new Map<string, Choice>();
-  function complete(reached: ReadonlySet<Target>): Choice {
-    const next = reachable.find((target) => !reached.has(target));
-    if (!next) return { cost: 0n, channels: [] };
-    const key = Array.from(reached, ({ id }) => id)
-      .sort()
-      .join();
-    const best =
-      known.get(key) ??
-      free
-        .filter(({ readers }) => readers.includes(next))
-        .map((channel): Choice => {
-          const rest = complete(new Set([...reached, ...channel.readers]));
-          return { cost: costOf(channel, reached) + rest.cost, channels: [channel, ...rest.channels] };
-        })
-        .reduce((a, b) => (b.cost < a.cost ? b : a));
-    known.set(key, best);
-    return best;
-  }
-
-  const chosen = complete(new Set(forced.flatMap(({ readers }) => readers))).channels;
-  return [...forced, ...free.filter((channel) => chosen.includes(channel))];
-}
-
-export interface RuleRoute {
-  channels: Channel[];
-  /** Targets without native scoping, which get a line in AGENTS.md that points to the text. */
-  pointed: Target[];
-}
-
-/** The route of one rule. `overridden` targets need a rule file of their own. */
-export function routeRule(
-  channels: readonly Channel[],
-  wanted: readonly Target[],
-  scoped: boolean,
-  overridden: readonly Target[] = [],
-): RuleRoute {
-  const files = channels.filter(({ via }) => via === "file");
-  const forced = files.filter(({ owner }) => owner && overridden.includes(owner));
-  if (!scoped) return { channels: chooseChannels(channels, wanted, forced), pointed: [] };
-  const native = wanted.filter(({ kinds }) => kinds.rule?.file);
-  return {
-    channels: chooseChannels(files, native, forced),
-    pointed: wanted.filter((target) => !native.includes(target)),
-  };
+export function importingRule({ kinds }: Target, file: string, from: Origin): FileOutput[] {
+  if (!kinds.rule?.file || !kinds.rule.fallsBackToShared) return [];
+  const path = childPath(folderOf(file), fillPath(kinds.rule.file.path, "ws-agents"));
+  return [textFile(path, `@${posix.relative(folderOf(path), file)}\n`, from)];
 }

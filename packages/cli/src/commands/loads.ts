@@ -1,0 +1,109 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { KINDS, type Kind } from "@ws/overrides-render";
+import { loadWorkspace, reportLoads, type Load, type LoadReport } from "@ws/overrides-render/loads";
+import type { Diagnostic } from "@ws/overrides-render/workspace";
+import { escapeText, groupBy, insidePath, realPathOrNothing, unique } from "@ws/repo";
+import { UsageError, type Context, type Outcome } from "../command.js";
+import { formatTable, plural } from "../output/terminal.js";
+
+const ROW_NAMES: Record<Kind, string> = {
+  rule: "instructions",
+  skill: "skills",
+  agent: "agents",
+  command: "commands",
+  hook: "hooks",
+  mcp: "MCP servers",
+};
+const ROW_ORDER = unique<Kind>(["rule", ...KINDS]);
+const FINDINGS_SHOWN = 8;
+
+function formatSize(bytes: number): string {
+  return bytes < 1024 ? `${bytes} B` : `${(bytes / 1024).toFixed(1)} KiB`;
+}
+
+function formatCount(loads: readonly Load[]): string {
+  const later = loads.filter(({ when }) => when === "on-demand").length;
+  if (loads.length === 0) return "-";
+  return `${loads.length - later}${later > 0 ? ` (+${later})` : ""}`;
+}
+
+function startSize(loads: readonly Load[]): string {
+  return formatSize(loads.reduce((sum, { startBytes }) => sum + startBytes, 0));
+}
+
+function formatOverview({ targets, loads }: LoadReport): string {
+  const columns = targets.map(({ id }) => loads.filter(({ target }) => target === id));
+  const table = formatTable([
+    ["", ...targets.map(({ id }) => id)],
+    ...ROW_ORDER.map((kind) => [
+      ROW_NAMES[kind],
+      ...columns.map((column) => formatCount(column.filter((load) => load.kind === kind))),
+    ]),
+    ["text at start", ...columns.map(startSize)],
+  ]);
+  return (
+    table +
+    (loads.some(({ when }) => when === "on-demand")
+      ? "(+N): read on demand, once the work reaches a folder or a file.\n"
+      : "")
+  );
+}
+
+function formatItems({ loads, misses }: LoadReport, { paint }: Context): string {
+  const sections = ROW_ORDER.flatMap((kind) => {
+    const rows = loads
+      .filter((load) => load.kind === kind)
+      .map(({ name, path, bytes, reason, manual }) => [
+        "",
+        ...(kind === "rule" ? [] : [name]),
+        path,
+        formatSize(bytes),
+        manual ? `${reason}; only a person can invoke it` : reason,
+      ]);
+    return rows.length > 0
+      ? `${paint.stdout("bold", ROW_NAMES[kind])}\n${formatTable(rows.map((row) => row.map(escapeText)))}`
+      : [];
+  });
+  const missed = formatTable(misses.map(({ path, reason }) => ["", escapeText(path), escapeText(reason)]));
+  const passedOver = missed && `${paint.stdout("bold", "passed over")}\n${missed}`;
+  return `${sections.join("") || "Nothing.\n"}${passedOver}Text at every start: ${startSize(loads)}.\n`;
+}
+
+/** Two lines for each finding, however many files it is about. */
+function formatFindings(findings: readonly Diagnostic[], { paint, verbose }: Context): string {
+  const bySeverity = findings.toSorted((a, b) => Number(a.severity === "info") - Number(b.severity === "info"));
+  const groups = [...groupBy(bySeverity, ({ message }) => message).values()];
+  const blocks = groups.slice(0, verbose ? undefined : FINDINGS_SHOWN).map((group) => {
+    const [{ severity, code, message }] = group;
+    const files = unique(group.flatMap(({ file }) => file ?? []));
+    const named = verbose || files.length === 1 ? files : [`${files[0]} and ${files.length - 1} more`];
+    const label = paint.stdout(severity === "info" ? "cyan" : "yellow", code);
+    return `${label}: ${escapeText(named.join(", "))}\n  ${escapeText(message)}\n`;
+  });
+  const more =
+    groups.length > blocks.length
+      ? `${plural(groups.length - blocks.length, "more finding")}; --verbose lists all.\n`
+      : "";
+  return blocks.length > 0 ? `\n${blocks.join("")}${more}` : "";
+}
+
+export function loads(context: Context, [name]: [string?], flags: { at?: string }): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const folder = realPathOrNothing(resolve(context.cwd, flags.at ?? "."));
+  const at = folder && statSync(folder).isDirectory() ? insidePath(workspace.root, folder) : undefined;
+  if (at === undefined) throw new UsageError(`--at takes a folder inside ${workspace.root}, and ${flags.at} is none.`);
+  const report = reportLoads(workspace, { at, only: name === undefined ? undefined : [name] });
+  if (!report.ok) return { root: workspace.root, diagnostics: report.diagnostics };
+
+  const who = name === undefined ? "each harness" : report.targets[0]?.label;
+  const heading = `What ${who} loads when it starts ${at === "" ? "at the top of this project" : `in ${escapeText(at)}`}:\n\n`;
+  const body = name === undefined ? formatOverview(report) : formatItems(report, context);
+  return {
+    root: workspace.root,
+    diagnostics: [],
+    shown: report.diagnostics,
+    text: heading + body + formatFindings(report.diagnostics, context),
+    data: { at: report.at, targets: report.targets.map(({ id }) => id), loads: report.loads, misses: report.misses },
+  };
+}

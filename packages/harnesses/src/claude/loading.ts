@@ -1,0 +1,50 @@
+import { childPath, isInside, withoutHtmlComments } from "@ws/repo";
+import {
+  filesByTemplate,
+  globsOf,
+  scopedTaking,
+  whereFound,
+  type Imports,
+  type InstructionReader,
+} from "../loads/instructions.js";
+import type { Loading } from "../loads/types.js";
+import { foldersDownTo } from "../loads/view.js";
+
+const OWN_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+const SHARED_FILES = ["AGENTS.md", ".claude/AGENTS.md"];
+const imports: Imports = { hops: 4, staysBelowStart: true, startsAtRealFile: true, skipsComments: true };
+
+function readInstructions(reader: InstructionReader): void {
+  const { view, folders } = reader;
+  // A file with nothing but comments in it counts as absent.
+  const has = (path: string): boolean => withoutHtmlComments(reader.text(path)).trim() !== "";
+  const ownFileIn = (folder: string): string | undefined => OWN_FILES.map((name) => childPath(folder, name)).find(has);
+  // One file of its own, in or above the start folder, ends its reading of every AGENTS.md.
+  const decisive = foldersDownTo(view.start).map(ownFileIn).find(Boolean);
+  for (const { folder, when } of folders) {
+    const how = { when, reason: whereFound(folder, when), imports };
+    const hiding = decisive ?? ownFileIn(folder);
+    for (const path of (hiding ? OWN_FILES : SHARED_FILES).map((name) => childPath(folder, name))) {
+      // An AGENTS.md that is read on demand does not count as read when a rule imports it too.
+      const identity = !hiding && when === "on-demand" ? `on demand ${path}` : undefined;
+      if (has(path) && !reader.isTaken(path)) reader.take(path, { ...how, identity });
+    }
+    for (const name of hiding ? SHARED_FILES : [])
+      reader.miss(childPath(folder, name), "hidden", `${hiding} ends its reading of AGENTS.md`, hiding);
+    for (const path of filesByTemplate(view, folder, ".claude/rules/{path}.md")) {
+      const real = view.tree.real(path) ?? path;
+      if (real !== path && view.start !== "." && !isInside(real, view.start))
+        reader.miss(path, "outside", "it is a link that leads outside the start folder", path);
+      else reader.take(path, { ...scopedTaking(globsOf(view, path, "paths"), folder, when), imports });
+    }
+  }
+}
+
+export const CLAUDE_LOADING: Loading = {
+  instructions: readInstructions,
+  skill: { looksUp: true, looksDown: true, parsing: "forgiving", scopedBy: "paths", manualHidesNothing: true },
+  command: { looksUp: true, isDeep: true, parsing: "forgiving", separator: ":" },
+  agent: { looksUp: true, isDeep: true, usesName: true, checks: ["name"] },
+  hook: { alsoAt: [".claude/settings.local.json"] },
+  mcp: { looksUp: true },
+};

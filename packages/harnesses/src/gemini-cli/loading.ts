@@ -1,0 +1,22 @@
+import { childPath, getAt, isPlainPath, unique } from "@ws/repo";
+import { whereFound, type InstructionReader } from "../loads/instructions.js";
+import type { Loading } from "../loads/types.js";
+import { parseAt } from "../loads/view.js";
+import { stringsIn } from "../model/references.js";
+
+function readInstructions(reader: InstructionReader): void {
+  // Only the start folder's settings are read.
+  const settings = parseAt(reader.view, childPath(reader.view.start, ".gemini/settings.json"))?.fields;
+  const names = unique([...stringsIn(getAt(settings, ["context", "fileName"])).filter(isPlainPath), "GEMINI.md"]);
+  for (const { folder, when } of reader.folders) {
+    const how = { when, reason: whereFound(folder, when), imports: { hops: 5, repeats: true } };
+    for (const name of names) reader.take(childPath(folder, name), how);
+  }
+}
+
+export const GEMINI_LOADING: Loading = {
+  instructions: readInstructions,
+  skill: { order: ["portable", "gemini-cli"], usesName: true },
+  command: { isDeep: true, separator: ":", needs: ["prompt"], shows: [] },
+  agent: { usesName: true, checks: "all", parsing: "strict", skipsLinkedFiles: true },
+};

@@ -1,0 +1,34 @@
+import { KINDS } from "../canon/kinds.js";
+import { keyedSpec } from "../model/define.js";
+import type { Target } from "../model/target.js";
+import { loadDocuments } from "./documents.js";
+import { loadInstructions } from "./instructions.js";
+import { loadingOf } from "./loading.js";
+import { loadHooks, loadServers } from "./settings.js";
+import type { Loaded, View } from "./types.js";
+import { joinLoaded } from "./view.js";
+
+/** The instruction files and rules alone, which is far less work. */
+export function instructionsLoaded(target: Target, view: View): Loaded {
+  return loadInstructions(target, view, loadingOf(target));
+}
+
+/** All that a harness takes from a project, and what it passes over. It reads nothing but `view`. */
+export function whatLoads(target: Target, view: View): Loaded {
+  const { hook, mcp } = loadingOf(target);
+  return joinLoaded([
+    instructionsLoaded(target, view),
+    loadDocuments(target, view),
+    loadHooks(target, view, hook),
+    loadServers(target, view, mcp),
+  ]);
+}
+
+/** The names that make a subfolder a package: a place where some harness finds files of its own. */
+export function packageMarkers(targets: readonly Target[]): Set<string> {
+  const paths = targets.flatMap((target) => [
+    ...(target.kinds.rule?.reads ?? []),
+    ...KINDS.flatMap((kind) => keyedSpec(target, kind)?.path ?? []),
+  ]);
+  return new Set(paths.map((path) => path.split("/")[0] ?? path));
+}

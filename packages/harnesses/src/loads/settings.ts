@@ -1,0 +1,137 @@
+import {
+  childPath,
+  decodeLeniently,
+  getAt,
+  groupBy,
+  hashData,
+  hideSecretsInLine,
+  isMap,
+  listOf,
+  parseObject,
+  pick,
+  stableJson,
+  toLf,
+  unique,
+  uniqueBy,
+  type Fields,
+} from "@ws/repo";
+import type { Kind } from "../canon/kinds.js";
+import { canonicalEvent } from "../model/define.js";
+import { placesOf } from "../model/locations.js";
+import { readPluginTable } from "../model/plugin-table.js";
+import type { HookSpec, McpSpec, Target } from "../model/target.js";
+import { filesByTemplate } from "./instructions.js";
+import type { Load, Loaded, SettingsSearch, View } from "./types.js";
+import { foldersDownTo, joinLoaded, parseAt, targetsNamed } from "./view.js";
+
+function settingsFiles(view: View, templates: readonly string[], { looksUp }: SettingsSearch): string[][] {
+  return (looksUp ? foldersDownTo(view.start).reverse() : [view.start]).map((folder) =>
+    unique(
+      templates.flatMap((template) =>
+        template.includes("{") ? filesByTemplate(view, folder, template) : childPath(folder, template),
+      ),
+    ).filter((path) => view.tree.kindOf(path) === "file"),
+  );
+}
+
+/** A file's keys, unless the harness drops all of it. */
+function readSettings(view: View, path: string, spec: HookSpec | McpSpec): Fields | undefined {
+  const text = decodeLeniently(view.tree.read(path) ?? Buffer.alloc(0));
+  const isRefused = spec.strictJson && path.endsWith(".json") && text.trim() !== "" && !parseObject(text);
+  return isRefused ? undefined : parseAt(view, path)?.fields;
+}
+
+function unreadable(target: Target, kind: Kind, path: string): Partial<Loaded> {
+  return {
+    misses: [{ target: target.id, kind, name: path, path, cause: "rejected", reason: "the file does not parse" }],
+  };
+}
+
+function entryLoad(
+  { id }: Target,
+  view: View,
+  kind: Kind,
+  path: string,
+  name: string,
+  at: string[],
+  value: unknown,
+): Load {
+  const about = { target: id, kind, name, path: view.tree.real(path) ?? path, when: "start" } as const;
+  return {
+    ...about,
+    bytes: stableJson(value).length,
+    startBytes: 0,
+    reason: `listed in ${path}`,
+    entry: { at, hash: hashData(value) },
+  };
+}
+
+export function loadServers(target: Target, view: View, search: SettingsSearch = {}): Loaded {
+  const spec = target.kinds.mcp;
+  if (!spec) return { loads: [], misses: [] };
+  const serversIn = (path: string): Load[] | undefined => {
+    const settings = readSettings(view, path, spec);
+    const servers = getAt(settings, spec.at);
+    const enabled = Object.entries(isMap(servers) ? servers : {}).filter(
+      ([, value]) => getAt(value, ["enabled"]) !== false,
+    );
+    return (
+      settings && enabled.map(([name, value]) => entryLoad(target, view, "mcp", path, name, [...spec.at, name], value))
+    );
+  };
+  const found = joinLoaded(
+    settingsFiles(view, placesOf(spec), search).flatMap((paths) =>
+      paths.map((path, index): Partial<Loaded> => {
+        const loads = serversIn(path);
+        if (!loads) return unreadable(target, "mcp", path);
+        if (index === 0 || !spec.firstFileOnly) return { loads };
+        const hidden = { cause: "hidden", reason: `${paths[0]} is read in its place`, by: paths[0] } as const;
+        return { misses: loads.map(({ name }) => ({ target: target.id, kind: "mcp", name, path, ...hidden })) };
+      }),
+    ),
+  );
+  return { ...found, loads: uniqueBy(found.loads.toReversed(), ({ name }) => name).reverse() };
+}
+
+/** The entries of a hooks file, each with the group around it. */
+function hookEntries(hooks: unknown): { event: string; group: Fields | undefined; entry: Fields }[] {
+  return Object.entries(isMap(hooks) ? hooks : {}).flatMap(([event, items]) =>
+    listOf(items)
+      .filter(isMap)
+      .flatMap((item) => {
+        const group = Array.isArray(item.hooks) ? pick(item, (key) => key !== "hooks") : undefined;
+        return (group ? listOf(item.hooks).filter(isMap) : [item]).map((entry) => ({ event, group, entry }));
+      }),
+  );
+}
+
+function hooksInPlugin(view: View, path: string): Fields {
+  const rows = readPluginTable(toLf(decodeLeniently(view.tree.read(path) ?? Buffer.alloc(0)))) ?? [];
+  return { hooks: Object.fromEntries(groupBy(rows, ({ event }) => String(event))) };
+}
+
+export function loadHooks(target: Target, view: View, search: SettingsSearch = {}): Loaded {
+  const own = target.kinds.hook;
+  const specs = [target, ...targetsNamed(view.targets, own?.alsoReads ?? [])].flatMap(({ kinds }) => kinds.hook ?? []);
+  const known = [...Object.entries(own?.events ?? {}).flat(), ...Object.keys(own?.otherEvents ?? {})];
+  const inFile = (spec: HookSpec, path: string): Partial<Loaded> => {
+    const settings = spec.format === "plugin" ? hooksInPlugin(view, path) : readSettings(view, path, spec);
+    if (!settings) return unreadable(target, "hook", path);
+    const loads = hookEntries(settings.hooks).flatMap(({ event, ...value }) => {
+      const action = String(value.entry.command ?? value.entry.bash ?? value.entry.url ?? value.entry.type);
+      const standsAside = own?.markerVariable !== undefined && action.startsWith(`if [ -n "$${own.markerVariable}" ]`);
+      const name = `${canonicalEvent(spec, event) ?? event}: ${hideSecretsInLine(action)}`;
+      return known.includes(event) && !standsAside
+        ? entryLoad(target, view, "hook", path, name, ["hooks", event], value)
+        : [];
+    });
+    return { loads };
+  };
+  return joinLoaded(
+    specs.flatMap((spec) =>
+      settingsFiles(view, [...placesOf(spec), ...(spec === own ? (search.alsoAt ?? []) : [])], search)
+        .flat()
+        .map((path) => inFile(spec, path)),
+    ),
+  );
+}

@@ -1,0 +1,125 @@
+import type { Fields, Tree } from "@ws/repo";
+import type { Kind } from "../canon/kinds.js";
+import type { Target } from "../model/target.js";
+import type { InstructionReader } from "./instructions.js";
+
+/** One copy of something that a harness takes. */
+export interface Load {
+  target: string;
+  kind: Kind;
+  /** What the harness calls it. For a rule it is the path at which the harness finds the file. */
+  name: string;
+  /** The file that holds the text, from the workspace's root, with links followed. */
+  path: string;
+  /** `on-demand`: once the work reaches its folder, or a file that it is scoped to. */
+  when: "start" | "on-demand";
+  /** The size of the file or entry, up to where the harness cuts it. */
+  bytes: number;
+  /** How much of it the model is given at every start: all of a rule, and the name and description of a skill. */
+  startBytes: number;
+  /** Why the harness takes it, as a phrase. */
+  reason: string;
+  /** For a rule: the file whose `@path` line brings it in. */
+  importedBy?: string;
+  /** Only a person can invoke it. */
+  manual?: boolean;
+  /** For a hook or a server: its place in the file, and a hash of what stands there. */
+  entry?: { at: string[]; hash: string };
+}
+
+/** Something in a place where a harness looks, of which it takes less than all. */
+export interface Miss {
+  target: string;
+  kind: Kind;
+  name: string;
+  path: string;
+  /** `hidden`: by another file, or by a setting. `outside`: an import from above the start folder. `below`: in a subfolder. */
+  cause: "rejected" | "hidden" | "cut" | "outside" | "below";
+  /** As a phrase. */
+  reason: string;
+  /** The file that hides it, or imports it. */
+  by?: string;
+}
+
+export interface Loaded {
+  loads: Load[];
+  misses: Miss[];
+}
+
+/** A file with keys, as far as it can be read. */
+export interface ParsedFile {
+  /** Undefined when its YAML, TOML or JSON is broken. */
+  fields: Fields | undefined;
+  /** It parses only when a value such as `Use when: x` is taken for text. */
+  isLoose?: boolean;
+  /** Below the frontmatter. */
+  body: string;
+}
+
+/** A project as a harness meets it. */
+export interface View {
+  tree: Tree;
+  /** The folder that the harness starts in. `.` is the top. */
+  start: string;
+  /** The subfolders that hold harness files of their own. */
+  packages: readonly string[];
+  /** Every target, since one may read another's folders. */
+  targets: readonly Target[];
+  parse: (path: string, bytes: Buffer) => ParsedFile;
+}
+
+/** How a harness finds its files, beyond the paths in its formats. Whatever is left out is the plainest way. */
+export interface Loading {
+  instructions?: (reader: InstructionReader) => void;
+  skill?: Search;
+  agent?: Search;
+  command?: Search;
+  hook?: SettingsSearch;
+  mcp?: SettingsSearch;
+}
+
+export interface SettingsSearch {
+  /** It reads the folders above the start folder too. */
+  looksUp?: boolean;
+  /** Further files, which ws neither writes nor imports. */
+  alsoAt?: string[];
+}
+
+export interface Search {
+  /** It reads the folders above the start folder too. */
+  looksUp?: boolean;
+  /** It reads a subfolder's once the work goes there. */
+  looksDown?: boolean;
+  /** It finds files at any depth of its folder. */
+  isDeep?: boolean;
+  /** The targets whose folders it reads, the winner of a shared name first. Default: its own, then `alsoReads`. */
+  order?: string[];
+  /** It does not look for skills inside a skill. */
+  stopsAtSkill?: boolean;
+  /** It looks into folders whose names start with a dot. */
+  seesHidden?: boolean;
+  /** Of two with one name, the one in the outer folder wins. Default: the one nearest to the start folder. */
+  outerWins?: boolean;
+  /** Two items clash when their paths in their folders do, whatever their `name` keys say. */
+  clashesByPath?: boolean;
+  /** A manual skill leaves its name free for one that the model may invoke. */
+  manualHidesNothing?: boolean;
+  /** Of two copies with one name, either may win. */
+  isRace?: boolean;
+  /** It goes by the `name` key where there is one. Default: by the file's or folder's name. */
+  usesName?: boolean;
+  /** What joins the steps of a name such as `git/commit`. Default: `/`. */
+  separator?: string;
+  /** Keys without which it skips the file. Default: the format's required ones. */
+  needs?: string[];
+  /** What it does with keys that do not parse. Default: it recovers loose values, and skips a broken file. */
+  parsing?: "strict" | "forgiving";
+  /** Keys whose value it holds to the format's schema. With `all`, an unknown key is a fault too. */
+  checks?: string[] | "all";
+  /** A linked folder is followed, but not a linked file. */
+  skipsLinkedFiles?: boolean;
+  /** The keys of each item that its model is shown at the start. Default: name and description. */
+  shows?: string[];
+  /** The key that holds an item back until a matching file is touched. */
+  scopedBy?: string;
+}

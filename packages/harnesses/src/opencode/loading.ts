@@ -1,0 +1,36 @@
+import { childPath, nameOf } from "@ws/repo";
+import { listedFiles, takeFirst, whereFound, type InstructionReader } from "../loads/instructions.js";
+import type { Loading } from "../loads/types.js";
+import { foldersDownTo } from "../loads/view.js";
+import { OPENCODE_CONFIGS } from "./formats.js";
+
+const NAMES = ["AGENTS.md", "CLAUDE.md", "CONTEXT.md"];
+
+function readInstructions(reader: InstructionReader): void {
+  const { view, folders, has } = reader;
+  const chain = foldersDownTo(view.start);
+  // At the start it takes every file of the first name that it finds at all. It tells files apart by path alone.
+  const chosen = NAMES.flatMap((name) => chain.map((folder) => childPath(folder, name))).find(has) ?? "";
+  for (const folder of chain) {
+    for (const path of NAMES.map((name) => childPath(folder, name))) {
+      if (nameOf(path) === nameOf(chosen))
+        reader.take(path, { when: "start", reason: whereFound(folder, "start"), identity: path });
+      else reader.miss(path, "hidden", `${chosen} is read in its place`, chosen);
+    }
+  }
+  for (const { path, by } of listedFiles(view, { paths: OPENCODE_CONFIGS, at: ["instructions"] }))
+    reader.take(path, { when: "start", reason: `listed in ${by}`, identity: path });
+  for (const { folder, when } of folders.filter((place) => place.when !== "start")) {
+    const identity = NAMES.map((name) => childPath(folder, name)).find(has);
+    takeFirst(reader, folder, NAMES, { when, reason: whereFound(folder, when), identity });
+  }
+}
+
+export const OPENCODE_LOADING: Loading = {
+  instructions: readInstructions,
+  skill: { looksUp: true, isDeep: true, usesName: true, isRace: true, seesHidden: true },
+  command: { looksUp: true, outerWins: true, isDeep: true, usesName: true, parsing: "forgiving", shows: [] },
+  agent: { looksUp: true, outerWins: true, isDeep: true, usesName: true, parsing: "forgiving" },
+  hook: { looksUp: true },
+  mcp: { looksUp: true },
+};

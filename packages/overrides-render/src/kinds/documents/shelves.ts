@@ -1,0 +1,62 @@
+import {
+  readingOf,
+  shelvesOf,
+  templateFolder,
+  type DocumentKind,
+  type DocumentSpec,
+  type Search,
+  type Target,
+} from "@ws/harnesses";
+import { remembered } from "@ws/repo";
+import type { RouteContext } from "../../route/routing.js";
+import type { Copy } from "./copy.js";
+import { fillPath } from "./render.js";
+
+/** Who reads a copy, going by where it really lies. */
+export interface Shelves {
+  real: (path: string) => string;
+  /** The place of `copy` among those where `reader` looks, the winner first. Undefined if it does not look there. */
+  find: (reader: Target, copy: Copy) => Sighting | undefined;
+}
+
+export interface Sighting {
+  rank: number;
+  /** The folder, as the reader knows it. */
+  folder: string;
+  /** How the reader takes files of that kind. */
+  spec: DocumentSpec;
+  search: Search;
+  /** A link leads the reader or the writer there. */
+  isLinked: boolean;
+}
+
+/** What the file is to its own harness. A command may go out as a skill, and the reverse. */
+export function kindOfCopy({ target, document }: Copy): DocumentKind {
+  if (document.spec === target.kinds.agent) return "agent";
+  return document.spec === target.kinds.skill ? "skill" : "command";
+}
+
+export function openShelves({ base, targets, everyTarget }: RouteContext): Shelves {
+  const real = (path: string): string => base().real(path) ?? path;
+  const byKind = remembered(
+    (kind) => new Map(targets.map((target) => [target, shelvesOf(target, kind as DocumentKind, everyTarget)])),
+  );
+  function find(reader: Target, copy: Copy): Sighting | undefined {
+    const kind = kindOfCopy(copy);
+    const { path } = copy.document;
+    const shelves = byKind(kind).get(reader) ?? [];
+    const paths = shelves.map(({ template }) => fillPath(template, copy.note.id));
+    const rank = paths.findIndex((candidate) => real(candidate) === real(path));
+    const [shelf, reading] = [shelves[rank], readingOf(reader, kind)];
+    return (
+      shelf &&
+      reading && {
+        ...reading,
+        rank,
+        folder: templateFolder(shelf.template),
+        isLinked: paths[rank] !== path || real(path) !== path,
+      }
+    );
+  }
+  return { real, find };
+}

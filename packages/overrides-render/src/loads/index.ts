@@ -1,0 +1,5 @@
+export type { Load, Loaded, Miss } from "@ws/harnesses";
+export { findLoads, type LoadOptions } from "./find.js";
+
+export { reportLoads, type LoadReport } from "./report.js";
+export { loadWorkspace, type Workspace } from "../workspace/load.js";

@@ -1,0 +1,31 @@
+import type { Drift } from "@ws/outputs";
+import { CONFIG_FILE, own } from "@ws/repo";
+import type { NoteListing } from "../sources/source.js";
+import { hashSettings } from "../workspace/settings-hash.js";
+import type { Session } from "./session.js";
+
+/** A test for the notes that are gone, or say something else than at the last publish. An imported one has not changed. */
+export function changedTest({ history }: Session, { files }: NoteListing): (note: string) => boolean {
+  const published = history.manifests[0]?.sources ?? {};
+  return (note) => !Object.hasOwn(files, note) || (own(published, note) ?? files[note]) !== files[note];
+}
+
+/** Marks the rules that would only move because the instruction files around them have changed. */
+export function markRerouted(
+  { history, workspace, records }: Session,
+  listing: NoteListing,
+  drift: readonly Drift[],
+): Drift[] {
+  const published = history.manifests[0]?.sources ?? {};
+  if (history.interrupted || published[CONFIG_FILE] !== hashSettings(workspace.config)) return [...drift];
+  const rules = listing.notes.flatMap(({ note: { kind, path = "" } }) =>
+    kind === "rule" && published[path] === listing.files[path] ? path : [],
+  );
+  const isOnRecord = ({ path, part, note }: Drift): boolean =>
+    records.files.has(path) ||
+    records.parts.some((record) => record.file === path && record.note === note && record.at.join(".") === part);
+  return drift.map((item) => {
+    const hasMoved = item.state === "orphaned" || (item.state === "missing" && !isOnRecord(item));
+    return hasMoved && rules.includes(item.note) ? { ...item, isRerouted: true } : item;
+  });
+}
