@@ -183,9 +183,15 @@ importers:
       diff:
         specifier: ^8.0.2
         version: 8.0.4
+      ignore:
+        specifier: ^7.0.5
+        version: 7.0.18
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      picomatch:
+        specifier: ^4.0.3
+        version: 4.0.7
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -202,6 +208,9 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
+      '@types/picomatch':
+        specifier: ^4.0.2
+        version: 4.0.3
       '@ws/appdata':
         specifier: workspace:*
         version: link:../appdata

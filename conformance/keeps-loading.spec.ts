@@ -28,17 +28,17 @@ describe.each(HARNESSES.map((harness) => [harness.target.id, harness] as const))
   });
 
   test.concurrent("offers a skill in a linked folder once, and a manual one not at all", async () => {
-    const { first, output } = await runSession(harness, {
+    const { first } = await runSession(harness, {
       label: "linked-skills",
       files: () => ({
         ".agents/skills/.keep": "",
-        "vault/skills/open-one.md": note({ description: "Open." }, "Body."),
+        "vault/skills/open-one.md": note({ description: "OPEN_WORD" }, "Body."),
         "vault/skills/held-one.md": note({ description: "HELD_WORD", "ap-manual": true }, "Body."),
       }),
       links: { ".claude/skills": "../.agents/skills" },
     });
-    const listed = harness.namesIn({ output, request: first.text, listing: "" }).skill;
-    expect(listed.filter((name) => name === "open-one")).toHaveLength(1);
-    expect(first.text).not.toMatch(/held-one|HELD_WORD/);
+    // Codex lists a skill by its name alone.
+    const [open, held] = harness.target.id === "codex" ? ["- open-one:", "- held-one:"] : ["OPEN_WORD", "HELD_WORD"];
+    expect([open, held].map((word) => count(first.text, word))).toEqual([1, 0]);
   });
 });

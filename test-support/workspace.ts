@@ -1,5 +1,6 @@
 import type { Diagnostic } from "@ws/overrides-render";
 import { importWorkspace, type ImportOptions } from "@ws/overrides-render/import";
+import { mirrorWorkspace, type MirrorOptions } from "@ws/overrides-render/mirror";
 import { checkPlan, loadWorkspace, planPublish, publish, type PublishOptions } from "@ws/overrides-render/publish";
 import { expect } from "vitest";
 import { scratch, type Files } from "./scratch.js";
@@ -41,4 +42,11 @@ export function checked(root: string): string[] {
 
 export function imported(root: string, options?: ImportOptions) {
   return importWorkspace(loadWorkspace(root), options);
+}
+
+/** Writes the `ws.yaml` of `ws mirror`, and fails the test on a refusal. */
+export function mirrored(root: string, options?: MirrorOptions) {
+  const result = mirrorWorkspace(loadWorkspace(root), options);
+  expect(codes(result)).toEqual([]);
+  return result;
 }

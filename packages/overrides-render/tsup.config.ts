@@ -5,5 +5,6 @@ export default library({
   workspace: "src/workspace/index.ts",
   publish: "src/publish/index.ts",
   loads: "src/loads/index.ts",
+  mirror: "src/mirror/index.ts",
   import: "src/import/index.ts",
 });

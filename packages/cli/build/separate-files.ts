@@ -15,6 +15,12 @@ const LATE_LIBRARIES = {
   yaml: "prompt-roots",
 };
 
+/** Source files that import such libraries at once, each with the file that takes its place. */
+const LATE_STAND_INS = new Map([
+  [resolve("../overrides-render/src/yaml/library.js"), resolve("build/late-yaml.ts")],
+  [resolve("../overrides-render/src/paths/libraries.js"), resolve("build/late-paths.ts")],
+]);
+
 export const vendorEntries: Record<string, string> = Object.fromEntries(
   Object.entries(LATE_LIBRARIES).map(([name, sibling]) => [
     `vendor/${name}`,
@@ -29,14 +35,15 @@ export const separateFiles: Plugin = {
     build.onResolve({ filter: /^\.\/(?:hook|main)\.js$/ }, ({ path, importer }) =>
       importer === resolve("src/bin.ts") ? { path, external: true } : undefined,
     );
-    build.onResolve({ filter: /^\.\/library\.js$/ }, ({ resolveDir }) =>
-      resolveDir === resolve("../overrides-render/src/yaml") ? { path: resolve("build/late-yaml.ts") } : undefined,
-    );
+    build.onResolve({ filter: /\/librar(?:y|ies)\.js$/ }, ({ path, resolveDir }) => {
+      const late = LATE_STAND_INS.get(resolve(resolveDir, path));
+      return late === undefined ? undefined : { path: late };
+    });
     build.onResolve(
       { filter: new RegExp(`^(?:${Object.keys(LATE_LIBRARIES).join("|")})$`) },
       ({ path, importer, kind }) => {
         const isSameLibrary =
-          importer === resolve("build/late-yaml.ts") ||
+          [...LATE_STAND_INS.values()].includes(importer) ||
           createRequire(importer).resolve(path) === vendorEntries[`vendor/${path}`];
         return kind === "require-call" && isSameLibrary ? { path: `./vendor/${path}.js`, external: true } : undefined;
       },

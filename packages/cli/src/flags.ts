@@ -44,6 +44,20 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import("./commands/loads.js")).loads,
   },
   {
+    name: "mirror",
+    help: "write a ws.yaml that shares the agent files you have, and change nothing else",
+    flags: [
+      {
+        flags: "--target <target>",
+        help: "a harness to serve (default: those that have files here)",
+        repeatable: true,
+      },
+      { flags: "--links", help: "use symbolic links in place of identical copies" },
+      DRY_RUN,
+    ],
+    load: async () => (await import("./commands/mirror.js")).mirror,
+  },
+  {
     name: "init",
     args: "[dir]",
     help: "start a workspace, from defaults or from a template",
@@ -57,6 +71,7 @@ export const COMMANDS: CommandSpec[] = [
 
   {
     name: "import",
+    args: "[paths...]",
     help: "turn existing harness files into notes, and adopt them",
     flags: [
       { flags: "--from <target>", help: "read this harness only (default: all that are present)", repeatable: true },

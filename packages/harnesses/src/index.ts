@@ -1,16 +1,18 @@
 export type { FieldName, NoteFields } from "./canon/fields.js";
-export { KINDS, KIND_FOLDERS, readKind, type Kind } from "./canon/kinds.js";
+export { KINDS, KIND_FOLDERS, KIND_NOUNS, readKind, type Kind } from "./canon/kinds.js";
 export { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, TOOL_EVENTS } from "./canon/tools.js";
 export { findClaudeSettingsFault } from "./claude/settings-faults.js";
 export { faultInKeys, readingOf, shelvesOf, type DocumentKind } from "./loads/documents.js";
-export { instructionsLoaded, packageMarkers, whatLoads } from "./loads/model.js";
+export { instructionNames, instructionsLoaded, packageMarkers, whatLoads } from "./loads/model.js";
+export { textReader } from "./loads/texts.js";
 export type { Load, Loaded, Miss, ParsedFile, Search, View } from "./loads/types.js";
 export { foldersDownTo, joinLoaded } from "./loads/view.js";
 export { accepts, canonicalEvent, defineTarget, keySpec, keyedSpec, type TargetDefinition } from "./model/define.js";
-export type { FragileFile, Harness, HookProtocol, InstalledHook, RootFacts } from "./model/harness.js";
+export type { FragileFile, Harness, HookProtocol, InstalledHook } from "./model/harness.js";
 export {
   RULE_TEXT_PATH,
   SHARED_INSTRUCTIONS,
+  SHARED_SKILLS,
   conventionsOf,
   ownablePaths,
   placesOf,
@@ -45,3 +47,4 @@ export {
   mayHoldSecrets,
   namesOtherFiles,
 } from "./roots.js";
+export { findSampleAbove, isHarnessFolder, isRootTree, isTableRoot, readersOf } from "./table/table.js";

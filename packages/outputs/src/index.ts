@@ -16,12 +16,21 @@ export { readHistory, type History } from "./record/history.js";
 export {
   emptyManifest,
   formatManifest,
+  pathsOnRecord,
   type FileRecord,
   type Manifest,
   type Origin,
   type PartRecord,
 } from "./record/manifest.js";
 export { hashComments, recordKey, recordPart } from "./record/parts.js";
-export { trustedRecords, type Records } from "./record/records.js";
-export { withChanges, withOutputs, withoutOutputs } from "./trees.js";
-export { textFile, type FileOutput, type PartOutput, type Wanted } from "./wanted.js";
+export { recordedNotes, trustedRecords, type Records } from "./record/records.js";
+export { placeIn, withChanges, withOutputs, withoutOutputs } from "./trees.js";
+export {
+  linkTo,
+  placesWanted,
+  textFile,
+  type FileOutput,
+  type LinkOutput,
+  type PartOutput,
+  type Wanted,
+} from "./wanted.js";

@@ -1,6 +1,7 @@
 import { diagnostic, folderOf, type Diagnostic, type Disk } from "@ws/repo";
 import type { Change } from "./compare/changes.js";
 import { compareFiles } from "./compare/files.js";
+import { compareLinks, compareOldLinks, withoutOldLinks } from "./compare/links.js";
 import { joinDifferences, orFault, type Differences, type Scope } from "./compare/scope.js";
 import { compareShared, type SharedOutcome } from "./compare/shared.js";
 import type { Manifest } from "./record/manifest.js";
@@ -29,17 +30,21 @@ function findBlockedFolders(disk: Disk, changes: readonly Change[]): Diagnostic[
 }
 
 /** Holds the wanted files and parts against the disk and the records. Writes nothing. */
-export function planOutputs(wanted: Wanted, scope: Scope, onProgress?: (message: string) => void): OutputPlan {
+export function planOutputs(wanted: Wanted, given: Scope, onProgress?: (message: string) => void): OutputPlan {
+  const old = compareOldLinks(given, wanted.links);
+  const scope = old.changes.length > 0 ? { ...given, disk: withoutOldLinks(given.disk.root, old.changes) } : given;
   const whole = compareFiles(scope, wanted.files, onProgress);
   const shared = compareShared(scope, wanted.parts);
-  const found = joinDifferences([whole, ...shared]);
+  const others = joinDifferences([old, whole, ...shared]);
+  const links = compareLinks(scope, wanted.links, others.changes);
+  const found = joinDifferences([others, links]);
   const blocked = orFault(undefined, () => ({ diagnostics: findBlockedFolders(scope.disk, found.changes) }));
   const parts = shared.flatMap(({ records }) => records ?? []);
   return {
     ...joinDifferences([found, blocked]),
     shared: shared.flatMap(({ outcome }) => outcome ?? []),
     owned: {
-      files: whole.files,
+      files: { ...old.files, ...whole.files, ...links.files },
       parts: Object.fromEntries(parts.map((record) => [recordKey(record), record])),
       shared: Object.fromEntries(shared.flatMap(({ scaffold }) => (scaffold ? [scaffold] : []))),
     },

@@ -10,8 +10,10 @@ import {
   type Tree,
 } from "@ws/repo";
 import type { Change } from "./compare/changes.js";
+import { holdsLink } from "./compare/links.js";
 import type { Scope } from "./compare/scope.js";
 import { compareShared } from "./compare/shared.js";
+import { hashPart, type Part } from "./editors/editor.js";
 import { openEditor } from "./editors/open.js";
 import type { Records } from "./record/records.js";
 import type { Wanted } from "./wanted.js";
@@ -19,38 +21,50 @@ import type { Wanted } from "./wanted.js";
 // The repository as it would be without ws's outputs, with other outputs, or after a plan.
 
 /** Where a write to `path` lands: a link above it is followed, one at the path itself is not. */
-function placeIn(tree: Tree, path: string): string {
+export function placeIn(tree: Tree, path: string): string {
   return childPath(tree.real(folderOf(path)) ?? folderOf(path), nameOf(path));
 }
 
 /** What people and other tools have put there: all but the files, regions and entries that ws has on record. */
 export function withoutOutputs(tree: Tree, disk: Disk, records: Records): Tree {
-  if (records.files.size === 0 && records.parts.length === 0) return tree;
+  if (records.files.size === 0 && records.links.size === 0 && records.parts.length === 0) return tree;
   const scope: Scope = { disk, records, only: undefined, checkPlace: () => {}, baseOf: () => undefined };
   const stripped = compareShared(scope, []).flatMap(({ outcome }) => outcome?.file ?? []);
   return tree.with(
     new Map<string, Planned>([
       ...Array.from(records.files.keys(), (path) => [placeIn(tree, path), null] as const),
+      // A link that cannot be looked at is reported by the comparison.
+      ...[...records.links].flatMap(([path, known]) =>
+        unlessFaulty(() => holdsLink(disk, path, known)) ? [[placeIn(tree, path), null] as const] : [],
+      ),
       ...stripped.map(({ path, after }) => [path, after ?? null] as const),
     ]),
   );
 }
 
 /** `tree` with these outputs added. A shared file that cannot be edited stays as it is; the comparison reports it. */
-export function withOutputs(tree: Tree, { files = [], parts = [] }: Partial<Wanted>): Tree {
+export function withOutputs(tree: Tree, { files = [], parts = [], links = [] }: Partial<Wanted>): Tree {
   const edited = [...groupBy(parts, ({ file }) => tree.real(file) ?? file)].flatMap(([path, added]) => {
     const text = unlessFaulty(() => {
       const editor = openEditor(path, decode(tree.read(path) ?? Buffer.alloc(0)).text, {});
-      for (const part of added) editor.add(part);
+      const isThere = (part: Part): boolean =>
+        editor.find(part.type, part.at).some((found) => hashPart(found) === hashPart(part));
+      for (const part of added) if (!isThere(part)) editor.add(part);
       return editor.text();
     });
     return text === undefined ? [] : [[path, Buffer.from(text)] as const];
   });
   return tree.with(
-    new Map<string, Planned>([...files.map(({ path, bytes }) => [tree.real(path) ?? path, bytes] as const), ...edited]),
+    new Map<string, Planned>([
+      ...files.map(({ path, bytes }) => [tree.real(path) ?? path, bytes] as const),
+      ...edited,
+      ...links.map(({ path, link }) => [placeIn(tree, path), { link }] as const),
+    ]),
   );
 }
 
 export function withChanges(tree: Tree, changes: readonly Change[]): Tree {
-  return tree.with(new Map(changes.map(({ real, after }) => [real, after ?? null])));
+  return tree.with(
+    new Map(changes.map(({ real, after, link }) => [real, link === undefined ? (after ?? null) : { link }])),
+  );
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { CONFIG_FILE, asBuffer, isInside, quote } from "@ws/repo";
+import { CONFIG_FILE, asBuffer, foldersAbove, isInside, quote } from "@ws/repo";
 import { record } from "./baseline/record.js";
 import { PromptRootsError } from "./error.js";
 import type { Finding } from "./findings.js";
@@ -25,7 +25,14 @@ export function selectPaths(review: Review, paths: readonly string[] = []): (pat
       `No prompt root at ${unknown.map(quote).join(", ")}; "ws roots list" shows them.`,
     );
   }
-  return (path) => wanted.some((folder) => isInside(path, folder));
+  // A file is the same under the name of a link to it, as long as that link is as it was accepted.
+  const { scan, base } = stateOfReview(review);
+  const isKnownLink = (path: string): boolean => scan.roots.get(path)?.entry.link === base?.entries.get(path)?.link;
+  const namesOf = (path: string): string[] => {
+    const real = scan.roots.get(path)?.real;
+    return real !== undefined && [...foldersAbove(path), path].every(isKnownLink) ? [path, real] : [path];
+  };
+  return (path) => namesOf(path).some((name) => wanted.some((folder) => isInside(name, folder)));
 }
 
 /**

@@ -11,7 +11,7 @@ export type { Footprint, Recorded, SharedFile } from "./publish/footprint.js";
 export { parseRegions, type ParsedRegions, type Region } from "@ws/repo";
 export { restoreRoots, type Restored } from "./restore.js";
 export { reviewWorkspace, type Review, type ReviewOptions } from "./review.js";
-export { readersOf } from "./scan/table.js";
+export { readersOf } from "@ws/harnesses";
 export type { RootSettings } from "./settings.js";
 export { detectPromptRootChanges, findPromptRootChanges, printPromptRootWarnings } from "./team/detect.js";
 export { computePromptRootHashes, regionHashes, type PromptRootHashes, type RegionHashes } from "./team/hashes.js";

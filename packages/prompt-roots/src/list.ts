@@ -1,6 +1,9 @@
+import { readersOf } from "@ws/harnesses";
 import { CONFIG_FILE, compareText } from "@ws/repo";
 import { stateOfReview, type Review } from "./review.js";
-import { WS_READER, readersOf } from "./scan/table.js";
+
+/** The reader named for `ws.yaml` and the vault: no harness reads them, but the next publish does. */
+const WS_READER = "ws";
 
 /** A file that agents obey. */
 export interface Root {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
+import { isHarnessFolder, isTableRoot } from "@ws/harnesses";
 import {
   BACKUPS,
   CONFIG_FILE,
@@ -20,7 +21,6 @@ import { PromptRootsError } from "./error.js";
 import type { Finding } from "./findings.js";
 import { reviewWorkspace, stateOfReview, type Review, type ReviewOptions } from "./review.js";
 import { requireInside, withBaselineLock } from "./safe-write.js";
-import { isHarnessFolder, isTableRoot } from "./scan/table.js";
 
 /** One root put back as it was accepted. */
 export interface Restored {

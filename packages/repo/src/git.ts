@@ -1,4 +1,3 @@
-import { foldersAbove } from "./files/paths.js";
 import { redactUrls } from "./secrets/urls.js";
 
 /** A repository's own config must not get to start a program. */
@@ -70,11 +69,6 @@ export function listIgnored(root: string, env?: NodeJS.ProcessEnv): Set<string> 
   return !listed || listed.includes("./") ? undefined : new Set(listed.map((path) => path.replace(/\/$/, "")));
 }
 
-/** Whether `path`, or a folder above it, is among those that `listIgnored` gave. */
-export function isAmongIgnored(ignored: ReadonlySet<string>, path: string): boolean {
-  return ignored.size > 0 && (ignored.has(path) || foldersAbove(path).some((folder) => ignored.has(folder)));
-}
-
 export function isTracked(root: string, path: string, env?: NodeJS.ProcessEnv): boolean {
   return askGit(root, ["--literal-pathspecs", "ls-files", "--error-unmatch", "--", path], { env }) !== undefined;
 }
@@ -95,4 +89,12 @@ export function findInGit(
     if (bytes && isWanted(bytes)) return bytes;
   }
   return undefined;
+}
+
+/** Every tracked path, with whether it is a symbolic link. Empty outside a checkout. */
+export function listTracked(root: string): Map<string, { isLink: boolean }> {
+  const entries = namesIn(askGit(root, ["ls-files", "-z", "--stage"])) ?? [];
+  return new Map(
+    entries.map((entry) => [entry.slice(entry.indexOf("\t") + 1), { isLink: entry.startsWith("120000") }]),
+  );
 }

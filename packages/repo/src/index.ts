@@ -52,6 +52,7 @@ export { USUAL_HEAD_BYTES, asBuffer, decode, decodeLeniently, isUtf16 } from "./
 export { openDisk, readText, type Disk, type DiskFile } from "./files/disk.js";
 export { foldPath, isAbsoluteAnywhere, pathProblem, resolveInside, type ReadLink } from "./files/foreign-paths.js";
 export { hashContent, hashData, isSha256, sha256 } from "./files/hash.js";
+export { openIgnoreRules, type IgnoreRule } from "./files/ignore-rules.js";
 export { hasCrlf, withLineEndings } from "./files/line-ends.js";
 export { DEPENDENCY_FOLDERS, INSTALLED_FOLDERS, findSampleFolder, isInertLitter, isLitter } from "./files/litter.js";
 export {
@@ -60,16 +61,18 @@ export {
   folderOf,
   foldersAbove,
   insidePath,
+  isAmong,
   isInside,
   isPlainPath,
   isSafePath,
   nameOf,
+  readFolderPath,
   relativePath,
 } from "./files/paths.js";
 export { listFolder, lstatOrNothing, peekText, readStart, realPathOrNothing, statOrNothing } from "./files/probe.js";
 export { MAX_CONTENT_BYTES, createReader, readContent, readDataFile, type FileContent } from "./files/read.js";
 export { CONFIG_FILE, findRoot, homeFolder, homeRefusal, isPlainHome } from "./files/root.js";
-export { emptyTree, filesInTree, openTree, type Planned, type Tree } from "./files/tree.js";
+export { emptyTree, filesInTree, holdsFiles, openTree, type Planned, type Tree } from "./files/tree.js";
 export { listFiles, walkFolders, walkProject } from "./files/walk.js";
 export { pruneFolders, writeInside } from "./files/write.js";
 export {
@@ -93,15 +96,7 @@ export {
   unlessFaulty,
 } from "./findings/errors.js";
 export { LIMITS, checkNesting, tooDeep, tooLarge } from "./findings/limits.js";
-export {
-  findInGit,
-  isAmongIgnored,
-  isTracked,
-  listIgnored,
-  otherRepositoryEnv,
-  runGit,
-  type GitOptions,
-} from "./git.js";
+export { findInGit, isTracked, listIgnored, listTracked, otherRepositoryEnv, runGit, type GitOptions } from "./git.js";
 export { findSecret, hideSecrets } from "./secrets/find.js";
 export { maskSecrets } from "./secrets/mask.js";
 export { FRONTMATTER, frontmatterOf, secrecyOf, stricter, type Secrecy } from "./secrets/secrecy.js";

@@ -20,6 +20,8 @@ export default async function use(load) {
   assert.match(readFileSync("opencode.json", "utf8"), /docs-server/);
   assert.deepEqual(findDueOutputs(workspace.root, workspace.config), []);
 
+  const { planMirror } = await load("@ws/overrides-render/mirror");
+  assert.deepEqual(planMirror(workspace).added, []);
   const { findLoads } = await load("@ws/overrides-render/loads");
   assert(
     findLoads(workspace.root, { only: ["codex"] }).loads.some(({ kind, name }) => kind === "mcp" && name === "docs"),

@@ -3,6 +3,7 @@ import { importWorkspace, loadWorkspace, planImport, type ImportedNote } from "@
 import { escapeText } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
 import { formatTable, plural } from "../output/terminal.js";
+import { pathInWorkspace } from "../publish/note-argument.js";
 
 const NOTES_SHOWN = 20;
 
@@ -24,11 +25,12 @@ function formatNotes(notes: readonly ImportedNote[], verbose: boolean): string {
 
 export function importFiles(
   context: Context,
-  _args: [],
+  [typed = []]: [string[]?],
   { from, dryRun = false }: { from?: string[]; dryRun?: boolean },
 ): Outcome {
   const workspace = loadWorkspace(context.cwd);
-  const options = { from, onProgress: context.progress };
+  const paths = typed.length > 0 ? typed.map((path) => pathInWorkspace(context, workspace, path)) : undefined;
+  const options = { from, paths, onProgress: context.progress };
   const result = dryRun
     ? { ...planImport(workspace, options), backup: undefined }
     : importWorkspace(workspace, options);

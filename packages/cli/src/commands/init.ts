@@ -64,7 +64,7 @@ function seedDefaults(context: Context, root: string, force: boolean): Outcome {
   const { targets, importable } = plan;
   const next =
     importable.length > 0
-      ? `Found files for ${importable.join(", ")}: \`ws import\` turns them into notes. Then run \`ws publish\`.`
+      ? `Found files for ${importable.join(", ")}: \`ws mirror\` shares them as they are, and \`ws import\` turns them into notes. Then run \`ws publish\`.`
       : "Next: `ws publish`.";
   return {
     ...roots,

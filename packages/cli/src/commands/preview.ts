@@ -8,10 +8,12 @@ export function preview(context: Context, [note]: [string], { target }: { target
   const result = previewNote(workspace, noteQuery(context, workspace, note), { only: target });
   const { diagnostics } = result;
   if (!result.ok) return { root: workspace.root, diagnostics };
-  const blocks = result.outputs.map(({ path, part, targets, text = "(copied as it is)" }) => {
-    const heading = escapeText(`${targets.join(", ")}: ${path}${part === undefined ? "" : ` (${part})`}`);
-    return `${context.paint.stdout("cyan", `==> ${heading}`)}\n${escapeBlock(text.trimEnd())}\n`;
-  });
+  const blocks = result.outputs.map(
+    ({ path, part, targets, link, text = link ? `(a link to ${link})` : "(copied as it is)" }) => {
+      const heading = escapeText(`${targets.join(", ")}: ${path}${part === undefined ? "" : ` (${part})`}`);
+      return `${context.paint.stdout("cyan", `==> ${heading}`)}\n${escapeBlock(text.trimEnd())}\n`;
+    },
+  );
   // One note gives few findings, and they are what a preview is for.
   context.verbose = true;
   return {

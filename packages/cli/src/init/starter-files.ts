@@ -2,6 +2,8 @@ export function configFile(targets: readonly string[]): string {
   return `# The harnesses that notes are published to. \`ws matrix\` lists them all.
 targets: [${targets.join(", ")}]
 
+# A skill is written once for all the harnesses that read .agents/skills.
+layout: shared
 status:
   # When a harness starts, say if a file that agents obey has changed.
   hook: true

@@ -13,7 +13,10 @@ export function formatChanges(plan: Plan, { paint, verbose }: Context): string {
   if (verbose || changes.length <= PATHS_SHOWN) {
     const sorted = changes.toSorted((a, b) => (a.path < b.path ? -1 : 1));
     return sorted
-      .map(({ action, path }) => `${paint.stdout(SIGNS[action][0], SIGNS[action][1])} ${escapeText(path)}\n`)
+      .map(
+        ({ action, path, link }) =>
+          `${paint.stdout(SIGNS[action][0], SIGNS[action][1])} ${escapeText(link ? `${path} -> ${link}` : path)}\n`,
+      )
       .join("");
   }
   const rows = targets.map((id) => [
@@ -24,12 +27,16 @@ export function formatChanges(plan: Plan, { paint, verbose }: Context): string {
   return formatTable(rows);
 }
 
-export function formatDiffs({ drift }: Plan, { paint, verbose }: Context): string {
-  const blocks = drift.map((item) => {
-    const where = escapeText(item.part === undefined ? item.path : `${item.path} (${item.part})`);
-    const state = item.state === "missing" ? "new" : item.state;
-    return `${paint.stdout("bold", `${where}: ${state}`)}\n${paintDiff(diffOf(item, verbose ? Infinity : DIFF_LINES), paint.stdout)}\n`;
-  });
+/** What would change in files that exist and stay. A file that comes or goes is shown whole only on request. */
+export function formatDiffs({ drift, changes }: Plan, { paint, verbose }: Context): string {
+  const updated = new Set(changes.flatMap(({ action, path, backUp }) => (action === "update" || backUp ? path : [])));
+  const blocks = drift
+    .filter(({ path }) => verbose || updated.has(path))
+    .map((item) => {
+      const where = escapeText(item.part === undefined ? item.path : `${item.path} (${item.part})`);
+      const state = item.state === "missing" ? "new" : item.state;
+      return `${paint.stdout("bold", `${where}: ${state}`)}\n${paintDiff(diffOf(item, verbose ? Infinity : DIFF_LINES), paint.stdout)}\n`;
+    });
   return blocks.join("");
 }
 

@@ -16,6 +16,7 @@ export interface NoteFields {
   command?: string;
   timeout?: number;
   paths?: string[];
+  dir?: string;
   args?: string[];
   env?: Record<string, string>;
   url?: string;

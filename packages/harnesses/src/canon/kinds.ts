@@ -17,3 +17,13 @@ export function readKind(word: string): Kind | undefined {
   const folded = word.trim().toLowerCase();
   return KINDS.find((kind) => folded === kind || folded === `${kind}s`);
 }
+
+/** What people call one of each kind. */
+export const KIND_NOUNS: Readonly<Record<Kind, string>> = {
+  skill: "skill",
+  agent: "agent",
+  command: "command",
+  hook: "hook",
+  rule: "instruction file",
+  mcp: "MCP server",
+};

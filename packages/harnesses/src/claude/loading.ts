@@ -1,4 +1,4 @@
-import { childPath, isInside, withoutHtmlComments } from "@ws/repo";
+import { childPath, isInside } from "@ws/repo";
 import {
   filesByTemplate,
   globsOf,
@@ -17,7 +17,7 @@ const imports: Imports = { hops: 4, staysBelowStart: true, startsAtRealFile: tru
 function readInstructions(reader: InstructionReader): void {
   const { view, folders } = reader;
   // A file with nothing but comments in it counts as absent.
-  const has = (path: string): boolean => withoutHtmlComments(reader.text(path)).trim() !== "";
+  const has = (path: string): boolean => !reader.text(path).isBlank;
   const ownFileIn = (folder: string): string | undefined => OWN_FILES.map((name) => childPath(folder, name)).find(has);
   // One file of its own, in or above the start folder, ends its reading of every AGENTS.md.
   const decisive = foldersDownTo(view.start).map(ownFileIn).find(Boolean);
@@ -27,7 +27,8 @@ function readInstructions(reader: InstructionReader): void {
     for (const path of (hiding ? OWN_FILES : SHARED_FILES).map((name) => childPath(folder, name))) {
       // An AGENTS.md that is read on demand does not count as read when a rule imports it too.
       const identity = !hiding && when === "on-demand" ? `on demand ${path}` : undefined;
-      if (has(path) && !reader.isTaken(path)) reader.take(path, { ...how, identity });
+      if (has(path) && !reader.isTaken(path))
+        reader.take(path, { ...how, identity, imports: { ...imports, countsApart: identity !== undefined } });
     }
     for (const name of hiding ? SHARED_FILES : [])
       reader.miss(childPath(folder, name), "hidden", `${hiding} ends its reading of AGENTS.md`, hiding);

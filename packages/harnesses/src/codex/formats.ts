@@ -120,6 +120,8 @@ export function codexFormats(schemas: Schemas): Target["kinds"] {
       reads: ["AGENTS.override.md", "AGENTS.md"],
       personalFiles: ["AGENTS.override.md"],
       firstFileOnly: true,
+      textIn: { path: ".codex/config.toml", key: "developer_instructions" },
+      otherNamesIn: { path: ".codex/config.toml", key: "project_doc_fallback_filenames" },
       budgetBytes: 32_768,
     },
     mcp: {

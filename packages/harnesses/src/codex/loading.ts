@@ -16,6 +16,9 @@ function readInstructions(reader: InstructionReader): void {
     "AGENTS.md",
     ...stringsIn(config.project_doc_fallback_filenames).filter((name) => isPlainPath(name) && !name.includes("/")),
   ];
+  const nearest = configs.findLastIndex(({ developer_instructions: text }) => typeof text === "string");
+  if (nearest !== -1)
+    reader.takeSetting(childPath(chain[nearest] ?? ".", ".codex/config.toml"), "developer_instructions");
   let budget = Number(config.project_doc_max_bytes ?? BUDGET_BYTES);
   for (const { folder, when } of reader.folders) {
     if (when === "start")

@@ -163,6 +163,7 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
       reads: [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"],
       alsoReads: ["claude"],
       always: { applyTo: "**" },
+      skipsFilesWith: { excludeAgent: "coding-agent" },
       file: {
         path: ".github/instructions/{path}.instructions.md",
         format: "markdown",

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { childPath, folderOf, importsIn } from "@ws/repo";
+import { childPath, folderOf } from "@ws/repo";
 import { takeRuleFiles, whereFound, type Imports, type InstructionReader } from "../loads/instructions.js";
 import type { Loading } from "../loads/types.js";
 import { targetsNamed } from "../loads/view.js";
@@ -11,19 +11,25 @@ const NAMES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
 function readInstructions(reader: InstructionReader): void {
   const { view, has, text } = reader;
   // Files that come to the same text are merged at the start, but not when they are read on demand.
-  const textsAtStart = new Set<string>();
+  const textsAtStart: { path: string; text: string; imported: string }[] = [];
   for (const { folder, when } of reader.folders) {
     const names = when === "start" ? [OWN_FILE, ...NAMES] : [...NAMES, OWN_FILE, ".claude/CLAUDE.md"];
     for (const path of names.map((name) => childPath(folder, name)).filter(has)) {
       const expands = !path.endsWith("GEMINI.md");
       const imported = expands
-        ? importsIn(text(path))
-            .map((written) => posix.join(folderOf(path), written))
+        ? text(path)
+            .imports.map((written) => posix.join(folderOf(path), written))
             .filter(has)
         : [];
-      const whole = [text(path), ...imported].join("\0");
-      if (when === "start" && textsAtStart.has(whole)) continue;
-      textsAtStart.add(whole);
+      const whole = { path, text: text(path).text, imported: imported.join("\0") };
+      const twin =
+        when === "start" &&
+        textsAtStart.find((other) => other.text === whole.text && other.imported === whole.imported);
+      if (twin) {
+        reader.miss(path, "hidden", `${twin.path} has the same text`, twin.path);
+        continue;
+      }
+      if (when === "start") textsAtStart.push(whole);
       const identity = when === "start" && path.endsWith(OWN_FILE) ? `own ${path}` : undefined;
       reader.take(path, { when, reason: whereFound(folder, when), imports: expands ? imports : undefined, identity });
     }
@@ -41,7 +47,7 @@ export const COPILOT_LOADING: Loading = {
     needs: [],
     stopsAtSkill: true,
     parsing: "strict",
-    checks: ["name", "description"],
+    checks: ["name", "description", "argument-hint", "allowed-tools", "user-invocable", "disable-model-invocation"],
   },
   agent: { looksUp: true, clashesByPath: true, isDeep: true, usesName: true, parsing: "strict" },
   hook: { looksUp: true, alsoAt: [".github/copilot/settings.json", ".claude/settings.local.json"] },

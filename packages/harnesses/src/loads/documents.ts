@@ -96,7 +96,8 @@ function findFault(view: View, path: string, spec: DocumentSpec, search: Search)
   if (search.skipsLinkedFiles && view.tree.isLink(path)) return "the file is a symbolic link";
   const { fields, isLoose } = parseAt(view, path) ?? {};
   if (!fields && search.parsing === "forgiving") return faultInKeys(spec, search, {}) && "its keys do not parse";
-  if (!fields || (isLoose && search.parsing === "strict")) return "its keys do not parse";
+  if (!fields) return "its keys do not parse";
+  if (isLoose && search.parsing === "strict") return "one of its values needs quotes";
   return faultInKeys(spec, search, fields);
 }
 

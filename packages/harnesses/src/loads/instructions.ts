@@ -1,21 +1,20 @@
 import { posix } from "node:path";
 import {
   childPath,
-  decodeLeniently,
   escapeRegExp,
   filesInTree,
   folderOf,
   getAt,
-  importsIn,
+  hashData,
   isInside,
   isPlainPath,
   listOf,
   splitList,
-  withoutHtmlComments,
 } from "@ws/repo";
 import { templateFolder, templatePattern } from "../model/locations.js";
 import { stringsIn } from "../model/references.js";
 import type { Target } from "../model/target.js";
+import type { InstructionText } from "./texts.js";
 import type { Load, Loaded, Loading, Miss, View } from "./types.js";
 import { foldersDownTo, packagesBelow, parseAt, targetsNamed } from "./view.js";
 
@@ -32,6 +31,8 @@ export interface Imports {
   skipsComments?: boolean;
   /** It does not follow one that leads above the start folder. */
   staysBelowStart?: boolean;
+  /** What it imports here does not count as read when another kind of file imports it too. */
+  countsApart?: boolean;
 }
 
 export interface Taking {
@@ -46,14 +47,17 @@ export interface Taking {
 
 /** Collects the instruction files that one harness takes, each real file once. */
 export interface InstructionReader {
+  target: Target;
   view: View;
   /** The start folder and those above it, the top first, and then the subfolders that it would read on demand. */
   folders: { folder: string; when: When }[];
   has: (path: string) => boolean;
-  text: (path: string) => string;
+  text: (path: string) => InstructionText;
   isTaken: (path: string) => boolean;
   /** Gives the number of bytes taken from the file itself. */
   take: (path: string, how: Taking) => number;
+  /** Takes the text of one key in a settings file. */
+  takeSetting: (path: string, key: string) => void;
   miss: (path: string, cause: Miss["cause"], reason: string, by?: string) => void;
 }
 
@@ -66,7 +70,7 @@ function openReader(target: Target, view: View, found: Loaded): InstructionReade
   const { tree, start } = view;
   const taken = new Set<string>();
   const has = (path: string): boolean => tree.kindOf(path) === "file";
-  const text = (path: string): string => decodeLeniently(tree.read(path) ?? Buffer.alloc(0));
+  const text = (path: string): InstructionText => view.textOf(tree.read(path));
   const about = (path: string): Pick<Load, "target" | "kind" | "name" | "path"> => ({
     target: target.id,
     kind: "rule",
@@ -95,10 +99,12 @@ function openReader(target: Target, view: View, found: Loaded): InstructionReade
 
   function follow(from: string, when: When, imports: Imports, chain: readonly string[]): void {
     if (chain.length > imports.hops) return;
-    for (const written of importsIn(imports.skipsComments ? withoutHtmlComments(text(from)) : text(from))) {
+    for (const written of imports.skipsComments ? text(from).importsOutsideComments : text(from).imports) {
       const path = posix.join(folderOf(imports.startsAtRealFile ? (tree.real(from) ?? from) : from), written);
       const real = isPlainPath(path) && has(path) ? tree.real(path) : undefined;
-      if (real === undefined || chain.includes(real) || (!imports.repeats && taken.has(real))) continue;
+      const identity = imports.countsApart ? `apart ${real}` : (real ?? "");
+      if (real === undefined || chain.includes(real) || (!imports.repeats && (taken.has(real) || taken.has(identity))))
+        continue;
       if (imports.staysBelowStart && start !== "." && !isInside(path, start)) {
         miss(
           path,
@@ -108,7 +114,7 @@ function openReader(target: Target, view: View, found: Loaded): InstructionReade
         );
         continue;
       }
-      if (!imports.repeats) taken.add(real);
+      if (!imports.repeats) taken.add(identity);
       add(path, { when, reason: `imported by ${from}` }, from);
       follow(path, when, imports, [...chain, real]);
     }
@@ -123,11 +129,29 @@ function openReader(target: Target, view: View, found: Loaded): InstructionReade
     return bytes;
   }
 
+  function takeSetting(path: string, key: string): void {
+    const value = String(parseAt(view, path)?.fields?.[key] ?? "");
+    const bytes = Buffer.byteLength(value);
+    const entry = { at: [key], hash: hashData(value) };
+    if (bytes > 0)
+      found.loads.push({ ...about(path), when: "start", bytes, startBytes: bytes, reason: `set as "${key}"`, entry });
+  }
+
   const folders = [
     ...foldersDownTo(start).map((folder) => ({ folder, when: "start" as const })),
     ...packagesBelow(view).map((folder) => ({ folder, when: "on-demand" as const })),
   ];
-  return { view, folders, has, text, take, miss, isTaken: (path) => taken.has(tree.real(path) ?? path) };
+  return {
+    target,
+    view,
+    folders,
+    has,
+    text,
+    take,
+    takeSetting,
+    miss,
+    isTaken: (path) => taken.has(tree.real(path) ?? path),
+  };
 }
 
 /** Takes the first of `names` that a folder has. Gives the number of bytes taken. */
@@ -160,9 +184,15 @@ export function scopedTaking(globs: readonly string[], folder: string, when: Whe
 
 /** Takes the rule files of `owner` in one folder. */
 export function takeRuleFiles(reader: InstructionReader, owner: Target, folder: string, when: When): void {
+  const switches = Object.entries(reader.target.kinds.rule?.skipsFilesWith ?? {});
   const { file, always = {} } = owner.kinds.rule ?? {};
   for (const path of file ? filesByTemplate(reader.view, folder, file.path) : []) {
     const fields = { ...file?.whenAbsent, ...parseAt(reader.view, path)?.fields };
+    const switchedOff = switches.find(([key, value]) => stringsIn(fields[key]).includes(value));
+    if (switchedOff) {
+      reader.miss(path, "hidden", `its "${switchedOff[0]}" says so`, path);
+      continue;
+    }
     const flags = Object.entries(always).filter(([, value]) => value === true);
     const isAlways = flags.length > 0 && flags.every(([key]) => fields[key] === true);
     const globs = isAlways ? [] : globsOf(reader.view, path, file?.fields?.paths ?? "paths");

@@ -1,5 +1,7 @@
+import { unique } from "@ws/repo";
 import { KINDS } from "../canon/kinds.js";
 import { keyedSpec } from "../model/define.js";
+import { SHARED_INSTRUCTIONS } from "../model/locations.js";
 import type { Target } from "../model/target.js";
 import { loadDocuments } from "./documents.js";
 import { loadInstructions } from "./instructions.js";
@@ -31,4 +33,12 @@ export function packageMarkers(targets: readonly Target[]): Set<string> {
     ...KINDS.flatMap((kind) => keyedSpec(target, kind)?.path ?? []),
   ]);
   return new Set(paths.map((path) => path.split("/")[0] ?? path));
+}
+
+/** The names of the instruction files that a team shares, the one that most harnesses read first. */
+export function instructionNames(targets: readonly Target[]): string[] {
+  const own = targets.flatMap(
+    ({ kinds: { rule } }) => rule?.reads.filter((name) => !rule.personalFiles?.includes(name)) ?? [],
+  );
+  return unique([SHARED_INSTRUCTIONS, ...own]);
 }

@@ -2,6 +2,7 @@ import type { Fields, Tree } from "@ws/repo";
 import type { Kind } from "../canon/kinds.js";
 import type { Target } from "../model/target.js";
 import type { InstructionReader } from "./instructions.js";
+import type { InstructionText } from "./texts.js";
 
 /** One copy of something that a harness takes. */
 export interface Load {
@@ -23,7 +24,7 @@ export interface Load {
   importedBy?: string;
   /** Only a person can invoke it. */
   manual?: boolean;
-  /** For a hook or a server: its place in the file, and a hash of what stands there. */
+  /** For a hook, a server or text in a setting: its place in the file, and a hash of what stands there. */
   entry?: { at: string[]; hash: string };
 }
 
@@ -66,6 +67,7 @@ export interface View {
   /** Every target, since one may read another's folders. */
   targets: readonly Target[];
   parse: (path: string, bytes: Buffer) => ParsedFile;
+  textOf: (bytes: Buffer | undefined) => InstructionText;
 }
 
 /** How a harness finds its files, beyond the paths in its formats. Whatever is left out is the plainest way. */

@@ -1,10 +1,12 @@
-import { escapeRegExp, folderOf, type Fields } from "@ws/repo";
+import { escapeRegExp, folderOf, once, type Fields } from "@ws/repo";
 import { KINDS } from "../canon/kinds.js";
 import { keyedSpec } from "./define.js";
 import type { KeyedSpec, Target } from "./target.js";
 
 /** The instruction file that every harness reads, by itself or through an import. */
 export const SHARED_INSTRUCTIONS = "AGENTS.md";
+/** Where most harnesses find skills, besides their own folders. */
+export const SHARED_SKILLS = ".agents/skills/{name}/SKILL.md";
 /** Holds a rule's text for harnesses that are only told where to find it. */
 export const RULE_TEXT_PATH = ".ws/rules/{path}.md";
 
@@ -31,13 +33,18 @@ function besideSkill(template: string): string[] {
   return template.includes("/") ? [`${folderOf(template)}/{path}`] : [];
 }
 
-/** Every place where ws may own a whole file, and every file where it may own a part. Nothing else is ever touched. */
-export function ownablePaths(targets: readonly Target[]): {
-  file: (path: string) => boolean;
-  part: (path: string) => boolean;
-} {
-  const files = [templatePattern(RULE_TEXT_PATH)];
-  const shared = [escapeRegExp(SHARED_INSTRUCTIONS)];
+/** Rules go to subfolders too. */
+const IN_ANY_FOLDER = "(?:.+/)?";
+
+/**
+ * Every place where ws may own a whole file or a link, and every file where it may own a part. Nothing else is ever
+ * touched. An instruction file is never ws's whole, unless it is a link, whose removal loses no text.
+ */
+export function ownablePaths(targets: readonly Target[]): Record<"file" | "link" | "part", (path: string) => boolean> {
+  const files = [templatePattern(RULE_TEXT_PATH), ...besideSkill(SHARED_SKILLS).map(templatePattern)];
+  const instructions = [IN_ANY_FOLDER + escapeRegExp(SHARED_INSTRUCTIONS)];
+  const skillFolders = [templatePattern(folderOf(SHARED_SKILLS))];
+  const shared: string[] = [];
   for (const target of targets) {
     const { rule, hook, skill } = target.kinds;
     for (const kind of KINDS) {
@@ -45,18 +52,27 @@ export function ownablePaths(targets: readonly Target[]): {
       if (!spec) continue;
       const isShared = kind === "mcp" || (kind === "hook" && spec.format !== "plugin");
       const templates = placesOf(spec).flatMap((path) => (kind === "skill" ? [path, ...besideSkill(path)] : path));
-      (isShared ? shared : files).push(...templates.map(templatePattern));
+      (isShared ? shared : files).push(
+        ...templates.map((path) => (kind === "rule" ? IN_ANY_FOLDER : "") + templatePattern(path)),
+      );
     }
     files.push(...(skill?.commandsAt ?? []).map(templatePattern));
     files.push(...Object.keys(hook?.companions ?? {}).map(escapeRegExp));
+    if (skill?.path.includes("/")) skillFolders.push(templatePattern(folderOf(skill.path)));
+    instructions.push(...(rule?.reads ?? []).map((path) => IN_ANY_FOLDER + escapeRegExp(path)));
+    const ruleSettings = [rule?.listedIn?.paths, rule?.textIn?.path, rule?.otherNamesIn?.path].flatMap(
+      (paths) => paths ?? [],
+    );
     shared.push(
-      ...[rule?.reads, rule?.listedIn?.paths, skill?.hideSkill?.paths]
-        .flatMap((paths) => paths ?? [])
-        .map(escapeRegExp),
+      ...ruleSettings.map((path) => IN_ANY_FOLDER + escapeRegExp(path)),
+      ...(skill?.hideSkill?.paths ?? []).map(escapeRegExp),
     );
   }
-  const [whole, inPart] = [anyOf(files), anyOf(shared)];
-  return { file: (path) => whole.test(path), part: (path) => inPart.test(path) };
+  const test = (...patterns: string[][]): ((path: string) => boolean) => {
+    const joined = once(() => anyOf(patterns.flat()));
+    return (path) => joined().test(path);
+  };
+  return { file: test(files), link: test(files, skillFolders, instructions), part: test(shared, instructions) };
 }
 
 /** How a harness wants a shared JSON file: what a new one starts with, and whether it must be strict JSON. */

@@ -180,8 +180,14 @@ export interface RuleSpec {
   always?: Fields;
   /** Targets whose rule files it loads as well. */
   alsoReads?: string[];
+  /** It passes over a rule file that has these keys, also in another target's folder. */
+  skipsFilesWith?: Record<string, string>;
   /** A list in its settings that names more instruction files. */
   listedIn?: { paths: string[]; at: string[] };
+  /** A key in its settings whose text it takes as instructions. The one nearest to the start folder wins. */
+  textIn?: { path: string; key: string };
+  /** A key in its settings that lists other names to look for where a folder has none of `reads`. */
+  otherNamesIn?: { path: string; key: string };
   /** Instruction text past this many bytes is cut. */
   budgetBytes?: number;
   evidence?: "verified" | "docs";

@@ -1,3 +1,4 @@
+import { SHARED_SKILLS } from "../model/locations.js";
 import type { Target } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
 
@@ -6,7 +7,7 @@ export function portableFormats(schemas: Schemas): Target["kinds"] {
 
   return {
     skill: {
-      path: ".agents/skills/{name}/SKILL.md",
+      path: SHARED_SKILLS,
       format: "markdown",
       required: ["name", "description"],
       keys: {

@@ -14,7 +14,9 @@ import {
   type Disk,
 } from "@ws/repo";
 import type { Change } from "../compare/changes.js";
+import { withoutOldLinks } from "../compare/links.js";
 import { PENDING_FILE, type History } from "../record/history.js";
+import { LOCAL_FILE, formatLocal, splitManifest, writeLocal } from "../record/local.js";
 import { formatManifest, type Manifest } from "../record/manifest.js";
 import { stageFiles, type Staging } from "./staging.js";
 
@@ -45,6 +47,8 @@ export interface Commitment {
   changes: readonly Change[];
   history: History;
   next: Manifest;
+  /** Whether git ignores an output, whose record then stays out of git too. */
+  isLocal: (path: string) => boolean;
 }
 
 /** Keeps a copy of all that the changes would destroy and ws could not make again. */
@@ -80,21 +84,25 @@ function write(disk: Disk, changes: readonly Change[], staging: Staging): void {
  */
 export function applyOutputs(commitment: Commitment, now: Date): string | undefined {
   const { changes, history } = commitment;
-  const manifest = formatManifest(commitment.next);
+  const { team, local } = splitManifest(commitment.next, commitment.isLocal);
+  const [manifest, localManifest] = [formatManifest(team), formatLocal(local)];
   const isRecorded = toLf(history.text ?? "") === manifest;
-  const [disk, state] = [openDisk(commitment.root), openDisk(commitment.stateRoot)];
+  const [disk, state] = [withoutOldLinks(commitment.root, changes), openDisk(commitment.stateRoot)];
+  const isRecordedLocally =
+    localManifest === undefined ? !state.exists(LOCAL_FILE) : localManifest === history.local?.text;
   prepareStateFolder(state);
-  if (changes.length === 0 && isRecorded && !history.interrupted) return undefined;
+  if (changes.length === 0 && isRecorded && isRecordedLocally && !history.interrupted) return undefined;
 
-  const staged = changes.flatMap(({ shared, real, after, mode }) =>
-    after && !(shared && disk.exists(real)) ? [{ real, bytes: after, mode }] : [],
+  const staged = changes.flatMap(({ shared, real, after, mode, link }) =>
+    after && !(shared && disk.exists(real)) ? [{ real, bytes: after, mode, link }] : [],
   );
   const staging = stageFiles(disk, staged, state);
   try {
     checkUnchanged(disk, changes);
     const backup = backUp(state, commitment, now);
-    if (changes.length > 0) announce(state, history, manifest);
+    if (changes.length > 0) announce(state, history, formatManifest(commitment.next));
     write(disk, changes, staging);
+    if (!isRecordedLocally) writeLocal(state, localManifest);
     if (!isRecorded) writeInside(state, MANIFEST_FILE, manifest);
     rmSync(join(state.root, PENDING_FILE), { force: true });
     return backup;

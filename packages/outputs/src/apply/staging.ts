@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode, folderOf, type Disk } from "@ws/repo";
 
@@ -9,6 +9,8 @@ export interface StagedFile {
   real: string;
   bytes: Buffer;
   mode?: number;
+  /** A symbolic link to this is made in place of a file. */
+  link?: string;
 }
 
 export interface Staging {
@@ -23,7 +25,7 @@ function moveIntoPlace(from: string, to: string): void {
   } catch (error) {
     if (errorCode(error) !== "EXDEV") throw error;
     // The destination is a mount of its own: copy beside it, so that the last step is still a rename.
-    cpSync(from, `${to}.ws-new`, { recursive: true });
+    cpSync(from, `${to}.ws-new`, { recursive: true, verbatimSymlinks: true });
     renameSync(`${to}.ws-new`, to);
   }
 }
@@ -45,7 +47,7 @@ export function stageFiles(disk: Disk, files: readonly StagedFile[], state: Disk
     return !absent.has(folder);
   };
   try {
-    for (const { real, bytes, mode } of files) {
+    for (const { real, bytes, mode, link } of files) {
       let top = real;
       while (!hasFolder(folderOf(top))) top = folderOf(top);
       const slot = moves.get(top) ?? `${area}/${moves.size}`;
@@ -54,7 +56,8 @@ export function stageFiles(disk: Disk, files: readonly StagedFile[], state: Disk
       const folder = folderOf(staged);
       if (!made.has(folder)) mkdirSync(folder, { recursive: true });
       made.add(folder);
-      writeFileSync(staged, bytes);
+      if (link === undefined) writeFileSync(staged, bytes);
+      else symlinkSync(link, staged);
       if (mode !== undefined && mode !== 0o644) chmodSync(staged, mode | 0o200);
     }
   } catch (error) {

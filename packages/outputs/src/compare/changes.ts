@@ -14,6 +14,8 @@ export interface Drift {
   targets: string[];
   /** Nothing of ws's has changed. The files around it have, so that it would now be written elsewhere. */
   isRerouted?: boolean;
+  /** Git ignores it, so a fresh clone lacks it. */
+  isLocal?: boolean;
   before: Buffer | string | undefined;
   after: Buffer | string | undefined;
 }
@@ -27,6 +29,10 @@ export interface Change {
   before: Buffer | undefined;
   after: Buffer | undefined;
   mode?: number;
+  /** It makes a symbolic link to this. `after` is the same text. */
+  link?: string;
+  /** It removes or replaces a symbolic link. `before` is what that pointed to. */
+  wasLink?: boolean;
   /** It also holds people's content, so it is flushed to the disk. */
   shared: boolean;
   /** `before` holds something that ws did not write, so a copy is kept. */

@@ -36,6 +36,11 @@ interface Located {
   file: DiskFile | undefined;
 }
 
+/** The record of an adopted file that is still as it was, and still means what its note says. */
+function findStandIn({ output, file }: Located, records: readonly FileRecord[] = []): FileRecord | undefined {
+  return records.find(({ standsFor, hash }) => standsFor === output.hash && file && hash === hashContent(file.bytes));
+}
+
 function stateOf({ output, file }: Located, records: readonly FileRecord[] | undefined): OutputState | undefined {
   // A power cut can leave an output empty, and an empty file holds nothing to lose.
   if (!file || (file.bytes.length === 0 && output.bytes.length > 0 && records)) return "missing";
@@ -126,7 +131,7 @@ export function compareFiles(
   const claimed = new Map<string, FileOutput>();
 
   function compareWanted(output: FileOutput): FileComparison {
-    const { path, bytes, hash, note, targets } = output;
+    const { path, bytes, hash, note, notes, targets } = output;
     const selected = isSelected(scope, targets);
     const file = selected && !isVacated(path) ? disk.readExpecting(path, bytes) : undefined;
     const real = file?.real ?? disk.resolve(path);
@@ -135,11 +140,13 @@ export function compareFiles(
     const other = claimed.get(place);
     const decides = selected && !(other && isSelected(scope, other.targets));
     if (decides || !other) claimed.set(place, output);
-    const record = selected ? { hash, note, targets } : records.files.get(path)?.at(-1);
+    const standIn = findStandIn({ output, real, file }, records.files.get(path));
+    const written = standIn ? { hash: standIn.hash, note, targets, standsFor: hash } : { hash, note, notes, targets };
+    const record = selected ? written : records.files.get(path)?.at(-1);
     return {
       record: record && [path, record],
       diagnostics: other && findCollision(output, other),
-      ...(decides && compareWithDisk(scope, { output, real, file })),
+      ...(decides && !standIn && compareWithDisk(scope, { output, real, file })),
     };
   }
 

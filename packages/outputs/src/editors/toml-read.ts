@@ -34,6 +34,8 @@ function tokenEnd(text: string, start: number): number {
 export interface TomlLayout {
   /** Each table: from its header's line to the end of its last value, without the comments that follow. */
   tables: { path: string[]; start: number; end: number }[];
+  /** Each key above the first table, from its line to the end of its value. */
+  topKeys: { path: string[]; start: number; end: number }[];
   comments: { offset: number; text: string }[];
 }
 
@@ -50,7 +52,7 @@ function headerPath(header: string): string[] {
 
 /** Where the tables and comments of a valid TOML text are. TOML libraries that edit move or lose comments. */
 export function scanToml(text: string): TomlLayout {
-  const layout: TomlLayout = { tables: [], comments: [] };
+  const layout: TomlLayout = { tables: [], topKeys: [], comments: [] };
   let [depth, lineStart, atLineStart] = [0, 0, true];
   for (let at = 0; at < text.length;) {
     const char = text.charAt(at);
@@ -62,10 +64,14 @@ export function scanToml(text: string): TomlLayout {
         const line = /.*/y;
         line.lastIndex = at;
         layout.tables.push({ path: headerPath(line.exec(text)?.[0] ?? ""), start: lineStart, end });
+      } else if (atLineStart && layout.tables.length === 0) {
+        const key = /["']?([\w-]+)["']?[ \t]*=/y;
+        key.lastIndex = at;
+        layout.topKeys.push({ path: [key.exec(text)?.[1] ?? ""], start: lineStart, end });
       }
       if ("[{".includes(char)) depth++;
       if ("]}".includes(char)) depth--;
-      const table = layout.tables.at(-1);
+      const table = layout.tables.at(-1) ?? layout.topKeys.at(-1);
       if (table) table.end = end;
       atLineStart = false;
     }

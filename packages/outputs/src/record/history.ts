@@ -1,4 +1,5 @@
 import { MANIFEST_FILE, checkNesting, diagnostic, errorCode, readText, type Diagnostic, type Disk } from "@ws/repo";
+import { LOCAL_FILE } from "./local.js";
 import { toManifest, type Manifest } from "./manifest.js";
 
 /** The manifests of publishes that began and did not finish. */
@@ -18,6 +19,8 @@ export interface History {
   manifests: Manifest[];
   /** The manifest file's text. */
   text: string | undefined;
+  /** The record of the outputs that git ignores. */
+  local?: { manifest: Manifest; text: string };
   damaged: boolean;
   interrupted: boolean;
   diagnostics: Diagnostic[];
@@ -26,12 +29,16 @@ export interface History {
 /** Reads what ws has written so far. Throws `newer-version`. */
 export function readHistory(disk: Disk): History {
   const history: History = { manifests: [], text: undefined, damaged: false, interrupted: false, diagnostics: [] };
-  function read(file: string, toList: (text: string) => unknown[]): void {
+  function read(
+    file: string,
+    toList: (text: string) => unknown[],
+    keep = (manifest: Manifest, _text: string): unknown => history.manifests.push(manifest),
+  ): void {
     try {
       const text = readText(disk, file);
       for (const data of text === undefined ? [] : toList(text)) {
         checkNesting(data);
-        history.manifests.push(toManifest(data));
+        keep(toManifest(data), text ?? "");
       }
     } catch (error) {
       if (!(error instanceof SyntaxError) && errorCode(error) !== "invalid-encoding") throw error;
@@ -48,6 +55,11 @@ export function readHistory(disk: Disk): History {
       history.diagnostics.push(diagnostic("warning", "manifest-damaged", message, { file: MANIFEST_FILE }));
     return sides.map((side): unknown => JSON.parse(side));
   });
+  read(
+    LOCAL_FILE,
+    (text): unknown[] => [JSON.parse(text)],
+    (manifest, text) => (history.local = { manifest, text }),
+  );
   read(PENDING_FILE, (text) => {
     history.interrupted = true;
     return [JSON.parse(text)].flat();

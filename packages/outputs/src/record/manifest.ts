@@ -1,17 +1,24 @@
-import { MANIFEST_FILE, RenderError, compareText, isMap, pick, stableJson, type Fields } from "@ws/repo";
+import { MANIFEST_FILE, RenderError, compareText, isMap, pick, stableJson, unique, type Fields } from "@ws/repo";
 
-const FORMAT_VERSION = 1;
+/** 2: the workspace uses something that version 1 has no word for, such as links or mirrored files. */
+const FORMAT_VERSION = 2;
 /** Raise this when the same note starts to give other output, so that an older ws does not write it back. */
 const RENDERER_VERSION = 2;
 
 /** Where an output comes from and whom it is for. Both are only labels here. */
 export interface Origin {
   note: string;
+  /** Every note that it comes from, where that is more than one. */
+  notes?: string[];
   targets: string[];
 }
 
 export interface FileRecord extends Origin {
   hash: string;
+  /** For a symbolic link: what it points to. */
+  link?: string;
+  /** For an adopted file that has kept its bytes: the hash of the output that it means the same as. */
+  standsFor?: string;
 }
 
 /** `region`: a fence. `text`: imported text outside fences. `key`: a map's value. `item`, `hook`: in a list. */
@@ -42,6 +49,8 @@ export interface Scaffold {
 }
 
 export interface Manifest {
+  /** Default: 1. */
+  version?: number;
   /** The hash of each vault file, and of the settings that shape outputs, at the last full publish. */
   sources: Record<string, string>;
   files: Record<string, FileRecord>;
@@ -60,7 +69,7 @@ export function formatManifest(manifest: Manifest): string {
     const lines = entries.map(([key, value]) => `    ${JSON.stringify(key)}: ${format(value)}`);
     return lines.length === 0 ? `  "${name}": {}` : `  "${name}": {\n${lines.join(",\n")}\n  }`;
   });
-  return `{\n  "version": ${FORMAT_VERSION},\n  "renderer": ${RENDERER_VERSION},\n${sections.join(",\n")}\n}\n`;
+  return `{\n  "version": ${manifest.version ?? 1},\n  "renderer": ${RENDERER_VERSION},\n${sections.join(",\n")}\n}\n`;
 }
 
 const isText = (value: unknown): value is string => typeof value === "string";
@@ -87,9 +96,15 @@ export function toManifest(data: unknown): Manifest {
     return Object.values(entries).every(isValid) ? entries : pick(entries, (_key, value) => isValid(value));
   };
   return {
+    version: data.version,
     sources: section("sources", isText),
     files: section("files", isRecord),
     parts: section("parts", isPart),
     shared: section("shared", isScaffold),
   } as Manifest;
+}
+
+/** Every path that the records name, a shared file under each of its names. */
+export function pathsOnRecord({ files, parts, shared }: Pick<Manifest, "files" | "parts" | "shared">): string[] {
+  return unique([...Object.keys(files), ...Object.values(parts).map(({ file }) => file), ...Object.keys(shared)]);
 }

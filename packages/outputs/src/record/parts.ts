@@ -9,7 +9,7 @@ export function hashComments({ comments = [] }: FoundPart): string | undefined {
 }
 
 export function recordPart(part: PartOutput): PartRecord {
-  const { file, type, at, note, targets } = part;
+  const { file, type, at, note, notes, targets } = part;
   const command = commandOf(part);
   return {
     file,
@@ -17,6 +17,7 @@ export function recordPart(part: PartOutput): PartRecord {
     at,
     hash: hashPart(part),
     note,
+    notes,
     targets,
     command: command === undefined ? undefined : sha256(command),
   };

@@ -5,6 +5,7 @@ import type { FileRecord, PartRecord, Scaffold } from "./manifest.js";
 /** What ws has written before. A path has several records after an interrupted publish or a merge. */
 export interface Records {
   files: Map<string, FileRecord[]>;
+  links: Map<string, FileRecord[]>;
   parts: PartRecord[];
   scaffolds: Map<string, Scaffold>;
 }
@@ -12,14 +13,12 @@ export interface Records {
 /** The places where ws could have written. */
 export interface Ownable {
   file: (path: string) => boolean;
+  link: (path: string) => boolean;
   part: (path: string) => boolean;
 }
 
 /** Anyone can edit the manifest, so a record counts only for a path where ws could have written. */
-export function trustedRecords(
-  { manifests }: History,
-  ownable: Ownable,
-): { records: Records; diagnostics: Diagnostic[] } {
+export function trustedRecords(history: History, ownable: Ownable): { records: Records; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   const trusts = (path: string, isOwnable: boolean): boolean => {
     if (isOwnable && isSafePath(path)) return true;
@@ -27,16 +26,33 @@ export function trustedRecords(
     diagnostics.push(diagnostic("warning", "unsafe-path", message, { file: MANIFEST_FILE }));
     return false;
   };
-  const files = manifests
-    .flatMap((manifest) => Object.entries(manifest.files))
-    .filter(([path]) => trusts(path, ownable.file(path)));
-  const byPath = [...groupBy(files, ([path]) => path)];
+  const manifests = [...history.manifests, ...(history.local ? [history.local.manifest] : [])];
+  const byPath = (isLink: boolean): Map<string, FileRecord[]> => {
+    const trusted = manifests
+      .flatMap((manifest) => Object.entries(manifest.files))
+      .filter(
+        ([path, { link }]) =>
+          (typeof link === "string") === isLink && trusts(path, (isLink ? ownable.link : ownable.file)(path)),
+      );
+    return new Map(
+      Array.from(
+        groupBy(trusted, ([path]) => path),
+        ([path, entries]) => [path, entries.map(([, record]) => record)],
+      ),
+    );
+  };
   const records: Records = {
-    files: new Map(byPath.map(([path, entries]) => [path, entries.map(([, record]) => record)])),
+    files: byPath(false),
+    links: byPath(true),
     parts: manifests
       .flatMap(({ parts }) => Object.values(parts))
       .filter(({ file }) => trusts(file, ownable.part(file))),
     scaffolds: new Map(manifests.flatMap(({ shared }) => Object.entries(shared))),
   };
   return { records, diagnostics };
+}
+
+/** The notes that the outputs on record come from. */
+export function recordedNotes({ files, links, parts }: Records): Set<string> {
+  return new Set([...files.values(), ...links.values(), parts].flat().flatMap(({ note, notes = [note] }) => notes));
 }

@@ -10,11 +10,12 @@ export interface Adoption {
   noteTargets: string[];
 }
 
-function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption): void {
+function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, standIns: ReadonlyMap<string, string>): void {
   const { part, path, target } = item;
   const targets = part?.type === "text" ? noteTargets : [target.id];
   if (!part) {
-    for (const file of item.files) manifest.files[file.path] = { hash: hashContent(file.bytes), note, targets };
+    for (const file of item.files)
+      manifest.files[file.path] = { hash: hashContent(file.bytes), note, targets, standsFor: standIns.get(file.path) };
     return;
   }
   const record = recordPart({ ...part, file: path, note, targets });
@@ -29,11 +30,15 @@ function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption): void 
 }
 
 /** The record with the items' files and entries as ws's own, as they are now, so that the next publish may replace them. */
-export function manifestWith(history: History, adoptions: readonly Adoption[]): Manifest {
-  const manifest = emptyManifest();
+export function manifestWith(
+  history: History,
+  adoptions: readonly Adoption[],
+  standIns: ReadonlyMap<string, string> = new Map(),
+): Manifest {
+  const manifest: Manifest = { ...emptyManifest(), version: history.manifests[0]?.version };
   for (const old of history.manifests.toReversed())
     for (const section of ["sources", "files", "parts", "shared"] as const)
       Object.assign(manifest[section], old[section]);
-  for (const adoption of adoptions) adopt(manifest, adoption);
+  for (const adoption of adoptions) adopt(manifest, adoption, standIns);
   return manifest;
 }

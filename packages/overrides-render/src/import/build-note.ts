@@ -82,9 +82,9 @@ function rewrite(
 }
 
 /** Whether a note is refused does not depend on the files around it, and looking at them for each note would be slow. */
-function blankProject({ targets }: RouteContext): Pick<RouteContext, "project" | "base"> {
+function blankProject({ targets }: RouteContext): Pick<RouteContext, "project" | "base" | "team"> {
   const project = openProject(undefined, targets);
-  return { project, base: () => project.tree };
+  return { project, base: () => project.tree, team: () => project.tree };
 }
 
 function giveUp(
@@ -95,7 +95,7 @@ function giveUp(
 }
 
 /** One note for the same item in several harnesses: the first (or the note that exists) is canonical, the rest overrides. */
-export function buildNote(group: Group, context: BuildContext): { built?: BuiltNote; diagnostics: Diagnostic[] } {
+export function composeNote(group: Group, context: BuildContext): { built?: BuiltNote; diagnostics: Diagnostic[] } {
   const { items, existing } = group;
   const [first] = items;
   const { options } = context;
@@ -124,12 +124,19 @@ export function buildNote(group: Group, context: BuildContext): { built?: BuiltN
 
   const { note } = written;
   const built = { path: note.path ?? "", note, assets: base.assets, items: members.map(({ item }) => item) };
-  // A note that a publish would refuse must not be made: it would block every other note.
-  const refused = firstError(routeNotes([built], { ...context, ...blankProject(context) }).diagnostics);
-  if (refused) return { diagnostics: [...conflicts, ...giveUp(items, refused)] };
   const isNews = !existing || changes.length > 0;
   return {
     built,
     diagnostics: [...conflicts, ...(isNews ? amendments.flatMap(({ diagnostics }) => diagnostics) : [])],
   };
+}
+
+/** The same, unless a publish would refuse the note. Such a one must not be made: it would block every other. */
+export function buildNote(group: Group, context: BuildContext): { built?: BuiltNote; diagnostics: Diagnostic[] } {
+  const composed = composeNote(group, context);
+  const refused =
+    composed.built && firstError(routeNotes([composed.built], { ...context, ...blankProject(context) }).diagnostics);
+  if (!refused) return composed;
+  const conflicts = composed.diagnostics.filter(({ code }) => code === "import-conflict");
+  return { diagnostics: [...conflicts, ...giveUp(group.items, refused)] };
 }

@@ -1,8 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { templateFolder, type Target } from "@ws/harnesses";
-import { allTargets } from "@ws/harnesses/targets";
-import { listFiles, openDisk, type Disk } from "@ws/repo";
+import { allTargets, findTargets } from "@ws/harnesses/targets";
+import { findSampleFolder, holdsFiles, listFiles, openDisk, type Diagnostic, type Disk } from "@ws/repo";
+import { openProject } from "../loads/project.js";
+import type { Workspace } from "../workspace/load.js";
+import type { ImportOptions } from "./types.js";
 
 /** The ids of the harnesses whose files are present in a repository. */
 export function detectTargets(root: string, custom?: readonly Target[]): string[] {
@@ -25,4 +28,22 @@ export function defaultTargets(root: string, sources: readonly Target[], custom?
   return allTargets(custom)
     .filter((target) => target.verified || (sources.includes(target) && !isLinkedTo(disk, target, sources)))
     .map(({ id }) => id);
+}
+
+/** The harnesses with files here, at the top or as rules in a subfolder. */
+export function findSources(
+  workspace: Workspace,
+  { from, targets: custom }: ImportOptions,
+): { targets: Target[]; diagnostics: Diagnostic[] } {
+  if (from) return findTargets(from, custom);
+  const all = allTargets(custom);
+  const project = openProject(workspace.isHome ? undefined : openDisk(workspace.root), all);
+  const packages = project.packages().filter((folder) => !findSampleFolder(folder));
+  const hasNested = ({ kinds: { rule }, markers }: Target): boolean =>
+    [
+      ...(rule?.reads.filter((name) => markers.includes(name)) ?? []),
+      ...(rule?.file ? [templateFolder(rule.file.path)] : []),
+    ].some((place) => packages.some((folder) => holdsFiles(project.tree, `${folder}/${place}`)));
+  const atTop = detectTargets(workspace.root, custom);
+  return { targets: all.filter((target) => atTop.includes(target.id) || hasNested(target)), diagnostics: [] };
 }

@@ -1,15 +1,6 @@
 import { keySpec, keyedSpec, placesOf } from "@ws/harnesses";
 import { readSettingsFile } from "@ws/outputs";
-import {
-  diagnostic,
-  isAmongIgnored,
-  isMap,
-  listIgnored,
-  unique,
-  unlessFaulty,
-  type Diagnostic,
-  type Disk,
-} from "@ws/repo";
+import { diagnostic, isAmong, isMap, listIgnored, unique, unlessFaulty, type Diagnostic, type Disk } from "@ws/repo";
 import type { Item } from "./item.js";
 import type { Variant } from "./variant.js";
 
@@ -58,6 +49,6 @@ export function warnOfIgnored(root: string, items: readonly Item[]): Diagnostic[
   const message =
     "Git ignores this file, but not its copy in the vault. If it is personal or secret, delete the copy before you commit.";
   return paths
-    .filter((path) => isAmongIgnored(ignored, path))
+    .filter((path) => isAmong(ignored, path))
     .map((file) => diagnostic("warning", "ignored-source", message, { file }));
 }

@@ -36,7 +36,8 @@ function nameInstructions(items: readonly Item[], notes: readonly Note[]): void 
   const others = [...notes, ...items.filter(({ part }) => part?.type !== "text")].filter(({ kind }) => kind === "rule");
   for (const item of items.filter(({ part }) => part?.type === "text")) {
     const same = notes.find(
-      ({ kind, body, fields }) => kind === "rule" && !fields.paths && trimLines(body) === trimLines(item.body),
+      ({ kind, body, fields }) =>
+        kind === "rule" && !fields.paths && fields.dir === item.fields.dir && trimLines(body) === trimLines(item.body),
     );
     item.id = same?.id ?? firstFree(item.id, (id) => others.some((other) => foldCase(other.id) === id));
   }

@@ -1,6 +1,7 @@
 import { templatePattern, type Kind, type NoteFields, type Target } from "@ws/harnesses";
 import type { FoundPart, Records } from "@ws/outputs";
 import { diagnostic, listFiles, type Diagnostic, type Disk, type Fields } from "@ws/repo";
+import type { RouteContext } from "../route/routing.js";
 import type { Asset } from "../sources/source.js";
 
 /** One skill, agent, command, hook, rule or server as one harness has it. */
@@ -35,6 +36,23 @@ export interface ReadContext {
   records: Records;
   /** The workspace's targets, once the import is done. */
   enabled: readonly Target[];
+  /** Whether a file is to be read at all. */
+  wants: (path: string) => boolean;
+  /** Whether a whole file is one of ws's, under any of its names. */
+  isOutput: (path: string) => boolean;
+  /** The folders whose instructions and rules are read. `.` is the top. */
+  folders: readonly string[];
+  /** What is read will be moved by a publish. A mirrored file stays, so what it refers to stays right. */
+  moves: boolean;
+}
+
+export function readContextOf(
+  { disk, records, targets, project, base }: RouteContext,
+  how: Pick<ReadContext, "wants" | "moves">,
+): ReadContext {
+  const isOutput = (path: string): boolean =>
+    records.files.has(path) || (project.tree.kindOf(path) === "file" && base().kindOf(path) !== "file");
+  return { disk, records, enabled: targets, ...how, isOutput, folders: [".", ...project.packages()] };
 }
 
 /** What a reader found. */
@@ -48,8 +66,8 @@ export interface Reading {
 /** One reader's work in progress. It belongs to that reader alone. */
 export interface Scan extends ReadContext, Omit<Reading, "items"> {}
 
-export function runScan({ disk, records, enabled }: ReadContext, find: (scan: Scan) => Item[]): Reading {
-  const scan: Scan = { disk, records, enabled, left: [], diagnostics: [] };
+export function runScan(context: ReadContext, find: (scan: Scan) => Item[]): Reading {
+  const scan: Scan = { ...context, left: [], diagnostics: [] };
   const items = find(scan);
   return { items, left: scan.left, diagnostics: scan.diagnostics };
 }
@@ -62,9 +80,9 @@ export function joinReadings(readings: readonly Reading[]): Reading {
   };
 }
 
-export function filesBelow({ disk, diagnostics }: Scan, folder: string): string[] {
+export function filesBelow({ disk, diagnostics, wants }: Scan, folder: string): string[] {
   const listed = listFiles(disk, folder);
-  diagnostics.push(...listed.diagnostics);
+  diagnostics.push(...listed.diagnostics.filter(({ file }) => wants(file ?? folder)));
   return listed.files;
 }
 
@@ -88,11 +106,12 @@ export function notImported(file: string, reason: string, target?: Target): Diag
 
 /** The files that match a path template, with the id that each gives. */
 export function findByTemplate(scan: Scan, template: string): { path: string; id: string }[] {
-  if (!template.includes("{")) return scan.disk.exists(template) ? [{ path: template, id: "" }] : [];
+  if (!template.includes("{"))
+    return scan.disk.exists(template) && scan.wants(template) ? [{ path: template, id: "" }] : [];
   const pattern = new RegExp(`^${templatePattern(template)}$`, "is");
   return filesBelow(scan, template.replace(/\/[^/]*\{.*/, "")).flatMap((path) => {
     const id = pattern.exec(path)?.[1];
-    return id === undefined || /(?:^|\/)\./.test(id) ? [] : [{ path, id: id.normalize("NFC") }];
+    return id === undefined || /(?:^|\/)\./.test(id) || !scan.wants(path) ? [] : [{ path, id: id.normalize("NFC") }];
   });
 }
 

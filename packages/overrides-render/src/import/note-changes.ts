@@ -36,7 +36,7 @@ function pinOf({ item, variant }: Member): Item["pinned"] {
 
 function warnOfRestraint(disk: Disk, { item, variant }: Member): Diagnostic[] {
   const restraint = findRestraint(disk, item, variant);
-  const message = `Only ${item.target.label} holds this ${item.kind} back, by ${restraint}. If that matters, give its note a limit or fewer targets.`;
+  const message = `Only ${item.target.label} holds this ${item.kind} back, by ${restraint}. If that matters, give it a limit or fewer targets.`;
   return restraint
     ? [diagnostic("warning", "unshared-restriction", message, { file: item.path, target: item.target.id })]
     : [];
@@ -52,7 +52,7 @@ export function chooseTargets(
   const pins = members.map(pinOf);
   const had = unique(members.flatMap(({ item }, index) => pins[index]?.targets ?? item.target.id));
   if (pins[0] && !pins.includes(undefined)) {
-    const message = `${note.path} goes to ${had.join(", ")} only: ${pins[0].reason}.`;
+    const message = `This ${note.kind} goes to ${had.join(", ")} only: ${pins[0].reason}.`;
     return {
       changes: setTargets(note, had),
       diagnostics: [diagnostic("info", "kept-to-source", message, { file: members[0]?.item.path })],

@@ -5,6 +5,8 @@ import type { Diagnostic } from "@ws/repo";
 export interface ImportOptions {
   /** The targets to read. Default: every one whose files are present. */
   from?: readonly string[];
+  /** Files or folders to take, from the workspace's root, also out of `mirror`. Default: all. */
+  paths?: readonly string[];
   /** The caller's own targets. */
   targets?: readonly Target[];
   onProgress?: (message: string) => void;

@@ -22,7 +22,7 @@ export interface Variant {
 }
 
 /** Two items that differ in one of these are different things, not variants of one. */
-const DEFINING_FIELDS = ["paths", "command", "args", "url"] as const;
+const DEFINING_FIELDS = ["paths", "dir", "command", "args", "url"] as const;
 
 function keysOf({ document, hooks, server }: Rendering): Fields {
   const [hook] = hooks ?? [];

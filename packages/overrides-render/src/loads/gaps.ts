@@ -1,10 +1,18 @@
-import { instructionsLoaded, type Kind, type Load, type Loaded, type Miss, type Target } from "@ws/harnesses";
+import {
+  KIND_NOUNS,
+  findSampleAbove,
+  instructionsLoaded,
+  type Load,
+  type Loaded,
+  type Miss,
+  type Target,
+} from "@ws/harnesses";
 import { findTarget } from "@ws/harnesses/targets";
+import { recordedNotes } from "@ws/outputs";
 import {
   FRONTMATTER,
   decodeLeniently,
   diagnostic,
-  findSampleFolder,
   folderOf,
   groupBy,
   isInside,
@@ -18,20 +26,12 @@ import {
   type Severity,
   type Tree,
 } from "@ws/repo";
+import { listMirrored } from "../mirror/source.js";
 import type { Session } from "../publish/session.js";
 import { PLAIN_SUBFOLDER, packageOf, type Project } from "./project.js";
-import { recordedAuthorship, recordedNotes, sourcesOf, type Authorship } from "./sources.js";
+import { recordedAuthorship, sourcesOf, type Authorship } from "./sources.js";
 
 export type HarnessLoads = Loaded & { target: Target };
-
-const NOUNS: Record<Kind, string> = {
-  skill: "skill",
-  agent: "agent",
-  command: "command",
-  hook: "hook",
-  rule: "instruction file",
-  mcp: "MCP server",
-};
 
 function listLabels(targets: readonly Target[]): string {
   return new Intl.ListFormat("en-GB").format(targets.map(({ label }) => label));
@@ -98,8 +98,14 @@ function findLacks(
       .map(({ target }) => target);
     const lacks = `${listLabels(lacking)} ${lacking.length === 1 ? "does" : "do"} not get this`;
     if (notes.has(identity))
-      return forEach(lacking, "info", "not-loaded", `${lacks} note. "ws preview" says why.`, identity);
-    return forEach(lacking, "warning", "not-loaded", `${lacks} ${NOUNS[load.kind]}. ${fix}`, load.path);
+      return forEach(
+        lacking,
+        "info",
+        "not-loaded",
+        `${lacks} note. "ws preview" says why.`,
+        identity.replace(/#.*/, ""),
+      );
+    return forEach(lacking, "warning", "not-loaded", `${lacks} ${KIND_NOUNS[load.kind]}. ${fix}`, load.path);
   });
 }
 
@@ -116,7 +122,7 @@ function findDoubles({ target, loads }: HarnessLoads, identify: (load: Load) => 
     const how = importer
       ? `: ${importer} imports it as well. A symbolic link in place of that import would count once.`
       : `, from ${folders.join(" and ")}. Remove one copy.`;
-    return diagnostic("warning", "loaded-twice", `${target.label} gets this ${NOUNS[first.kind]} twice${how}`, {
+    return diagnostic("warning", "loaded-twice", `${target.label} gets this ${KIND_NOUNS[first.kind]} twice${how}`, {
       file: first.path,
       target: target.id,
     });
@@ -136,7 +142,7 @@ function describeMiss({ label, id }: Target, { cause, kind, path, reason }: Miss
     ];
   if (cause === "rejected")
     return [
-      diagnostic("warning", "not-loaded", `${label} skips this ${NOUNS[kind]}: ${reason}. Mend the file.`, place),
+      diagnostic("warning", "not-loaded", `${label} skips this ${KIND_NOUNS[kind]}: ${reason}. Mend the file.`, place),
     ];
   const advice = "Start it in that folder, or name the file in the instructions at the top.";
   return cause === "below"
@@ -168,7 +174,7 @@ function findSubfolderGaps(
 export function findGaps(session: Session, at: string, all: readonly HarnessLoads[]): Diagnostic[] {
   // The agent files of a fixture or a template are data, unless one starts there.
   const matters = ({ path }: Load | Miss): boolean => {
-    const sample = findSampleFolder(packageOf(session.project, path));
+    const sample = findSampleAbove(path);
     return !sample || isInside(at, sample.folder);
   };
   const surveys = all.map(({ target, loads, misses }) => ({
@@ -177,13 +183,18 @@ export function findGaps(session: Session, at: string, all: readonly HarnessLoad
     misses: misses.filter(matters),
   }));
 
-  const authorship = recordedAuthorship(session.project.tree, session.records);
+  const authorship = recordedAuthorship(session.project.tree, session.records, listMirrored(session).notes);
   const notes = recordedNotes(session.records);
   const identify = (load: Load): string[] => identitiesOf(session.project, authorship, notes, load);
   const own = surveys.flatMap((survey) => [
     ...(at === "." ? findSubfolderGaps(session, survey, identify) : []),
     ...findDoubles(survey, identify),
-    ...survey.misses.flatMap((miss) => describeMiss(survey.target, miss)),
+    ...survey.misses
+      .filter(
+        ({ cause, kind, name }) =>
+          cause !== "rejected" || !survey.loads.some((load) => load.kind === kind && load.name === name),
+      )
+      .flatMap((miss) => describeMiss(survey.target, miss)),
   ]);
   return uniqueBy(
     [...findLacks(session, surveys, identify, notes), ...own],

@@ -1,11 +1,28 @@
-import { foldersDownTo, packageMarkers, type ParsedFile, type Target, type View } from "@ws/harnesses";
+import {
+  foldersDownTo,
+  instructionsLoaded,
+  isHarnessFolder,
+  isTableRoot,
+  packageMarkers,
+  textReader,
+  type Loaded,
+  type ParsedFile,
+  type Target,
+  type View,
+} from "@ws/harnesses";
 import { formatOf, parseSettings } from "@ws/outputs";
 import {
   compareText,
   decodeLeniently,
   emptyTree,
+  findSampleFolder,
+  folderOf,
   foldersAbove,
   groupBy,
+  holdsFiles,
+  isInside,
+  listIgnored,
+  nameOf,
   once,
   openTree,
   toLf,
@@ -16,6 +33,7 @@ import {
   type Tree,
 } from "@ws/repo";
 import { readMarkdown } from "../note/split.js";
+import { SKILL_FILE } from "../workspace/vault.js";
 import { readYaml } from "../yaml/read.js";
 
 function parseFile(path: string, bytes: Buffer): ParsedFile {
@@ -24,7 +42,9 @@ function parseFile(path: string, bytes: Buffer): ParsedFile {
   if (formatOf(path) !== "markdown") return { fields: unlessFaulty(() => parseSettings(path, text)), body: "" };
   const parsed = /\.ya?ml$/.test(path) ? readYaml(toLf(text)) : readMarkdown(text);
   if (!parsed.ok) return { fields: undefined, body: text };
-  const isLoose = parsed.diagnostics.some(({ code }) => code === "loose-yaml");
+  // ws takes a skill's `argument-hint: [a]` for text. To a strict reader it is a list, and so a fault.
+  const hintIsList = SKILL_FILE.test(path) && "yaml" in parsed && /^argument-hint: +\[/m.test(String(parsed.yaml));
+  const isLoose = hintIsList || parsed.diagnostics.some(({ code }) => code === "loose-yaml");
   return { fields: parsed.data, isLoose, body: "body" in parsed ? String(parsed.body) : "" };
 }
 
@@ -33,15 +53,32 @@ export interface Project {
   tree: Tree;
   /** The subfolders that hold harness files of their own. Searched for on first use. */
   packages: () => readonly string[];
+  /** The files and folders here that git ignores. */
+  ignored: () => ReadonlySet<string>;
   /** With `tree`, the project as it would be. */
   view: (start: string, tree?: Tree) => View;
+  /** The instructions that a harness takes from `tree`. Each answer is worked out once. */
+  instructionsAt: (target: Target, start: string, tree: Tree) => Loaded;
+  parse: View["parse"];
 }
 
-function findPackages(root: string, targets: readonly Target[]): string[] {
+function withView(view: Project["view"]): Pick<Project, "view" | "instructionsAt"> {
+  const known = new WeakMap<Tree, Map<string, Loaded>>();
+  function instructionsAt(target: Target, start: string, tree: Tree): Loaded {
+    const answers = known.get(tree) ?? new Map<string, Loaded>();
+    const key = `${target.id} ${start}`;
+    const loaded = answers.get(key) ?? instructionsLoaded(target, view(start, tree));
+    known.set(tree, answers.set(key, loaded));
+    return loaded;
+  }
+  return { view, instructionsAt };
+}
+
+function findPackages(root: string, ignored: ReadonlySet<string>, targets: readonly Target[]): string[] {
   const markers = packageMarkers(targets);
   // `.github/workflows` can have instructions, but the folders of the harnesses and of ws hold no package.
   const entersHidden = (path: string): boolean => path === ".github";
-  return walkProject(root, entersHidden)
+  return walkProject(root, ignored, entersHidden)
     .filter(({ folder, entries }) => folder !== "." && entries.some(({ name }) => markers.has(name)))
     .map(({ folder }) => folder)
     .sort(compareText);
@@ -56,11 +93,15 @@ export function openProject(disk: Disk | undefined, targets: readonly Target[]):
     parsed.set(bytes, file);
     return file;
   };
-  const packages = once(() => (disk ? findPackages(disk.root, targets) : []));
+  const textOf = textReader();
+  const ignored = once(() => (disk && listIgnored(disk.root)) ?? new Set<string>());
+  const packages = once(() => (disk ? findPackages(disk.root, ignored(), targets) : []));
   return {
     tree: onDisk,
     packages,
-    view: (start, tree = onDisk) => ({ tree, start, packages: packages(), targets, parse }),
+    ignored,
+    parse,
+    ...withView((start, tree = onDisk) => ({ tree, start, packages: packages(), targets, parse, textOf })),
   };
 }
 
@@ -68,26 +109,54 @@ export function openProject(disk: Disk | undefined, targets: readonly Target[]):
 export const PLAIN_SUBFOLDER = "any subfolder";
 
 /** The start folders that differ for a harness: the top, a plain subfolder, and one package for each set of files. */
-export function startFolders({ packages, tree }: Project, targets: readonly Target[]): string[] {
+export function startFolders({ packages }: Project, tree: Tree, targets: readonly Target[]): string[] {
   const markers = packageMarkers(targets);
   const filesAbove = (folder: string): string =>
     unique(
       foldersDownTo(folder)
         .slice(1)
-        .flatMap((step) => tree.list(step).filter((name) => markers.has(name))),
+        .flatMap((step) => tree.list(step).filter((name) => markers.has(name) && holdsFiles(tree, `${step}/${name}`))),
     )
       .sort()
       .join();
-  return [".", PLAIN_SUBFOLDER, ...Array.from(groupBy(packages(), filesAbove).values(), ([first]) => first)];
+  return [
+    ".",
+    PLAIN_SUBFOLDER,
+    ...[
+      ...groupBy(
+        packages().filter((folder) => !findSampleFolder(folder)),
+        filesAbove,
+      ),
+    ].flatMap(([files, [first]]) => (files === "" ? [] : first)),
+  ];
 }
 
 /** "at the top", "in a subfolder" or "in packages/a". */
 export function describeStart(start: string): string {
   if (start === ".") return "at the top";
-  return start === PLAIN_SUBFOLDER ? "in a subfolder" : `in ${start}`;
+  if (start === PLAIN_SUBFOLDER) return "in a subfolder";
+  return nameOf(start) === PLAIN_SUBFOLDER ? `below ${folderOf(start)}` : `in ${start}`;
 }
 
 /** The nearest folder above `path` that has harness files of its own, or the top. */
 export function packageOf({ packages }: Project, path: string): string {
   return foldersAbove(path).findLast((folder) => packages().includes(folder)) ?? ".";
+}
+
+/** The project as far as it matters for one folder's instructions: of its packages, only those above and below that. */
+export function narrowedTo(project: Project, folder: string): Project {
+  if (folder === ".") return project;
+  const inLine = project.packages().filter((other) => isInside(folder, other) || isInside(other, folder));
+  const packages = unique([...inLine, folder]).sort(compareText);
+  return {
+    ...project,
+    packages: () => packages,
+    ...withView((start, tree) => ({ ...project.view(start, tree), packages })),
+  };
+}
+
+/** `tree` as a clone has it, without the harness files that git ignores. A link stays, since writes go through it. */
+export function withoutIgnored({ ignored }: Project, tree: Tree): Tree {
+  const personal = [...ignored()].filter((path) => (isTableRoot(path) || isHarnessFolder(path)) && !tree.isLink(path));
+  return personal.length > 0 ? tree.with(new Map(personal.map((path) => [path, null]))) : tree;
 }

@@ -1,6 +1,8 @@
 import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
+import type { Site } from "../kinds/rule/channels.js";
 import { chooseRoutes, readersOf } from "../kinds/rule/choose.js";
 import { surveyChannels } from "../kinds/rule/reach.js";
+import { seatsOf } from "../kinds/rule/seats.js";
 import { openProject } from "../loads/project.js";
 
 export interface RuleDestination {
@@ -20,12 +22,25 @@ export function ruleDestinations(
 ): RuleDestination[] {
   const ids = (targets: readonly Target[]): string[] => targets.map(({ id }) => id);
   const project = openProject(undefined, enabled);
+  const targets = enabled.filter(({ kinds }) => kinds.rule);
+  const site: Site = {
+    folder: ".",
+    project,
+    tree: project.tree,
+    targets,
+    isMirroring: false,
+    mayWrite: () => true,
+    hasRulesBelow: false,
+  };
   const request = { wanted: wanted.filter(({ kinds }) => kinds.rule), isScoped: scoped };
-  const { reaches = [], pointed = [] } =
-    chooseRoutes(surveyChannels(project, project.tree, enabled), [request]).routes[0] ?? {};
+  const { reaches = [], pointed = [] } = chooseRoutes(surveyChannels(site, seatsOf(site)), [request]).routes[0] ?? {};
   const destinations = reaches.map((reach): RuleDestination => {
     const { via, path } = reach.channel;
-    return { via, path: via === "listed" ? RULE_TEXT_PATH : path, readers: ids(readersOf(reach)) };
+    return {
+      via: via as RuleDestination["via"],
+      path: via === "listed" ? RULE_TEXT_PATH : path,
+      readers: ids(readersOf(reach)),
+    };
   });
   return pointed.length > 0
     ? [...destinations, { via: "pointer", path: SHARED_INSTRUCTIONS, readers: ids(pointed) }]

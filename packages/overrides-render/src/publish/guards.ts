@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { isTableRoot } from "@ws/harnesses";
+import { recordedNotes } from "@ws/outputs";
 import {
   CONFIG_FILE,
   RenderError,
@@ -25,11 +27,16 @@ export function checkPlace({ workspace, workspaceDisk, disk }: Session, path: st
   }
 }
 
-export function checkVault({ workspace, workspaceDisk: disk, records }: Session): Diagnostic[] {
+export function checkVault({ workspace, workspaceDisk: disk, records, mirror }: Session): Diagnostic[] {
   const { vault } = workspace.config;
   // A vault behind a bad link is reported when it is listed.
   if (unlessFaulty(() => disk.hasFolder(disk.resolve(vault))) !== false) return [];
-  const hasOutputs = [...[...records.files.values()].flat(), ...records.parts].some(({ note }) => note !== CONFIG_FILE);
+  // What comes from a mirrored file goes by that file's path, and needs no vault.
+  const isFromVault = (note: string): boolean =>
+    note !== CONFIG_FILE &&
+    (isInside(note, vault) || !(isTableRoot(note.replace(/#.*/, "")) || (mirror && disk.exists(note))));
+  const hasOutputs = [...recordedNotes(records)].some(isFromVault);
+  if (!hasOutputs && workspace.config.mirror) return [];
   const effect = hasOutputs ? "publishing would remove every output" : "there are no notes";
   const message = `The vault "${vault}" does not exist, so ${effect}. Correct "vault" in ${CONFIG_FILE}, or create the folder.`;
   return [diagnostic(hasOutputs ? "error" : "warning", "missing-vault", message, { file: CONFIG_FILE })];

@@ -4,10 +4,12 @@ import type { NoteListing } from "../sources/source.js";
 import { hashSettings } from "../workspace/settings-hash.js";
 import type { Session } from "./session.js";
 
-/** A test for the notes that are gone, or say something else than at the last publish. An imported one has not changed. */
-export function changedTest({ history }: Session, { files }: NoteListing): (note: string) => boolean {
+/** A test for the notes that are gone, or say something else than at the last publish. An imported or mirrored one has not changed. */
+export function changedTest({ history }: Session, { files, notes }: NoteListing): (note: string) => boolean {
   const published = history.manifests[0]?.sources ?? {};
-  return (note) => !Object.hasOwn(files, note) || (own(published, note) ?? files[note]) !== files[note];
+  const mirrored = new Set(notes.flatMap(({ note, originals }) => (originals ? note.path : [])));
+  return (note) =>
+    !mirrored.has(note) && (!Object.hasOwn(files, note) || (own(published, note) ?? files[note]) !== files[note]);
 }
 
 /** Marks the rules that would only move because the instruction files around them have changed. */
@@ -19,7 +21,7 @@ export function markRerouted(
   const published = history.manifests[0]?.sources ?? {};
   if (history.interrupted || published[CONFIG_FILE] !== hashSettings(workspace.config)) return [...drift];
   const rules = listing.notes.flatMap(({ note: { kind, path = "" } }) =>
-    kind === "rule" && published[path] === listing.files[path] ? path : [],
+    kind === "rule" && path in published && published[path] === listing.files[path] ? path : [],
   );
   const isOnRecord = ({ path, part, note }: Drift): boolean =>
     records.files.has(path) ||

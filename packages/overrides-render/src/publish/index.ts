@@ -6,10 +6,11 @@ export { ruleDestinations, type RuleDestination } from "./describe-routes.js";
 export { editHookFile, type HookFileEdit } from "./hook-file.js";
 export { checkPlan, planPublish } from "./plan.js";
 export type { Footprint, Plan, PublishOptions } from "./types.js";
-export { editNoteOverride, previewNote, type PreviewedOutput } from "./preview.js";
+export { editNoteOverride } from "./override.js";
+export { previewNote, type PreviewedOutput } from "./preview.js";
 export { withWorkspaceLock } from "@ws/repo";
 export { watchVault } from "./watch.js";
 
 export { projectDestination, type Destination } from "./destination.js";
-export type { Asset, LoadedNote, NoteListing, NoteSource, SourceRequest } from "../sources/source.js";
+export type { Asset, LoadedNote, NoteListing, NoteSource, Original, SourceRequest } from "../sources/source.js";
 export { vaultSource } from "../sources/vault.js";

@@ -1,10 +1,12 @@
-import { instructionsLoaded, whatLoads, type Load, type Loaded } from "@ws/harnesses";
+import { instructionsLoaded, whatLoads, type Load, type Loaded, type Target } from "@ws/harnesses";
 import { isProgram } from "@ws/harnesses/targets";
-import { withChanges, type Change, type OutputPlan, type Records } from "@ws/outputs";
+import { recordedNotes, type Change, type OutputPlan, type Records } from "@ws/outputs";
 import { diagnostic, once, uniqueBy, type Diagnostic } from "@ws/repo";
-import type { Seat } from "../kinds/rule/reach.js";
+import type { Seat } from "../kinds/rule/seats.js";
 import { describeStart, startFolders } from "../loads/project.js";
-import { authorshipOf, recordedAuthorship, recordedNotes, sourcesOf } from "../loads/sources.js";
+import { plannedAuthorship, recordedAuthorship, sourcesOf } from "../loads/sources.js";
+import type { NoteListing } from "../sources/source.js";
+import { changedTest } from "./history-checks.js";
 import type { Session } from "./session.js";
 
 function describeLoss({ target, start }: Seat, lost: Load, { misses }: Loaded): Diagnostic {
@@ -28,18 +30,21 @@ function mayTakeAway(
 export function findLosses(
   session: Session,
   { changes, owned }: OutputPlan,
-  isChanged: (note: string) => boolean,
+  listing: NoteListing,
+  said: readonly Diagnostic[],
 ): Diagnostic[] {
   const { project, records, targets } = session;
+  const isChanged = changedTest(session, listing);
   if (!changes.some((change) => mayTakeAway(change, records, isChanged))) return [];
-  const before = recordedAuthorship(project.tree, records);
-  const after = once(() =>
-    authorshipOf(withChanges(project.tree, changes), Object.entries(owned.files), Object.values(owned.parts)),
-  );
+  const before = recordedAuthorship(project.tree, records, listing.notes);
+  const after = once(() => plannedAuthorship(project.tree, { changes, owned }, listing.notes));
   const notes = recordedNotes(records);
   // What stands in the way of an output is reported as that, and replaced only on request.
   const contested = new Set(changes.flatMap(({ backUp, real }) => (backUp ? real : [])));
-  const starts = startFolders(project, targets);
+  // A finding that names the file and the harness has said it already.
+  const isSaid = ({ id }: Target, { path }: Load): boolean =>
+    said.some(({ code, file, target }) => code === "shadowed-file" && file === path && target === id);
+  const starts = startFolders(project, project.tree, targets);
 
   function lossesAt(seat: Seat): Diagnostic[] {
     // Skills and the like are the same from every folder that sees them at all.
@@ -53,7 +58,7 @@ export function findLosses(
     const kept = new Set(then.loads.flatMap((load) => sourcesOf(after(), load)));
     return held
       .filter(({ sources }) => sources.some((source) => !kept.has(source)))
-      .filter(({ load }) => !contested.has(load.path))
+      .filter(({ load }) => !contested.has(load.path) && !isSaid(seat.target, load))
       .map(({ load }) => describeLoss(seat, load, then));
   }
 

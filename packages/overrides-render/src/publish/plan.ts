@@ -1,19 +1,43 @@
 import { conventionsOf } from "@ws/harnesses";
-import { isSelected, planOutputs, type Differences, type OutputPlan, type Scope, type Wanted } from "@ws/outputs";
-import { CONFIG_FILE, diagnostic, hasErrors, homeRefusal, toDiagnostic, uniqueBy, type Diagnostic } from "@ws/repo";
+import {
+  isSelected,
+  pathsOnRecord,
+  placesWanted,
+  planOutputs,
+  type Differences,
+  type Drift,
+  type OutputPlan,
+  type Scope,
+  type Wanted,
+} from "@ws/outputs";
+import {
+  CONFIG_FILE,
+  diagnostic,
+  hasErrors,
+  homeRefusal,
+  isEmpty,
+  toDiagnostic,
+  uniqueBy,
+  type Diagnostic,
+} from "@ws/repo";
+import { relocateFindings } from "../mirror/findings.js";
+import { findMirrorClashes, hashCopiedOriginals, mirroredPlaceTest } from "../mirror/outputs.js";
+import { listMirrored } from "../mirror/source.js";
 import { routeNotes } from "../route/route.js";
-import { listAll, type NoteListing } from "../sources/source.js";
+import { listAll } from "../sources/source.js";
 import { vaultSource } from "../sources/vault.js";
 import type { Workspace } from "../workspace/load.js";
-import { hashSettings } from "../workspace/settings-hash.js";
+import { hashSettings, laterSettings } from "../workspace/settings-hash.js";
 import { driftError, needsForce } from "./drift-report.js";
+import { footprintOf } from "./footprint.js";
 import { checkPlace, checkVault } from "./guards.js";
-import { changedTest, markRerouted } from "./history-checks.js";
+import { markRerouted } from "./history-checks.js";
+import { describeLocalOutputs, findLocalOutputs } from "./local.js";
 import { findLosses } from "./losses.js";
 import { selectTargets } from "./selection.js";
 import { openSession, type Session } from "./session.js";
 import { checkSharedFiles } from "./shared-warnings.js";
-import type { Bookkeeping, Footprint, Plan, PublishOptions } from "./types.js";
+import type { Bookkeeping, Plan, PublishOptions } from "./types.js";
 
 function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return uniqueBy(diagnostics, ({ file, line, target, message }) => `${file}:${line}:${target}:${message}`);
@@ -26,7 +50,7 @@ function refusedPlan({ root }: Workspace, diagnostics: Diagnostic[]): Plan {
 }
 
 function missingConfig(): Diagnostic {
-  const message = `There is no ${CONFIG_FILE} here or above. Run "ws init" or "ws import", or write one: "targets: [claude]".`;
+  const message = `There is no ${CONFIG_FILE} here or above. Run "ws mirror" or "ws init", or write one: "targets: [claude]".`;
   return diagnostic("error", "missing-config", message);
 }
 
@@ -63,42 +87,27 @@ function judge(
   return { ok: !hasErrors(diagnostics), diagnostics, drift, changes: isRefused ? [] : compared.changes };
 }
 
-function listOutputs(scope: Scope, { files, parts }: Wanted): Plan["outputs"] {
-  const all = [
-    ...files.map(({ path, targets }) => ({ path, targets })),
-    ...parts.map(({ file, targets }) => ({ path: file, targets })),
-  ];
-  return all.filter(({ targets }) => isSelected(scope, targets));
-}
-
-function footprintOf(
-  scope: Scope,
-  listing: NoteListing,
-  wanted: Wanted,
-  { shared, changes }: Pick<OutputPlan, "shared" | "changes">,
-): Footprint {
-  return {
-    sources: [CONFIG_FILE, ...Object.keys(listing.files)],
-    files: wanted.files
-      .filter(({ targets }) => isSelected(scope, targets))
-      .map(({ path, bytes }) => ({ path, content: bytes })),
-    removed: changes.filter((change) => change.action === "remove" && !change.shared).map(({ path }) => path),
-    shared: shared.map(({ file }) => file),
-    planned: [...wanted.files.map(({ path }) => path), ...wanted.parts.map(({ file }) => file)],
-  };
+function listOutputs(scope: Scope, wanted: Wanted): Plan["outputs"] {
+  return placesWanted(wanted).flatMap(({ path, targets }) => (isSelected(scope, targets) ? { path, targets } : []));
 }
 
 function bookkeepingOf(
-  { workspace, destination, history }: Session,
+  { workspace: { config }, destination, history }: Session,
   scope: Scope,
-  listing: NoteListing,
+  read: Record<string, string>,
   { owned }: OutputPlan,
+  isLocal: (path: string) => boolean,
 ): Bookkeeping {
   // The sources stand for the last publish to every target.
-  const sources = scope.only
-    ? (history.manifests[0]?.sources ?? {})
-    : { ...listing.files, [CONFIG_FILE]: hashSettings(workspace.config) };
-  return { root: destination.root, stateRoot: destination.stateRoot, history, next: { sources, ...owned } };
+  const sources = scope.only ? (history.manifests[0]?.sources ?? {}) : { ...read, [CONFIG_FILE]: hashSettings(config) };
+  const version = isEmpty(laterSettings(config)) ? 1 : 2;
+  return {
+    root: destination.root,
+    stateRoot: destination.stateRoot,
+    history,
+    isLocal,
+    next: { version, sources, ...owned },
+  };
 }
 
 /** Reads the notes, renders each, and holds the result against the disk. */
@@ -111,27 +120,39 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
 
   const selection = selectTargets(session.targets, options);
   const vaultFaults = sources.includes(vaultSource) ? checkVault(session) : [];
-  const listing = listAll(sources, { disk: session.workspaceDisk, options: session.options, onProgress });
+  const mirrored = listMirrored(session);
+  const listing = listAll([...sources, { list: () => mirrored }], {
+    disk: session.workspaceDisk,
+    options: session.options,
+    onProgress,
+  });
   const notes = [...listing.notes, ...extraNotes.map((note) => ({ note, assets: [] }))];
   const routed = routeNotes(notes, session, onProgress);
+
   const scope = scopeOf(session, selection.only);
   const compared = planOutputs(routed, scope, onProgress);
-  const warnings = checkSharedFiles(session, routed.parts, compared.shared);
-
-  const earlier = [
-    diagnostics,
-    selection.diagnostics,
-    vaultFaults,
-    listing.diagnostics,
-    routed.diagnostics,
-    warnings,
-  ].flat();
-  // A finding that names the file and the harness already has said it.
-  const isNews = ({ file, target }: Diagnostic): boolean =>
-    !earlier.some((said) => said.code === "shadowed-file" && said.file === file && said.target === target);
-  const losses = hasErrors(earlier) ? [] : findLosses(session, compared, changedTest(session, listing)).filter(isNews);
-  const drift = markRerouted(session, listing, compared.drift);
+  const isMirrored = mirroredPlaceTest(session, mirrored.notes);
+  const local = findLocalOutputs(session, pathsOnRecord(compared.owned));
+  const earlier = relocateFindings(session, mirrored.notes, [
+    ...diagnostics,
+    ...selection.diagnostics,
+    ...vaultFaults,
+    ...listing.diagnostics,
+    ...routed.diagnostics,
+    ...findMirrorClashes(routed, isMirrored),
+    ...checkSharedFiles(session, routed.parts, compared.shared),
+    ...describeLocalOutputs(session, local),
+  ]);
+  const losses = hasErrors(earlier) ? [] : findLosses(session, compared, listing, earlier);
+  const drift = markRerouted(session, listing, compared.drift)
+    .filter(({ state, path, part }) => state !== "foreign" || part !== undefined || !isMirrored(path))
+    .map((item) => (local.has(item.path) ? { ...item, isLocal: true } : item));
   const verdict = judge([...earlier, ...losses], { ...compared, drift }, { force, only: selection.only });
+  const committed = {
+    files: routed.files.filter(({ path }) => !local.has(path)),
+    parts: routed.parts.filter(({ file }) => !local.has(file)),
+  };
+  const read = { ...listing.files, ...hashCopiedOriginals(mirrored.notes, committed) };
   return {
     ...verdict,
     root: workspace.root,
@@ -140,11 +161,12 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
     outputs: listOutputs(scope, routed),
     footprint: footprintOf(scope, listing, routed, { ...compared, ...verdict }),
     readFile: session.workspaceDisk.seen,
-    bookkeeping: bookkeepingOf(session, scope, listing, compared),
+    bookkeeping: bookkeepingOf(session, scope, read, compared, (path) => local.has(path)),
   };
 }
 
 /** The findings of `ws check`: the plan's, and an error for each output that is not as the notes say. */
 export function checkPlan(plan: Plan): Diagnostic[] {
-  return withoutRepeats([...plan.diagnostics, ...plan.drift.filter((drift) => !needsForce(drift)).map(driftError)]);
+  const isDue = (drift: Drift): boolean => !needsForce(drift) && !(drift.isLocal && drift.state === "missing");
+  return withoutRepeats([...plan.diagnostics, ...plan.drift.filter(isDue).map(driftError)]);
 }

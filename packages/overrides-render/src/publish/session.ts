@@ -1,41 +1,26 @@
 import { ownablePaths, type Target } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
-import { readHistory, trustedRecords, withoutOutputs, type History, type Records } from "@ws/outputs";
-import {
-  attempt,
-  hasErrors,
-  homeRefusal,
-  once,
-  openDisk,
-  toDiagnostic,
-  type Diagnostic,
-  type Disk,
-  type Tree,
-} from "@ws/repo";
-import { openProject, type Project } from "../loads/project.js";
-import type { RenderOptions } from "../render/draft.js";
+import { readHistory, trustedRecords, type History } from "@ws/outputs";
+import { attempt, hasErrors, homeRefusal, openDisk, toDiagnostic, type Diagnostic, type Disk } from "@ws/repo";
+import { openProject } from "../loads/project.js";
+import { openMirrorList } from "../mirror/list.js";
+import { ignoringRuleFinder } from "../paths/ignored.js";
+import { treesOf, type RouteContext } from "../route/routing.js";
 import type { Workspace } from "../workspace/load.js";
 import { projectDestination, type Destination } from "./destination.js";
 import { readSettings } from "./settings.js";
 import type { PublishOptions } from "./types.js";
 
 /** All that is settled before the first note is read. */
-export interface Session {
+export interface Session extends RouteContext {
   workspace: Workspace;
   destination: Destination;
-  /** Reads the workspace. */
+  /** Reads the workspace. For the project it is `disk` too, which reads the destination, so that no file is read twice. */
   workspaceDisk: Disk;
-  /** Reads the destination. For the project it is `workspaceDisk`, so that no file is read twice. */
-  disk: Disk;
   /** The enabled targets, and all that there are, as the destination lays them out. */
   targets: Target[];
   everyTarget: Target[];
-  options: RenderOptions;
   history: History;
-  records: Records;
-  project: Project;
-  /** The project without what ws has written. Worked out on first use. */
-  base: () => Tree;
 }
 
 export interface Opening {
@@ -60,11 +45,15 @@ export function openSession(workspace: Workspace, given: Pick<PublishOptions, "t
   const trusted = trustedRecords(history, ownablePaths(everyTarget));
   const disk = diskAt(destination.root);
   const project = openProject(disk, everyTarget);
-  const base = once(() => withoutOutputs(project.tree, disk, trusted.records));
+  const { layout = "separate", links = false, mirror = [] } = workspace.config;
   return {
     session: {
       project,
-      base,
+      ...treesOf(project, disk, trusted.records),
+      layout,
+      usesLinks: links,
+      mirror: mirror.length > 0 ? openMirrorList(mirror) : undefined,
+      ignoringRule: ignoringRuleFinder(disk.root),
       workspace,
       destination,
       workspaceDisk,

@@ -29,6 +29,8 @@ export interface Footprint {
   shared: SharedFile[];
   /** The path of every output of every target, also of those that `only` leaves out. */
   planned?: string[];
+  /** The symbolic links that it owns, after those that it removes, which have no `target`. */
+  links?: { path: string; target: string | undefined }[];
 }
 
 /** What a publish would do. Making one writes nothing. */

@@ -2,6 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CONFIG_FILE } from "@ws/repo";
+import { isGlob } from "../paths/globs.js";
 import { loadWorkspace } from "../workspace/load.js";
 
 const POLL_MS = 200;
@@ -10,11 +11,14 @@ const POLL_MS = 200;
 function fingerprint(cwd: string): string {
   try {
     const { root, config } = loadWorkspace(cwd);
-    const vault = join(root, config.vault);
-    const names = statSync(vault, { throwIfNoEntry: false })
-      ? readdirSync(vault, { recursive: true, encoding: "utf8" })
-      : [];
-    const paths = names.filter((name) => !/^\.|~$/.test(name)).map((name) => join(vault, name));
+    const mirrored = (config.mirror ?? []).filter((entry) => !entry.startsWith("!") && !isGlob(entry));
+    const paths = [config.vault, ...mirrored].flatMap((place) => {
+      const top = join(root, place);
+      const names = statSync(top, { throwIfNoEntry: false })?.isDirectory()
+        ? readdirSync(top, { recursive: true, encoding: "utf8" })
+        : [];
+      return [top, ...names.filter((name) => !/^\.|~$/.test(name)).map((name) => join(top, name))];
+    });
     const stamps = [join(root, CONFIG_FILE), ...paths].map((path) => {
       const stats = statSync(path, { throwIfNoEntry: false });
       return stats?.isDirectory() ? path : `${path} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
@@ -26,7 +30,7 @@ function fingerprint(cwd: string): string {
   }
 }
 
-/** Calls `run` now, and again whenever the vault or `ws.yaml` has changed and come to rest, until `signal` aborts. */
+/** Calls `run` now, and again whenever the vault, a mirrored folder or `ws.yaml` has changed and come to rest, until `signal` aborts. */
 export async function watchVault(cwd: string, run: () => void, signal: AbortSignal): Promise<void> {
   let published = fingerprint(cwd);
   let previous = published;

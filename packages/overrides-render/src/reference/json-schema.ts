@@ -75,6 +75,10 @@ export function configJsonSchema(): Fields {
       targets: listOf(targetName()),
       vault: { ...text, default: "vault" },
       stem: { ...text, default: DEFAULT_STEM },
+      layout: { enum: ["shared", "separate"], default: "separate" },
+      links: { type: "boolean", default: false },
+      mirror: listOf(text),
+      amend: { type: "object", additionalProperties: { type: "object" } },
       extraKeys: { type: "object", propertyNames: targetName(), additionalProperties: keysByKind },
       roots: mapOf({ include: listOf(text), exclude: listOf(text), unfenced: { enum: ["report", "ignore"] } }),
       status: mapOf({

@@ -22,6 +22,8 @@ export interface RenderedDocument extends RenderedFile {
   /** Files that hold some of its keys, such as Codex's `agents/openai.yaml`. */
   sidecars: RenderedFile[];
   spec: DocumentSpec;
+  /** It is a mirrored file's own text, whose keys a strict parser refuses. */
+  isLoose?: boolean;
 }
 
 /** One command as a harness lists it. */

@@ -7,6 +7,7 @@ import { render } from "../render/render.js";
 import { isMeantFor } from "../render/rendering.js";
 import type { LoadedNote } from "../sources/source.js";
 import { joinRouted, type RenderedNote, type RouteContext, type Routed } from "./routing.js";
+import { servedTest } from "./served.js";
 
 /** A mistake in an override for a target that is switched off would otherwise wait for the day it is switched on. */
 function checkIdleOverrides({ note, renderings }: RenderedNote, options: RenderOptions): Diagnostic[] {
@@ -25,14 +26,15 @@ export function routeNotes(
   context: RouteContext,
   onProgress?: (message: string) => void,
 ): Routed {
-  const rendered = notes.map(({ note, assets }, index): RenderedNote => {
+  const isServed = servedTest(context);
+  const rendered = notes.map(({ note, assets, originals = [] }, index): RenderedNote => {
     onProgress?.(`Rendering ${index + 1}/${notes.length}`);
-    const targets = context.targets.filter((target) => isMeantFor(note, target));
-    return {
-      note,
-      assets,
-      renderings: targets.map((target) => render(note, target, context.options, assets.length > 0)),
-    };
+    // A harness that has the original has it whether or not the note is meant for it.
+    const targets = context.targets.filter((target) => originals.length > 0 || isMeantFor(note, target));
+    const all = targets.map((target) => render(note, target, context.options, assets.length > 0));
+    const served = all.filter((rendering) => isServed(rendering, originals));
+    const renderings = all.filter((rendering) => !served.includes(rendering) && isMeantFor(note, rendering.target));
+    return { note, assets, originals, renderings, served };
   });
   const routed = unique(Object.values(KIND_MODULES).map(({ route }) => route)).flatMap((route) => {
     const own = rendered.filter(({ note }) => KIND_MODULES[note.kind].route === route);

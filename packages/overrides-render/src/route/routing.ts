@@ -1,11 +1,12 @@
 import type { Target } from "@ws/harnesses";
-import { textFile, type Origin, type Records, type Wanted } from "@ws/outputs";
-import type { Diagnostic, Disk, Tree } from "@ws/repo";
-import type { Project } from "../loads/project.js";
+import { textFile, withoutOutputs, type Origin, type Records, type Wanted } from "@ws/outputs";
+import { once, type Diagnostic, type Disk, type IgnoreRule, type Tree } from "@ws/repo";
+import { withoutIgnored, type Project } from "../loads/project.js";
+import type { MirrorList } from "../mirror/list.js";
 import type { Note } from "../note/types.js";
 import type { RenderOptions } from "../render/draft.js";
 import type { Rendering } from "../render/rendering.js";
-import type { Asset } from "../sources/source.js";
+import type { Asset, Original } from "../sources/source.js";
 
 /** What routing works from. */
 export interface RouteContext {
@@ -18,6 +19,20 @@ export interface RouteContext {
   project: Project;
   /** The project without what ws has written. */
   base: () => Tree;
+  /** The same without what git ignores, so that it is alike in every clone. */
+  team: () => Tree;
+  layout: "shared" | "separate";
+  usesLinks: boolean;
+  /** Absent when the workspace mirrors nothing. */
+  mirror: MirrorList | undefined;
+  /** The rule by which git ignores a path, given with its links followed. */
+  ignoringRule: (real: string) => IgnoreRule | undefined;
+}
+
+/** Both trees of a project, each worked out on first use. */
+export function treesOf(project: Project, disk: Disk, records: Records): Pick<RouteContext, "base" | "team"> {
+  const base = once(() => withoutOutputs(project.tree, disk, records));
+  return { base, team: once(() => withoutIgnored(project, base())) };
 }
 
 /** What some notes should become. */
@@ -36,6 +51,10 @@ export interface RenderedNote {
   note: Note;
   assets: Asset[];
   renderings: Rendering[];
+  /** The files that a mirrored note was read from. Empty for any other note. */
+  originals: Original[];
+  /** What each target would get that has the original already, and so gets nothing. */
+  served: Rendering[];
 }
 
 export function startRouting(context: RouteContext): Routing {
@@ -43,13 +62,14 @@ export function startRouting(context: RouteContext): Routing {
   const vacated = new Set(
     records.parts.filter(({ type, adopted }) => type === "text" || adopted).map(({ file }) => file),
   );
-  return { ...context, vacated, files: [], parts: [], diagnostics: [] };
+  return { ...context, vacated, files: [], parts: [], links: [], diagnostics: [] };
 }
 
 export function joinRouted(all: readonly Partial<Routed>[]): Routed {
   return {
     files: all.flatMap(({ files }) => files ?? []),
     parts: all.flatMap(({ parts }) => parts ?? []),
+    links: all.flatMap(({ links }) => links ?? []),
     diagnostics: all.flatMap(({ diagnostics }) => diagnostics ?? []),
   };
 }

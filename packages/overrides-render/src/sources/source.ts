@@ -12,9 +12,24 @@ export interface Asset {
   mode: number;
 }
 
+/** A harness's own file, or an entry in one, that a note was read from and that stays where it is. */
+export interface Original {
+  /** With links followed. */
+  path: string;
+  /** The id of the target whose file it is. */
+  target: string;
+  bytes: Buffer;
+  /** For a hook or a server: the hash of its entry. */
+  entryHash?: string;
+  /** It is a folder's whole instruction file, such as `AGENTS.md`. */
+  isInstructions?: boolean;
+}
+
 export interface LoadedNote {
   note: Note;
   assets: Asset[];
+  /** For a mirrored note: what it was read from, first the one whose text it has. */
+  originals?: Original[];
 }
 
 /** What a source is asked with. */

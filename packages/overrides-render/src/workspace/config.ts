@@ -1,13 +1,15 @@
-import { posix } from "node:path";
 import {
   CONFIG_FILE,
   diagnostic,
   didYouMean,
   isMap,
-  isSafePath,
+  isPlainPath,
+  listOf,
   mapValues,
+  pick,
   positionAt,
   readFlag,
+  readFolderPath,
   show,
   splitList,
   toLf,
@@ -30,7 +32,18 @@ export interface Config {
   roots: { include: string[]; exclude: string[]; unfenced: "report" | "ignore" };
   /** `checks` is passed on unread, for `@ws/status-checks`. */
   status: { hook: boolean; disable: string[]; checks: unknown[] };
+  /** `shared` writes the fewest copies. Default: `separate`, each target in its own folder. */
+  layout?: "shared" | "separate";
+  /** A symbolic link stands in for an identical copy. Default: false. */
+  links?: boolean;
+  /** Globs of the harness files that are read as notes and never written. One that starts with `!` leaves files out. */
+  mirror?: string[];
+  /** By glob over kind folder and name: ws's own keys for notes that are not in the vault. */
+  amend?: Record<string, Record<string, unknown>>;
 }
+
+/** These stay absent from a `Config` unless they are set. */
+const OPTIONAL_KEYS = ["layout", "links", "mirror", "amend"] as const;
 
 export function defaultConfig(): Config {
   return {
@@ -79,8 +92,7 @@ export function parseConfig(text: string): { config: Config; diagnostics: Diagno
       return Array.isArray(it) && it.every((item) => typeof item === "string") ? it : undefined;
     }) ?? [];
 
-  function section(value: unknown, path: string[], shape: object): Fields {
-    const known = Object.keys(shape);
+  function section(value: unknown, path: string[], known: readonly string[]): Fields {
     const fields: Fields = {};
     for (const [key, item] of Object.entries(map(value, path))) {
       const name = known.find((candidate) => candidate.toLowerCase() === key.toLowerCase());
@@ -95,15 +107,15 @@ export function parseConfig(text: string): { config: Config; diagnostics: Diagno
     return fields;
   }
 
-  const top = section(parsed.data, [], defaults);
-  const roots = section(top.roots, ["roots"], defaults.roots);
-  const status = section(top.status, ["status"], defaults.status);
+  const top = section(parsed.data, [], [...Object.keys(defaults), ...OPTIONAL_KEYS]);
+  const roots = section(top.roots, ["roots"], Object.keys(defaults.roots));
+  const status = section(top.status, ["status"], Object.keys(defaults.status));
   if (top.targets === undefined || top.targets === null) {
     report("error", "missing-field", '"targets" is required, for example "targets: [claude, codex]".', []);
   }
   const config: Config = {
     targets: list(top.targets, ["targets"]),
-    vault: check(top.vault, ["vault"], "a folder inside the repository", readFolder) ?? defaults.vault,
+    vault: check(top.vault, ["vault"], "a folder inside the repository", readFolderPath) ?? defaults.vault,
     stem:
       check(
         top.stem,
@@ -128,11 +140,27 @@ export function parseConfig(text: string): { config: Config; diagnostics: Diagno
       checks: check(status.checks, ["status", "checks"], "a list", (it) => (Array.isArray(it) ? it : undefined)) ?? [],
     },
   };
-  return { config, diagnostics };
+  const optional: Pick<Config, (typeof OPTIONAL_KEYS)[number]> = {
+    layout: check(top.layout, ["layout"], '"shared" or "separate"', (it) =>
+      (["shared", "separate"] as const).find((choice) => choice === String(it).toLowerCase()),
+    ),
+    links: check(top.links, ["links"], "true or false", readFlag),
+    mirror: check(
+      top.mirror,
+      ["mirror"],
+      'a list of paths or globs inside the repository, with quotes around one that starts with "!" or "*"',
+      readGlobs,
+    ),
+    amend: check(top.amend, ["amend"], "a map", (it) =>
+      isMap(it) ? mapValues(it, (keys, glob) => map(keys, ["amend", glob])) : undefined,
+    ),
+  };
+  return { config: { ...config, ...pick(optional, (_key, value) => value !== undefined) }, diagnostics };
 }
 
-function readFolder(value: unknown): string | undefined {
-  if (typeof value !== "string") return undefined;
-  const folder = posix.normalize(value.replaceAll("\\", "/")).replace(/\/$/, "");
-  return isSafePath(folder) ? folder : undefined;
+function readGlobs(value: unknown): string[] | undefined {
+  const globs = listOf(value).map((item) =>
+    typeof item === "string" ? item.replace(/^(!?)\.?\//, "$1").replace(/\/$/, "") : "",
+  );
+  return globs.every((glob) => isPlainPath(glob.replace(/^!/, ""))) ? globs : undefined;
 }

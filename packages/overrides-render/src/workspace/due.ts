@@ -1,6 +1,17 @@
 import { existsSync } from "node:fs";
 import { emptyManifest, readHistory } from "@ws/outputs";
-import { CONFIG_FILE, MANIFEST_FILE, hashContent, isSafePath, openDisk, own, unique, unlessFaulty } from "@ws/repo";
+import {
+  CONFIG_FILE,
+  MANIFEST_FILE,
+  hashContent,
+  isInside,
+  isSafePath,
+  lstatOrNothing,
+  openDisk,
+  own,
+  unique,
+  unlessFaulty,
+} from "@ws/repo";
 import type { Config } from "./config.js";
 import { hashSettings } from "./settings-hash.js";
 import { listNotes } from "./vault.js";
@@ -30,9 +41,14 @@ export function findDueOutputs(root: string, config: Config, options: DueOptions
   const neverNeeded = history.text === undefined && vaultFiles.size === 0 && !config.status.hook;
   return unique([
     ...[...vaultFiles].filter((path) => differs(path, own(sources, path))),
-    ...Object.keys(sources).filter((path) => path !== CONFIG_FILE && !vaultFiles.has(path)),
+    ...Object.keys(sources).filter(
+      (path) =>
+        path !== CONFIG_FILE && !vaultFiles.has(path) && (isInside(path, config.vault) || differs(path, sources[path])),
+    ),
     ...(neverNeeded || sources[CONFIG_FILE] === hashSettings(config) ? [] : [CONFIG_FILE]),
-    ...Object.keys(files).filter((path) => differs(path, files[path]?.hash)),
+    ...Object.entries(files).flatMap(([path, { hash, link }]) =>
+      (link ? isSafePath(path) && !lstatOrNothing(`${disk.root}/${path}`) : differs(path, hash)) ? path : [],
+    ),
     ...Object.values(parts).flatMap(({ file }) =>
       isSafePath(file) && !existsSync(`${disk.root}/${file}`) ? [file] : [],
     ),

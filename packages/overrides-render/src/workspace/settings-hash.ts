@@ -1,7 +1,18 @@
-import { hashData } from "@ws/repo";
+import { hashData, isEmpty } from "@ws/repo";
 import type { Config } from "./config.js";
 
 /** Stands for the settings that shape outputs, among the sources in the manifest. */
-export function hashSettings({ targets, vault, stem, extraKeys, status }: Config): string {
-  return hashData({ targets, vault, stem, extraKeys, hook: status.hook });
+export function hashSettings(config: Config): string {
+  const { targets, vault, stem, extraKeys, status } = config;
+  return hashData({ targets, vault, stem, extraKeys, hook: status.hook, ...laterSettings(config) });
+}
+
+/** The settings in use that version 1 of the record has no word for. */
+export function laterSettings({ layout, links, mirror = [], amend = {} }: Config): Partial<Config> {
+  return {
+    ...(layout === "shared" && { layout }),
+    ...(links && { links }),
+    ...(mirror.length > 0 && { mirror }),
+    ...(!isEmpty(amend) && { amend }),
+  };
 }

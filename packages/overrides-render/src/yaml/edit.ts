@@ -91,3 +91,39 @@ export function editYaml(text: string, path: readonly string[], value: unknown, 
   }
   throw new RenderError("cannot-edit", `"${path.join(".")}" is inside a list or a YAML alias. Edit it by hand.`);
 }
+
+/** A list of texts, one a line. */
+export function emitList(items: readonly unknown[], indent = "  "): string {
+  return items
+    .map(
+      (item) =>
+        `${indent}- ${typeof item === "string" && /^[.\w][\w./-]*[./][\w./-]*[a-z]$/i.test(item) ? item : emitInline(item)}\n`,
+    )
+    .join("");
+}
+
+/** Makes a top-level list hold `items`: those that it has, less some, and then new ones. Comments in it stay. */
+export function editYamlList(text: string, key: string, items: readonly unknown[], lineEnd: string): string {
+  const { isMap: isYamlMap, isSeq } = yamlLibrary();
+  const { contents } = parseYamlDocument(text).document;
+  const pair = isYamlMap(contents) ? contents.items.find((item) => keyText(item) === key) : undefined;
+  if (!pair && items.length > 0 && !(isYamlMap(contents) && contents.flow))
+    return text + withLineEnd(`${/[^\n]$/.test(text) ? "\n" : ""}${key}:\n${emitList(items)}`, lineEnd);
+  const list = pair?.value;
+  if (!isSeq(list) || list.flow || items.length === 0) return editYaml(text, [key], items, lineEnd);
+  const lines = list.items.map((node) => ({
+    value: node.toJSON() as unknown,
+    start: lineStartAt(text, node.range[0]),
+    end: nextLineAt(text, node.range[1] - 1),
+  }));
+  const { start = 0, end = 0 } = lines.at(-1) ?? {};
+  const indent = /^ */.exec(text.slice(start))?.[0];
+  const added = emitList(
+    items.filter((item) => !lines.some(({ value }) => value === item)),
+    indent,
+  );
+  const longer = splice(text, end, end, withLineEnd((added && text[end - 1] !== "\n" ? "\n" : "") + added, lineEnd));
+  return lines
+    .filter(({ value }) => !items.includes(value))
+    .reduceRight((rest, line) => splice(rest, line.start, line.end), longer);
+}

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
+import { isTableRoot } from "@ws/harnesses";
 import { isInertLitter, lstatOrNothing } from "@ws/repo";
 import { compareHashes, type Finding } from "../findings.js";
 import { NO_CONTENT, sameContent, type Entry } from "../scan/entry.js";
 import { isHousekeeping, shortHash, type Parts } from "../scan/fingerprint.js";
 import type { Scan } from "../scan/scan.js";
-import { isTableRoot } from "../scan/table.js";
 import type { RootSettings } from "../settings.js";
 import type { State } from "./state.js";
 

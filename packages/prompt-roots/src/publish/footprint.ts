@@ -22,6 +22,8 @@ export interface Footprint {
   shared: readonly SharedFile[];
   /** Every output's path, also those that this run left alone. With it, earlier removals of its own are accepted. */
   planned?: readonly string[];
+  /** The symbolic links that it owns, after those that it has removed, which have no `target`. */
+  links?: readonly { path: string; target: string | undefined }[];
 }
 
 /** What moving the baseline did. */

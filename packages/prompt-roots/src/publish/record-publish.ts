@@ -5,8 +5,9 @@ import { stateOfReview, type Review } from "../review.js";
 import { sameContent, type Entry } from "../scan/entry.js";
 import type { Scan } from "../scan/scan.js";
 import type { Footprint, Recorded } from "./footprint.js";
+import { listLinkWrites } from "./links.js";
 import { changedSources, cleanSources } from "./sources.js";
-import { listWrites } from "./writes.js";
+import { listWrites, type Write } from "./writes.js";
 
 type Entries = ReadonlyMap<string, Entry | undefined>;
 
@@ -42,13 +43,21 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
   const { scan, base, settings } = reviewed;
   const notes = base ? changedSources(review, footprint, reviewed) : new Set<string>();
   const asFound = base ? [...notes, ...cleanSources(review, footprint)] : [...scan.roots.keys()];
-  const { writes, contents } = listWrites(review, footprint);
-  const onDisk = new Map(writes.map((write) => [write.path, write.onDisk]));
-  const entries = new Map([
+  const { writes: fileWrites, contents } = listWrites(review, footprint);
+  const accept = (all: readonly Write[]): (readonly [string, Entry | undefined])[] =>
+    all.flatMap(({ path, accepted }) => (accepted ? [[path, accepted.entry] as const] : []));
+  const beforeLinks = new Map([
     ...asFound.map((path) => [path, scan.roots.get(path)?.entry] as const),
-    ...writes.flatMap(({ path, accepted }) => (accepted ? [[path, accepted.entry] as const] : [])),
+    ...accept(fileWrites),
   ]);
-  const sealProblem = record(review.root, reviewed, { entries, contents });
+  const acceptedAt = (path: string): Entry | undefined =>
+    beforeLinks.has(path) ? beforeLinks.get(path) : base?.entries.get(path);
+  const linked = listLinkWrites(review, footprint.links ?? [], acceptedAt, new Set(fileWrites.map(({ path }) => path)));
+  const writes = [...fileWrites, ...linked.writes];
+  const onDisk = new Map(writes.map((write) => [write.path, write.onDisk]));
+  const entries = new Map([...beforeLinks, ...accept(linked.writes)]);
+  const roots = linked.scan ? new Map([...scan.roots, ...linked.scan.roots]) : scan.roots;
+  const sealProblem = record(review.root, { ...reviewed, scan: { ...scan, roots } }, { entries, contents });
 
   const isSettled = ({ path, part, baseline }: Finding): boolean =>
     baseline === "build-log"

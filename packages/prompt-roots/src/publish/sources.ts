@@ -1,9 +1,8 @@
 import { posix } from "node:path";
-import { readKind } from "@ws/harnesses";
+import { isTableRoot, readKind } from "@ws/harnesses";
 import { CONFIG_FILE, isInside } from "@ws/repo";
 import { stateOfReview, type Review, type ReviewState } from "../review.js";
 import { sameContent } from "../scan/entry.js";
-import { isTableRoot } from "../scan/table.js";
 import type { Footprint } from "./footprint.js";
 
 /** The changed and deleted notes, and `ws.yaml`. */

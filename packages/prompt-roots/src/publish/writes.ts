@@ -1,10 +1,11 @@
+import { isTableRoot } from "@ws/harnesses";
 import { asBuffer, isInside, unique } from "@ws/repo";
 import { hasFences } from "../baseline/compare.js";
 import { stateOfReview, type Review, type ReviewState } from "../review.js";
 import { entryOf, type Entry } from "../scan/entry.js";
-import { isTableRoot } from "../scan/table.js";
 import { isPromptRoot } from "../team/layout.js";
 import type { Footprint, SharedFile } from "./footprint.js";
+import { withoutRemovedLinks } from "./links.js";
 import { isClean, isWithdrawn, touchesForeign, withOwnRegions } from "./ownership.js";
 
 /** All the names under which a written file is a root, as when `CLAUDE.md` is a link to `AGENTS.md`. */
@@ -36,7 +37,7 @@ export interface Write {
   displaces?: Entry;
 }
 
-/** A publish writes through links and never makes one, so it cannot vouch for a link. */
+/** A publish writes through the links that people have made, and cannot vouch for those. */
 function withLinkOf(source: Entry | undefined, entry: Entry | undefined): Entry | undefined {
   return entry && source?.link ? { ...entry, link: source.link } : entry;
 }
@@ -70,8 +71,13 @@ function wholeFileWrite(reviewed: ReviewState, path: string, entry: Entry | unde
   };
 }
 
-function sharedFileWrite(review: Review, path: string, file: SharedFile, after: Entry | undefined): Write {
-  const reviewed = stateOfReview(review);
+function sharedFileWrite(
+  review: Review,
+  reviewed: ReviewState,
+  path: string,
+  file: SharedFile,
+  after: Entry | undefined,
+): Write {
   const old = reviewed.base?.entries.get(path);
   const written = asWritten(reviewed, path, after);
   const before = file.before && entryOf(file.path, asBuffer(file.before));
@@ -108,7 +114,7 @@ function earlierRemovals(review: Review, planned: readonly string[], writes: rea
 
 /** Every root that a publish wrote or removed, and by hash the content that it wrote. */
 export function listWrites(review: Review, footprint: Footprint): { writes: Write[]; contents: Map<string, Buffer> } {
-  const reviewed = stateOfReview(review);
+  const reviewed = withoutRemovedLinks(stateOfReview(review), footprint.links ?? []);
   const namesOf = aliasFinder(reviewed);
   const hashed = <T extends { path: string; content?: Uint8Array }>(file: T): T & { entry: Entry | undefined } => ({
     ...file,
@@ -118,7 +124,9 @@ export function listWrites(review: Review, footprint: Footprint): { writes: Writ
   const shared = footprint.shared.map((file) => hashed({ ...file, content: file.after }));
   const writes = [
     ...whole.flatMap(({ path, entry }) => namesOf(path).map((name) => wholeFileWrite(reviewed, name, entry))),
-    ...shared.flatMap((file) => namesOf(file.path).map((name) => sharedFileWrite(review, name, file, file.entry))),
+    ...shared.flatMap((file) =>
+      namesOf(file.path).map((name) => sharedFileWrite(review, reviewed, name, file, file.entry)),
+    ),
   ];
   return {
     writes: footprint.planned ? [...writes, ...earlierRemovals(review, footprint.planned, writes)] : writes,

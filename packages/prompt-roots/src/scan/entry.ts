@@ -39,3 +39,7 @@ export function entryOf(path: string, bytes: Buffer, known?: Entry): Entry {
 export function sameContent(a: Entry | undefined, b: Entry | undefined): boolean {
   return a?.hash === b?.hash && a?.link === b?.link;
 }
+
+export function hashLinkText(target: string): string {
+  return sha256(`symlink:${target}`);
+}

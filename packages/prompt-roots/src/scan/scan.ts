@@ -1,6 +1,6 @@
 import { readdirSync, readlinkSync } from "node:fs";
 import { isAbsolute, posix } from "node:path";
-import { HARNESSES, type Harness, type Reference } from "@ws/harnesses";
+import { HARNESSES, isTableRoot, type Harness, type Reference } from "@ws/harnesses";
 import {
   DEPENDENCY_FOLDERS,
   MAX_CONTENT_BYTES,
@@ -16,10 +16,9 @@ import { findHiddenBytes, type HiddenText } from "../hidden-text.js";
 import { loadFastGlob } from "../lazy.js";
 import { exclusionTest, type RootSettings } from "../settings.js";
 import { configReferences } from "./config-references.js";
-import { NO_CONTENT, entryOf, type Entry } from "./entry.js";
+import { NO_CONTENT, entryOf, hashLinkText, type Entry } from "./entry.js";
 import { isHousekeeping } from "./fingerprint.js";
 import { noteReferences, textReferences } from "./references.js";
-import { isTableRoot } from "./table.js";
 import { createWalker, type Found } from "./walk.js";
 
 export interface ScannedRoot {
@@ -165,7 +164,7 @@ export function scanRoots(root: string, options: ScanOptions): Scan {
 function hashLink(path: string): string {
   try {
     const target = readlinkSync(path);
-    return sha256(`symlink:${process.platform === "win32" ? target.replaceAll("\\", "/") : target}`);
+    return hashLinkText(process.platform === "win32" ? target.replaceAll("\\", "/") : target);
   } catch {
     return NO_CONTENT.unreadable;
   }

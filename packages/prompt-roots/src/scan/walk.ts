@@ -1,6 +1,6 @@
 import { readdirSync, type Dirent } from "node:fs";
 import { sep } from "node:path";
-import { HARNESS_COPY_FOLDERS } from "@ws/harnesses";
+import { HARNESS_COPY_FOLDERS, isHarnessFolder, isRootTree, isTableRoot } from "@ws/harnesses";
 import {
   BACKUPS,
   CONFIG_FILE,
@@ -17,7 +17,6 @@ import {
 } from "@ws/repo";
 import { isBuildLog } from "../team/layout.js";
 import { NO_CONTENT } from "./entry.js";
-import { isHarnessFolder, isRootTree, isTableRoot } from "./table.js";
 
 /** A root that the walk came upon. Nothing has been opened. */
 export interface Found {

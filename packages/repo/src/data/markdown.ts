@@ -12,6 +12,7 @@ export function withoutCodeBlocks(text: string): string {
 
 /** The paths of an instruction file's `@path` imports. Code spans and blocks hold none. */
 export function importsIn(text: string): string[] {
+  if (!text.includes("@")) return [];
   const prose = withoutCodeBlocks(text).replace(/`[^`\n]*`/g, "");
   return [...prose.matchAll(/(?<=^|\s)@([\w.][^\s]*)/g)].map(([, path = ""]) => path.replace(/[.,;:)]+$/, ""));
 }

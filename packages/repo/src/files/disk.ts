@@ -13,7 +13,7 @@ import { dirname, posix, resolve } from "node:path";
 import { RenderError, errorCode } from "../findings/errors.js";
 import { LIMITS, tooLarge } from "../findings/limits.js";
 import { decode } from "./decode.js";
-import { folderOf, isSafePath, relativePath } from "./paths.js";
+import { folderOf, isAmong, isSafePath, relativePath } from "./paths.js";
 
 export interface DiskFile {
   /** Where the bytes really are, relative to the root. */
@@ -56,7 +56,8 @@ function readOpenFile(descriptor: number, real: string, limit: number, spare?: B
   return { real, bytes: bytes.subarray(0, length), mode: stats.mode & 0o777 };
 }
 
-export function openDisk(folder: string): Disk {
+/** `leaving` holds the real paths of links that are about to be removed. They, and all behind them, count as absent. */
+export function openDisk(folder: string, leaving: ReadonlySet<string> = new Set()): Disk {
   const root = realpathSync(folder);
   const folders = new Map<string, string>([[".", "."]]);
   const contents = new Map<string, Buffer>();
@@ -74,7 +75,7 @@ export function openDisk(folder: string): Disk {
 
   function follow(path: string, hops = 0): string {
     const link = resolveFolderOf(path, hops);
-    if (!present.has(folderOf(link))) return link;
+    if (!present.has(folderOf(link)) || leaving.has(link)) return link;
     const stats = lstatSync(`${root}/${link}`, { throwIfNoEntry: false });
     if (stats?.isDirectory()) present.add(link);
     if (!stats?.isSymbolicLink()) return link;
@@ -89,7 +90,7 @@ export function openDisk(folder: string): Disk {
 
   function read(path: string, limit: number = LIMITS.fileBytes, expected?: Buffer): DiskFile | undefined {
     const real = constants.O_NOFOLLOW ? resolveFolderOf(path) : follow(path);
-    if (!present.has(folderOf(real))) return undefined;
+    if (!present.has(folderOf(real)) || leaving.has(real)) return undefined;
     let descriptor: number;
     try {
       descriptor = openSync(`${root}/${real}`, OPEN_FLAGS);
@@ -114,7 +115,7 @@ export function openDisk(folder: string): Disk {
     resolve: (path) => follow(path),
     resolveFolderOf: (path) => resolveFolderOf(path),
     hasFolder,
-    exists: (path) => existsSync(`${root}/${path}`),
+    exists: (path) => existsSync(`${root}/${path}`) && !(leaving.size > 0 && isAmong(leaving, path)),
     read: (path, limit) => read(path, limit),
     readExpecting: (path, expected) => read(path, LIMITS.fileBytes, expected),
     seen: (path) => contents.get(path),

@@ -53,3 +53,15 @@ export function isSafePath(path: string): boolean {
 }
 
 export const SCRIPT_NAME = /\.(?:sh|bash|zsh|fish|ps1|bat|cmd|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
+
+/** Whether `path`, or a folder above it, is one of `paths`. */
+export function isAmong(paths: ReadonlySet<string>, path: string): boolean {
+  return paths.size > 0 && (paths.has(path) || foldersAbove(path).some((folder) => paths.has(folder)));
+}
+
+/** A folder as a person typed it, as a path that may be written. Undefined if it is none inside the repository. */
+export function readFolderPath(value: unknown): string | undefined {
+  if (typeof value !== "string") return undefined;
+  const folder = systemPaths().posix.normalize(value.replaceAll("\\", "/")).replace(/\/$/, "");
+  return isSafePath(folder) ? folder : undefined;
+}

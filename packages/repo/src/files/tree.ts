@@ -141,3 +141,12 @@ export function filesInTree(tree: Tree, folder: string, depth = Infinity, above:
 export function emptyTree(): Tree {
   return treeOf({ entries: () => new Map(), bytes: () => undefined });
 }
+
+/** Whether `path` is a file, or a folder with one somewhere in it. */
+export function holdsFiles(tree: Tree, path: string): boolean {
+  return (
+    tree.kindOf(path) === "file" ||
+    tree.isLink(path) ||
+    tree.list(path).some((name) => holdsFiles(tree, `${path}/${name}`))
+  );
+}

@@ -2,7 +2,6 @@ import { readdirSync, statSync, type Dirent } from "node:fs";
 import { compareText } from "../data/values.js";
 import type { Diagnostic } from "../findings/diagnostics.js";
 import { RenderError, attempt } from "../findings/errors.js";
-import { listIgnored } from "../git.js";
 import type { Disk } from "./disk.js";
 import { DEPENDENCY_FOLDERS, INSTALLED_FOLDERS, isLitter } from "./litter.js";
 import { childPath } from "./paths.js";
@@ -62,13 +61,16 @@ export function* walkFolders(
 }
 
 /**
- * The folders that are the team's own: not ignored by git, no dependency, and no checkout of their own. Every clone
- * has the same ones. Of the hidden folders, only those that `entersHidden` admits are searched.
+ * The folders that are the team's own: not among the `ignored` paths, and no checkout of their own. Every clone has the
+ * same ones. Of the hidden folders and those of dependencies, it searches only those that it `admits`.
  */
-export function walkProject(root: string, entersHidden: (path: string) => boolean): ListedFolder[] {
-  const ignored = listIgnored(root) ?? new Set();
+export function walkProject(
+  root: string,
+  ignored: ReadonlySet<string>,
+  admits: (path: string, name: string) => boolean,
+): ListedFolder[] {
   const enters = (path: string, name: string): boolean =>
-    !DEPENDENCY_FOLDERS.includes(name) && !ignored.has(path) && (!name.startsWith(".") || entersHidden(path));
+    !ignored.has(path) && (!(name.startsWith(".") || DEPENDENCY_FOLDERS.includes(name)) || admits(path, name));
   const ownEntries = (absolute: string): Dirent[] => {
     const entries = listFolder(absolute);
     return absolute !== `${root}/.` && entries.some(({ name }) => name === ".git") ? [] : entries;

@@ -8,7 +8,7 @@ import { crossRead, leak } from "../../route/findings.js";
 import { chooseFile, origin, type RouteContext, type Routed } from "../../route/routing.js";
 import { isCopy, type Copy } from "./copy.js";
 import { allKeys } from "./merge.js";
-import { asCopy, type Placement } from "./place.js";
+import { asCopy, type Placement } from "./placement.js";
 import { kindOfCopy, type Shelves } from "./shelves.js";
 
 /** What follows from a harness reading other targets' copies of one note. */
@@ -97,6 +97,9 @@ function judge(context: RouteContext, encounter: Encounter): CrossReading | unde
   const staysManual = spec.manual && saysAll(allKeys(copy.document), spec.manual);
   const isManual = note.fields.manual ?? (note.kind === "command" && kindOfCopy(copy) === "skill");
   if (isManual && !staysManual && !(mine && mayWiden(mine))) return judgeExposed(context, encounter);
+  const setting = !mine && context.layout === "shared" ? hidingSetting(context, encounter) : undefined;
+  if (setting)
+    return { ...warning(encounter, `, so ws denies the skill in ${setting.file}.`, "info"), parts: [setting] };
   if (!mine || mine.withheld) return { diagnostics: [leak(note, reader, where, mine)], isLeak: true };
   if (own && spec.listsEveryCopy)
     return warning(encounter, ", so it lists this skill twice. One of the two targets is enough.");
@@ -119,6 +122,17 @@ export function checkCrossRead(
     if (!sighting || faultInKeys(sighting.spec, sighting.search, copy.document.fields)) continue;
     const verdict = judge(context, { reader, spec: sighting.spec, mine, copy, where: sighting.folder });
     if (verdict) return verdict;
+  }
+  return {};
+}
+
+/** For a harness that has the mirrored original: whether a copy that was changed for another could take its place. */
+export function checkRivalCopies(shelves: Shelves, translated: readonly Placement[], mine: Rendering): CrossReading {
+  for (const copy of isCopy(mine) ? translated.map(asCopy) : []) {
+    const sighting = shelves.find(mine.target, copy);
+    if (!sighting?.search.isRace || !differs(mine as Copy, copy)) continue;
+    const encounter = { reader: mine.target, spec: sighting.spec, mine, copy, where: sighting.folder };
+    return warning(encounter, " and may prefer that copy, which an override makes different.");
   }
   return {};
 }

@@ -1,7 +1,7 @@
 import { keySpec } from "@ws/harnesses";
 import { isProgram } from "@ws/harnesses/targets";
-import { folderOf, joinFields, pick, sameData, unique, uniqueBy, type Fields } from "@ws/repo";
-import type { RenderedDocument } from "../../render/rendering.js";
+import { folderOf, joinFields, pick, sameData, trimLines, unique, uniqueBy, type Fields } from "@ws/repo";
+import type { RenderedDocument, RenderedFile } from "../../render/rendering.js";
 import type { Copy } from "./copy.js";
 import { emitDocument } from "./render.js";
 
@@ -25,33 +25,42 @@ export function keysAtOdds({ document, target }: Copy, shared: RenderedDocument)
 
 /** Whether a harness gets from `shared` just what its own copy would give it. */
 export function servesAlike(copy: Copy, shared: RenderedDocument): boolean {
-  return copy.document.body === shared.body && keysAtOdds(copy, shared).length === 0;
+  const { body, isLoose } = copy.document;
+  const hasSameBody = body === shared.body || trimLines(body) === trimLines(shared.body);
+  return hasSameBody && (isLoose === true || !shared.isLoose) && keysAtOdds(copy, shared).length === 0;
 }
 
 /** One file with the keys of all. Where they disagree, and for the body, `lead` has its way. */
 export function mergeDocuments(
   lead: RenderedDocument,
   others: readonly Pick<RenderedDocument, "fields" | "sidecars" | "path">[],
-  path = lead.path,
 ): RenderedDocument {
+  const { path } = lead;
   const all = [lead, ...others];
   const fields = {
     ...lead.fields,
     ...joinFields(all.toReversed().map((document) => pick(document.fields, (key) => !(key in lead.fields)))),
   };
-  const sidecars = all
-    .toReversed()
-    .flatMap((document) =>
-      document.sidecars.map((sidecar) => ({
-        ...sidecar,
-        path: folderOf(path) + sidecar.path.slice(folderOf(document.path).length),
-      })),
-    );
+  const sidecars = all.toReversed().flatMap((document) =>
+    document.sidecars.map((sidecar) => ({
+      ...sidecar,
+      path: folderOf(path) + sidecar.path.slice(folderOf(document.path).length),
+    })),
+  );
   return {
     ...lead,
-    path,
+    isLoose: false,
     fields,
     text: emitDocument(lead.spec, fields, lead.body),
     sidecars: uniqueBy(sidecars, (sidecar) => sidecar.path),
   };
+}
+
+/** The same file at another path, with its sidecars beside it. */
+export function movedTo(document: RenderedDocument, path: string): RenderedDocument {
+  const beside = (sidecar: RenderedFile): RenderedFile => ({
+    ...sidecar,
+    path: folderOf(path) + sidecar.path.slice(folderOf(document.path).length),
+  });
+  return { ...document, path, sidecars: document.sidecars.map(beside) };
 }

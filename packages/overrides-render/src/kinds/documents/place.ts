@@ -1,29 +1,14 @@
 import { accepts, templateFolder, type Target } from "@ws/harnesses";
 import { isProgram } from "@ws/harnesses/targets";
-import { diagnostic, groupBy, saysAll, type Diagnostic } from "@ws/repo";
+import { diagnostic, groupBy, saysAll, trimLines, type Diagnostic } from "@ws/repo";
 import { mayWiden } from "../../render/draft.js";
-import type { RenderedDocument } from "../../render/rendering.js";
 import { crossRead } from "../../route/findings.js";
-import type { RouteContext } from "../../route/routing.js";
 import type { Copy } from "./copy.js";
 import { allKeys, keysAtOdds, mergeDocuments } from "./merge.js";
+import { absorb, asCopy, joined, type Placement } from "./placement.js";
 import { splitSidecars } from "./render.js";
+import { shareCopies, type Sharing } from "./share.js";
 import { kindOfCopy, type Shelves } from "./shelves.js";
-
-/** One file, and the copies that it stands for. The first of them is the lead. */
-export interface Placement {
-  document: RenderedDocument;
-  copies: Copy[];
-}
-
-function joined({ document, copies }: Placement, newcomer: Copy): Placement {
-  return { document: mergeDocuments(document, [newcomer.document]), copies: [...copies, newcomer] };
-}
-
-/** The placement as a copy of its lead's, for asking who reads it. */
-export function asCopy({ document, copies: [lead] }: Placement): Copy {
-  return { ...(lead as Copy), document };
-}
 
 /** Copies whose paths lead to one file. Formats that cannot be joined stay apart, and are reported as a collision. */
 function joinLinked(shelves: Shelves, copies: readonly Copy[]): Placement[] {
@@ -35,27 +20,6 @@ function joinLinked(shelves: Shelves, copies: readonly Copy[]): Placement[] {
     );
     return others.reduce(joined, { document: lead.document, copies: [lead] });
   });
-}
-
-/** Moves each lone copy into another placement that `accepts` it. */
-export function absorb(
-  placements: readonly Placement[],
-  accepts: (host: Placement, copy: Copy) => boolean,
-): Placement[] {
-  let result = [...placements];
-  for (const lone of placements.toReversed()) {
-    const [copy] = lone.copies;
-    const host =
-      copy &&
-      lone.copies.length === 1 &&
-      result.includes(lone) &&
-      result.find((other) => other !== lone && accepts(other, copy));
-    if (host)
-      result = result
-        .flatMap((other) => (other === lone ? [] : other))
-        .map((other) => (other === host ? joined(host, copy) : other));
-  }
-  return result;
 }
 
 /** A link shows the harness a second copy that its own cannot hide, so its own would only double it or lose to it. */
@@ -79,9 +43,11 @@ function withManualKeys(shelves: Shelves, targets: readonly Target[], placement:
   return additions.length > 0 ? { ...placement, document: mergeDocuments(document, additions) } : placement;
 }
 
-/** The files for one note's copies: one each, but for those that links make into one. */
-export function placeCopies(shelves: Shelves, context: RouteContext, copies: readonly Copy[]): Placement[] {
-  const placed = absorb(joinLinked(shelves, copies), (host, copy) => isOutranked(shelves, host, copy));
+/** The files for one note's copies: one each, but for those that links or the shared layout make into one. */
+export function placeCopies(sharing: Sharing, copies: readonly Copy[]): Placement[] {
+  const { shelves, context } = sharing;
+  const apart = absorb(joinLinked(shelves, copies), (host, copy) => isOutranked(shelves, host, copy));
+  const placed = context.layout === "shared" ? shareCopies(sharing, apart) : apart;
   return placed.map((placement) => withManualKeys(shelves, context.targets, placement));
 }
 
@@ -96,7 +62,7 @@ export function checkSharing({ document, copies }: Placement): Diagnostic[] {
         );
         const lost = [
           ...(isProgram(target) ? keys.map((key) => `"${key}"`) : []),
-          ...(copy.document.body === document.body ? [] : ["placeholders"]),
+          ...(trimLines(copy.document.body) === trimLines(document.body) ? [] : ["placeholders"]),
         ];
         if (lost.length === 0) return [];
         const message = `Through a link, ${target.label} shares ${templateFolder(document.spec.path)} with another target, and does not get its own ${lost.join(" and ")}.`;

@@ -19,7 +19,7 @@ function withoutFiles(scan: Scan, spec: DocumentSpec, names: string[]): string[]
 /** Names the entries of this kind that a settings file defines, and keeps notes of the same name from replacing them. */
 export function leaveSettingsEntries(scan: Scan, { target, kind, spec }: DocumentReader): void {
   const { paths = [], at = [] } = spec.inSettings ?? {};
-  for (const path of paths) {
+  for (const path of paths.filter(scan.wants)) {
     const names = withoutFiles(scan, spec, namesIn(scan, path, at));
     if (names.length === 0) continue;
     for (const id of names) leave(scan, { target, kind, id });

@@ -163,7 +163,7 @@ export function readDocuments(scan: Scan, reader: DocumentReader, files: readonl
   // `x.agent.md` matches `{path}.md` too; the first template is the more exact.
   return uniqueBy(files.toReversed(), ({ path }) => path)
     .reverse()
-    .filter(({ path }) => !scan.records.files.has(path))
+    .filter(({ path }) => scan.wants(path) && !scan.isOutput(path))
     .flatMap(
       (file) =>
         attempt(scan.diagnostics, file.path, () => readDocument(scan, reader, file)) ??

@@ -1,16 +1,15 @@
-import { textFile, type Origin } from "@ws/outputs";
-import { attempt, childPath, decode, foldCase, folderOf, merge, type Diagnostic } from "@ws/repo";
+import { foldCase } from "@ws/repo";
 import { withhold } from "../../render/draft.js";
-import { amended, type RenderedFile, type Rendering } from "../../render/rendering.js";
+import { amended, type Rendering } from "../../render/rendering.js";
 import { findingsOfAll } from "../../route/findings.js";
-import { joinRouted, origin, type RenderedNote, type RouteContext, type Routed } from "../../route/routing.js";
-import type { Asset } from "../../sources/source.js";
-import { emitYaml } from "../../yaml/emit.js";
-import { readYaml } from "../../yaml/read.js";
+import { joinRouted, type RenderedNote, type RouteContext, type Routed } from "../../route/routing.js";
 import { keepOuterPermissions, readOuterPermissions } from "../agent/outer-permissions.js";
 import { isCopy, type Copy } from "./copy.js";
-import { checkCrossRead } from "./cross-read.js";
-import { asCopy, checkSharing, placeCopies, type Placement } from "./place.js";
+import { checkCrossRead, checkRivalCopies, type CrossReading } from "./cross-read.js";
+import { asVerbatim, isVerbatim, preferVerbatim, readVerbatim } from "./original.js";
+import { outputsOf, type PlacedNote } from "./outputs.js";
+import { checkSharing, placeCopies } from "./place.js";
+import type { Placement } from "./placement.js";
 import { openShelves, type Shelves } from "./shelves.js";
 
 function mapRenderings(notes: readonly RenderedNote[], change: (copy: Copy) => Rendering): RenderedNote[] {
@@ -32,60 +31,35 @@ function yieldToNativeNotes(notes: readonly RenderedNote[]): RenderedNote[] {
   });
 }
 
-/** A sidecar that the author wrote keeps its keys, under the ones that ws must set. */
-function sidecarFile({ path, text, fields }: RenderedFile, written: Asset | undefined, from: Origin): Partial<Routed> {
-  if (!written) return { files: [textFile(path, text, from)] };
-  const file = childPath(folderOf(from.note), written.name);
-  const faults: Diagnostic[] = [];
-  const parsed = attempt(faults, file, () => readYaml(decode(written.bytes).text, { file }));
-  const merged = parsed?.ok ? emitYaml(merge(parsed.data, fields)) : text;
-  return { files: [textFile(path, merged, from)], diagnostics: [...faults, ...(parsed?.diagnostics ?? [])] };
-}
-
-function filesOf(placement: Placement, assets: readonly Asset[]): Partial<Routed>[] {
-  const { note, target, document } = asCopy(placement);
-  const from = origin(
-    note,
-    placement.copies.map((copy) => copy.target),
-  );
-  const folder = folderOf(document.path);
-  const carried = document.spec === target.kinds.skill ? assets : [];
-  const beside = new Map(carried.map((asset) => [childPath(folder, asset.name), asset]));
-  const copied = [...beside].filter(([path]) => !document.sidecars.some((sidecar) => sidecar.path === path));
-  return [
-    { files: [textFile(document.path, document.text, from)] },
-    ...document.sidecars.map((sidecar) => sidecarFile(sidecar, beside.get(sidecar.path), from)),
-    { files: copied.map(([path, { bytes, hash, mode }]) => ({ path, bytes, hash, mode, ...from })) },
-  ];
-}
-
 function reviewReaders(
   context: RouteContext,
   shelves: Shelves,
-  { renderings }: RenderedNote,
-  placements: readonly Placement[],
+  { renderings, served, placements, verbatim }: PlacedNote,
 ): Partial<Routed>[] {
-  const readings = context.targets.map((reader) =>
-    checkCrossRead(
-      context,
-      shelves,
-      placements,
-      reader,
-      renderings.find(({ target }) => target === reader),
-    ),
-  );
+  const translated = placements.filter(({ document }) => !isVerbatim(document, verbatim));
+  const readings = context.targets.map((reader): CrossReading => {
+    const isReader = ({ target }: Rendering): boolean => target === reader;
+    const original = served.find(isReader);
+    return original
+      ? checkRivalCopies(shelves, translated, original)
+      : checkCrossRead(context, shelves, placements, reader, renderings.find(isReader));
+  });
   const leakedTo = context.targets.filter((_, index) => readings[index]?.isLeak);
   return [...readings, { diagnostics: [...placements.flatMap(checkSharing), ...findingsOfAll(renderings, leakedTo)] }];
+}
+
+function placeNote(context: RouteContext, shelves: Shelves, note: RenderedNote): PlacedNote {
+  const verbatim = readVerbatim(context, note.originals);
+  const served = note.served.filter(isCopy).flatMap((copy) => (verbatim ? [copy, asVerbatim(copy, verbatim)] : copy));
+  const copies = note.renderings.filter(isCopy).map((copy) => preferVerbatim(copy, verbatim));
+  return { ...note, verbatim, placements: placeCopies({ context, shelves, served }, copies) };
 }
 
 /** Skills, agents and commands: a file each, per target. They go together, as each can go out as another. */
 export function routeDocuments(rendered: readonly RenderedNote[], context: RouteContext): Routed {
   const shelves = openShelves(context);
-  const notes = yieldToNativeNotes(rendered).map((note) => ({
-    ...note,
-    placements: placeCopies(shelves, context, note.renderings.filter(isCopy)),
-  }));
-  const review = joinRouted(notes.flatMap((note) => reviewReaders(context, shelves, note, note.placements)));
+  const notes = yieldToNativeNotes(rendered).map((note) => placeNote(context, shelves, note));
+  const review = joinRouted(notes.flatMap((note) => reviewReaders(context, shelves, note)));
   // After the skills that are hidden through settings, since an agent must not get those back.
   const outer = readOuterPermissions(
     context,
@@ -99,8 +73,8 @@ export function routeDocuments(rendered: readonly RenderedNote[], context: Route
       placement.document,
     ),
   });
-  const files = notes.flatMap(({ placements, assets }) =>
-    placements.flatMap((placement) => filesOf(withOuterRules(placement), assets)),
+  const files = notes.flatMap((note) =>
+    outputsOf(context, { ...note, placements: note.placements.map(withOuterRules) }),
   );
   return joinRouted([review, outer, ...files]);
 }

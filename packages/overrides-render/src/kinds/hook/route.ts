@@ -1,5 +1,5 @@
 import type { Target } from "@ws/harnesses";
-import { isEmpty, own, stableJson, uniqueBy } from "@ws/repo";
+import { isEmpty, own, stableJson, unique, uniqueBy } from "@ws/repo";
 import { formatJson, isDelivered, type HookEntry, type Rendering } from "../../render/rendering.js";
 import { crossRead, findingsOfAll, leak } from "../../route/findings.js";
 import {
@@ -48,7 +48,7 @@ function uncovered(hooks: readonly HookEntry[], shared: readonly HookEntry[]): H
 /** The entries that each target's file gets for one note, and the targets that each file serves. */
 function shareEntries(
   routing: Routing,
-  { note, renderings }: RenderedNote,
+  { note, renderings, served }: RenderedNote,
 ): Map<Target, { hooks: HookEntry[]; serves: Target[] }> {
   const written = new Map(
     renderings.filter(isDelivered).map(({ target, hooks = [] }) => [target, { hooks, serves: [target] }]),
@@ -59,13 +59,15 @@ function shareEntries(
     if (!owner || !copy) continue;
     const mine: Rendering | undefined = renderings.find(({ target }) => target === reader);
     const where = owner.kinds.hook?.path ?? "";
-    if (!mine || !isDelivered(mine)) {
+    const hasOriginal = served.some(({ target }) => target === reader);
+    if (!hasOriginal && (!mine || !isDelivered(mine))) {
       // An event or a tool that the reader lacks never fires there, whichever file lists it.
       if (!mine && own(reader.kinds.hook?.events, note.fields.event ?? "")) {
         routing.diagnostics.push(leak(note, reader, where, mine));
         leakedTo.push(reader);
       }
     } else if (
+      mine &&
       isEmpty(own(note.overrides, reader.id) ?? {}) &&
       !DECISIVE_KEYS.some((key) => own(own(note.overrides, owner.id), key) !== undefined)
     ) {
@@ -101,7 +103,8 @@ export function routeHooks(notes: readonly RenderedNote[], context: RouteContext
     });
     const [first] = mine;
     if (!spec || !first) continue;
-    const from = { note: first.from.note, targets: [target.id] };
+    const notes = unique(mine.map((one) => one.from.note));
+    const from = { note: first.from.note, ...(notes.length > 1 && { notes }), targets: [target.id] };
     for (const [path, content] of Object.entries(spec.companions ?? {}))
       addFile(routing, path, formatJson(content), from);
     if (spec.format === "plugin") {

@@ -77,7 +77,7 @@ function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: F
   if (spec.otherUrlKey && /\/sse\/?$/.test(String(native.url))) native.type ??= "sse";
   const secret = findSecret({ ...fields, oauth: native.oauth, auth: isMap(native.auth) ? native.auth : undefined });
   if (secret !== undefined) {
-    const message = `The server "${name}" is left as it is: "${secret}" looks like a secret, and a note would copy it to every harness. Put a variable in its place, and import again.`;
+    const message = `The server "${name}" is left as it is: "${secret}" looks like a secret, and ws would copy it to every harness. Put a variable in its place.`;
     return void scan.diagnostics.push(diagnostic("warning", "literal-secret", message, { file: path }));
   }
   const id = /^\w[\w.-]*$/.test(name) && !/^(?:skill|readme)$/i.test(name) ? name : `${slugify(name) || "mcp"}-server`;
@@ -117,7 +117,7 @@ function readServerFile(scan: Scan, target: Target, spec: McpSpec, path: string)
 export function readServers(scan: Scan, target: Target): Item[] {
   const spec = target.kinds.mcp;
   if (!spec) return [];
-  return placesOf(spec).flatMap(
-    (path) => attempt(scan.diagnostics, path, () => readServerFile(scan, target, spec, path)) ?? [],
-  );
+  return placesOf(spec)
+    .filter(scan.wants)
+    .flatMap((path) => attempt(scan.diagnostics, path, () => readServerFile(scan, target, spec, path)) ?? []);
 }

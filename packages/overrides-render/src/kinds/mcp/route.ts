@@ -24,7 +24,9 @@ function chooseFiles(routing: Routing, notes: readonly RenderedNote[]): Map<Targ
     const file = spec.firstFileOnly && isWrittenByOther ? spec.path : chooseFile(routing.project.tree, placesOf(spec));
     files.set(target, file);
     const hidden = spec.firstFileOnly && served.size > 0 ? placesOf(spec).filter((path) => path !== file) : [];
-    for (const path of hidden.filter((other) => routing.disk.exists(other) && !routing.vacated.has(other))) {
+    for (const path of hidden.filter(
+      (other) => routing.disk.exists(other) && !routing.vacated.has(other) && !routing.mirror?.has(other),
+    )) {
       const message = `${target.label} does not read this file while ${file} exists. "ws import" moves its servers into notes.`;
       routing.diagnostics.push(diagnostic("warning", "shadowed-file", message, { file: path, target: target.id }));
     }
@@ -57,9 +59,15 @@ function joinEntries(routing: Routing, file: string, renderings: readonly Render
 export function routeServers(notes: readonly RenderedNote[], context: RouteContext): Routed {
   const routing = startRouting(context);
   const files = chooseFiles(routing, notes);
-  for (const { note, renderings } of notes) {
+  for (const { note, renderings, served } of notes) {
     const leakedTo: Target[] = [];
-    for (const [file, sharers] of groupBy(renderings.filter(isDelivered), ({ target }) => files.get(target) ?? "")) {
+    const fileOf = ({ target }: Rendering): string => files.get(target) ?? "";
+    const delivered = renderings.filter(isDelivered);
+    // A harness that has the original may read a file that is written for another in its place.
+    const readingAlong = served.filter(
+      (one) => isDelivered(one) && delivered.some((other) => fileOf(other) === fileOf(one)),
+    );
+    for (const [file, sharers] of groupBy([...delivered, ...readingAlong], fileOf)) {
       const targets = sharers.map(({ target }) => target);
       const at = [...(sharers[0].target.kinds.mcp?.at ?? []), note.name];
       routing.parts.push({

@@ -1,39 +1,99 @@
 import { posix } from "node:path";
 import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
 import { textFile, type FileOutput, type Origin, type PartOutput, type Wanted } from "@ws/outputs";
-import { childPath, fence, folderOf, sha256, trimLines, type Tree } from "@ws/repo";
+import { childPath, fence, folderOf, isEmpty, joinFields, sha256, trimLines, type Fields, type Tree } from "@ws/repo";
+import type { Project } from "../../loads/project.js";
+import type { RenderedDocument } from "../../render/rendering.js";
 import { chooseFile } from "../../route/routing.js";
+import { emitMarkdown } from "../../yaml/emit.js";
 import { fillPath } from "../documents/render.js";
 
 /** One way for a rule's text to reach harnesses. */
 export interface Channel {
-  /** `shared`: a region of AGENTS.md. `file`: a rule file. `region`: in a harness's own file. `listed`: named in settings. */
-  via: "shared" | "file" | "region" | "listed";
+  /**
+   * `shared`: a region of AGENTS.md. `file`: a rule file. `region`: in a harness's own file. `listed`: named in settings.
+   * `imported`: named in a harness's own file. `setting`: the text of a key in settings.
+   */
+  via: "shared" | "file" | "region" | "listed" | "imported" | "setting";
   /** The file, or its template. */
   path: string;
   owner?: Target;
+  /** For a rule file: the keys that keep it from the other harnesses that read its folder. */
+  hidingKeys?: Fields;
+  /** It is taken only where the usual channels would not do. */
+  isSpare?: boolean;
+}
+
+/** The folder whose rules are routed, and what may be written there. */
+export interface Site {
+  folder: string;
+  /** The project, narrowed to that folder. */
+  project: Project;
+  /** What every clone has, with the outputs that are already settled. */
+  tree: Tree;
+  targets: readonly Target[];
+  /** Some instruction files here may be closed to ws, so it needs other ways. */
+  isMirroring: boolean;
+  mayWrite: (path: string) => boolean;
+  /** Subfolders get rules through their own AGENTS.md, which every harness should go on reading. */
+  hasRulesBelow: boolean;
+}
+
+function usualChannels({ folder, tree }: Site, owner: Target): Channel[] {
+  const { file, ownFile, listedIn } = owner.kinds.rule ?? {};
+  const here = (path: string): string => childPath(folder, path);
+  const isDistinct = ownFile !== undefined && tree.real(here(ownFile)) !== tree.real(here(SHARED_INSTRUCTIONS));
+  return [
+    ...(file ? [{ via: "file", path: here(file.path), owner } as const] : []),
+    ...(isDistinct ? [{ via: "region", path: here(ownFile), owner } as const] : []),
+    ...(listedIn ? [{ via: "listed", path: chooseFile(tree, listedIn.paths.map(here)), owner } as const] : []),
+  ];
+}
+
+/** Whether a person has already set this key, which ws then cannot own. */
+export function isSet({ project, tree }: Site, path: string, key: string): boolean {
+  const bytes = tree.read(path);
+  return bytes !== undefined && project.parse(path, bytes).fields?.[key] !== undefined;
+}
+
+function spareChannels(site: Site, owner: Target): Channel[] {
+  const { folder, targets, isMirroring } = site;
+  const { importLine, fallsBackToShared, textIn } = owner.kinds.rule ?? {};
+  const readers = targets.filter(({ kinds }) => kinds.rule?.alsoReads?.includes(owner.id));
+  const hidingKeys = joinFields(readers.map(({ kinds }) => kinds.rule?.skipsFilesWith ?? {}));
+  const variants = usualChannels(site, owner).flatMap((channel): Channel[] => {
+    if (channel.via === "file")
+      return !isEmpty(hidingKeys) && (isMirroring || folder !== ".") ? [{ ...channel, hidingKeys }] : [];
+    return channel.via === "region" && isMirroring && importLine && !fallsBackToShared
+      ? [{ ...channel, via: "imported" }]
+      : [];
+  });
+  const path = textIn && childPath(folder, textIn.path);
+  const setting: Channel[] =
+    isMirroring && path && !isSet(site, path, textIn.key) ? [{ via: "setting", path, owner }] : [];
+  return [...variants, ...setting].map((channel) => ({ ...channel, isSpare: true }));
 }
 
 /** Every channel that the targets' data gives, the preferred first. Two paths to one file are one channel. */
-export function listChannels(targets: readonly Target[], tree: Tree): Channel[] {
-  const own = targets.flatMap((owner): Channel[] => {
-    const { file, ownFile, listedIn } = owner.kinds.rule ?? {};
-    const isDistinct = ownFile !== undefined && tree.real(ownFile) !== tree.real(SHARED_INSTRUCTIONS);
-    return [
-      ...(file ? [{ via: "file", path: file.path, owner } as const] : []),
-      ...(isDistinct ? [{ via: "region", path: ownFile, owner } as const] : []),
-      ...(listedIn ? [{ via: "listed", path: chooseFile(tree, listedIn.paths), owner } as const] : []),
-    ];
-  });
-  return [{ via: "shared", path: SHARED_INSTRUCTIONS }, ...own];
+export function listChannels(site: Site): Channel[] {
+  const all: Channel[] = [
+    { via: "shared", path: childPath(site.folder, SHARED_INSTRUCTIONS) },
+    ...site.targets.flatMap((owner) => usualChannels(site, owner)),
+    ...site.targets.flatMap((owner) => spareChannels(site, owner)),
+  ];
+  return all.filter(({ via, path }) => via === "file" || via === "listed" || via === "setting" || site.mayWrite(path));
 }
 
 /** A rule as a channel needs it. */
 export interface RuleText {
   id: string;
+  /** Its name within its folder. Default: `id`. */
+  name?: string;
   body: string;
-  /** The whole of its rule file, where the channel is one. */
-  fileText?: string;
+  /** Its rule file, where the channel is one. */
+  document?: RenderedDocument;
+  /** The mirrored file that holds the text already. */
+  original?: string;
 }
 
 /** Fence ids allow fewer characters than file names do, so a name that loses some gets a hash to stay unique. */
@@ -46,40 +106,86 @@ export function ruleRegion(file: string, id: string, text: string, from: Origin)
   return { file, type: "region", at: [regionId(id)], value: fence(regionId(id), text), ...from };
 }
 
+/** Whether the channel only says where the text is. */
+export function isReference({ via }: Channel): boolean {
+  return via === "listed" || via === "imported";
+}
+
+/** Where a rule's text is for a harness that is only told where to find it. */
+export function textPathOf({ id, original }: RuleText): string {
+  return original ?? fillPath(RULE_TEXT_PATH, id);
+}
+
+export function textFileFor(rule: RuleText, from: Origin): FileOutput[] {
+  return rule.original ? [] : [textFile(textPathOf(rule), rule.body, from)];
+}
+
 /** The file that holds a rule's text when it goes through `channel`. */
-export function holderOf({ via, path }: Channel, id: string): string {
-  return fillPath(via === "listed" ? RULE_TEXT_PATH : path, id);
+export function holderOf(channel: Channel, rule: RuleText): string {
+  return isReference(channel) ? textPathOf(rule) : fillPath(channel.path, rule.name ?? rule.id);
 }
 
-export function outputsThrough(
-  channel: Channel,
-  { id, body, fileText = body }: RuleText,
-  from: Origin,
-): Partial<Wanted> {
-  const holder = holderOf(channel, id);
-  const at = channel.owner?.kinds.rule?.listedIn?.at ?? [];
-  if (channel.via === "file") return { files: [textFile(holder, fileText, from)] };
-  if (channel.via !== "listed") return { parts: [ruleRegion(holder, id, trimLines(body), from)] };
-  return {
-    files: [textFile(holder, body, from)],
-    parts: [{ file: channel.path, type: "item", at, value: holder, ...from }],
-  };
+export function wayFrom(folder: string, path: string): string {
+  return posix.relative(`/${folder}`, `/${path}`);
 }
 
-/** The region that gives AGENTS.md to a harness that does not read it by itself. */
-export function importRegion({ id, kinds }: Target, from: Origin): PartOutput[] {
+function ruleFileText({ hidingKeys }: Channel, { body, document }: RuleText): string {
+  return hidingKeys
+    ? emitMarkdown({ ...document?.fields, ...hidingKeys }, document?.body ?? body)
+    : (document?.text ?? body);
+}
+
+export function outputsThrough(channel: Channel, rule: RuleText, from: Origin): Partial<Wanted> {
+  const { via, path, owner } = channel;
+  const holder = holderOf(channel, rule);
+  const name = rule.name ?? rule.id;
+  switch (via) {
+    case "file":
+      return { files: [textFile(holder, ruleFileText(channel, rule), from)] };
+    case "shared":
+    case "region":
+      return { parts: [ruleRegion(path, name, trimLines(rule.body), from)] };
+    case "imported":
+      return {
+        files: textFileFor(rule, from),
+        parts: [ruleRegion(path, name, `@./${wayFrom(folderOf(path), holder)}`, from)],
+      };
+    case "listed":
+      return {
+        files: textFileFor(rule, from),
+        parts: [{ file: path, type: "item", at: owner?.kinds.rule?.listedIn?.at ?? [], value: holder, ...from }],
+      };
+    case "setting":
+      return {
+        parts: [
+          {
+            file: path,
+            type: "key",
+            at: [owner?.kinds.rule?.textIn?.key ?? ""],
+            value: `${trimLines(rule.body)}\n`,
+            ...from,
+          },
+        ],
+      };
+  }
+}
+
+/** The region that gives a folder's AGENTS.md to a harness that does not read it by itself. */
+export function importRegion({ id, kinds }: Target, folder: string, from: Origin): PartOutput[] {
   const { ownFile, importLine, fallsBackToShared } = kinds.rule ?? {};
   if (!ownFile || !importLine || fallsBackToShared) return [];
   const region = `import_${id.replaceAll("-", "_")}`;
-  return [{ file: ownFile, type: "region", at: [region], value: fence(region, importLine), ...from }];
+  return [
+    { file: childPath(folder, ownFile), type: "region", at: [region], value: fence(region, importLine), ...from },
+  ];
 }
 
 /**
- * A rule file that imports `file`, in the same folder's rules. Unlike a file of the harness's own, it does not end
- * the harness's reading of every AGENTS.md, and no other harness follows it.
+ * A rule file in `folder` that imports `file`. Unlike a file of the harness's own, it does not end the harness's
+ * reading of every AGENTS.md, and no other harness follows it.
  */
-export function importingRule({ kinds }: Target, file: string, from: Origin): FileOutput[] {
+export function importingRule({ kinds }: Target, folder: string, file: string, from: Origin): FileOutput[] {
   if (!kinds.rule?.file || !kinds.rule.fallsBackToShared) return [];
-  const path = childPath(folderOf(file), fillPath(kinds.rule.file.path, "ws-agents"));
-  return [textFile(path, `@${posix.relative(folderOf(path), file)}\n`, from)];
+  const path = childPath(folder, fillPath(kinds.rule.file.path, "ws-agents"));
+  return [textFile(path, `@${wayFrom(folderOf(path), file)}\n`, from)];
 }

@@ -1,4 +1,5 @@
 import type { NoteFields } from "@ws/harnesses";
+import { readFolderPath, show } from "@ws/repo";
 import { defineField, keyOf } from "../../note/fields.js";
 import { NOTE_FIELDS } from "../common-fields.js";
 import type { FieldCheck } from "../kind.js";
@@ -8,10 +9,24 @@ export const RULE_FIELDS = [
   defineField("paths", "list", "Globs that scope it. Without them it always applies.", {
     mistakenFor: ["paths", "globs", "applyTo"],
   }),
+  defineField(
+    "dir",
+    "text",
+    "The folder that it is for. It goes to that folder's instruction files, and its globs count from there.",
+  ),
 ];
 
-export function settleRule({ fields: { paths = [], ...others }, stem, report }: FieldCheck): NoteFields {
+export function settleRule({ fields: { paths = [], dir, ...others }, stem, report }: FieldCheck): NoteFields {
   if (paths.some((glob) => /[\0-\x1f\x85\u2028\u2029]/.test(glob)))
     report("error", "wrong-shape", "A glob cannot hold a line break or a control character.", [keyOf("paths", stem)]);
-  return paths.length > 0 ? { ...others, paths } : others;
+  const isTop = dir === undefined || /^\.\/?$/.test(dir);
+  const folder = isTop || /[\0-\x1f*?]/.test(dir) ? undefined : readFolderPath(dir);
+  if (!isTop && !folder)
+    report(
+      "error",
+      "wrong-shape",
+      `"${keyOf("dir", stem)}" must be one folder inside the repository, not ${show(dir)}.`,
+      [keyOf("dir", stem)],
+    );
+  return { ...others, ...(paths.length > 0 && { paths }), ...(folder && { dir: folder }) };
 }

@@ -1,18 +1,21 @@
-import { SHARED_INSTRUCTIONS, instructionsLoaded, type Load, type Target } from "@ws/harnesses";
+import { SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
 import { withOutputs, type Origin } from "@ws/outputs";
 import { childPath, unique, type Tree } from "@ws/repo";
-import { startFolders, type Project } from "../../loads/project.js";
+import type { Project } from "../../loads/project.js";
 import { joinRouted } from "../../route/routing.js";
-import { holderOf, importRegion, listChannels, outputsThrough, type Channel } from "./channels.js";
+import {
+  holderOf,
+  importRegion,
+  listChannels,
+  outputsThrough,
+  type Channel,
+  type RuleText,
+  type Site,
+} from "./channels.js";
+import { pathsAt, takenAt, type Seat } from "./seats.js";
 
 // Who gets a rule through each channel is not written down here. A trial rule goes into every channel of a planned
 // tree, and the load model says who takes it.
-
-/** A harness, started in one folder. */
-export interface Seat {
-  target: Target;
-  start: string;
-}
 
 export interface Reach {
   channel: Channel;
@@ -37,48 +40,46 @@ export interface Survey {
 }
 
 const NOBODY: Origin = { note: "", targets: [] };
-const trialId = (index: number): string => `ws-trial-${index}`;
+const trial = (index: number): RuleText => ({ id: `ws-trial-${index}`, body: `Trial ${index}.` });
 
 function personalFiles(targets: readonly Target[]): string[] {
   return targets.flatMap(({ kinds }) => kinds.rule?.personalFiles ?? []);
 }
 
-export function takenAt(project: Project, tree: Tree, { target, start }: Seat): Load[] {
-  return instructionsLoaded(target, project.view(start, tree)).loads;
-}
-
-/** Whether writing a harness's own file leaves every harness, wherever it starts, with all that it had. */
-function takesNothingAway(project: Project, team: Tree, seats: readonly Seat[], channel: Channel): boolean {
-  const withFile = withOutputs(team, outputsThrough(channel, { id: trialId(0), body: "Trial." }, NOBODY));
+/** Whether writing a harness's own file leaves it, wherever it starts, with all that it had. */
+function takesNothingAway({ project, tree }: Site, seats: readonly Seat[], channel: Channel): boolean {
+  const withFile = withOutputs(tree, outputsThrough(channel, trial(0), NOBODY));
   return seats
     .filter(({ target }) => target === channel.owner)
     .every((seat) => {
       const after = new Set(takenAt(project, withFile, seat).map(({ path }) => path));
-      return takenAt(project, team, seat).every(({ path }) => after.has(path));
+      return takenAt(project, tree, seat).every(({ path }) => after.has(path));
     });
 }
 
-function arrange(project: Project, team: Tree, seats: readonly Seat[], channels: readonly Channel[]): Arrangement {
-  const targets = unique(seats.map(({ target }) => target));
-  const trials = channels.map((channel, index) =>
-    outputsThrough(channel, { id: trialId(index), body: `Trial ${index}.` }, NOBODY),
+function arrange(site: Site, seats: readonly Seat[], channels: readonly Channel[]): Arrangement {
+  const { project, folder, targets } = site;
+  const unaided = withOutputs(
+    site.tree,
+    joinRouted(channels.map((channel, index) => outputsThrough(channel, trial(index), NOBODY))),
   );
-  const unaided = withOutputs(team, joinRouted(trials));
-  const shared = unaided.real(SHARED_INSTRUCTIONS);
+  const shared = channels.find(({ via }) => via === "shared");
   const lacksShared = (target: Target): boolean =>
-    !takenAt(project, unaided, { target, start: "." }).some(({ path }) => path === shared);
-  const importers = targets.filter((target) => importRegion(target, NOBODY).length > 0 && lacksShared(target));
-  const tree = withOutputs(unaided, { parts: importers.flatMap((target) => importRegion(target, NOBODY)) });
-
+    shared !== undefined &&
+    !takenAt(project, unaided, { target, start: folder }).some(({ path }) => path === unaided.real(shared.path));
+  const importers = targets.filter(
+    (target) => importRegion(target, folder, NOBODY).some(({ file }) => site.mayWrite(file)) && lacksShared(target),
+  );
+  const tree = withOutputs(unaided, { parts: importers.flatMap((target) => importRegion(target, folder, NOBODY)) });
   const personal = tree.with(new Map(personalFiles(targets).map((path) => [path, Buffer.from("Personal.")])));
-  const pathsAt = (inTree: Tree, seat: Seat): string[] => takenAt(project, inTree, seat).map(({ path }) => path);
   const taken = seats.map((seat) => ({
     seat,
-    paths: pathsAt(tree, seat),
-    despitePersonal: seat.target.kinds.rule?.personalFiles ? pathsAt(personal, seat) : undefined,
+    paths: pathsAt(project, tree, seat),
+    despitePersonal:
+      folder === "." && seat.target.kinds.rule?.personalFiles ? pathsAt(project, personal, seat) : undefined,
   }));
   const reaches = channels.map((channel, index): Reach => {
-    const holder = tree.real(holderOf(channel, trialId(index))) ?? "";
+    const holder = tree.real(holderOf(channel, trial(index))) ?? "";
     const losers = taken.filter(
       ({ paths, despitePersonal = paths }) => paths.includes(holder) && !despitePersonal.includes(holder),
     );
@@ -91,23 +92,24 @@ function arrange(project: Project, team: Tree, seats: readonly Seat[], channels:
   return { reaches, importers };
 }
 
-/** The ways in which rules can reach these targets. They are the same for everyone, whatever their personal files. */
-export function surveyChannels(project: Project, base: Tree, enabled: readonly Target[]): Survey {
-  const targets = enabled.filter(({ kinds }) => kinds.rule);
+/** The tree that routes are chosen by. They are the same for everyone, whatever their personal files. */
+export function withoutPersonalFiles(project: Project, team: Tree, targets: readonly Target[]): Tree {
   const personal = [".", ...project.packages()].flatMap((folder) =>
     personalFiles(targets).map((name) => childPath(folder, name)),
   );
   // A link that leaves the repository must not pass for a file that nobody reads. The comparison refuses it.
-  const escaping = base.real(SHARED_INSTRUCTIONS) === undefined ? [SHARED_INSTRUCTIONS] : [];
-  const team = base.with(new Map([...personal, ...escaping].map((path) => [path, null])));
-  const starts = startFolders(project, targets);
-  const seats = targets.flatMap((target) => starts.map((start) => ({ target, start })));
+  const escaping = team.real(SHARED_INSTRUCTIONS) === undefined ? [SHARED_INSTRUCTIONS] : [];
+  return team.with(new Map([...personal, ...escaping].map((path) => [path, null])));
+}
 
-  const channels = listChannels(targets, team);
+/** The ways in which rules can reach a site's seats. */
+export function surveyChannels(site: Site, seats: Seat[]): Survey {
+  const channels = listChannels(site);
   const decisive = channels.find(({ via, owner }) => via === "region" && owner?.kinds.rule?.fallsBackToShared);
   const others = channels.filter((channel) => channel !== decisive);
-  const without = arrange(project, team, seats, others);
-  if (!decisive || !takesNothingAway(project, team, seats, decisive)) return { seats, arrangements: [without] };
-  const withIt = arrange(project, team, seats, [...others.slice(0, 1), decisive, ...others.slice(1)]);
+  const without = arrange(site, seats, others);
+  if (!decisive || site.hasRulesBelow || !takesNothingAway(site, seats, decisive))
+    return { seats, arrangements: [without] };
+  const withIt = arrange(site, seats, [...others.slice(0, 1), decisive, ...others.slice(1)]);
   return { seats, arrangements: [without, { ...withIt, needs: decisive }] };
 }

@@ -1,7 +1,9 @@
 import { placesOf, type Target } from "@ws/harnesses";
+import { childPath } from "@ws/repo";
 import type { Item, Scan } from "../../import/item.js";
 import { findDocuments, readDocuments, type DocumentReader } from "../documents/read.js";
 import { RULE_FIELDS } from "./fields.js";
+import { inFolder } from "./names.js";
 import { objectionToText, withoutImportedRules } from "./read-instructions.js";
 
 const EVERY_FILE = ["**", "**/*"];
@@ -24,7 +26,16 @@ function withScope(item: Item): Item {
 export function readRuleFiles(scan: Scan, target: Target): Item[] {
   const spec = target.kinds.rule?.file;
   if (!spec) return [];
-  const objection: DocumentReader["objection"] = ({ path, body }) => objectionToText(scan, path, body);
-  const reader = { target, kind: "rule", spec, fields: RULE_FIELDS, objection, refine: withScope } as const;
-  return withoutImportedRules(scan, readDocuments(scan, reader, findDocuments(scan, placesOf(spec))));
+  const objection: DocumentReader["objection"] = ({ path, body }) =>
+    scan.moves ? objectionToText(scan, path, body) : undefined;
+  return scan.folders.flatMap((folder) => {
+    const refine = (item: Item): Item => inFolder(withScope(item), folder);
+    const reader = { target, kind: "rule", spec, fields: RULE_FIELDS, objection, refine } as const;
+    const files = findDocuments(
+      scan,
+      placesOf(spec).map((template) => childPath(folder, template)),
+    );
+    const items = readDocuments(scan, reader, files);
+    return scan.moves && items.length > 0 ? withoutImportedRules(scan, folder, items) : items;
+  });
 }

@@ -1,33 +1,40 @@
 import { posix } from "node:path";
-import { SHARED_INSTRUCTIONS, templateFolder, type Load, type Loaded, type Target } from "@ws/harnesses";
-import { diagnostic, groupBy, hasErrors, isEmpty, own, show, unique, type Diagnostic, type Tree } from "@ws/repo";
+import { SHARED_INSTRUCTIONS, templateFolder, type Load, type Loaded } from "@ws/harnesses";
+import {
+  childPath,
+  diagnostic,
+  groupBy,
+  hasErrors,
+  isEmpty,
+  own,
+  show,
+  unique,
+  type Diagnostic,
+  type Tree,
+} from "@ws/repo";
 import { describeStart } from "../../loads/project.js";
 import { placeInBody } from "../../note/locate.js";
 import { reportDropped } from "../../render/draft.js";
-import { amended, type Rendering } from "../../render/rendering.js";
+import { amended, isDelivered, type Rendering } from "../../render/rendering.js";
 import { crossRead, findingsOfAll, leak } from "../../route/findings.js";
-import type { RenderedNote } from "../../route/routing.js";
 import { holderOf } from "./channels.js";
-import { readersOf, type RuleRoute } from "./choose.js";
-import type { Seat } from "./reach.js";
+import { readersOf } from "./choose.js";
+import type { RoutedRule } from "./deliver.js";
+import { folderOfRule, nameInFolder } from "./names.js";
+import { textOf } from "./requests.js";
+import type { Seat } from "./seats.js";
 
 const CODE_OR_MENTION = /(`{1,16})[^]*?\1|(?<=^|\s)@(?<path>[A-Za-z./]\S*)/g;
-
-/** A rule with the way that it takes. */
-export interface RoutedRule extends RenderedNote {
-  wanted: Target[];
-  route: RuleRoute;
-}
 
 /** What each seat loads once the rules are written, with the person's own files in place. */
 export type Arrivals = readonly (Seat & Loaded)[];
 
 /** Warns where a harness would put an error in the place of words such as `@Override`. */
-function checkMentions(tree: Tree, { note, route, wanted }: RoutedRule): Diagnostic[] {
-  const reader = route.reaches
-    .flatMap(readersOf)
-    .find((target) => target.kinds.rule?.replacesFailedImports && wanted.includes(target));
-  const isMissing = (path: string | undefined): boolean => path !== undefined && !tree.kindOf(posix.normalize(path));
+function checkMentions(tree: Tree, { note, route, request, bridged }: RoutedRule): Diagnostic[] {
+  const readers = route.reaches.flatMap(readersOf).filter((target) => request.wanted.includes(target));
+  const reader = [...readers, ...bridged].find(({ kinds }) => kinds.rule?.replacesFailedImports);
+  const isMissing = (path: string | undefined): boolean =>
+    path !== undefined && !tree.kindOf(posix.join(folderOfRule(note), path));
   const mention = reader && [...note.body.matchAll(CODE_OR_MENTION)].find(({ groups }) => isMissing(groups?.path));
   if (!reader || !mention) return [];
   const message = `${reader.label} takes ${show(mention[0])} for an import, and gives its model an error in its place. Put such words in backticks.`;
@@ -55,7 +62,7 @@ function describeDouble({ note, route }: RoutedRule, { target, start }: Seat, co
   const isForced = route.reaches.some(
     ({ channel }) => channel.owner && !isEmpty(own(note.overrides, channel.owner.id) ?? {}),
   );
-  const both = `${target.label} reads both ${places.map((place) => place.replace(`/${note.id}.`, "/NAME.")).join(" and ")}, so it gets this rule twice`;
+  const both = `${target.label} reads both ${places.map((place) => place.replace(`/${nameInFolder(note)}.`, "/NAME.")).join(" and ")}, so it gets this rule twice`;
   if (isForced) return crossRead(note, target, `${both}. Without the override it would get one copy.`);
   const isChosen = unique(copies.map(({ path }) => path)).length > 1;
   const why = isChosen
@@ -69,26 +76,45 @@ function describeDouble({ note, route }: RoutedRule, { target, start }: Seat, co
 
 /** Where a rule does not arrive once for those who should have it, and for nobody else. */
 function checkArrivals(tree: Tree, rule: RoutedRule, arrivals: Arrivals): Diagnostic[] {
-  const { note, route, wanted } = rule;
-  const holders = route.reaches.map(({ channel }) => tree.real(holderOf(channel, note.id)) ?? "");
+  const { note, route, request, originals } = rule;
+  const folder = folderOfRule(note);
+  const shared = tree.real(childPath(folder, SHARED_INSTRUCTIONS)) ?? "";
+  const holders = route.reaches.map(({ channel }) => tree.real(holderOf(channel, textOf(rule))) ?? "");
+  const places = [...holders, ...originals.map(({ path }) => path)];
+  // A setting in a subfolder holds the text of the outer ones too.
+  const isInSetting = route.reaches.some(({ channel }) => channel.via === "setting");
   return [...groupBy(arrivals, ({ target }) => target.id).values()].flatMap((seats) => {
     const [{ target }] = seats;
-    const expected = route.pointed.includes(target) ? [tree.real(SHARED_INSTRUCTIONS) ?? ""] : holders;
-    const counted = seats.map((seat) => ({ seat, copies: seat.loads.filter(({ path }) => expected.includes(path)) }));
-    if (!wanted.includes(target)) {
-      const where = route.reaches.filter((_, index) =>
-        counted.some(({ copies }) => copies.some(({ path }) => path === holders[index])),
-      );
-      return where.length > 0
-        ? leak(note, target, where.map(({ channel }) => templateFolder(channel.path)).join(" and "))
-        : [];
+    const isPointed = route.pointed.includes(target);
+    // Pointers that go out as a rule of their own are looked at as that.
+    if (isPointed && !rule.hasPointerRegion) return [];
+    const expected = isPointed ? [shared] : places;
+    const counted = seats.map((seat) => ({
+      seat,
+      copies: seat.loads.filter(({ path, entry }) => expected.includes(path) || (isInSetting && entry)),
+    }));
+    const doubled = isPointed
+      ? undefined
+      : counted.find(
+          ({ copies }) =>
+            copies.length > 1 &&
+            copies.some(
+              ({ path }) => holders.includes(path) && (originals.length === 0 || path !== originals[0]?.path),
+            ),
+        );
+    const doubles = doubled ? [describeDouble(rule, doubled.seat, doubled.copies)] : [];
+    if (request.wanted.includes(target)) {
+      const absent = counted.find(({ seat, copies }) => copies.length === 0 && !seat.isAbove);
+      return [...(absent ? [describeAbsence(rule, [...expected, shared], absent.seat)] : []), ...doubles];
     }
-    const absent = counted.find(({ copies }) => copies.length === 0);
-    const doubled = route.pointed.includes(target) ? undefined : counted.find(({ copies }) => copies.length > 1);
-    return [
-      ...(absent ? [describeAbsence(rule, [...expected, SHARED_INSTRUCTIONS], absent.seat)] : []),
-      ...(doubled ? [describeDouble(rule, doubled.seat, doubled.copies)] : []),
-    ];
+    if (rule.gathers) return [];
+    if (request.reached?.some((seat) => seat.target === target)) return doubles;
+    const where = route.reaches.filter((_, index) =>
+      counted.some(({ copies }) => copies.some(({ path }) => path === holders[index])),
+    );
+    return where.length > 0
+      ? leak(note, target, where.map(({ channel }) => templateFolder(channel.path)).join(" and "))
+      : [];
   });
 }
 
@@ -103,9 +129,11 @@ function asDelivered({ note, route }: RoutedRule, rendering: Rendering): Renderi
 
 /** All that there is to say about one rule, given the project as it will be. */
 export function reviewRule(tree: Tree, rule: RoutedRule, arrivals: Arrivals): Diagnostic[] {
+  const isAsked = (rendering: Rendering): boolean =>
+    !isDelivered(rendering) || rule.request.wanted.includes(rendering.target);
   return [
     ...checkMentions(tree, rule),
     ...checkArrivals(tree, rule, arrivals),
-    ...findingsOfAll(rule.renderings.map((rendering) => asDelivered(rule, rendering))),
+    ...findingsOfAll(rule.renderings.filter(isAsked).map((rendering) => asDelivered(rule, rendering))),
   ];
 }

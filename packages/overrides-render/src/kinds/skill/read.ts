@@ -1,9 +1,10 @@
 import { posix } from "node:path";
-import { placesOf, templateFolder, type Target } from "@ws/harnesses";
+import { keySpec, placesOf, templateFolder, type Target } from "@ws/harnesses";
 import { TARGETS } from "@ws/harnesses/targets";
-import { folderOf, saysAll, type Fields } from "@ws/repo";
+import { decodeLeniently, folderOf, saysAll, toLf } from "@ws/repo";
 import { filesBelow, type Item, type Scan } from "../../import/item.js";
 import { SKILL_FILE, groupNoteFiles } from "../../workspace/vault.js";
+import { readYaml } from "../../yaml/read.js";
 import { readDocuments, withIdentity, type DocumentFile } from "../documents/read.js";
 import { SKILL_FIELDS } from "./fields.js";
 
@@ -16,15 +17,24 @@ function findSkills(scan: Scan, template: string): DocumentFile[] {
 }
 
 /** Any harness's way of saying so counts: the author meant it, even where this harness takes no notice. */
-function isManual(native: Fields): boolean {
-  return TARGETS.some(({ kinds }) => kinds.skill?.manual && saysAll(native, kinds.skill.manual));
+function isManual({ native, assets }: Item): boolean {
+  return TARGETS.some(({ kinds: { skill } }) => {
+    if (!skill?.manual) return false;
+    const sidecars = Object.keys(skill.manual).map((key) => keySpec(skill, key)?.sidecar);
+    const beside = assets
+      .filter(({ name }) => sidecars.includes(name))
+      .map(({ bytes }) => readYaml(toLf(decodeLeniently(bytes))));
+    return [native, ...beside.flatMap((parsed) => (parsed.ok ? parsed.data : []))].some((keys) =>
+      saysAll(keys, skill.manual),
+    );
+  });
 }
 
 export function readSkills(scan: Scan, target: Target): Item[] {
   const spec = target.kinds.skill;
   if (!spec) return [];
   const refine = (item: Item): Item =>
-    withIdentity(isManual(item.native) ? { ...item, fields: { ...item.fields, manual: true } } : item, spec);
+    withIdentity(isManual(item) ? { ...item, fields: { ...item.fields, manual: true } } : item, spec);
   const files = placesOf(spec).flatMap((template) => findSkills(scan, template));
   return readDocuments(scan, { target, kind: "skill", spec, fields: SKILL_FIELDS, refine }, files);
 }

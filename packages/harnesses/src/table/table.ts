@@ -1,9 +1,8 @@
-import { HARNESSES, SHARED_INSTRUCTIONS, type RootFacts } from "@ws/harnesses";
-import { once } from "@ws/repo";
+import { findSampleFolder, folderOf, once } from "@ws/repo";
+import type { RootFacts } from "../model/harness.js";
+import { SHARED_INSTRUCTIONS } from "../model/locations.js";
+import { HARNESSES } from "../registry.js";
 import { buildTree, matches, type Accepts } from "./pattern-tree.js";
-
-/** The reader named for `ws.yaml` and the vault: no harness reads them, but the next publish does. */
-export const WS_READER = "ws";
 
 const asTree: Accepts = ({ isTree }) => isTree === true;
 const asRoot: Accepts = ({ isTree, isFile }, isLastStep) => isTree === true || (isLastStep && isFile === true);
@@ -41,4 +40,10 @@ export function isHarnessFolder(folder: string): boolean {
  */
 export function readersOf(path: string): string[] {
   return READERS.filter(({ tree }) => matches(tree(), path, asRoot)).map(({ harness }) => harness);
+}
+
+/** The fixture, template or vendored tree that an agent file belongs to. A skill called `template` is none. */
+export function findSampleAbove(path: string): ReturnType<typeof findSampleFolder> {
+  const sample = findSampleFolder(folderOf(path));
+  return sample && !isRootTree(sample.folder) ? sample : undefined;
 }

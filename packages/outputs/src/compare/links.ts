@@ -1,0 +1,127 @@
+import { readdirSync, readlinkSync } from "node:fs";
+import { RenderError, folderOf, lstatOrNothing, openDisk, sha256, type Disk } from "@ws/repo";
+import type { FileRecord, Manifest } from "../record/manifest.js";
+import type { LinkOutput } from "../wanted.js";
+import type { Change } from "./changes.js";
+import {
+  holdsOthersWork,
+  isSelected,
+  joinDifferences,
+  mayRemove,
+  orFault,
+  type Differences,
+  type Scope,
+} from "./scope.js";
+
+interface LinkComparison extends Partial<Differences> {
+  record?: [path: string, record: FileRecord];
+}
+
+/** What stands at a link's place. Where git cannot make links, it checks one out as a file that holds the link's text. */
+type Occupant = { is: "link" | "file"; text: Buffer } | { is: "folder" };
+
+function occupantOf(disk: Disk, real: string): Occupant | undefined {
+  const absolute = `${disk.root}/${real}`;
+  const stats = disk.hasFolder(folderOf(real)) ? lstatOrNothing(absolute) : undefined;
+  if (!stats) return undefined;
+  if (stats.isSymbolicLink()) return { is: "link", text: Buffer.from(readlinkSync(absolute).replaceAll("\\", "/")) };
+  return stats.isDirectory() ? { is: "folder" } : { is: "file", text: disk.read(real)?.bytes ?? Buffer.alloc(0) };
+}
+
+function isOneOf(
+  occupant: Occupant | undefined,
+  links: readonly { link?: string }[],
+): occupant is Occupant & { text: Buffer } {
+  return occupant !== undefined && "text" in occupant && links.some(({ link }) => link === occupant.text.toString());
+}
+
+/** Whether the link at `path` is there, and is one of these. */
+export function holdsLink(disk: Disk, path: string, links: readonly { link?: string }[]): boolean {
+  return isOneOf(occupantOf(disk, disk.resolveFolderOf(path)), links);
+}
+
+const shown = (link: Buffer | string): string => `a link to ${link.toString()}\n`;
+
+function compareOldLink(scope: Scope, path: string, records: readonly FileRecord[]): LinkComparison {
+  const record = records.at(-1) as FileRecord;
+  if (!mayRemove(scope, record.targets)) return { record: [path, record] };
+  const real = scope.disk.resolveFolderOf(path);
+  const occupant = occupantOf(scope.disk, real);
+  // Whatever a person has put in its place is theirs.
+  if (!isOneOf(occupant, records)) return {};
+  scope.checkPlace(path, real);
+  const { note, targets } = record;
+  const gone = { path, after: undefined, targets };
+  return {
+    drift: [{ state: "orphaned", ...gone, note, before: shown(occupant.text) }],
+    changes: [{ action: "remove", ...gone, real, before: occupant.text, wasLink: true, shared: false, backUp: false }],
+  };
+}
+
+function joinComparisons(compared: readonly LinkComparison[]): Differences & Pick<Manifest, "files"> {
+  return {
+    ...joinDifferences(compared),
+    files: Object.fromEntries(compared.flatMap(({ record }) => (record ? [record] : []))),
+  };
+}
+
+/** The links on record that are no longer wanted. They are judged first, so that nothing is written through one. */
+export function compareOldLinks(scope: Scope, wanted: readonly LinkOutput[]): Differences & Pick<Manifest, "files"> {
+  const paths = new Set(wanted.map(({ path }) => path));
+  const old = [...scope.records.links].filter(([path]) => !paths.has(path));
+  return joinComparisons(old.map(([path, records]) => orFault(path, () => compareOldLink(scope, path, records))));
+}
+
+function isEmptiedBy(disk: Disk, real: string, removed: ReadonlySet<string>): boolean {
+  if (removed.has(real)) return true;
+  if (!lstatOrNothing(`${disk.root}/${real}`)?.isDirectory()) return false;
+  const names = readdirSync(`${disk.root}/${real}`);
+  return names.length > 0 && names.every((name) => isEmptiedBy(disk, `${real}/${name}`, removed));
+}
+
+function compareLink(
+  scope: Scope,
+  { path, link, note, targets }: LinkOutput,
+  removed: ReadonlySet<string>,
+): LinkComparison {
+  const { disk } = scope;
+  const known = scope.records.links.get(path) ?? [];
+  const last = known.at(-1);
+  if (!isSelected(scope, targets)) return { record: last && [path, last] };
+  const real = disk.resolveFolderOf(path);
+  scope.checkPlace(path, real);
+  const record: LinkComparison["record"] = [path, { hash: sha256(link), link, note, targets }];
+  const found = isEmptiedBy(disk, real, removed) ? undefined : occupantOf(disk, real);
+  if (isOneOf(found, [{ link }])) return { record };
+  const occupant = found as Occupant | undefined;
+  if (occupant?.is === "folder")
+    throw new RenderError(
+      "not-a-file",
+      `This folder holds files that ws did not write, and ${note} needs a link here. Move it out of the way.`,
+    );
+  const [before, wasLink] = [occupant?.text, occupant?.is === "link"];
+  const others = last ? "edited" : "foreign";
+  const present = isOneOf(occupant, known) ? "stale" : others;
+  const state = before ? present : "missing";
+  const change = { path, real, before, after: Buffer.from(link), link, wasLink, shared: false, targets };
+  return {
+    record,
+    drift: [{ state, path, note, targets, before: before && wasLink ? shown(before) : before, after: shown(link) }],
+    changes: [{ action: before ? "update" : "create", ...change, backUp: holdsOthersWork(state) }],
+  };
+}
+
+/** Holds each wanted link against the disk. `earlier` are the other changes, whose removals may make room for one. */
+export function compareLinks(
+  scope: Scope,
+  wanted: readonly LinkOutput[],
+  earlier: readonly Change[],
+): Differences & Pick<Manifest, "files"> {
+  const removed = new Set(earlier.flatMap(({ action, real }) => (action === "remove" ? real : [])));
+  return joinComparisons(wanted.map((output) => orFault(output.path, () => compareLink(scope, output, removed))));
+}
+
+/** The disk as it is once these changes have taken their links away. */
+export function withoutOldLinks(root: string, changes: readonly Change[]): Disk {
+  return openDisk(root, new Set(changes.flatMap(({ wasLink, real }) => (wasLink ? real : []))));
+}

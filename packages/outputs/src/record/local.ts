@@ -1,0 +1,39 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { isEmpty, pick, pruneFolders, writeInside, type Disk } from "@ws/repo";
+import { formatManifest, type Manifest, type PartRecord } from "./manifest.js";
+
+// The record of outputs that git ignores. It stays out of git as they do, so that it is true of this checkout alone.
+
+const LOCAL_FOLDER = ".ws/local";
+export const LOCAL_FILE = `${LOCAL_FOLDER}/published.json`;
+
+/** The records that are committed, and those that are not. */
+export function splitManifest(
+  manifest: Manifest,
+  isLocal: (path: string) => boolean,
+): { team: Manifest; local: Manifest } {
+  const share = (wanted: boolean): Manifest => ({
+    ...manifest,
+    sources: wanted ? {} : manifest.sources,
+    files: pick(manifest.files, (path) => isLocal(path) === wanted) as Manifest["files"],
+    parts: pick(manifest.parts, (_key, record) => isLocal((record as PartRecord).file) === wanted) as Manifest["parts"],
+    shared: pick(manifest.shared, (path) => isLocal(path) === wanted) as Manifest["shared"],
+  });
+  return { team: share(false), local: share(true) };
+}
+
+/** Undefined when there is nothing to record. */
+export function formatLocal(local: Manifest): string | undefined {
+  return isEmpty(local.files) && isEmpty(local.parts) ? undefined : formatManifest(local);
+}
+
+export function writeLocal(state: Disk, text: string | undefined): void {
+  const ignoreFile = `${LOCAL_FOLDER}/.gitignore`;
+  if (text === undefined) {
+    for (const path of [LOCAL_FILE, ignoreFile]) rmSync(join(state.root, state.resolveFolderOf(path)), { force: true });
+    return pruneFolders(state.root, LOCAL_FILE, ".ws");
+  }
+  if (!state.exists(ignoreFile)) writeInside(state, ignoreFile, "*\n", false);
+  writeInside(state, LOCAL_FILE, text);
+}

@@ -1,0 +1,103 @@
+import { ownablePaths } from "@ws/harnesses";
+import { placesWanted, trustedRecords, type Wanted } from "@ws/outputs";
+import { groupBy, hashContent, sameData } from "@ws/repo";
+import { listMirrored } from "../mirror/source.js";
+import type { Session } from "../publish/session.js";
+import { routeNotes } from "../route/route.js";
+import { treesOf, type Routed } from "../route/routing.js";
+import { findDuplicates } from "../sources/duplicates.js";
+import type { LoadedNote } from "../sources/source.js";
+import { manifestWith, type Adoption } from "./adopt.js";
+import type { BuiltNote } from "./build-note.js";
+import { notImported } from "./item.js";
+import type { Step } from "./step.js";
+
+// What the next publish would do with the files that an import adopts.
+
+/** The outputs of all notes, once these adoptions are on record. */
+export function foreseeOutputs(session: Session, notes: readonly LoadedNote[], adoptions: readonly Adoption[]): Routed {
+  const { history, everyTarget, project, disk } = session;
+  const { records } = trustedRecords(
+    { ...history, manifests: [manifestWith(history, adoptions)] },
+    ownablePaths(everyTarget),
+  );
+  return routeNotes(notes, { ...session, records, ...treesOf(project, disk, records) });
+}
+
+/** For each note whose tracked text would be left in ignored files alone for its harness: one of those files. */
+export function findMovesOutOfGit(
+  { ignoringRule, project }: Session,
+  adoptions: readonly Adoption[],
+  foreseen: Wanted,
+): Map<string, string> {
+  const isIgnored = (path: string): boolean => ignoringRule(project.tree.real(path) ?? path) !== undefined;
+  const byNote = groupBy(placesWanted(foreseen), ({ note }) => note);
+  return new Map(
+    adoptions.flatMap(({ item, note }) => {
+      const outputs = (byNote.get(note) ?? []).filter(
+        ({ targets, path }) => targets.includes(item.target.id) || path === item.path,
+      );
+      const stays = outputs.some(
+        ({ path }) => path === item.path && !foreseen.links.some((link) => link.path === path),
+      );
+      const ignored = stays || isIgnored(item.path) ? undefined : outputs.find(({ path }) => isIgnored(path));
+      return ignored ? [[note, ignored.path] as const] : [];
+    }),
+  );
+}
+
+/** By path: the output that an adopted file already means the same as, so that it can keep its bytes. */
+export function findStandIns(
+  { project }: Session,
+  adoptions: readonly Adoption[],
+  { files }: Wanted,
+): Map<string, string> {
+  const outputs = new Map(files.map((file) => [file.path, file]));
+  return new Map(
+    adoptions.flatMap(({ item, note }) =>
+      (item.part ? [] : item.files).flatMap(({ path, bytes }) => {
+        const output = outputs.get(path);
+        if (output?.note !== note || output.mode !== undefined || output.hash === hashContent(bytes)) return [];
+        // To its own harness it means the same, or it would not be adopted. Any other reader needs the same keys.
+        const [had, gets] = [bytes, output.bytes].map((side) => project.parse(path, side));
+        const servesAll =
+          output.targets.every((id) => id === item.target.id) ||
+          (!had?.isLoose &&
+            Object.entries(gets?.fields ?? {}).every(([key, value]) => sameData(had?.fields?.[key], value)));
+        return servesAll ? [[path, output.hash] as const] : [];
+      }),
+    ),
+  );
+}
+
+/** Takes back each step whose note a publish would refuse beside a mirrored one, or would move out of git. */
+export function withoutHarmful(
+  session: Session,
+  steps: readonly Step[],
+  inVault: readonly LoadedNote[],
+): { steps: Step[]; standIns: Map<string, string> } {
+  const built = steps.flatMap((step) => step.built ?? []);
+  const adoptions = steps.flatMap((step) => step.adoptions ?? []);
+  if (built.length === 0) return { steps: [...steps], standIns: new Map() };
+  const taken = new Set(built.flatMap(({ items }) => items.map(({ path }) => session.disk.resolve(path))));
+  const mirrored = listMirrored(session).notes.filter(({ originals }) =>
+    originals.some(({ path }) => !taken.has(path)),
+  );
+  const kept = inVault.filter(({ note }) => !built.some(({ path }) => path === note.path));
+  const foreseen = foreseeOutputs(session, [...kept, ...built, ...mirrored], adoptions);
+  const moved = findMovesOutOfGit(session, adoptions, foreseen);
+  function objectionTo({ path, note }: BuiltNote): string | undefined {
+    const twin = mirrored
+      .find((other) => findDuplicates([other.note, note]).length > 0)
+      ?.originals.find((one) => !taken.has(one.path));
+    if (twin) return `${twin.path} has its name and is mirrored. Name that file too.`;
+    return moved.has(path)
+      ? `a publish would move its text to ${moved.get(path)}, which git ignores. "ws mirror" shares it as it is.`
+      : undefined;
+  }
+  const judged = steps.map((step): Step => {
+    const objection = step.built && objectionTo(step.built);
+    return objection ? { diagnostics: step.built?.items.map(({ path }) => notImported(path, objection)) ?? [] } : step;
+  });
+  return { steps: judged, standIns: findStandIns(session, adoptions, foreseen) };
+}

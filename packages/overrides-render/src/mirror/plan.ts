@@ -1,0 +1,136 @@
+import { SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
+import { findTargets, isProgram } from "@ws/harnesses/targets";
+import { recordedNotes } from "@ws/outputs";
+import {
+  CONFIG_FILE,
+  decode,
+  diagnostic,
+  hasErrors,
+  holdsFiles,
+  listTracked,
+  openDisk,
+  writeInside,
+  type Diagnostic,
+} from "@ws/repo";
+import { planPublish } from "../publish/plan.js";
+import { openSession, type Session } from "../publish/session.js";
+import { parseConfig } from "../workspace/config.js";
+import { editConfig, type ConfigEdit } from "../workspace/edit-config.js";
+import type { Workspace } from "../workspace/load.js";
+import { findGains, type Gain } from "./gains.js";
+import { surveyMirror, type MirrorSurvey } from "./survey.js";
+
+export interface MirrorOptions {
+  /** The names of the harnesses to serve. Default: those that the repository shows signs of. */
+  to?: readonly string[];
+  /** Turn on `links`. Default: on for a new `ws.yaml` in a repository that commits links already. */
+  links?: boolean;
+  /** The caller's own targets. */
+  targets?: readonly Target[];
+}
+
+/** What `ws mirror` would do. Making one writes nothing. */
+export interface MirrorPlan {
+  ok: boolean;
+  root: string;
+  diagnostics: Diagnostic[];
+  action: "create" | "update" | "none";
+  /** `ws.yaml` as it will be. */
+  text: string;
+  /** The ids of the workspace's targets, and of those among them that are new. */
+  targets: string[];
+  newTargets: string[];
+  /** What is added to `mirror`. */
+  added: string[];
+  /** What the next publish gives each harness. */
+  gains: Gain[];
+}
+
+const HEADING =
+  "# ws reads the files under `mirror`, never writes them, and gives them to the targets that lack them.\n";
+
+/** The harnesses with files of their own here. AGENTS.md and the shared skills speak for one only where nothing else does. */
+function findSigns({ team, everyTarget, workspace }: Session, { found }: MirrorSurvey): Target[] {
+  const programs = everyTarget.filter(isProgram);
+  const isOwn = (target: Target, path: string): boolean =>
+    target.markers.some((marker) => `/${path}/`.includes(`/${marker}/`));
+  const withNewFiles = programs.filter((target) => found.some(({ path }) => isOwn(target, path)));
+  if (workspace.configured) return withNewFiles;
+  const signed = programs.filter(
+    (target) => withNewFiles.includes(target) || target.markers.some((path) => holdsFiles(team(), path)),
+  );
+  if (signed.length > 0 || found.length === 0) return signed;
+  return programs.filter(({ kinds }) => kinds.rule?.reads.includes(SHARED_INSTRUCTIONS)).slice(0, 1);
+}
+
+function editsFor(
+  { workspace, records }: Session,
+  survey: MirrorSurvey,
+  newTargets: string[],
+  links: boolean | undefined,
+): ConfigEdit[] {
+  const { config, configured, root } = workspace;
+  const commitsLinks = (): boolean => [...listTracked(root).values()].some(({ isLink }) => isLink);
+  // The layout of a workspace that has outputs is its team's to change.
+  const isUnused = config.layout === undefined && !config.mirror && recordedNotes(records).size === 0;
+  return [
+    configured ? { list: "targets", add: newTargets } : { path: ["targets"], value: newTargets },
+    ...(isUnused ? [{ path: ["layout"], value: "shared" }] : []),
+    ...((links ?? (!configured && commitsLinks())) && !config.links ? [{ path: ["links"], value: true }] : []),
+    { list: "mirror", add: survey.entries },
+  ];
+}
+
+function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPlan; bytes?: Buffer } {
+  const { root, configured } = workspace;
+  const refused = (diagnostics: Diagnostic[]): { plan: MirrorPlan } => ({
+    plan: { ok: false, root, diagnostics, action: "none", text: "", targets: [], newTargets: [], added: [], gains: [] },
+  });
+  const named = findTargets(options.to ?? [], options.targets);
+  const { session, diagnostics } = openSession(workspace, options);
+  if (!session || hasErrors([...diagnostics, ...named.diagnostics]))
+    return refused([...diagnostics, ...named.diagnostics]);
+
+  const survey = surveyMirror(session);
+  const had = session.targets.map(({ id }) => id);
+  const newTargets = (options.to ? named.targets : findSigns(session, survey))
+    .map(({ id }) => id)
+    .filter((id) => !had.includes(id));
+  if (!configured && survey.found.length === 0) {
+    const message = 'There are no agent files here to mirror. "ws init" starts a workspace from nothing.';
+    return refused([...survey.diagnostics, diagnostic("error", "nothing-to-mirror", message)]);
+  }
+  const edited = editConfig(session.workspaceDisk, editsFor(session, survey, newTargets, options.links));
+  const bytes = configured ? edited : Buffer.concat([Buffer.from(HEADING), edited]);
+  const { text } = decode(bytes);
+  const next: Workspace = { root, configured: true, ...parseConfig(text) };
+  const publish = planPublish(next, { targets: options.targets });
+  const obstacles = publish.diagnostics.flatMap((found) =>
+    found.severity === "error" ? { ...found, severity: "warning" as const } : [],
+  );
+  const changed = session.workspaceDisk.seen(CONFIG_FILE)?.equals(bytes) ? "none" : "update";
+  const gains = findGains(openSession(next, options).session ?? session, publish);
+  const summary = { text, targets: [...had, ...newTargets], newTargets, added: survey.entries, gains };
+  return {
+    bytes,
+    plan: {
+      ok: true,
+      root,
+      diagnostics: [...diagnostics, ...survey.diagnostics, ...obstacles],
+      action: configured ? changed : "create",
+      ...summary,
+    },
+  };
+}
+
+/** Works out the `ws.yaml` that mirrors a repository's agent files, or what is new since that was written. */
+export function planMirror(workspace: Workspace, options: MirrorOptions = {}): MirrorPlan {
+  return prepare(workspace, options).plan;
+}
+
+/** Plans, and writes `ws.yaml`. It makes nothing else, so it takes no lock, which would make `.ws/`. */
+export function mirrorWorkspace(workspace: Workspace, options: MirrorOptions = {}): MirrorPlan {
+  const { plan, bytes } = prepare(workspace, options);
+  if (bytes && plan.action !== "none") writeInside(openDisk(plan.root), CONFIG_FILE, bytes);
+  return plan;
+}

@@ -1,0 +1,61 @@
+import { hashPart } from "@ws/outputs";
+import { CONFIG_FILE, childPath, folderOf, isAmong, type Diagnostic, type Disk } from "@ws/repo";
+import type { BuiltNote } from "../import/build-note.js";
+import { readContextOf, type Item, type Reading } from "../import/item.js";
+import { readItems } from "../import/read.js";
+import type { Session } from "../publish/session.js";
+import type { LoadedNote, Original } from "../sources/source.js";
+
+/** A note that was read from files that stay as they are. */
+export interface MirroredNote extends LoadedNote {
+  originals: Original[];
+  /** Where it would be in the vault, which is what gives a note its kind and name. */
+  virtualPath: string;
+}
+
+/** What a harness's files hold, of those that `isListed` and that every clone has. */
+export function readInPlaceItems(session: Session, isListed: (path: string) => boolean): Reading {
+  const { project, mirror } = session;
+  const isShared = (path: string): boolean => !isAmong(project.ignored(), path);
+  const wants = (path: string): boolean => {
+    const real = project.tree.real(path) ?? path;
+    return isListed(path) && isShared(path) && isShared(real) && !mirror?.excludes(real);
+  };
+  const reading = readItems(
+    { ...readContextOf(session, { wants, moves: false }), enabled: session.everyTarget },
+    session.everyTarget,
+  );
+  const withSharedAssets = (item: Item): Item => ({
+    ...item,
+    assets: item.assets.filter(({ name }) => isShared(childPath(folderOf(session.disk.resolve(item.path)), name))),
+  });
+  return { ...reading, items: reading.items.map(withSharedAssets) };
+}
+
+function toOriginal(disk: Disk, { path, target, part, files }: Item): Original {
+  const original = { path: disk.resolve(path), target: target.id, bytes: files[0]?.bytes ?? Buffer.alloc(0) };
+  if (!part) return original;
+  return part.type === "text" ? { ...original, isInstructions: true } : { ...original, entryHash: hashPart(part) };
+}
+
+/** A mirrored note goes by its file's path. Several entries share a settings file, so each adds its name to that. */
+export function asMirrored(disk: Disk, { note, assets, items, path }: BuiltNote): MirroredNote {
+  const originals = items.map((item) => toOriginal(disk, item));
+  const [first] = originals;
+  const label = first?.entryHash === undefined ? first?.path : `${first.path}#${note.id}`;
+  return { note: { ...note, path: label }, assets, originals, virtualPath: path };
+}
+
+/** What the importer says of a file, as far as that is true of one that stays as it is. */
+export function asMirrorFinding(found: Diagnostic): Diagnostic[] {
+  if (found.severity === "error")
+    return [
+      {
+        ...found,
+        message: `${found.message} Or leave the file out, with "!" before its path under "mirror" in ${CONFIG_FILE}.`,
+      },
+    ];
+  if (found.code === "loose-yaml" || found.code === "dropped-field") return [];
+  if (found.code === "not-imported") return [{ ...found, severity: "info", code: "left-alone" }];
+  return [found.code === "import-conflict" ? { ...found, severity: "info" } : found];
+}

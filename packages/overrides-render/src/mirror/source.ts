@@ -1,0 +1,39 @@
+import { composeNote } from "../import/build-note.js";
+import { groupItems } from "../import/group.js";
+import { joinReadings } from "../import/item.js";
+import type { Session } from "../publish/session.js";
+import { servedTest } from "../route/served.js";
+import type { NoteListing } from "../sources/source.js";
+import { amendNote, checkAmendments, checkReach } from "./amend.js";
+import { asMirrorFinding, asMirrored, readInPlaceItems, type MirroredNote } from "./read.js";
+
+/** The notes of the mirrored files. It lists no `files`, since a publish never accepts a change to one. */
+export interface MirrorListing extends NoteListing {
+  notes: MirroredNote[];
+}
+
+/** Reads what `mirror:` lists, through the importer's readers. Nothing is kept between runs. */
+export function listMirrored(session: Session): MirrorListing {
+  const { mirror } = session;
+  const reading = mirror ? readInPlaceItems(session, mirror.has) : joinReadings([]);
+  const grouped = groupItems(reading.items, []);
+  const composed = grouped.groups.map((group) => composeNote(group, { ...session, left: reading.left }));
+  const amendments = composed.flatMap(({ built }) =>
+    built ? amendNote(session, asMirrored(session.disk, built)) : [],
+  );
+  const notes = amendments.map(({ amended }) => amended);
+  const isServed = servedTest(session);
+  return {
+    notes,
+    files: {},
+    diagnostics: [
+      ...[reading, grouped, ...composed].flatMap(({ diagnostics }) => diagnostics.flatMap(asMirrorFinding)),
+      ...amendments.flatMap(({ diagnostics }) => diagnostics),
+      ...checkAmendments(
+        session,
+        notes.map(({ note }) => note),
+      ),
+      ...notes.flatMap((note) => checkReach(session, note, isServed)),
+    ],
+  };
+}

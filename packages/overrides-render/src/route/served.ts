@@ -1,0 +1,36 @@
+import { whatLoads, type Kind, type Target } from "@ws/harnesses";
+import { once, slugify } from "@ws/repo";
+import type { Rendering } from "../render/rendering.js";
+import type { Original } from "../sources/source.js";
+import type { RouteContext } from "./routing.js";
+
+/** A command of one harness is a skill of another. */
+const nameKey = (kind: Kind, name: string): string => `${kind === "command" ? "skill" : kind} ${slugify(name) || name}`;
+const placeKey = (path: string, entryHash = ""): string => `${path} ${entryHash}`;
+
+/** What a harness has, or has switched off on purpose, by place and by name. */
+function holdings({ project, team }: RouteContext, target: Target): Set<string> {
+  const { loads, misses } = whatLoads(target, { ...project.view(".", team()), packages: [] });
+  return new Set([
+    ...loads.flatMap(({ kind, name, path, entry }) => [placeKey(path, entry?.hash), nameKey(kind, name)]),
+    ...misses.flatMap(({ cause, kind, name }) => (cause === "hidden" && kind !== "mcp" ? nameKey(kind, name) : [])),
+  ]);
+}
+
+/**
+ * A test for whether a target has a mirrored note without ws's help: the file itself, or one of its own under that
+ * name. Rules depend on the start folder, so their routing asks for itself.
+ */
+export function servedTest(context: RouteContext): (rendering: Rendering, originals: readonly Original[]) => boolean {
+  const held = new Map(context.targets.map((target) => [target, once(() => holdings(context, target))]));
+  return ({ note, target, document }, originals) => {
+    if (originals.length === 0 || note.kind === "rule") return false;
+    const has = (key: string): boolean => held.get(target)?.().has(key) === true;
+    const name = note.kind === "hook" ? `${note.fields.event}: ${note.fields.command}` : note.name;
+    return (
+      originals.some((original) => original.target === target.id || has(placeKey(original.path, original.entryHash))) ||
+      has(nameKey(note.kind, name)) ||
+      (document !== undefined && context.base().kindOf(document.path) === "file")
+    );
+  };
+}

@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import { remembered } from "../data/values.js";
+import { childPath, folderOf, foldersAbove, relativePath } from "./paths.js";
+import { peekText } from "./probe.js";
+import { findRoot, homeFolder } from "./root.js";
+
+/** The line of a `.gitignore` that decides about a path. */
+export interface IgnoreRule {
+  /** From the folder that was asked about. */
+  file: string;
+  pattern: string;
+  /** False for a line with `!`. */
+  ignores: boolean;
+}
+
+/** What this needs of the `ignore` library, which each package loads in its own way. */
+export type CompileRules = (text: string) => {
+  test: (path: string) => { ignored: boolean; unignored: boolean; rule?: { pattern: string } };
+};
+
+/**
+ * Reads the `.gitignore` files from the top of the checkout downwards. Unlike git's own answer, this one is the same on
+ * every machine, and holds for a path that does not exist yet. It knows nothing of what is tracked.
+ */
+export function openIgnoreRules(root: string, compile: CompileRules): (path: string) => IgnoreRule | undefined {
+  const top = findRoot(root, [".git"], homeFolder()) ?? root;
+  const prefix = relativePath(top, root);
+  const rulesIn = remembered((folder) => {
+    const text = peekText(join(top, folder, ".gitignore"));
+    return text ? compile(text) : undefined;
+  });
+
+  function nearestRule(path: string, ending: string): IgnoreRule | undefined {
+    for (const folder of ["", ...foldersAbove(path)].reverse()) {
+      const verdict = rulesIn(folder)?.test(path.slice(folder === "" ? 0 : folder.length + 1) + ending);
+      if (!verdict?.ignored && !verdict?.unignored) continue;
+      const file = relativePath(root, join(top, folder, ".gitignore"));
+      return { file, pattern: verdict.rule?.pattern ?? "", ignores: verdict.ignored };
+    }
+    return undefined;
+  }
+
+  // Nothing below an ignored folder can be taken back in. The workspace's own folder is never taken for ignored.
+  const ruleForFolder = remembered((folder): IgnoreRule | undefined => {
+    if (folder === "." || folder === prefix) return undefined;
+    const rule = ruleForFolder(folderOf(folder)) ?? nearestRule(folder, "/");
+    return rule?.ignores ? rule : undefined;
+  });
+  const isAdrift = prefix !== "" && nearestRule(prefix, "/")?.ignores === true;
+  return (path) => {
+    const fromTop = childPath(prefix, path);
+    const rule = ruleForFolder(folderOf(fromTop)) ?? nearestRule(fromTop, "");
+    return isAdrift && rule?.file.startsWith("../") ? undefined : rule;
+  };
+}

@@ -1,0 +1,33 @@
+// `ws mirror` on the random layouts that the load model is proven on. WS_LAYOUTS=1-300 runs other seeds.
+import { findLoads } from "@ws/overrides-render/loads";
+import { expect, test } from "vitest";
+import { PACKAGE, randomLayout } from "../conformance/support/layouts.js";
+import { gitRepo } from "../test-support/git.js";
+import { readTree, writeLinks } from "../test-support/scratch.js";
+import { FIVE, codes, mirrored, published } from "../test-support/workspace.js";
+
+const [first, last = first] = (process.env.WS_LAYOUTS ?? "1-12").split("-").map(Number);
+const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+test.each(seeds)("layout %i keeps its files, and every harness keeps what it loaded, no more often", (seed) => {
+  const { files, links } = randomLayout(seed);
+  const root = gitRepo(files);
+  writeLinks(root, links);
+  const loaded = () =>
+    [".", PACKAGE].flatMap((at) =>
+      findLoads(root, { at, only: FIVE }).loads.map(
+        ({ target, kind, name, path }) => `${target} in ${at}: ${kind === "rule" ? path : name}`,
+      ),
+    );
+  const before = loaded();
+  mirrored(root, { to: FIVE, links: seed % 2 === 0 });
+  expect(codes(published(root))).not.toContain("stops-loading");
+
+  const isSettings = (path) => /\.(?:json|toml)$/.test(path);
+  const after = readTree(root);
+  expect(Object.keys(files).filter((path) => after[path] !== files[path] && !isSettings(path))).toEqual([]);
+  const times = (all, item) => all.filter((other) => other === item).length;
+  const now = loaded();
+  expect(before.filter((item) => !isSettings(item) && times(now, item) !== times(before, item))).toEqual([]);
+  expect(published(root).changes).toEqual([]);
+});
