@@ -1,7 +1,7 @@
 // After `ws mirror` and `ws publish`, each real harness has what the others had.
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, rmSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { findLoads } from "@ws/overrides-render/loads";
 import { describe, expect, test } from "vitest";
 import { HARNESSES } from "./harnesses/index.js";

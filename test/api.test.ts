@@ -90,7 +90,12 @@ test("ws keeps its commands and flags", async () => {
       .filter(Boolean)
       .join(" ");
   const lines = [{ name: "[any command]", args: "", flags: GLOBAL_FLAGS }, ...COMMANDS].flatMap(
-    ({ name, args, flags = [] }) => [`ws ${name} ${args ?? ""}`.trim(), ...flags.map(describeFlag)],
+    ({ name, args, flags = [] }) => [
+      // Where every argument is optional, the bare command is a form of its own.
+      ...(args?.startsWith("[") ? [`ws ${name}`] : []),
+      `ws ${name} ${args ?? ""}`.trim(),
+      ...flags.map(describeFlag),
+    ],
   );
   await expect(`${lines.join("\n")}\n`).toMatchFileSnapshot("__snapshots__/cli.txt");
 });

@@ -3,7 +3,7 @@ import { isProgram } from "@ws/harnesses/targets";
 import { recordedNotes, type Change, type OutputPlan, type Records } from "@ws/outputs";
 import { diagnostic, once, uniqueBy, type Diagnostic } from "@ws/repo";
 import type { Seat } from "../kinds/rule/seats.js";
-import { describeStart, startFolders } from "../loads/project.js";
+import { PLAIN_SUBFOLDER, describeStart, startFolders } from "../loads/project.js";
 import { plannedAuthorship, recordedAuthorship, sourcesOf } from "../loads/sources.js";
 import type { NoteListing } from "../sources/source.js";
 import { changedTest } from "./history-checks.js";
@@ -47,8 +47,8 @@ export function findLosses(
   const starts = startFolders(project, project.tree, targets);
 
   function lossesAt(seat: Seat): Diagnostic[] {
-    // Skills and the like are the same from every folder that sees them at all.
-    const ask = seat.start === "." ? whatLoads : instructionsLoaded;
+    // A plain subfolder has no skills or the like of its own.
+    const ask = seat.start === PLAIN_SUBFOLDER ? instructionsLoaded : whatLoads;
     const held = ask(seat.target, project.view(seat.start)).loads.map((load) => ({
       load,
       sources: sourcesOf(before, load).filter((source) => !notes.has(source) || !isChanged(source)),
