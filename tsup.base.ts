@@ -15,3 +15,11 @@ export function library(entry: Record<string, string>, extra: Options = {}): Opt
     ...extra,
   };
 }
+
+/** For a library whose `src/lazy.ts` loads dependencies with `require`, which an ES module has to make for itself. */
+export const withRequire: Options = {
+  banner: ({ format }) =>
+    format === "esm"
+      ? { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' }
+      : {},
+};

@@ -34,6 +34,14 @@ function ruleArrived(harness: Harness, { requests }: Session, rule: Delivery): b
   return requests.some(({ text }) => signs.some((sign) => text.includes(sign)));
 }
 
+/** The agents that Copilot had before the import, and that still have those bytes. Their faults are not ws's. */
+function untouchedAgents(project: string): string[] {
+  const now = readFiles(join(project, ".github/agents"));
+  return Object.entries(readFiles(join(corpus, "copilot/agents"))).flatMap(([name, text]) =>
+    now[name] === text ? `.github/agents/${name}:` : [],
+  );
+}
+
 /** Whether ws told the person about this beforehand. */
 function isForetold(complaint: string, diagnostics: readonly Diagnostic[]): boolean {
   if (complaint.includes("instruction budget")) return diagnostics.some(({ code }) => code === "instruction-budget");
@@ -46,6 +54,7 @@ describe.each(EACH_HARNESS)("%s", (id, harness) => {
   test("loads every note of the corpus that it was given", async ({ skip, annotate }) => {
     skip(corpus === "", "WS_CORPUS is not set");
     let deliveries: Delivery[] = [];
+    let untouched: string[] = [];
     const samples = (): string[] => [...new Set(deliveries.flatMap(sampleOf))];
     const scenario: Scenario = {
       label: "corpus",
@@ -57,6 +66,7 @@ describe.each(EACH_HARNESS)("%s", (id, harness) => {
       },
       afterPublish({ project }) {
         deliveries = readDeliveries(project, harness);
+        untouched = untouchedAgents(project);
         writeFiles(project, Object.fromEntries(samples().map((path) => [path, "sample\n"])));
       },
       // Claude Code shows nothing of a scoped rule, and loads it when the model reads a matching file.
@@ -78,13 +88,20 @@ describe.each(EACH_HARNESS)("%s", (id, harness) => {
     await annotate(`${harness.target.label} loaded ${counts.join(", ")}; ${withheld.length} withheld`);
 
     const isOverBudget = harness === codex && session.diagnostics.some(({ code }) => code === "instruction-budget");
+    const ofOriginals = session.complaints.filter((line) => untouched.some((path) => line.includes(path)));
+    const wasRejected = (id: string): boolean =>
+      ofOriginals.some((line) => line.includes(`[ERROR] .github/agents/${id}.`));
     const isExcused = ({ note, text }: Delivery): boolean =>
       note.kind === "rule"
         ? isOverBudget
-        : harness === copilot && note.kind === "agent" && /^disable-model-invocation: true/m.test(text);
+        : harness === copilot &&
+          note.kind === "agent" &&
+          (/^disable-model-invocation: true/m.test(text) || wasRejected(note.id));
     expect
       .soft(deliveries.filter((one) => !hasArrived(one) && !isExcused(one)).map(({ note }) => note.path))
       .toEqual([]);
-    expect(session.complaints.filter((line) => !isForetold(line, session.diagnostics))).toEqual([]);
+    expect(
+      session.complaints.filter((line) => !ofOriginals.includes(line) && !isForetold(line, session.diagnostics)),
+    ).toEqual([]);
   });
 });

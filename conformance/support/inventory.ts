@@ -34,7 +34,7 @@ export function readDeliveries(project: string, { target }: Harness): Delivery[]
     const [file] = own.find(([name]) => name.endsWith("/SKILL.md")) ?? own[0] ?? [];
     const text = file ? read(file) : "";
     const keys = /^---\n[^]*?\n---\n|^name = .*/.exec(text)?.[0] ?? "";
-    const name = /^name(?::| =) "?(.*?)"?$/m.exec(keys)?.[1];
+    const name = /^name(?::| =) ["']?(.*?)["']?$/m.exec(keys)?.[1];
     return { note, text, name: name ?? note.id };
   });
 }

@@ -1,10 +1,15 @@
-import { library } from "../../tsup.base.js";
+import { library, withRequire } from "../../tsup.base.js";
 
-export default library({
-  index: "src/index.ts",
-  workspace: "src/workspace/index.ts",
-  publish: "src/publish/index.ts",
-  loads: "src/loads/index.ts",
-  mirror: "src/mirror/index.ts",
-  import: "src/import/index.ts",
-});
+export default library(
+  {
+    index: "src/index.ts",
+    workspace: "src/workspace/index.ts",
+    publish: "src/publish/index.ts",
+    loads: "src/loads/index.ts",
+    mirror: "src/mirror/index.ts",
+    absorb: "src/absorb/index.ts",
+    eject: "src/eject/index.ts",
+    import: "src/import/index.ts",
+  },
+  withRequire,
+);

@@ -6,20 +6,16 @@ export type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
 /** Libraries that the source loads with `require` on first use, each with a sibling that depends on it. */
 const LATE_LIBRARIES = {
+  acorn: "overrides-render",
   diff: "prompt-roots",
   "fast-glob": "prompt-roots",
   ignore: "prompt-roots",
+  "markdown-it": "overrides-render",
   picomatch: "prompt-roots",
   "smol-toml": "prompt-roots",
   "write-file-atomic": "appdata",
   yaml: "prompt-roots",
 };
-
-/** Source files that import such libraries at once, each with the file that takes its place. */
-const LATE_STAND_INS = new Map([
-  [resolve("../overrides-render/src/yaml/library.js"), resolve("build/late-yaml.ts")],
-  [resolve("../overrides-render/src/paths/libraries.js"), resolve("build/late-paths.ts")],
-]);
 
 export const vendorEntries: Record<string, string> = Object.fromEntries(
   Object.entries(LATE_LIBRARIES).map(([name, sibling]) => [
@@ -35,15 +31,14 @@ export const separateFiles: Plugin = {
     build.onResolve({ filter: /^\.\/(?:hook|main)\.js$/ }, ({ path, importer }) =>
       importer === resolve("src/bin.ts") ? { path, external: true } : undefined,
     );
-    build.onResolve({ filter: /\/librar(?:y|ies)\.js$/ }, ({ path, resolveDir }) => {
-      const late = LATE_STAND_INS.get(resolve(resolveDir, path));
-      return late === undefined ? undefined : { path: late };
-    });
+    build.onResolve({ filter: /^\.\/library\.js$/ }, ({ resolveDir }) =>
+      resolveDir === resolve("../overrides-render/src/yaml") ? { path: resolve("build/late-yaml.ts") } : undefined,
+    );
     build.onResolve(
       { filter: new RegExp(`^(?:${Object.keys(LATE_LIBRARIES).join("|")})$`) },
       ({ path, importer, kind }) => {
         const isSameLibrary =
-          [...LATE_STAND_INS.values()].includes(importer) ||
+          importer === resolve("build/late-yaml.ts") ||
           createRequire(importer).resolve(path) === vendorEntries[`vendor/${path}`];
         return kind === "require-call" && isSameLibrary ? { path: `./vendor/${path}.js`, external: true } : undefined;
       },

@@ -100,6 +100,19 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import("./commands/check.js")).check,
   },
   {
+    name: "absorb",
+    args: "[paths...]",
+    help: "take hand edits in outputs back into their notes",
+    flags: [DRY_RUN],
+    load: async () => (await import("./commands/absorb.js")).absorb,
+  },
+  {
+    name: "eject",
+    help: "leave ws: remove its settings, state, markers and hook, and keep what the harnesses load",
+    flags: [{ flags: "--remove-outputs", help: "remove all that ws has written, too" }, DRY_RUN],
+    load: async () => (await import("./commands/eject.js")).eject,
+  },
+  {
     name: "preview",
     args: "<note>",
     help: "show what each target would get for one note",
@@ -135,6 +148,11 @@ export const COMMANDS: CommandSpec[] = [
     args: "[paths...]",
     help: "show what changed since the baseline",
     load: async () => (await import("./commands/roots.js")).diff,
+  },
+  {
+    name: "roots review",
+    help: "go through the changes one at a time, on a terminal",
+    load: async () => (await import("./commands/roots-review.js")).review,
   },
   {
     name: "roots accept",

@@ -1,4 +1,5 @@
 import { loadWorkspace } from "@ws/overrides-render/workspace";
+import { takeAnnouncements } from "@ws/prompt-roots";
 import { runHook as answerHarness } from "@ws/status-checks";
 import { workspaceChecks } from "./status/checks.js";
 import { HOOK_TARGETS, toHookTarget } from "./status/targets.js";
@@ -16,7 +17,9 @@ export async function runHook(args: string[]): Promise<never> {
       checks: (context) => {
         const workspace = loadWorkspace(context.cwd);
         const { disable } = workspace.config.status;
-        return workspaceChecks(workspace).filter(({ id, mandatory }) => mandatory || !disable.includes(id));
+        return workspaceChecks(workspace, takeAnnouncements).filter(
+          ({ id, mandatory }) => mandatory || !disable.includes(id),
+        );
       },
     });
   } catch (error) {

@@ -1,19 +1,24 @@
-export { applyOutputs, type Commitment } from "./apply/apply.js";
+export { applyChanges, applyOutputs, type Commitment } from "./apply/apply.js";
 export { stageFiles, type StagedFile } from "./apply/staging.js";
 export { IMPORTED_TEXT, type Change, type Drift, type OutputState } from "./compare/changes.js";
 export { diffOf } from "./compare/diff.js";
+export { hashSettingsText } from "./compare/foreign.js";
+export { meansTheSame } from "./compare/judge.js";
+export type { Match } from "./compare/match-parts.js";
 export { holdsOthersWork, isSelected, type Differences, type Scope } from "./compare/scope.js";
-export { showPart, type SharedFile, type SharedOutcome } from "./compare/shared.js";
+export { showPart, toDrift, type SharedFile, type SharedOutcome } from "./compare/shared.js";
 export { hashPart, type FoundPart, type Part } from "./editors/editor.js";
 export { commandOf, listItem, type GroupedEntry } from "./editors/grouped-entry.js";
 export { jsonEditor } from "./editors/json-editor.js";
 export { unfencedText } from "./editors/markdown-editor.js";
-export { formatOf, openEditor, parseSettings, readSettingsFile } from "./editors/open.js";
+export { formatOf, openEditor, parseSettings, readSettingsFile, readSettingsText } from "./editors/open.js";
 export { parseToml, scanToml } from "./editors/toml-read.js";
 export { emitToml, emitTomlKey } from "./editors/toml-write.js";
 export { planOutputs, type OutputPlan } from "./plan.js";
+export { amendRecords, joinManifests } from "./record/amend.js";
 export { readHistory, type History } from "./record/history.js";
 export {
+  FORMAT_VERSION,
   emptyManifest,
   formatManifest,
   pathsOnRecord,
@@ -22,8 +27,9 @@ export {
   type Origin,
   type PartRecord,
 } from "./record/manifest.js";
-export { hashComments, recordKey, recordPart } from "./record/parts.js";
+export { hashComments, keyRecords, recordPart } from "./record/parts.js";
 export { recordedNotes, trustedRecords, type Records } from "./record/records.js";
+export { gistOf } from "./record/stamps.js";
 export { placeIn, withChanges, withOutputs, withoutOutputs } from "./trees.js";
 export {
   linkTo,

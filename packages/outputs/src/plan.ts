@@ -1,16 +1,17 @@
 import { diagnostic, folderOf, type Diagnostic, type Disk } from "@ws/repo";
 import type { Change } from "./compare/changes.js";
-import { compareFiles } from "./compare/files.js";
+import { compareFiles, type RestyledFile } from "./compare/files.js";
 import { compareLinks, compareOldLinks, withoutOldLinks } from "./compare/links.js";
 import { joinDifferences, orFault, type Differences, type Scope } from "./compare/scope.js";
 import { compareShared, type SharedOutcome } from "./compare/shared.js";
 import type { Manifest } from "./record/manifest.js";
-import { recordKey } from "./record/parts.js";
+import { keyRecords } from "./record/parts.js";
 import type { Wanted } from "./wanted.js";
 
 /** What it takes to make the disk hold what is wanted. */
 export interface OutputPlan extends Differences {
   shared: SharedOutcome[];
+  restyled: RestyledFile[];
   /** The record of the outputs once the changes are made. */
   owned: Omit<Manifest, "sources">;
 }
@@ -42,10 +43,11 @@ export function planOutputs(wanted: Wanted, given: Scope, onProgress?: (message:
   const parts = shared.flatMap(({ records }) => records ?? []);
   return {
     ...joinDifferences([found, blocked]),
+    restyled: whole.restyled,
     shared: shared.flatMap(({ outcome }) => outcome ?? []),
     owned: {
       files: { ...old.files, ...whole.files, ...links.files },
-      parts: Object.fromEntries(parts.map((record) => [recordKey(record), record])),
+      parts: keyRecords(parts),
       shared: Object.fromEntries(shared.flatMap(({ scaffold }) => (scaffold ? [scaffold] : []))),
     },
   };

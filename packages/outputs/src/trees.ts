@@ -28,7 +28,14 @@ export function placeIn(tree: Tree, path: string): string {
 /** What people and other tools have put there: all but the files, regions and entries that ws has on record. */
 export function withoutOutputs(tree: Tree, disk: Disk, records: Records): Tree {
   if (records.files.size === 0 && records.links.size === 0 && records.parts.length === 0) return tree;
-  const scope: Scope = { disk, records, only: undefined, checkPlace: () => {}, baseOf: () => undefined };
+  const scope: Scope = {
+    disk,
+    records,
+    only: undefined,
+    checkPlace: () => {},
+    baseOf: () => undefined,
+    meansTheSame: () => false,
+  };
   const stripped = compareShared(scope, []).flatMap(({ outcome }) => outcome?.file ?? []);
   return tree.with(
     new Map<string, Planned>([

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { CONFIG_FILE, asBuffer, foldersAbove, isInside, quote } from "@ws/repo";
+import { openCommitted } from "./baseline/committed.js";
 import { record } from "./baseline/record.js";
 import { PromptRootsError } from "./error.js";
 import type { Finding } from "./findings.js";
@@ -7,17 +8,23 @@ import type { Recorded } from "./publish/footprint.js";
 import { stateOfReview, takeReview, type Review, type ReviewOptions } from "./review.js";
 import { withBaselineLock } from "./safe-write.js";
 import { entryOf, sameContent, type Entry } from "./scan/entry.js";
+import { findUnsharedChanges } from "./team-gaps.js";
 
 export interface AcceptOptions extends ReviewOptions {
   /** Project-relative files or folders. Default: everything. `ws.yaml` brings its `roots` settings with it. */
   paths?: readonly string[];
+  /** The review that a person has looked at. A file that has changed since then is not accepted. */
+  seen?: Review;
 }
 
 /** A test for "is among `paths`". Throws `not-a-root` for one that names nothing, as a typing error would. */
 export function selectPaths(review: Review, paths: readonly string[] = []): (path: string) => boolean {
   const wanted = paths.map((path) => posix.normalize(path).replace(/\/$/, ""));
   if (wanted.length === 0 || wanted.includes(".")) return () => true;
-  const known = [...stateOfReview(review).scan.roots.keys(), ...review.findings.map(({ path }) => path)];
+  const known = [
+    ...stateOfReview(review).scan.roots.keys(),
+    ...[...review.findings, ...findUnsharedChanges(review)].map(({ path }) => path),
+  ];
   const unknown = wanted.filter((path) => !known.some((root) => isInside(root, path)));
   if (unknown.length > 0) {
     throw new PromptRootsError(
@@ -51,10 +58,17 @@ export function acceptChanges(
     const teamProblem = committed.read().problem;
     if (teamProblem?.code === "baseline-too-new") throw teamProblem;
 
-    const isSelected = selectPaths(review, options.paths);
-    const isComplete = isAll || !base;
+    const isNamed = selectPaths(review, options.paths);
+    const seen = options.seen && stateOfReview(options.seen).scan.roots;
+    const isSelected = (path: string): boolean =>
+      isNamed(path) && (!seen || sameContent(seen.get(path)?.entry, scan.roots.get(path)?.entry));
+    const isComplete = (isAll && !seen) || !base;
     const entries = new Map<string, Entry | undefined>();
-    for (const path of [...(base?.entries.keys() ?? []), ...scan.roots.keys()]) {
+    for (const path of [
+      ...(base?.entries.keys() ?? []),
+      ...(committed.read().state?.entries.keys() ?? []),
+      ...scan.roots.keys(),
+    ]) {
       if (isComplete || isSelected(path)) entries.set(path, scan.roots.get(path)?.entry);
     }
     const isAccepted = ({ baseline, path }: Finding): boolean =>
@@ -77,12 +91,13 @@ export function acceptChanges(
         : review.findings.filter((finding) => !isAccepted(finding));
     return {
       first: !base,
+      ...(openCommitted(review.root, true).id !== committed.id && { wroteBaseline: true }),
       accepted: review.findings.filter(isAccepted),
       remaining,
       rootCount: review.rootCount,
       hiddenText: review.hiddenText.filter(({ path }) => isComplete || isSelected(path)),
       problems: review.problems.filter(
-        (problem) => problem !== sealProblem && !(isComplete && problem === teamProblem),
+        (problem) => problem !== sealProblem && !problem.isMergeConflict && !(isComplete && problem === teamProblem),
       ),
       ...(sealProblem && { sealProblem }),
     };

@@ -7,6 +7,7 @@ import { openStore, type Sealed, type Store } from "./baseline/store.js";
 import type { Finding } from "./findings.js";
 import { loadDiff } from "./lazy.js";
 import { stateOfReview, type Review, type ReviewState } from "./review.js";
+import { entryOf, hashOfPieces } from "./scan/entry.js";
 import { hashRoot } from "./scan/fingerprint.js";
 import type { RootSettings } from "./settings.js";
 
@@ -32,7 +33,8 @@ export function acceptedBytes(
   path: string,
   hash: string,
 ): Buffer | undefined {
-  const isAccepted = (bytes: Buffer): boolean => hashRoot(path, bytes) === hash;
+  const isAccepted = (bytes: Buffer): boolean =>
+    hashRoot(path, bytes) === hash || hashOfPieces(entryOf(path, bytes)) === hash;
   const sealed = store.get(hash);
   if (sealed?.secrecy === "none" && isAccepted(sealed.bytes)) return sealed.bytes;
   return findInGit(root, reviewed.scan.roots.get(path)?.real ?? path, isAccepted, reviewed.env);

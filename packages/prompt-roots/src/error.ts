@@ -13,6 +13,8 @@ export type PromptRootsErrorCode =
 export class PromptRootsError extends Error {
   override readonly name = "PromptRootsError";
   readonly code: PromptRootsErrorCode;
+  /** With `baseline-corrupt`: the file only holds merge conflicts, which the next acceptance resolves. */
+  declare readonly isMergeConflict?: true;
 
   constructor(code: PromptRootsErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);

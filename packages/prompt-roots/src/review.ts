@@ -5,6 +5,7 @@ import { CONFIG_FILE, compareText } from "@ws/repo";
 import { openCommitted, type Committed } from "./baseline/committed.js";
 import { compareEntries, compareState } from "./baseline/compare.js";
 import { readSeal, recall, sealFolder, type Seal } from "./baseline/seal.js";
+import { conflictProblem, settleCommitted } from "./baseline/settle.js";
 import type { State } from "./baseline/state.js";
 import type { PromptRootsError } from "./error.js";
 import { sortFindings, type Finding } from "./findings.js";
@@ -86,15 +87,13 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
   const root = realpathSync(projectRoot);
   const folder = sealFolder(root, options);
   const { seal, unavailable } = readSeal(folder);
-  const committed = openCommitted(root, seal !== undefined);
-  const team = seal?.committed === committed.id ? {} : committed.read();
+  const stored = openCommitted(root, seal !== undefined);
+  const team = seal?.committed === stored.id ? {} : stored.read();
   if (!seal && team.problem) throw team.problem;
 
   const newest = seal?.state ?? team.state;
   const requested = options.settings || !newest ? completeSettings(options.settings) : newest.settings;
-  const wasAccepted = seal?.past.some(
-    (past) => past.committed === committed.id && sameSettings(past.settings, requested),
-  );
+  const wasAccepted = seal?.past.some((past) => past.committed === stored.id && sameSettings(past.settings, requested));
   const accepted = !newest || wasAccepted ? requested : newest.settings;
   const settings = adoptSettings ? requested : accepted;
   const vault = posix.normalize(options.vault ?? "vault").replace(/\/$/, "");
@@ -106,8 +105,10 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
     readFile: options.readFile,
   });
 
-  const { base, findings } = newest
-    ? closestState(root, scan, newest, accepted, seal, committed)
+  const committed = settleCommitted(stored, scan, requested);
+  const latest = seal?.state ?? committed.read().state;
+  const { base, findings } = latest
+    ? closestState(root, scan, latest, accepted, seal, committed)
     : { base: undefined, findings: [] as Finding[] };
   if (!sameSettings(accepted, requested))
     findings.push({ path: CONFIG_FILE, change: "changed", part: "settings", baseline: "workspace" });
@@ -128,7 +129,7 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
     rootCount: scan.roots.size,
     findings: sortFindings([...findings, ...fromLogs]),
     hiddenText: scan.hiddenText.sort((a, b) => compareText(a.path, b.path)),
-    problems: [unavailable ?? [], team.problem ?? [], logs.problems].flat(),
+    problems: [unavailable ?? [], team.problem ?? [], conflictProblem(committed), logs.problems].flat(),
     hashOf(path) {
       const scanned = scan.roots.get(path);
       return scanned && isPlainContent(path, scanned) ? scanned.entry.hash : undefined;

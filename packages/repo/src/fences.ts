@@ -1,3 +1,6 @@
+import { markdownSourceLine, withoutSourceLines } from "./data/provenance.js";
+import { trimLines } from "./data/text.js";
+
 /** A fenced region: whole lines from its BEGIN marker to its END marker, line ends included. */
 export interface Region {
   family: "WS" | "AGENTTEAMS";
@@ -65,9 +68,22 @@ function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
 }
 
-/** The whole region, marker lines included: text that someone appends to a marker line is then an edit too. */
-export function fence(id: string, text: string): string {
-  return `<!-- WS:BEGIN ${id} v=1 -->\n${text}\n<!-- WS:END ${id} -->`;
+/**
+ * The whole region, marker lines included: text that someone appends to a marker line is then an edit too. The blank
+ * lines are those that a formatter would put there.
+ */
+export function fence(id: string, text: string, note?: string): string {
+  const source = note === undefined ? "" : `${markdownSourceLine(note)}\n`;
+  return `<!-- WS:BEGIN ${id} v=1 -->\n${source}\n${text}\n\n<!-- WS:END ${id} -->`;
+}
+
+/** The inverse: a region's text without its markers. */
+export function unfence(region: string): string {
+  return trimLines(
+    withoutSourceLines(region)
+      .replace(/^.*\n/, "")
+      .replace(/.*\n?$/, ""),
+  );
 }
 
 /** The regions that ws keeps in a text. A text whose fences are broken has none. */

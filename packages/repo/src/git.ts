@@ -98,3 +98,8 @@ export function listTracked(root: string): Map<string, { isLink: boolean }> {
     entries.map((entry) => [entry.slice(entry.indexOf("\t") + 1), { isLink: entry.startsWith("120000") }]),
   );
 }
+
+/** Whether a merge has stopped at this file, and nobody has marked it as resolved. */
+export function isUnmerged(root: string, path: string): boolean {
+  return Boolean(askGit(root, ["--literal-pathspecs", "ls-files", "--unmerged", "--", path])?.length);
+}

@@ -1,5 +1,8 @@
-export { parseJsonc, parseObject, withoutComments } from "./data/json.js";
+export { conflictError, conflictSides, findConflict, findConflictInProse, mendCommas } from "./data/conflicts.js";
+export { parseJsonc, parseObject, saysTheSame, withoutComments } from "./data/json.js";
 export { hasOwnText, importsIn, withoutCodeBlocks, withoutHtmlComments } from "./data/markdown.js";
+export { LINE_WIDTH, formatJson, indentUnitOf, printJson, sortedByKey } from "./data/print-json.js";
+export { markdownSourceLine, scriptSourceLine, splitAtSources, withoutSourceLines } from "./data/provenance.js";
 export { didYouMean, editDistance, nearest, show } from "./data/suggest.js";
 export {
   escapeChar,
@@ -45,6 +48,7 @@ export {
   ownRegions,
   parseRegions,
   textAround,
+  unfence,
   type ParsedRegions,
   type Region,
 } from "./fences.js";
@@ -96,7 +100,17 @@ export {
   unlessFaulty,
 } from "./findings/errors.js";
 export { LIMITS, checkNesting, tooDeep, tooLarge } from "./findings/limits.js";
-export { findInGit, isTracked, listIgnored, listTracked, otherRepositoryEnv, runGit, type GitOptions } from "./git.js";
+export {
+  askGit,
+  findInGit,
+  isTracked,
+  isUnmerged,
+  listIgnored,
+  listTracked,
+  otherRepositoryEnv,
+  runGit,
+  type GitOptions,
+} from "./git.js";
 export { findSecret, hideSecrets } from "./secrets/find.js";
 export { maskSecrets } from "./secrets/mask.js";
 export { FRONTMATTER, frontmatterOf, secrecyOf, stricter, type Secrecy } from "./secrets/secrecy.js";

@@ -61,6 +61,8 @@ describe("adr-system-present", () => {
 
   test.each<[Files, string]>([
     [{ "docs/adr/0001-a.md": "" }, "docs/adr/"],
+    [{ "contributing/decisions/1.md": "" }, "contributing/decisions/"],
+    [{ "docs/architecture docs/adrs/1.md": "" }, "docs/architecture docs/adrs/"],
     [{ "docs/Decisions/1/README.md": "" }, "docs/Decisions/"],
     [{ ".adr-dir": "\uFEFFnotes/why\r\n", "notes/why/1.md": "", ".os-adr/suppress": "" }, "notes/why/"],
   ])("%j gives a note", async (files, folder) => {

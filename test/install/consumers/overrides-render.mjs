@@ -27,6 +27,11 @@ export default async function use(load) {
     findLoads(workspace.root, { only: ["codex"] }).loads.some(({ kind, name }) => kind === "mcp" && name === "docs"),
   );
 
+  const { planAbsorb } = await load("@ws/overrides-render/absorb");
+  assert.deepEqual(planAbsorb(workspace).absorbed, []);
+  const { planEject } = await load("@ws/overrides-render/eject");
+  assert(planEject(workspace, { removeOutputs: true }).changes.some(({ action }) => action === "remove"));
+
   const note = readFileSync("vault/agents/reviewer.md", "utf8");
   assert.equal(renderFrontmatter(note, "claude", { kind: "agent" }).fields.model, "opus");
   writeFileSync("vault/agents/reviewer.md", `${note}Twice.\n`);

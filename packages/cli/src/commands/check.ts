@@ -5,7 +5,7 @@ import { formatGithub, formatSarif } from "../output/ci-formats.js";
 import { plural } from "../output/terminal.js";
 import { loadProject } from "../project.js";
 import { plan } from "../publish/run.js";
-import { countOutputs } from "../publish/summary.js";
+import { countOutputs, formatAcknowledged } from "../publish/summary.js";
 import { checkRoots } from "../roots/guard.js";
 
 interface CheckFlags {
@@ -38,9 +38,13 @@ export function check(
     : `There is no ws.yaml in ${relative(context.cwd, workspace.root) || "this folder"}, so only prompt roots were checked.`;
   return {
     ...roots,
+    notice: formatAcknowledged(made ?? {}) + roots.notice,
     root: workspace.root,
     diagnostics,
     text: `${failed ? "Check failed." : passed}\n`,
-    data: { drift: made?.drift.map(({ before, after, ...drift }) => drift) ?? [] },
+    data: {
+      drift: made?.drift.map(({ before, after, ...drift }) => drift) ?? [],
+      acknowledged: made?.acknowledged?.length,
+    },
   };
 }

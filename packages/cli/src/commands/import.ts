@@ -25,7 +25,7 @@ function formatNotes(notes: readonly ImportedNote[], verbose: boolean): string {
 
 export function importFiles(
   context: Context,
-  [typed = []]: [string[]?],
+  typed: string[],
   { from, dryRun = false }: { from?: string[]; dryRun?: boolean },
 ): Outcome {
   const workspace = loadWorkspace(context.cwd);

@@ -56,7 +56,7 @@ export function list(context: Context): Outcome {
   };
 }
 
-function formatDiff({ findings, patch, note }: RootDiff, context: Context): string {
+export function formatDiff({ findings, patch, note }: RootDiff, context: Context): string {
   const paint = context.paint.stdout;
   const headings = findings.map(
     (finding) => describeFinding(finding) + (finding.acceptedByTeam ? " (accepted by the team, not yet by you)" : ""),
@@ -90,7 +90,8 @@ export function accept(context: Context, paths: string[]): Outcome {
   const { first, accepted, remaining, rootCount } = result;
   const report = reportRoots(context, result);
   const count = new Set(accepted.map(({ path }) => path)).size;
-  const summary = count === 0 ? "Nothing to accept." : `Accepted changes to ${plural(count, "prompt root")}.`;
+  const idle = result.wroteBaseline ? "Brought .ws/prompt-roots.json up to date. Commit it." : "Nothing to accept.";
+  const summary = count === 0 ? idle : `Accepted changes to ${plural(count, "prompt root")}.`;
   return {
     ...report,
     diagnostics: [...configWarnings(workspace), ...report.diagnostics],

@@ -18,7 +18,8 @@ description: Where this repository's agent set-up is edited.
 ---
 
 Skills, subagents, commands, hooks, rules and MCP servers are written once, as notes in \`${vault}/\`.
-To change one, edit its note and run \`ws publish\`. Do not edit the published copies: \`ws check\` fails on them.
+To change one, edit its note and run \`ws publish\`. Do not edit the published copies: \`ws check\` fails on them. If one has
+been edited already, \`ws absorb\` takes the edit into its note.
 `,
     "commands/ws-note.md": `---
 description: Save an instruction or a workflow as a note that every agent gets.

@@ -9,7 +9,7 @@ import {
 import type { Context, Outcome } from "../command.js";
 import { guardPublish, type RootsReport } from "../roots/guard.js";
 import { statusHookNotes } from "./status-hook.js";
-import { formatChanges, formatDiffs, formatTotals } from "./summary.js";
+import { formatAcknowledged, formatChanges, formatDiffs, formatTotals } from "./summary.js";
 
 export interface PublishFlags {
   target?: string[];
@@ -41,9 +41,16 @@ function toOutcome(
     root: made.root,
     diagnostics: [...made.diagnostics, ...(roots?.diagnostics ?? [])],
     shown: roots?.shown,
-    notice: (roots?.notice ?? "") + (made.ok ? "" : "Nothing was written.\n"),
+    notice: formatAcknowledged(made) + (roots?.notice ?? "") + (made.ok ? "" : "Nothing was written.\n"),
     text: made.ok ? details + formatChanges(made, context) + formatTotals(made, dryRun) + saved : undefined,
-    data: { dryRun, targets: made.targets, notes: made.noteCount, changes, backup },
+    data: {
+      dryRun,
+      targets: made.targets,
+      notes: made.noteCount,
+      changes,
+      backup,
+      acknowledged: made.acknowledged?.length,
+    },
   };
 }
 

@@ -1,24 +1,25 @@
 import { diffOf, type Plan } from "@ws/overrides-render/publish";
-import { escapeText } from "@ws/repo";
+import { compareText, escapeText } from "@ws/repo";
 import type { Context } from "../command.js";
 import { formatTable, paintDiff, plural } from "../output/terminal.js";
 
 const SIGNS = { create: ["green", "+"], update: ["yellow", "~"], remove: ["red", "-"] } as const;
-const PATHS_SHOWN = 20;
+export const PATHS_SHOWN = 20;
 const DIFF_LINES = 60;
 
+export function formatPaths(changes: Plan["changes"], { paint }: Context): string {
+  return changes
+    .toSorted((a, b) => compareText(a.path, b.path))
+    .map(
+      ({ action, path, link }) =>
+        `${paint.stdout(SIGNS[action][0], SIGNS[action][1])} ${escapeText(link ? `${path} -> ${link}` : path)}\n`,
+    )
+    .join("");
+}
+
 /** Each file that changes. A long list gives way to a count per target. */
-export function formatChanges(plan: Plan, { paint, verbose }: Context): string {
-  const { changes, targets } = plan;
-  if (verbose || changes.length <= PATHS_SHOWN) {
-    const sorted = changes.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-    return sorted
-      .map(
-        ({ action, path, link }) =>
-          `${paint.stdout(SIGNS[action][0], SIGNS[action][1])} ${escapeText(link ? `${path} -> ${link}` : path)}\n`,
-      )
-      .join("");
-  }
+export function formatChanges({ changes, targets }: Plan, context: Context): string {
+  if (context.verbose || changes.length <= PATHS_SHOWN) return formatPaths(changes, context);
   const rows = targets.map((id) => [
     "",
     id,
@@ -50,4 +51,9 @@ export function formatTotals(plan: Plan, dryRun: boolean): string {
   if (plan.changes.length === 0) return `Up to date: ${scope}, ${plural(countOutputs(plan), "file")}.\n`;
   const totals = `${count("create")} created, ${count("update")} updated, ${count("remove")} removed`;
   return `${dryRun ? "Would publish" : "Published"} ${scope}: ${totals}.\n`;
+}
+
+export function formatAcknowledged({ acknowledged = [] }: Partial<Plan>): string {
+  const count = acknowledged.filter(({ severity }) => severity === "warning").length;
+  return count > 0 ? `${plural(count, "warning")} acknowledged in ws.yaml.\n` : "";
 }

@@ -124,10 +124,10 @@ test("restore keeps the regions that a publish has since written", () => {
   expect([strict(root), ws(root, ["publish"]).status, strict(root)]).toEqual([0, 0, 0]);
 });
 
-test("the advice for a conflicted baseline mends it, with a seal and without", () => {
+test("the advice for a corrupt baseline mends it, with a seal and without", () => {
   const root = published();
   const clone = cloneOf(root);
-  for (const folder of [root, clone]) append(folder, BASELINE, "<<<<<<< ours\n=======\n>>>>>>> theirs\n");
+  for (const folder of [root, clone]) append(folder, BASELINE, "no JSON\n");
   expect(ws(root, ["publish"]).stderr).toContain('"ws roots accept" without paths');
   ws(root, ["roots", "accept"]);
   expect(ws(clone, ["publish"]).stderr).toContain(`"git checkout HEAD -- ${BASELINE}"`);

@@ -17,7 +17,7 @@ test("only settling moves the baseline, and only strict mode makes a change an e
   writeFiles(root, { "vault/a.md": "2", "CLAUDE.md": "2" });
   expect(summary(guard().report())).toEqual(["warning prompt-root-changed", "warning prompt-root-changed"]);
   expect(guard().settle(footprint).notice).toMatch(
-    /RE-BASELINE.*\n.*vault\/a\.md.*\n.*CHANGED since last build.*\n.*CLAUDE\.md/,
+    /RE-BASELINE.*vault\/a\.md.*\n.*CHANGED since last build.*\n.*CLAUDE\.md/,
   );
   expect([check(root), check(root, true)]).toEqual([["warning prompt-root-changed"], ["error prompt-root-changed"]]);
 });

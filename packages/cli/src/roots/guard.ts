@@ -1,5 +1,6 @@
-import type { Workspace } from "@ws/overrides-render/workspace";
-import { PromptRootsError, recordPublish, type Footprint } from "@ws/prompt-roots";
+import type { Diagnostic, Workspace } from "@ws/overrides-render/workspace";
+import { PromptRootsError, findUnsharedChanges, recordPublish, type Finding, type Footprint } from "@ws/prompt-roots";
+import { CONFIG_FILE, isInside } from "@ws/repo";
 import type { Context } from "../command.js";
 import { hasStraySeal, noBaseline, reportReview, reportRoots, type RootsReport } from "./report.js";
 import { reviewRoots, type ReadOptions } from "./review.js";
@@ -11,6 +12,13 @@ export interface PublishGuard {
   settle(footprint: Footprint): RootsReport;
   /** For a dry run, a refusal or `--watch`: says what has changed, and moves nothing. */
   report(): RootsReport;
+}
+
+const BASELINE_PATH = ".ws/prompt-roots.json";
+
+function describeUnshared({ path }: Finding): Diagnostic {
+  const message = `You have accepted this, but ${BASELINE_PATH} does not say so, and a clone would fail. Run "ws publish" for a note or an output, else "ws roots accept".`;
+  return { severity: "error", code: "baseline-behind", message, file: path };
 }
 
 /** For `ws check`. Writes nothing. A corrupt baseline is an error diagnostic, so that the other checks still show. */
@@ -26,7 +34,13 @@ export function checkRoots(
     const severity = options.strict ? whenStrict : "info";
     return {
       ...report,
-      diagnostics: [...report.diagnostics, ...noBaseline(review, severity)],
+      diagnostics: [
+        ...report.diagnostics.map((found): Diagnostic =>
+          found.code === "merge-conflict" ? { ...found, severity: "error", file: BASELINE_PATH } : found,
+        ),
+        ...noBaseline(review, severity),
+        ...(options.strict ? findUnsharedChanges(review).map(describeUnshared) : []),
+      ],
     };
   } catch (error) {
     if (!(error instanceof PromptRootsError)) throw error;
@@ -38,8 +52,16 @@ export function checkRoots(
 export function guardPublish(context: Context, workspace: Workspace, options: ReadOptions = {}): PublishGuard {
   const review = reviewRoots(context, workspace, options);
   const isStraySeal = hasStraySeal(review);
+  const isNote = (path: string): boolean => path === CONFIG_FILE || isInside(path, workspace.config.vault);
   return {
-    settle: (footprint) => reportRoots(context, { ...review, isStraySeal, ...recordPublish(review, footprint) }),
+    settle: (footprint) =>
+      reportRoots(context, {
+        ...review,
+        problems: review.problems.filter(({ isMergeConflict }) => !isMergeConflict),
+        isStraySeal,
+        isNote,
+        ...recordPublish(review, footprint),
+      }),
     report: () => reportReview(context, review),
   };
 }

@@ -44,7 +44,7 @@ test("a publish names the changed and deleted notes, and accepts them", () => {
   writeFiles(root, { ...rule("Two."), ...hook("echo two") });
   rmSync(join(root, "vault/agents/a.md"));
   const { stderr } = ws(root, ["publish"]);
-  expect(stderr).toMatch(/PROMPT-ROOT RE-BASELINE.*\n.*agents\/a\.md': removed.*\n.*hooks\/h\.md.*\n.*rules\/r\.md/);
+  expect(stderr).toMatch(/PROMPT-ROOT RE-BASELINE.*agents\/a\.md.*hooks\/h\.md.*rules\/r\.md/);
   expect(stderr).not.toContain("PROMPT-ROOT CHANGED");
   expect(reported(root)).toEqual([]);
 });

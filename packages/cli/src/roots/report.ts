@@ -2,15 +2,17 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
   describeFinding,
+  explainChanges,
   formatRebaseline,
   formatWarning,
   strictFailure,
+  type Explanation,
   type Finding,
   type PromptRootsError,
   type Recorded,
   type Review,
 } from "@ws/prompt-roots";
-import { uniqueBy } from "@ws/repo";
+import { quote, unique, uniqueBy } from "@ws/repo";
 import type { Context, Diagnostic } from "../command.js";
 import { plural } from "../output/terminal.js";
 
@@ -26,9 +28,14 @@ interface Facts extends Partial<Pick<Recorded, "accepted" | "first" | "rootCount
   hiddenText: Review["hiddenText"];
   problems: PromptRootsError[];
   isStraySeal?: boolean;
+  explanations?: Explanation[];
+  /** For a publish: whether a path is one of the notes that it has read. */
+  isNote?: (path: string) => boolean;
   /** Makes findings errors, and so is hidden text in a file that `isAccepted` does not vouch for. */
   strict?: { isAccepted(path: string): boolean };
 }
+
+const PROBLEM_SEVERITY: Partial<Record<string, Diagnostic["severity"]>> = { "seal-unavailable": "warning" };
 
 const STRAY_SEAL_HINT =
   '  Your seal knows this folder, but .ws/ has no records. If this is a new project at an old path, "ws roots accept" starts afresh.\n';
@@ -49,6 +56,34 @@ function advice(findings: readonly Finding[]): string {
     ...teams.map((team) => `To accept what differs from that team's build log, run "ws roots record --team ${team}".`),
   ];
   return steps.map((step) => `  ${step}\n`).join("");
+}
+
+const LINES_SHOWN = 12;
+const NOTES_NAMED = 3;
+
+/** A block of a heading and a list, with no more of the list than a person will read. */
+function capped({ verbose }: Context, block: string): string {
+  const [heading, ...lines] = block.trimEnd().split("\n");
+  if (verbose || lines.length <= LINES_SHOWN + 1) return block;
+  return `${[heading, ...lines.slice(0, LINES_SHOWN), `  and ${lines.length - LINES_SHOWN} more (--verbose lists all)`].join("\n")}\n`;
+}
+
+function withWords(block: string, explanations: readonly Explanation[] = []): string {
+  const explained = explanations.filter(({ words }) => words.length > 0);
+  return block.replace(/^ {2}- .*/gm, (line) => {
+    const { words } = explained.find(({ path }) => line.startsWith(`  - ${quote(path)}: `)) ?? {};
+    return words ? `${line} (${words.join(", ")})` : line;
+  });
+}
+
+/** Publishing the notes that one has just edited is routine, and takes a line. Anything else is listed. */
+function formatAccepted(context: Context, accepted: readonly Finding[], isNote: Facts["isNote"]): string {
+  const paths = unique(accepted.map(({ path }) => path));
+  const paint = (block: string): string => block.replace(/^.+/, (head) => context.paint.stderr("cyan", head));
+  if (context.verbose || paths.length === 0 || !isNote || !paths.every(isNote))
+    return paint(capped(context, formatRebaseline(accepted)));
+  const rest = paths.length > NOTES_NAMED ? ` and ${paths.length - NOTES_NAMED} more` : "";
+  return paint(`PROMPT-ROOT RE-BASELINE: accepted ${paths.slice(0, NOTES_NAMED).map(quote).join(", ")}${rest}.\n`);
 }
 
 function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
@@ -86,9 +121,9 @@ export function reportRoots(context: Context, facts: Facts): RootsReport {
   return {
     diagnostics: [
       ...(facts.first ? [{ severity: "info", code: "baseline-created", message: firstMessage } as const] : []),
-      ...problems.map(({ code, message }): Diagnostic => ({
-        severity: code === "seal-unavailable" ? "warning" : severity,
-        code,
+      ...problems.map(({ code, message, isMergeConflict }): Diagnostic => ({
+        severity: PROBLEM_SEVERITY[code] ?? severity,
+        code: isMergeConflict ? "merge-conflict" : code,
         message,
       })),
       ...hidden.filter((item) => !isQuiet(item)),
@@ -99,8 +134,8 @@ export function reportRoots(context: Context, facts: Facts): RootsReport {
       ...hidden.filter(isQuiet),
     ],
     notice:
-      headed(formatRebaseline(accepted), "cyan") +
-      headed(formatWarning(remaining), strict ? "red" : "yellow") +
+      formatAccepted(context, accepted, facts.isNote) +
+      headed(capped(context, withWords(formatWarning(remaining), facts.explanations)), strict ? "red" : "yellow") +
       advice(remaining) +
       (facts.isStraySeal && remaining.length > 0 ? STRAY_SEAL_HINT : "") +
       (failure ? `${paint("red", "error prompt-root-changed")}: ${failure}\n` : ""),
@@ -113,6 +148,7 @@ export function reportReview(context: Context, review: Review, strict = false): 
   return reportRoots(context, {
     ...review,
     remaining: review.findings,
+    explanations: explainChanges(review),
     isStraySeal: hasStraySeal(review),
     strict: strict ? { isAccepted } : undefined,
   });

@@ -1,13 +1,16 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { loadWorkspace, type Workspace } from "@ws/overrides-render/workspace";
-import { findSealedAncestor, type Review } from "@ws/prompt-roots";
+import { findSealedAncestor, type Explanation, type Review } from "@ws/prompt-roots";
 import { ok, warn, type Check, type CheckContext, type CheckResult } from "@ws/status-checks";
 import { reviewRoots } from "../roots/review.js";
 import { firstFew } from "./first-few.js";
 
+/** Gives the changes to name. */
+export type Explain = (review: Review) => Explanation[];
+
 /** Names paths only, and only to the person: a changed file is exactly what the model should not be handed. */
-export function promptRootsCheck(workspace: Workspace, onReview: (review: Review) => void): Check {
+export function promptRootsCheck(workspace: Workspace, onReview: (review: Review) => void, explain: Explain): Check {
   return {
     id: "prompt-roots",
     mandatory: true,
@@ -15,23 +18,30 @@ export function promptRootsCheck(workspace: Workspace, onReview: (review: Review
       if (isPlainHomeFolder(workspace, context.home)) return ok("Not in a workspace.");
       const review = reviewRoots(context, workspace);
       onReview(review);
-      const own = judge(review);
-      const above = review.baseline === "seal" ? undefined : judgeAncestor(context, review.root);
+      const own = judge(review, explain);
+      const above = review.baseline === "seal" ? undefined : judgeAncestor(context, review.root, explain);
       if (above?.status !== "warn") return own;
       return own.status === "warn" ? { ...above, message: `${above.message} Here: ${own.message}` } : above;
     },
   };
 }
 
-function judge({ root, findings, hiddenText, problems, baseline, rootCount }: Review): CheckResult {
-  const changed = new Set(findings.map(({ path }) => path));
+function judge(review: Review, explain: Explain): CheckResult {
+  const { root, findings, hiddenText, problems, baseline, rootCount } = review;
+  // What has words to it comes first, since only a few are named.
+  const changes = explain(review).sort(
+    (a, b) => Number(a.mild !== undefined) - Number(b.mild !== undefined) || b.words.length - a.words.length,
+  );
+  const changed = new Set(changes.map(({ path }) => path));
   if (changed.size > 0) {
     const subject = changed.size === 1 ? "1 file that agents obey has" : `${changed.size} files that agents obey have`;
     const hidden = hiddenText.some(({ path }) => changed.has(path)) ? ", with hidden text" : "";
-    const pulled = findings.every(({ acceptedByTeam }) => acceptedByTeam) ? " to match the committed baseline" : "";
+    const pulled = findings.every(({ path, acceptedByTeam }) => acceptedByTeam ?? !changed.has(path))
+      ? " to match the committed baseline"
+      : "";
     return warn(
-      `${subject} changed${pulled}${hidden}: ${firstFew([...changed])}.`,
-      "Review with `ws roots diff`, then run `ws roots accept` or `ws roots restore PATH`.",
+      `${subject} changed${pulled}${hidden}: ${firstFew(changes.map(({ path, words }) => (words.length > 0 ? `${path} (${words.join(", ")})` : path)))}.`,
+      "Run `ws roots review`. Or see `ws roots diff`, then run `ws roots accept` or `ws roots restore PATH`.",
     );
   }
   if (problems[0]) return warn(problems[0].message, "Run `ws roots diff` for details.");
@@ -44,11 +54,11 @@ function judge({ root, findings, hiddenText, problems, baseline, rootCount }: Re
 }
 
 /** A planted `ws.yaml` or `.git` makes any subfolder look like a workspace of its own. */
-function judgeAncestor(context: CheckContext, root: string): CheckResult | undefined {
+function judgeAncestor(context: CheckContext, root: string, explain: Explain): CheckResult | undefined {
   const ancestor = findSealedAncestor(root, context);
   // A sealed home folder must not be scanned at the start of every new project below it.
   if (ancestor === undefined || (existsSync(context.home) && ancestor === realpathSync(context.home))) return undefined;
-  const result = judge(reviewRoots(context, { ...loadWorkspace(ancestor), root: ancestor }));
+  const result = judge(reviewRoots(context, { ...loadWorkspace(ancestor), root: ancestor }), explain);
   const where = relative(root, ancestor);
   return { ...result, message: `In the workspace above (${where}): ${result.message}`, fix: `Go there. ${result.fix}` };
 }

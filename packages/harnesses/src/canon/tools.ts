@@ -4,8 +4,8 @@
 export const CLAUDE_TOOLS: readonly string[] =
   `Agent AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode
   EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents Monitor NotebookEdit Read ReportFindings ScheduleWakeup
-  SendMessage Skill TaskCreate TaskGet TaskList TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch Workflow
-  Write`.split(/\s+/);
+  SendMessage Skill TaskCreate TaskGet TaskList TaskStop TaskUpdate TeamCreate TeamDelete TodoWrite ToolSearch WebFetch
+  WebSearch Workflow Write`.split(/\s+/);
 
 /** Former names, and the tool that each stands for now. */
 export const CLAUDE_TOOL_ALIASES: Readonly<Record<string, string>> = { Task: "Agent" };

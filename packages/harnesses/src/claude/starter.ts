@@ -1,13 +1,12 @@
+import { formatJson } from "@ws/repo";
 import type { Starter } from "../model/harness.js";
 
 const STUB = "CLAUDE.local.md";
 
 /** Only denials: a default must not grant anything. */
-const CLAUDE_SETTINGS = `${JSON.stringify(
-  { permissions: { deny: ["Read(./.env)", "Read(./.env.local)", "Read(./.env.*.local)"] } },
-  null,
-  2,
-)}\n`;
+const CLAUDE_SETTINGS = formatJson({
+  permissions: { deny: ["Read(./.env)", "Read(./.env.local)", "Read(./.env.*.local)"] },
+});
 
 /** Claude Code takes a file with nothing but comments for absent, so the stub changes nothing until it is written in. */
 const INTRO = "<!-- Your own instructions for Claude Code in this repository. Git ignores this file. -->\n";

@@ -49,7 +49,14 @@ export const COPILOT_LOADING: Loading = {
     parsing: "strict",
     checks: ["name", "description", "argument-hint", "allowed-tools", "user-invocable", "disable-model-invocation"],
   },
-  agent: { looksUp: true, clashesByPath: true, isDeep: true, usesName: true, parsing: "strict" },
+  agent: {
+    looksUp: true,
+    clashesByPath: true,
+    isDeep: true,
+    usesName: true,
+    parsing: "strict",
+    checks: ["mcp-servers"],
+  },
   hook: { looksUp: true, alsoAt: [".github/copilot/settings.json", ".claude/settings.local.json"] },
   mcp: { looksUp: true },
 };

@@ -4,12 +4,13 @@ import {
   MANIFEST_FILE,
   RenderError,
   folderOf,
+  indentUnitOf,
   isInside,
   openDisk,
   prepareStateFolder,
   pruneFolders,
+  saysTheSame,
   startBackup,
-  toLf,
   writeInside,
   type Disk,
 } from "@ws/repo";
@@ -61,8 +62,15 @@ function backUp(state: Disk, { changes, history }: Commitment, now: Date): strin
 
 /** Says what is about to be written, so that the next run knows it for ws's own if this one dies. */
 function announce(state: Disk, history: History, manifest: string): void {
-  const unfinished = history.interrupted ? history.manifests.map(formatManifest) : [];
+  const unfinished = history.interrupted ? history.manifests.map((old) => formatManifest(old)) : [];
   writeInside(state, PENDING_FILE, `[${[...unfinished, manifest].join(",")}]`, false);
+}
+
+function stageChanges(disk: Disk, changes: readonly Change[], state: Disk): Staging {
+  const staged = changes.flatMap(({ shared, real, after, mode, link }) =>
+    after && !(shared && disk.exists(real)) ? [{ real, bytes: after, mode, link }] : [],
+  );
+  return stageFiles(disk, staged, state);
 }
 
 function write(disk: Disk, changes: readonly Change[], staging: Staging): void {
@@ -85,18 +93,15 @@ function write(disk: Disk, changes: readonly Change[], staging: Staging): void {
 export function applyOutputs(commitment: Commitment, now: Date): string | undefined {
   const { changes, history } = commitment;
   const { team, local } = splitManifest(commitment.next, commitment.isLocal);
-  const [manifest, localManifest] = [formatManifest(team), formatLocal(local)];
-  const isRecorded = toLf(history.text ?? "") === manifest;
+  const [manifest, localManifest] = [formatManifest(team, indentUnitOf(history.text)), formatLocal(local)];
+  const isRecorded = saysTheSame(history.text, manifest);
   const [disk, state] = [withoutOldLinks(commitment.root, changes), openDisk(commitment.stateRoot)];
   const isRecordedLocally =
-    localManifest === undefined ? !state.exists(LOCAL_FILE) : localManifest === history.local?.text;
+    localManifest === undefined ? !state.exists(LOCAL_FILE) : saysTheSame(history.local?.text, localManifest);
   prepareStateFolder(state);
   if (changes.length === 0 && isRecorded && isRecordedLocally && !history.interrupted) return undefined;
 
-  const staged = changes.flatMap(({ shared, real, after, mode, link }) =>
-    after && !(shared && disk.exists(real)) ? [{ real, bytes: after, mode, link }] : [],
-  );
-  const staging = stageFiles(disk, staged, state);
+  const staging = stageChanges(disk, changes, state);
   try {
     checkUnchanged(disk, changes);
     const backup = backUp(state, commitment, now);
@@ -106,6 +111,18 @@ export function applyOutputs(commitment: Commitment, now: Date): string | undefi
     if (!isRecorded) writeInside(state, MANIFEST_FILE, manifest);
     rmSync(join(state.root, PENDING_FILE), { force: true });
     return backup;
+  } finally {
+    staging.discard();
+  }
+}
+
+/** Makes changes that go on no record, under the caller's lock. */
+export function applyChanges(root: string, changes: readonly Change[]): void {
+  const disk = withoutOldLinks(root, changes);
+  const staging = stageChanges(disk, changes, disk);
+  try {
+    checkUnchanged(disk, changes);
+    write(disk, changes, staging);
   } finally {
     staging.discard();
   }

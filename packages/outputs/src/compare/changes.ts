@@ -14,6 +14,8 @@ export interface Drift {
   targets: string[];
   /** Nothing of ws's has changed. The files around it have, so that it would now be written elsewhere. */
   isRerouted?: boolean;
+  /** The file has git's conflict markers, which a publish settles. */
+  isConflicted?: boolean;
   /** Git ignores it, so a fresh clone lacks it. */
   isLocal?: boolean;
   before: Buffer | string | undefined;

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import {
   diagnostic,
+  findConflict,
   foldCase,
   foldersAbove,
   hashContent,
@@ -11,7 +12,7 @@ import {
 } from "@ws/repo";
 import type { FileRecord, Manifest } from "../record/manifest.js";
 import type { FileOutput } from "../wanted.js";
-import type { OutputState } from "./changes.js";
+import { judgeText, stampAfter, type Verdict } from "./judge.js";
 import {
   holdsOthersWork,
   isSelected,
@@ -25,8 +26,16 @@ import {
 const RUN_BIT = process.platform === "win32" ? 0 : 0o100;
 
 interface FileComparison extends Partial<Differences> {
+  restyled?: RestyledFile;
   /** What the manifest is to say of the path. */
   record?: [path: string, record: FileRecord];
+}
+
+/** An output that stays in a style of its own. */
+export interface RestyledFile {
+  path: string;
+  found: Buffer;
+  wanted: Buffer;
 }
 
 /** A wanted file, with where it really goes and what is there. */
@@ -34,21 +43,6 @@ interface Located {
   output: FileOutput;
   real: string;
   file: DiskFile | undefined;
-}
-
-/** The record of an adopted file that is still as it was, and still means what its note says. */
-function findStandIn({ output, file }: Located, records: readonly FileRecord[] = []): FileRecord | undefined {
-  return records.find(({ standsFor, hash }) => standsFor === output.hash && file && hash === hashContent(file.bytes));
-}
-
-function stateOf({ output, file }: Located, records: readonly FileRecord[] | undefined): OutputState | undefined {
-  // A power cut can leave an output empty, and an empty file holds nothing to lose.
-  if (!file || (file.bytes.length === 0 && output.bytes.length > 0 && records)) return "missing";
-  const hash = file.bytes.equals(output.bytes) ? output.hash : hashContent(file.bytes);
-  if (hash === output.hash)
-    return output.mode === undefined || (output.mode & RUN_BIT) === (file.mode & RUN_BIT) ? undefined : "stale";
-  if (!records) return "foreign";
-  return records.some((record) => record.hash === hash) ? "stale" : "edited";
 }
 
 function isSameFile(disk: Disk, a: string, b: string): boolean {
@@ -82,18 +76,43 @@ function findCollision(output: FileOutput, other: FileOutput): Diagnostic[] {
   return [diagnostic("error", "output-collision", message, { file: note })];
 }
 
-function compareWithDisk({ records }: Scope, located: Located): Partial<Differences> {
-  const { output, real, file } = located;
-  const { path, bytes: after, note, targets } = output;
+function compareWithDisk(scope: Scope, { output, real, file }: Located): FileComparison {
+  const { path, bytes: after, note, notes, targets } = output;
+  const records = scope.records.files.get(path) ?? scope.records.files.get(real) ?? [];
   const before = file?.bytes;
-  const state = stateOf(located, records.files.get(path) ?? records.files.get(real));
+  // A power cut can leave an output empty, and an empty file holds nothing to lose.
+  const isMissing = !before || (before.length === 0 && after.length > 0 && records.length > 0);
+  const found = isMissing
+    ? undefined
+    : { bytes: before, hash: before.equals(after) ? output.hash : hashContent(before) };
+  const verdict: Verdict = found ? judgeText(scope, { path, found, wanted: output, records }) : { state: "missing" };
+  const lacksRunBit =
+    output.mode !== undefined && file !== undefined && (output.mode & RUN_BIT) !== (file.mode & RUN_BIT);
+  const state = verdict.state ?? (lacksRunBit ? "stale" : undefined);
+  const stamp = stampAfter(state ? { state } : verdict, { found, wanted: output, records }, notes !== undefined);
+  const record: FileComparison["record"] = [path, { ...stamp, note, notes, targets }];
+  if (!state && found && verdict.style === "kept")
+    return { record, restyled: { path, found: found.bytes, wanted: after } };
   // Other line ends are no drift, but a copied script gets its exact bytes back.
-  if (!state && (output.mode === undefined || before?.equals(after))) return {};
-  const action = file ? "update" : "create";
-  const mode = output.mode ?? file?.mode;
+  if (!state && !verdict.style && (output.mode === undefined || before?.equals(after))) return { record };
+  const backUp = holdsOthersWork(state) || verdict.needsCopy === true;
+  const isConflicted = verdict.needsCopy && findConflict(String(before)) !== undefined;
   return {
-    drift: state ? [{ state, path, note, targets, before, after }] : [],
-    changes: [{ action, path, real, before, after, mode, shared: false, backUp: holdsOthersWork(state), targets }],
+    record,
+    drift: state ? [{ state, path, note, targets, before, after, ...(isConflicted && { isConflicted }) }] : [],
+    changes: [
+      {
+        action: file ? "update" : "create",
+        path,
+        real,
+        before,
+        after,
+        mode: output.mode ?? file?.mode,
+        shared: false,
+        backUp,
+        targets,
+      },
+    ],
   };
 }
 
@@ -107,13 +126,14 @@ function compareOrphan(scope: Scope, path: string, claimed: ReadonlyMap<string, 
   // A link is removed, not what it points to.
   const real = scope.disk.resolveFolderOf(path);
   scope.checkPlace(path, real);
-  const hash = hashContent(file.bytes);
-  const isEdited = file.bytes.length > 0 && !records.some((known) => known.hash === hash);
+  const found = { bytes: file.bytes, hash: hashContent(file.bytes) };
+  const { state, needsCopy = false } = judgeText(scope, { path, found, wanted: undefined, records });
+  const isEdited = file.bytes.length > 0 && state === "edited";
   const { note, targets } = record;
   const sides = { path, before: file.bytes, after: undefined, targets };
   return {
     drift: [{ state: isEdited ? "edited" : "orphaned", path, note, targets, before: file.bytes, after: undefined }],
-    changes: [{ action: "remove", ...sides, real, shared: false, backUp: isEdited }],
+    changes: [{ action: "remove", ...sides, real, shared: false, backUp: isEdited || needsCopy }],
   };
 }
 
@@ -122,7 +142,7 @@ export function compareFiles(
   scope: Scope,
   outputs: readonly FileOutput[],
   onProgress?: (message: string) => void,
-): Differences & Pick<Manifest, "files"> {
+): Differences & Pick<Manifest, "files"> & { restyled: RestyledFile[] } {
   const { disk, records } = scope;
   const wanted = new Set(outputs.map(({ path }) => path));
   const orphans = [...records.files.keys()].filter((path) => !wanted.has(path));
@@ -131,7 +151,7 @@ export function compareFiles(
   const claimed = new Map<string, FileOutput>();
 
   function compareWanted(output: FileOutput): FileComparison {
-    const { path, bytes, hash, note, notes, targets } = output;
+    const { path, bytes, targets } = output;
     const selected = isSelected(scope, targets);
     const file = selected && !isVacated(path) ? disk.readExpecting(path, bytes) : undefined;
     const real = file?.real ?? disk.resolve(path);
@@ -140,14 +160,11 @@ export function compareFiles(
     const other = claimed.get(place);
     const decides = selected && !(other && isSelected(scope, other.targets));
     if (decides || !other) claimed.set(place, output);
-    const standIn = findStandIn({ output, real, file }, records.files.get(path));
-    const written = standIn ? { hash: standIn.hash, note, targets, standsFor: hash } : { hash, note, notes, targets };
-    const record = selected ? written : records.files.get(path)?.at(-1);
-    return {
-      record: record && [path, record],
-      diagnostics: other && findCollision(output, other),
-      ...(decides && !standIn && compareWithDisk(scope, { output, real, file })),
-    };
+    const diagnostics = other && findCollision(output, other);
+    const last = records.files.get(path)?.at(-1);
+    if (!selected) return { record: last && [path, last], diagnostics };
+    const compared = compareWithDisk(scope, { output, real, file });
+    return { ...(decides ? compared : { record: compared.record }), diagnostics };
   }
 
   const compared: FileComparison[] = [
@@ -159,6 +176,7 @@ export function compareFiles(
   ];
   return {
     ...joinDifferences(compared),
+    restyled: compared.flatMap(({ restyled }) => restyled ?? []),
     files: Object.fromEntries(compared.flatMap(({ record }) => (record ? [record] : []))),
   };
 }

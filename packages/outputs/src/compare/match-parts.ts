@@ -1,14 +1,17 @@
-import { groupBy, sha256 } from "@ws/repo";
+import { groupBy, sha256, unique } from "@ws/repo";
 import { hashPart, isListed, type Editor, type FoundPart, type Part } from "../editors/editor.js";
 import { commandOf } from "../editors/grouped-entry.js";
 import type { PartRecord } from "../record/manifest.js";
 import { hashComments } from "../record/parts.js";
+import type { Sample, Stamp } from "../record/stamps.js";
 import type { PartOutput } from "../wanted.js";
-import type { OutputState } from "./changes.js";
+import { judgeText, stampAfter, type Verdict } from "./judge.js";
+import type { Scope } from "./scope.js";
 
 /** A part that is wanted, on disk, or both. Without a state, it is as it should be. */
-export interface Match {
-  state: OutputState | undefined;
+export interface Match extends Verdict {
+  /** For a text that is wanted: what goes on record for it. */
+  stamp?: Stamp;
   wanted?: PartOutput;
   found?: FoundPart;
   record?: PartRecord;
@@ -25,12 +28,35 @@ function changed(found: FoundPart, wanted: PartOutput | undefined, record: PartR
   return { state: wouldLoseComment ? "edited" : untouched, wanted, found, record };
 }
 
+function sampleOf(part: Part): Sample {
+  return { bytes: Buffer.from(String(part.value)), hash: hashPart(part) };
+}
+
+/** A region, or a setting that holds rules. Both are Markdown. */
+function matchText(
+  scope: Scope,
+  found: FoundPart | undefined,
+  wanted: PartOutput | undefined,
+  records: readonly PartRecord[],
+): Match {
+  const [there, expected] = [found && sampleOf(found), wanted && sampleOf(wanted)];
+  const verdict: Verdict = there
+    ? judgeText(scope, { path: "part.md", found: there, wanted: expected, records })
+    : { state: "missing" };
+  const stamp =
+    expected && stampAfter(verdict, { found: there, wanted: expected, records }, wanted?.notes !== undefined);
+  return { ...verdict, stamp, wanted, found, record: records.at(-1) };
+}
+
 function matchKeyed(
+  scope: Scope,
   found: FoundPart | undefined,
   wanted: PartOutput | undefined,
   records: readonly PartRecord[],
 ): Match[] {
   const last = records.at(-1);
+  const part = wanted ?? found;
+  if (part && part.type !== "text" && typeof part.value === "string") return [matchText(scope, found, wanted, records)];
   if (!found) return wanted ? [{ state: "missing", wanted, record: last }] : [];
   const hash = hashPart(found);
   if (wanted && hashPart(wanted) === hash) return [{ state: undefined, wanted, found, record: last }];
@@ -38,6 +64,13 @@ function matchKeyed(
   return [
     record ? changed(found, wanted, record) : { state: last ? "edited" : "foreign", wanted, found, record: last },
   ];
+}
+
+/** Where both sides of a merge changed an entry, git may have joined them into one that neither wrote. */
+function afterMerge({ records: { isMerged } }: Scope, match: Match, records: readonly PartRecord[]): Match {
+  const versions = unique(records.flatMap(({ note, hash }) => (note === match.record?.note ? hash : [])));
+  if (!isMerged || match.state !== "edited" || versions.length < 2) return match;
+  return { ...match, state: match.wanted ? "stale" : "orphaned", needsCopy: true };
 }
 
 /** List entries carry no marker, so ws knows its own by their hash, and an edited one by its command. */
@@ -93,11 +126,17 @@ function matchListed(
 }
 
 /** Pairs the parts that the notes want in one file with those that are there and those that ws wrote. */
-export function matchParts(editor: Editor, wanted: readonly PartOutput[], records: readonly PartRecord[]): Match[] {
+export function matchParts(
+  scope: Scope,
+  editor: Editor,
+  wanted: readonly PartOutput[],
+  records: readonly PartRecord[],
+): Match[] {
   const [wantedAt, recordsAt] = [groupBy(wanted, placeKey), groupBy(records, placeKey)];
   const places = new Map([...records, ...wanted].map((part) => [placeKey(part), part]));
   return [...places].flatMap(([key, { type, at }]) => {
     const [found, want = [], known = []] = [editor.find(type, at), wantedAt.get(key), recordsAt.get(key)];
-    return isListed(type) ? matchListed(found, want, known) : matchKeyed(found[0], want[0], known);
+    const matches = isListed(type) ? matchListed(found, want, known) : matchKeyed(scope, found[0], want[0], known);
+    return matches.map((match) => afterMerge(scope, match, known));
   });
 }

@@ -10,6 +10,8 @@ export interface Scope {
   only: ReadonlySet<string> | undefined;
   /** Throws a coded error for a place that must not be written. `real` is `path` with its links followed. */
   checkPlace: (path: string, real: string) => void;
+  /** Whether two texts for `path` differ in style alone. */
+  meansTheSame: (path: string, a: Buffer, b: Buffer) => boolean;
   /** What a new shared JSON file starts with. */
   baseOf: (path: string) => Fields | undefined;
 }

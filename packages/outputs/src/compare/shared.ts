@@ -1,33 +1,20 @@
 import { encodeText } from "@ws/appdata";
-import {
-  attempt,
-  decode,
-  diagnostic,
-  groupBy,
-  hideSecrets,
-  isEmpty,
-  isMap,
-  pick,
-  sha256,
-  toLf,
-  unique,
-  unlessFaulty,
-  type Diagnostic,
-  type Fields,
-} from "@ws/repo";
-import { hashPart, isListed, type Editor, type Part } from "../editors/editor.js";
-import { commandOf, listItem, type GroupedEntry } from "../editors/grouped-entry.js";
-import { unfencedText } from "../editors/markdown-editor.js";
-import { formatOf, openEditor } from "../editors/open.js";
+import { attempt, decode, groupBy, hideSecrets, isEmpty, isMap, pick, unique, type Diagnostic } from "@ws/repo";
+import type { Editor, Part } from "../editors/editor.js";
+import { listItem, type GroupedEntry } from "../editors/grouped-entry.js";
+import { openEditor } from "../editors/open.js";
 import type { PartRecord, Scaffold } from "../record/manifest.js";
-import { recordPart } from "../record/parts.js";
 import type { PartOutput } from "../wanted.js";
 import { IMPORTED_TEXT, type Change, type Drift, type OutputState } from "./changes.js";
+import { hashForeign, settleConflicts } from "./foreign.js";
 import { matchParts, type Match } from "./match-parts.js";
-import { holdsOthersWork, isSelected, mayRemove, orFault, type Differences, type Scope } from "./scope.js";
+import { holdsOthersWork, isSelected, orFault, type Differences, type Scope } from "./scope.js";
+import { applyMatches, findTwins, joinRepeats, triage } from "./triage.js";
 
 /** A shared file before and after the publish, for those who must tell ws's writes from other changes. */
 export interface SharedFile {
+  /** For settings: a hash of the data and comments that are not ws's, which a formatter does not change. */
+  foreignData?: string;
   path: string;
   before: Buffer | undefined;
   after: Buffer | undefined;
@@ -50,6 +37,8 @@ export interface SharedOutcome {
   /** As the outputs name it, which may be a link. */
   path: string;
   file: SharedFile;
+  /** Those of ws's parts that someone has edited. */
+  edited: Match[];
   /** The wanted parts that will be in the file. */
   owned: PartOutput[];
   /** New list entries whose command is already run there by an entry that is not ws's. */
@@ -62,88 +51,7 @@ export function showPart(part: Part | undefined, mask = false): string | undefin
   return `${typeof value === "string" ? value : JSON.stringify(mask ? hideSecrets(value) : value, undefined, 2)}\n`;
 }
 
-function hashForeign(
-  path: string,
-  text: string,
-  scaffold: Scaffold,
-  parts: readonly Part[],
-  base: Fields | undefined,
-): string {
-  // A file that the editor cannot take apart counts as someone else's from end to end.
-  const rest = unlessFaulty(() => {
-    if (formatOf(path) === "markdown") return unfencedText(text, new Set(parts.flatMap(({ at }) => at)));
-    const editor = openEditor(path, text, structuredClone(scaffold), base);
-    for (const part of parts) editor.remove(part);
-    return editor.isVacant() ? "" : toLf(editor.text()).trimEnd();
-  });
-  return rest === "" ? "" : sha256(rest ?? text);
-}
-
-/** Two origins, or two paths to one file, may ask for the same part. */
-function joinRepeats(parts: readonly PartOutput[]): { parts: PartOutput[]; diagnostics: Diagnostic[] } {
-  const keyOf = (part: Part): string => JSON.stringify([part.type, part.at, isListed(part.type) && hashPart(part)]);
-  const groups = [...groupBy(parts, keyOf).values()];
-  const collision = (first: PartOutput, other: PartOutput): Diagnostic => {
-    const message = `${first.note} and ${other.note} both write "${first.at.join(".")}" in ${first.file}, with different content.`;
-    return diagnostic("error", "output-collision", message, { file: other.note });
-  };
-  return {
-    parts: groups.map((same) => ({ ...same[0], targets: unique(same.flatMap(({ targets }) => targets)) })),
-    diagnostics: groups.flatMap(([first, ...others]) =>
-      others.filter((other) => hashPart(other) !== hashPart(first)).map((other) => collision(first, other)),
-    ),
-  };
-}
-
-/** Imported text goes first, so that the region that replaces it starts the file. Additions precede removals. */
-function applyMatches(editor: Editor, matches: readonly Match[]): void {
-  const rank = ({ wanted, found }: Match): number => {
-    if (found?.type === "text") return 0;
-    return wanted ? 1 : 2;
-  };
-  for (const { wanted, found } of matches.toSorted((a, b) => rank(a) - rank(b))) {
-    if (wanted && found) editor.replace(found, wanted);
-    else if (wanted) editor.add(wanted);
-    else if (found) editor.remove(found);
-  }
-}
-
-/** Call before the edits are made. */
-function findTwins(editor: Editor, matches: readonly Match[]): PartOutput[] {
-  const claimed = new Set(matches.flatMap(({ found }) => (found ? hashPart(found) : [])));
-  const hasTwin = (part: PartOutput): boolean =>
-    commandOf(part) !== undefined &&
-    editor.find("hook", part.at).some((other) => commandOf(other) === commandOf(part) && !claimed.has(hashPart(other)));
-  return matches.flatMap(({ wanted, found }) => (wanted && !found && hasTwin(wanted) ? wanted : []));
-}
-
-/** Sorts the matches of one file by what this publish does about them. */
-function triage(
-  scope: Scope,
-  matches: readonly Match[],
-): { pending: Match[]; owned: PartOutput[]; records: PartRecord[] } {
-  // Imported text goes as soon as its note is published anywhere, or the two would be read side by side.
-  // The region that replaces it then comes too.
-  const leaving = matches.flatMap(({ record }) =>
-    record?.type === "text" && isSelected(scope, record.targets) ? record.note : [],
-  );
-  const isActedOn = ({ wanted, record }: Match): boolean => {
-    if (wanted) return isSelected(scope, wanted.targets) || leaving.includes(wanted.note);
-    return record?.type === "text" ? leaving.includes(record.note) : mayRemove(scope, record?.targets ?? []);
-  };
-  const actedOn = matches.filter(isActedOn);
-  const leftAlone = matches.filter((match) => !isActedOn(match));
-  const renewed = actedOn.flatMap(({ wanted, state, record }) =>
-    wanted ? { ...recordPart(wanted), comments: state ? undefined : record?.comments } : [],
-  );
-  return {
-    pending: actedOn.filter(({ state }) => state),
-    owned: matches.flatMap((match) => (match.wanted && (isActedOn(match) || !match.state) ? match.wanted : [])),
-    records: [...leftAlone.flatMap(({ record }) => record ?? []), ...renewed],
-  };
-}
-
-function toDrift(path: string, { state, wanted, found, record }: Match): Drift {
+export function toDrift(path: string, { state, wanted, found, record }: Match): Drift {
   const { note, targets, at, type } = (wanted ?? record) as PartOutput | PartRecord;
   const part = type === "text" ? IMPORTED_TEXT : at.join(".");
   return {
@@ -157,11 +65,15 @@ function toDrift(path: string, { state, wanted, found, record }: Match): Drift {
   };
 }
 
-function toChange({ path, file }: SharedOutcome, drift: readonly Drift[]): Change {
-  const { path: real, before, after } = file;
+function toChange(
+  { path, file }: SharedOutcome,
+  before: Buffer | undefined,
+  pending: readonly Match[],
+  targets: string[],
+): Change {
+  const { path: real, after } = file;
   const written = before ? "update" : "create";
-  const backUp = drift.some(({ state }) => holdsOthersWork(state));
-  const targets = unique(drift.flatMap((item) => item.targets));
+  const backUp = pending.some(({ state, needsCopy }) => holdsOthersWork(state) || needsCopy);
   return { action: after ? written : "remove", path, real, before, after, shared: true, backUp, targets };
 }
 
@@ -184,12 +96,16 @@ function compareFile(
   const path = claims[0]?.file ?? real;
   scope.checkPlace(path, real);
   const before = scope.disk.read(real)?.bytes;
-  const { text, encoding } = decode(before ?? Buffer.alloc(0));
+  const { text: written, encoding } = decode(before ?? Buffer.alloc(0));
+  const { parts, diagnostics } = joinRepeats(outputs);
+  const ownParts = (side: Editor): Part[] =>
+    matchParts(scope, side, parts, known).flatMap(({ found, state }) => (found && state !== "foreign" ? found : []));
+  const text = settleConflicts(path, written, ownParts);
+  const isConflicted = text !== written;
   const scaffold: Scaffold = before ? structuredClone(oldScaffold ?? {}) : { created: true };
   const base = scope.baseOf(path);
   const editor = openEditor(path, text, scaffold, base);
-  const { parts, diagnostics } = joinRepeats(outputs);
-  const matches = matchParts(editor, parts, known);
+  const matches = matchParts(scope, editor, parts, known);
   const { pending, owned, records } = triage(scope, matches);
   const twins = findTwins(editor, matches);
 
@@ -199,15 +115,23 @@ function compareFile(
   const isBehindLink = before !== undefined && claims.some(({ file }) => file !== real);
   const vanishes = !stillOwns && scaffold.created === true && editor.isVacant() && !isBehindLink;
   const rewritten = (): Buffer | undefined => (vanishes ? undefined : encodeText(edited, encoding));
-  const after = pending.length > 0 ? rewritten() : before;
-
+  const isRewritten = pending.length > 0 || isConflicted;
+  const after = isRewritten ? rewritten() : before;
   const touched = [...owned, ...pending.flatMap(({ found }) => found ?? [])];
   const regions = unique(touched.flatMap(({ type, at }) => (type === "region" ? at : [])));
-  const foreignHash = after ? hashForeign(path, edited, scaffold, owned, base) : "";
-  const outcome = { path, file: { path: real, before, after, regions, foreignHash }, owned, twins };
-  const drift = pending.map((match) => toDrift(path, match));
+  const foreign = after ? hashForeign(path, edited, scaffold, owned, base) : { foreignHash: "" };
+  const file = { path: real, before: isConflicted ? encodeText(text, encoding) : before, after, regions, ...foreign };
+  const outcome = { path, file, owned, twins, edited: pending.filter(({ state }) => state === "edited") };
+  const { note = "", targets = [] } = claims[0] ?? {};
+  const conflict: Drift[] = isConflicted
+    ? [{ state: "stale", path, note, targets, isConflicted, before: undefined, after: undefined }]
+    : [];
+  const drift = [...conflict, ...pending.flatMap((match) => (match.state ? toDrift(path, match) : []))];
   const newScaffold = stillOwns ? withoutBlanks(scaffold) : undefined;
-  const changes = drift.length > 0 ? [toChange(outcome, drift)] : [];
+  const served = unique(
+    [...conflict, ...pending.flatMap(({ wanted, record }) => wanted ?? record ?? [])].flatMap((item) => item.targets),
+  );
+  const changes = isRewritten ? [toChange(outcome, before, pending, served)] : [];
   return { drift, changes, diagnostics, records, scaffold: newScaffold && [real, newScaffold], outcome };
 }
 

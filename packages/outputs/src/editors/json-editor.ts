@@ -1,10 +1,18 @@
 import type { Node } from "jsonc-parser";
-import { RenderError, nest, own, pick, positionAt, sameData, type Fields } from "@ws/repo";
+import { RenderError, formatJson, nest, own, pick, positionAt, sameData, type Fields } from "@ws/repo";
 import type { PartType, Scaffold } from "../record/manifest.js";
 import type { Editor, FoundPart, Part } from "./editor.js";
 import { listItem, type GroupedEntry } from "./grouped-entry.js";
 import { childNode, jsonComments, nodeValue, parseJsonTree } from "./json-read.js";
-import { appendChild, innerText, removeChild, replaceNode, setInnerText } from "./json-splice.js";
+import {
+  appendChild,
+  hasUsualLayout,
+  innerText,
+  removeChild,
+  replaceNode,
+  setInnerText,
+  withUsualLayout,
+} from "./json-splice.js";
 
 interface Located extends FoundPart {
   node: Node;
@@ -33,7 +41,7 @@ function locateHooks(item: Node): { node: Node; outer: Node; value: GroupedEntry
 export function jsonEditor(original: string, scaffold: Scaffold, base: Fields = {}): Editor {
   const isBlank = original.trim() === "";
   if (isBlank && !scaffold.created) scaffold.blank = original;
-  let text = isBlank ? `${JSON.stringify(base, undefined, 2)}\n` : original;
+  let text = isBlank ? formatJson(base) : original;
   let tree = parseJsonTree(text);
   const set = (next: string): void => {
     text = next;
@@ -108,13 +116,28 @@ export function jsonEditor(original: string, scaffold: Scaffold, base: Fields = 
     remove(old);
   }
 
+  /** Lists that a formatter would leave alone before an edit are so after it: the edited one, and any that gains or loses a comma. */
+  function keepingLayout(at: readonly string[], edit: () => void): void {
+    const neighbours = at.flatMap((_, depth) => {
+      const holder = at.slice(0, depth);
+      const keys = nodeAt(holder)?.type === "object" ? Object.keys(nodeValue(nodeAt(holder) as Node) as Fields) : [];
+      return keys.slice(-2).map((key) => [...holder, key]);
+    });
+    const tidy = [at, ...neighbours].filter((path) => hasUsualLayout(text, nodeAt(path)));
+    edit();
+    for (const path of tidy) {
+      const next = withUsualLayout(text, nodeAt(path));
+      if (next !== text) set(next);
+    }
+  }
+
   const isVacant = (): boolean => sameData(nodeValue(tree), base) && jsonComments(text).length === 0;
   return {
     text: () => (scaffold.blank !== undefined && isVacant() ? scaffold.blank : text),
     find: (type, at) => locate(type, at).map(({ node, outer, ...part }) => part),
-    add,
+    add: (part) => keepingLayout(part.at, () => add(part)),
     replace,
-    remove,
+    remove: (part) => keepingLayout(part.at, () => remove(part)),
     isVacant,
   };
 }

@@ -1,5 +1,6 @@
 import type { Node } from "jsonc-parser";
-import { lineEndOf, lineStartAt, splice } from "@ws/repo";
+import { indentUnitOf, lineEndOf, lineStartAt, printJson, splice, withLineEnd } from "@ws/repo";
+import { nodeValue } from "./json-read.js";
 
 // jsonc-parser's own `modify` reflows neighbours and drops comments beside an edit, so the splicing is done here.
 
@@ -22,14 +23,13 @@ function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(lineStartAt(text, offset), offset))?.[0] ?? "";
 }
 
-function indentUnit(text: string): string {
-  return /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
-}
-
 function format(text: string, key: string | undefined, value: unknown, indent: string | undefined): string {
   const name = key === undefined ? "" : `${JSON.stringify(key)}: `;
   if (indent === undefined) return name + JSON.stringify(value);
-  return name + JSON.stringify(value, undefined, indentUnit(text)).replaceAll("\n", lineEndOf(text) + indent);
+  return (
+    name +
+    withLineEnd(printJson(value, indent, indent.length + name.length, { unit: indentUnitOf(text) }), lineEndOf(text))
+  );
 }
 
 export function innerText(text: string, container: Node): string {
@@ -46,7 +46,7 @@ export function appendChild(text: string, container: Node, key: string | undefin
   const last = container.children?.at(-1);
   if (!last) {
     const outer = indentAt(text, container.offset);
-    const indent = outer + indentUnit(text);
+    const indent = outer + indentUnitOf(text);
     const inner = innerText(text, container);
     const child = lineEnd + indent + format(text, key, value, indent);
     if (inner.trim() === "") return setInnerText(text, container, child + lineEnd + outer);
@@ -94,4 +94,31 @@ export function replaceNode(text: string, node: Node, value: unknown): string {
     endOf(node),
     format(text, undefined, value, multiline ? indentAt(text, node.offset) : undefined),
   );
+}
+
+/** A list of plain values as Prettier lays it out at its place: on one line if that fits, else one a line. */
+function usualLayout(text: string, list: Node): string {
+  const lineStart = lineStartAt(text, list.offset);
+  const taken = list.offset - lineStart + Number(text[endOf(list)] === ",");
+  const printed = printJson(nodeValue(list), indentAt(text, list.offset), taken, { unit: indentUnitOf(text) });
+  return withLineEnd(printed, lineEndOf(text));
+}
+
+function isPlainList(node: Node | undefined): node is Node {
+  return (
+    node?.type === "array" &&
+    (node.children ?? []).length > 0 &&
+    (node.children ?? []).every(({ type }) => type === "string")
+  );
+}
+
+/** Whether a node is such a list, on a line of its own, and has that layout. */
+export function hasUsualLayout(text: string, node: Node | undefined): boolean {
+  if (!isPlainList(node) || !/^\s*"[^"]*": $/.test(text.slice(lineStartAt(text, node.offset), node.offset)))
+    return false;
+  return text.slice(node.offset, endOf(node)) === usualLayout(text, node);
+}
+
+export function withUsualLayout(text: string, node: Node | undefined): string {
+  return isPlainList(node) ? splice(text, node.offset, endOf(node), usualLayout(text, node)) : text;
 }

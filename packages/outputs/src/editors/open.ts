@@ -1,4 +1,4 @@
-import { readText, type Disk, type Fields } from "@ws/repo";
+import { conflictSides, mendCommas, readText, type Disk, type Fields } from "@ws/repo";
 import type { Scaffold } from "../record/manifest.js";
 import type { Editor } from "./editor.js";
 import { jsonEditor } from "./json-editor.js";
@@ -25,7 +25,13 @@ export function parseSettings(path: string, text: string): Fields {
   return formatOf(path) === "toml" ? parseToml(text) : (nodeValue(parseJsonTree(text)) as Fields);
 }
 
-/** The same, from the disk. A missing file holds no settings. */
+/** A settings file's text. While it has merge conflicts, that is our side; the comparison decides whether ws can settle them. */
+export function readSettingsText(disk: Disk, path: string): string {
+  const [ours, theirs] = conflictSides(readText(disk, path) ?? "");
+  return theirs !== undefined && formatOf(path) === "json" ? mendCommas(ours) : ours;
+}
+
+/** The data in that. A missing file holds no settings. */
 export function readSettingsFile(disk: Disk, path: string): Fields {
-  return parseSettings(path, readText(disk, path) ?? "");
+  return parseSettings(path, readSettingsText(disk, path));
 }

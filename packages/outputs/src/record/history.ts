@@ -1,18 +1,19 @@
-import { MANIFEST_FILE, checkNesting, diagnostic, errorCode, readText, type Diagnostic, type Disk } from "@ws/repo";
+import {
+  MANIFEST_FILE,
+  checkNesting,
+  conflictSides,
+  diagnostic,
+  errorCode,
+  mendCommas,
+  readText,
+  type Diagnostic,
+  type Disk,
+} from "@ws/repo";
 import { LOCAL_FILE } from "./local.js";
 import { toManifest, type Manifest } from "./manifest.js";
 
 /** The manifests of publishes that began and did not finish. */
 export const PENDING_FILE = ".ws/pending.json";
-
-/** Both sides of a file with git's conflict markers. Each says truly what some publish wrote. */
-function conflictSides(text: string): string[] {
-  const conflict = /^<{7}.*\r?\n([^]*?)(?:^\|{7}.*\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{7}.*\r?\n?/gm;
-  const mendCommas = (side: string): string =>
-    side.replace(/,(\s*\n\s*\})/g, "$1").replace(/([}"])(\r?\n\s*")/g, "$1,$2");
-  const hasConflicts = text.includes("<<<<<<<") && /^<{7}/m.test(text);
-  return hasConflicts ? ["$1", "$2"].map((side) => mendCommas(text.replace(conflict, side))) : [text];
-}
 
 export interface History {
   /** Every manifest whose records count as ws's own writes, oldest first. */
@@ -22,6 +23,8 @@ export interface History {
   /** The record of the outputs that git ignores. */
   local?: { manifest: Manifest; text: string };
   damaged: boolean;
+  /** The manifest has git's conflict markers. Each side says truly what some publish wrote. */
+  isMerged?: boolean;
   interrupted: boolean;
   diagnostics: Diagnostic[];
 }
@@ -50,10 +53,8 @@ export function readHistory(disk: Disk): History {
   read(MANIFEST_FILE, (text) => {
     history.text = text;
     const sides = conflictSides(text);
-    const message = "This file has merge conflicts. A publish resolves them.";
-    if (sides.length > 1)
-      history.diagnostics.push(diagnostic("warning", "manifest-damaged", message, { file: MANIFEST_FILE }));
-    return sides.map((side): unknown => JSON.parse(side));
+    history.isMerged = sides.length > 1;
+    return sides.map((side): unknown => JSON.parse(history.isMerged ? mendCommas(side) : side));
   });
   read(
     LOCAL_FILE,

@@ -1,7 +1,21 @@
-import { MANIFEST_FILE, RenderError, compareText, isMap, pick, stableJson, unique, type Fields } from "@ws/repo";
+import {
+  MANIFEST_FILE,
+  RenderError,
+  formatJson,
+  getAt,
+  isMap,
+  mapValues,
+  pick,
+  sha256,
+  sortedByKey,
+  stableJson,
+  unique,
+  type Fields,
+} from "@ws/repo";
+import { stampFromPieces } from "./stamps.js";
 
-/** 2: the workspace uses something that version 1 has no word for, such as links or mirrored files. */
-const FORMAT_VERSION = 2;
+/** 2 is laid out so that branches merge. 3 is the same, in a workspace whose settings an earlier ws would not know. */
+export const FORMAT_VERSION = { plain: 2, withLaterSettings: 3 } as const;
 /** Raise this when the same note starts to give other output, so that an older ws does not write it back. */
 const RENDERER_VERSION = 2;
 
@@ -15,9 +29,13 @@ export interface Origin {
 
 export interface FileRecord extends Origin {
   hash: string;
+  /** A hash that a formatter does not change. */
+  gist?: string;
+  /** For an output of several notes: a hash and a gist for each one's share. `hash` and `gist` are made from these. */
+  pieces?: string[];
   /** For a symbolic link: what it points to. */
   link?: string;
-  /** For an adopted file that has kept its bytes: the hash of the output that it means the same as. */
+  /** For a text that is kept in its own style: the hash of the output that it means the same as. */
   standsFor?: string;
 }
 
@@ -49,7 +67,6 @@ export interface Scaffold {
 }
 
 export interface Manifest {
-  /** Default: 1. */
   version?: number;
   /** The hash of each vault file, and of the settings that shape outputs, at the last full publish. */
   sources: Record<string, string>;
@@ -62,14 +79,32 @@ export function emptyManifest(): Manifest {
   return { sources: {}, files: {}, parts: {}, shared: {} };
 }
 
-export function formatManifest(manifest: Manifest): string {
-  const sections = (["sources", "files", "parts", "shared"] as const).map((name) => {
-    const entries = Object.entries(manifest[name]).sort(([a], [b]) => compareText(a, b));
-    const format = name === "files" || name === "sources" ? JSON.stringify : stableJson;
-    const lines = entries.map(([key, value]) => `    ${JSON.stringify(key)}: ${format(value)}`);
-    return lines.length === 0 ? `  "${name}": {}` : `  "${name}": {\n${lines.join(",\n")}\n  }`;
-  });
-  return `{\n  "version": ${manifest.version ?? 1},\n  "renderer": ${RENDERER_VERSION},\n${sections.join(",\n")}\n}\n`;
+/** What can be worked out again is left out, since two branches would both change it. */
+function asStored<T extends FileRecord>(record: T): Fields {
+  const isDerived = record.pieces !== undefined || record.link !== undefined;
+  const stored = { ...record, ...(isDerived && { hash: undefined, gist: undefined }) };
+  return sortedByKey(Object.entries(stored));
+}
+
+function asRead(stored: unknown): unknown {
+  if (!isMap(stored)) return stored;
+  if (isTextList(stored.pieces)) return { ...stored, ...stampFromPieces(stored.pieces as string[]) };
+  return isText(stored.link) ? { ...stored, hash: sha256(stored.link) } : stored;
+}
+
+/** Each value has lines of its own between unchanged ones, so that git merges changes to different entries. */
+export function formatManifest({ version = 0, sources, files, parts, shared }: Manifest, unit?: string): string {
+  const section = <T>(entries: Record<string, T>, store: (value: T) => unknown): Fields =>
+    sortedByKey(Object.entries(mapValues(entries, store)));
+  const data = {
+    version: Math.max(version, FORMAT_VERSION.plain),
+    renderer: RENDERER_VERSION,
+    sources: section(sources, (hash) => ({ hash })),
+    files: section(files, asStored),
+    parts: section(parts, asStored),
+    shared: section(shared, (scaffold) => JSON.parse(stableJson(scaffold))),
+  };
+  return formatJson(data, { unit, isSpaced: (key) => key === "pieces" });
 }
 
 const isText = (value: unknown): value is string => typeof value === "string";
@@ -86,13 +121,16 @@ const isScaffold = (value: unknown): boolean =>
 /** Throws `newer-version`, or a `SyntaxError`. A malformed entry is left out. */
 export function toManifest(data: unknown): Manifest {
   if (!isMap(data) || typeof data.version !== "number") throw new SyntaxError("it has no version");
-  if (data.version > FORMAT_VERSION || Number(data.renderer) > RENDERER_VERSION) {
+  if (data.version > FORMAT_VERSION.withLaterSettings || Number(data.renderer) > RENDERER_VERSION) {
     throw new RenderError("newer-version", "A newer version of ws published this workspace. Upgrade ws.", {
       file: MANIFEST_FILE,
     });
   }
   const section = (name: string, isValid: (value: unknown) => boolean): unknown => {
-    const entries = isMap(data[name]) ? data[name] : {};
+    const entries = mapValues(
+      isMap(data[name]) ? data[name] : {},
+      name === "sources" ? (value) => getAt(value, ["hash"]) ?? value : asRead,
+    );
     return Object.values(entries).every(isValid) ? entries : pick(entries, (_key, value) => isValid(value));
   };
   return {

@@ -1,4 +1,4 @@
-import { sha256 } from "@ws/repo";
+import { groupBy, sha256, uniqueBy } from "@ws/repo";
 import { hashPart, isListed, type FoundPart } from "../editors/editor.js";
 import { commandOf } from "../editors/grouped-entry.js";
 import type { PartOutput } from "../wanted.js";
@@ -23,6 +23,15 @@ export function recordPart(part: PartOutput): PartRecord {
   };
 }
 
-export function recordKey({ file, type, at, hash }: PartRecord): string {
-  return `${file}#${at.map(encodeURIComponent).join("/")}${isListed(type) ? `@${hash.slice(0, 12)}` : ""}`;
+/** The records by keys that an edit to a note leaves as they are. Where a note has several entries in one list, they are counted. */
+export function keyRecords(records: readonly PartRecord[]): Record<string, PartRecord> {
+  const keyOf = ({ file, type, at, note }: PartRecord): string =>
+    `${file}#${at.map(encodeURIComponent).join("/")}${isListed(type) ? `@${note}` : ""}`;
+  return Object.fromEntries(
+    [...groupBy(records, keyOf)].flatMap(([key, same]) =>
+      isListed(same[0].type)
+        ? uniqueBy(same, ({ hash }) => hash).map((record, index) => [index === 0 ? key : `${key} ${index + 1}`, record])
+        : [[key, same.at(-1)]],
+    ),
+  ) as Record<string, PartRecord>;
 }

@@ -8,6 +8,8 @@ export interface Records {
   links: Map<string, FileRecord[]>;
   parts: PartRecord[];
   scaffolds: Map<string, Scaffold>;
+  /** They come from both sides of a merge. */
+  isMerged: boolean;
 }
 
 /** The places where ws could have written. */
@@ -44,6 +46,7 @@ export function trustedRecords(history: History, ownable: Ownable): { records: R
   const records: Records = {
     files: byPath(false),
     links: byPath(true),
+    isMerged: history.isMerged === true,
     parts: manifests
       .flatMap(({ parts }) => Object.values(parts))
       .filter(({ file }) => trusts(file, ownable.part(file))),

@@ -1,5 +1,5 @@
 import { keyedSpec } from "@ws/harnesses";
-import { emptyManifest, hashComments, recordKey, recordPart, type History, type Manifest } from "@ws/outputs";
+import { gistOf, hashComments, joinManifests, keyRecords, recordPart, type History, type Manifest } from "@ws/outputs";
 import { hashContent } from "@ws/repo";
 import type { Item } from "./item.js";
 
@@ -15,11 +15,20 @@ function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, standI
   const targets = part?.type === "text" ? noteTargets : [target.id];
   if (!part) {
     for (const file of item.files)
-      manifest.files[file.path] = { hash: hashContent(file.bytes), note, targets, standsFor: standIns.get(file.path) };
+      manifest.files[file.path] = {
+        hash: hashContent(file.bytes),
+        gist: gistOf(file.bytes),
+        note,
+        targets,
+        standsFor: standIns.get(file.path),
+      };
     return;
   }
   const record = recordPart({ ...part, file: path, note, targets });
-  manifest.parts[recordKey(record)] = { ...record, adopted: true, comments: hashComments(part) };
+  manifest.parts = keyRecords([
+    ...Object.values(manifest.parts),
+    { ...record, adopted: true, comments: hashComments(part) },
+  ]);
   if (part.type === "text") return;
   // Lists and maps that the publish empties go, and so does a side file with nothing else in it.
   const holder = part.type === "hook" ? part.at : part.at.slice(0, -1);
@@ -35,10 +44,7 @@ export function manifestWith(
   adoptions: readonly Adoption[],
   standIns: ReadonlyMap<string, string> = new Map(),
 ): Manifest {
-  const manifest: Manifest = { ...emptyManifest(), version: history.manifests[0]?.version };
-  for (const old of history.manifests.toReversed())
-    for (const section of ["sources", "files", "parts", "shared"] as const)
-      Object.assign(manifest[section], old[section]);
+  const manifest = joinManifests(history);
   for (const adoption of adoptions) adopt(manifest, adoption, standIns);
   return manifest;
 }

@@ -1,11 +1,10 @@
 import { KIND_FOLDERS, type FieldName } from "@ws/harnesses";
-import { attempt, diagnostic, foldCase, splice, unique, type Diagnostic, type Result } from "@ws/repo";
+import { attempt, diagnostic, foldCase, type Diagnostic, type Result } from "@ws/repo";
 import { openProject } from "../loads/project.js";
 import { keyOf } from "../note/fields.js";
 import { parseNote } from "../note/parse.js";
-import { findFrontmatter } from "../note/split.js";
 import type { Note } from "../note/types.js";
-import { writeNote, type NoteChange } from "../note/write.js";
+import { addComments, writeNote, type NoteChange } from "../note/write.js";
 import type { RenderOptions } from "../render/draft.js";
 import { routeNotes } from "../route/route.js";
 import type { RouteContext } from "../route/routing.js";
@@ -59,16 +58,6 @@ function conflict(item: Item, { items: [first], existing }: Group): Diagnostic {
   return diagnostic("warning", "import-conflict", message, { file: item.path, target: item.target.id });
 }
 
-function addComments(text: string, comments: readonly string[]): string {
-  const lines = unique(comments)
-    .filter((comment) => !text.includes(comment))
-    .map((comment) => `${comment}\n`)
-    .join("");
-  if (lines === "") return text;
-  const end = findFrontmatter(text)?.end;
-  return end === undefined ? `---\n${lines}---\n${text}` : splice(text, end, end, lines);
-}
-
 function rewrite(
   base: Note,
   changes: readonly NoteChange[],
@@ -110,7 +99,7 @@ export function composeNote(group: Group, context: BuildContext): { built?: Buil
   const rivals = [...differing, ...namesakes].map(({ target }) => target);
   const amendments = [
     existing ? joinTargets(base.note, members) : chooseTargets(context, base.note, members, rivals),
-    allowWidening(base.note, members),
+    allowWidening(base.note, members, options),
     ...members.map((member) => keepVariant(base.note, member, members, options)),
   ];
   const changes = amendments.flatMap((amendment) => amendment.changes);

@@ -1,11 +1,12 @@
 import { keySpec, keyedSpec, type Target } from "@ws/harnesses";
-import { diagnostic, findSecret, getAt, own, sameData, unique, type Diagnostic, type Disk } from "@ws/repo";
+import { diagnostic, findSecret, getAt, isEmpty, own, sameData, unique, type Diagnostic, type Disk } from "@ws/repo";
 import { keyOf } from "../note/fields.js";
 import { isNeutralKey } from "../note/read-keys.js";
 import type { Note } from "../note/types.js";
 import type { NoteChange } from "../note/write.js";
 import type { RenderOptions } from "../render/draft.js";
 import { overrideBlockPath } from "../render/overrides.js";
+import { render } from "../render/render.js";
 import type { RouteContext } from "../route/routing.js";
 import { findRestraint } from "./exposure.js";
 import type { Item } from "./item.js";
@@ -75,10 +76,20 @@ export function joinTargets(note: Note, members: readonly Member[]): Amendment {
   };
 }
 
-/** A harness that had the note without being able to enforce its limits keeps it. */
-export function allowWidening({ fields, stem }: Note, members: readonly Member[]): Amendment {
+/** A harness that had the note without enforcing its limits keeps it so. */
+export function allowWidening(note: Note, members: readonly Member[], options: RenderOptions): Amendment {
+  const { fields, stem } = note;
+  const keepsWiderTools = ({ item: { target }, variant }: Member): boolean =>
+    note.kind === "agent" &&
+    !isEmpty(variant.override) &&
+    render({ ...note, overrides: { [target.id]: variant.override } }, target, options).diagnostics.some(
+      ({ code }) => code === "widening-override",
+    );
   const before = fields["allow-widening"] ?? [];
-  const value = unique([...before, ...members.flatMap(({ item, variant }) => (variant.widen ? item.target.id : []))]);
+  const value = unique([
+    ...before,
+    ...members.flatMap((member) => (member.variant.widen || keepsWiderTools(member) ? member.item.target.id : [])),
+  ]);
   return {
     changes: value.length > before.length ? [{ path: [keyOf("allow-widening", stem)], value }] : [],
     diagnostics: [],

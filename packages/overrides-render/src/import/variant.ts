@@ -1,13 +1,13 @@
 import { safeParse } from "zod/v4/core";
 import { keySpec, keyedSpec } from "@ws/harnesses";
-import { isMap, joinFields, merge, own, pick, sameData, trimLines, type Fields } from "@ws/repo";
+import { isMap, merge, own, pick, sameData, trimLines, type Fields } from "@ws/repo";
 import { KIND_MODULES } from "../kinds/registry.js";
 import { asList } from "../note/read-value.js";
 import type { Note } from "../note/types.js";
 import { startDraft, type RenderOptions } from "../render/draft.js";
 import { isExtraKey } from "../render/overrides.js";
 import { render } from "../render/render.js";
-import type { Rendering } from "../render/rendering.js";
+import { renderedKeys } from "../render/rendering.js";
 import type { Item } from "./item.js";
 
 /** What a note needs so that one harness gets back what it had. */
@@ -23,12 +23,6 @@ export interface Variant {
 
 /** Two items that differ in one of these are different things, not variants of one. */
 const DEFINING_FIELDS = ["paths", "dir", "command", "args", "url"] as const;
-
-function keysOf({ document, hooks, server }: Rendering): Fields {
-  const [hook] = hooks ?? [];
-  if (hook) return { event: hook.event, ...hook.group, ...hook.entry };
-  return server ?? joinFields(document ? [document, ...document.sidecars].map(({ fields }) => fields) : []);
-}
 
 /** The part of `native` that `rendered` lacks. Ordered rules are kept whole if a part would change their order. */
 function difference(native: unknown, rendered: unknown, isOrdered: boolean): unknown {
@@ -55,7 +49,7 @@ export function findVariant(note: Note, item: Item, options: RenderOptions): Var
   if (KIND_MODULES[note.kind].hasBody && trimLines(lenient.document?.body ?? note.body) !== trimLines(item.body))
     return undefined;
 
-  const rendered = keysOf(lenient);
+  const rendered = renderedKeys(lenient);
   const limit = spec && "toolLimit" in spec ? spec.toolLimit : undefined;
   const override: [string, unknown][] = [];
   const unused: [string, unknown][] = [];

@@ -25,6 +25,8 @@ export interface KindModule {
   route: (notes: readonly RenderedNote[], context: RouteContext) => Routed;
   /** What one harness has of this kind on disk. */
   read: (context: ReadContext, target: Target) => Reading;
+  /** What the keys of one of its outputs say in canonical terms. It undoes `render`, for hand edits. */
+  fieldsIn: (target: Target, keys: Fields) => NoteFields;
   /** What lies in files that belong to no one harness. */
   readShared?: (context: ReadContext, targets: readonly Target[]) => Reading;
   /** Equal for versions that are the same thing in different harnesses. Default: the file's name. */

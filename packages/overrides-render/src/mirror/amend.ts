@@ -1,4 +1,4 @@
-import { KIND_FOLDERS, type Target } from "@ws/harnesses";
+import type { Target } from "@ws/harnesses";
 import { canonicalTarget } from "@ws/harnesses/targets";
 import {
   CONFIG_FILE,
@@ -16,6 +16,7 @@ import {
   type Result,
 } from "@ws/repo";
 import { DEFAULT_STEM, hasStem, keyOf } from "../note/fields.js";
+import { namesOf, qualifiedName } from "../note/identity.js";
 import { parseNote } from "../note/parse.js";
 import { fieldOfKey } from "../note/read-keys.js";
 import type { Note } from "../note/types.js";
@@ -28,14 +29,9 @@ import { placeInConfig, type Config } from "../workspace/config.js";
 import { emitMarkdown } from "../yaml/emit.js";
 import type { MirroredNote } from "./read.js";
 
-/** How `amend:` names a note: its kind's folder, then its name. */
-export function amendKey({ kind, id }: Pick<Note, "kind" | "id">): string {
-  return `${KIND_FOLDERS[kind]}/${id}`;
-}
-
 /** The globs under `amend` that name a note, in their order. */
 export function amendersOf({ amend = {} }: Config, note: Note): string[] {
-  const names = [amendKey(note), amendKey({ ...note, id: note.name })];
+  const names = namesOf(note);
   return Object.keys(amend).filter((glob) => names.some(globTest([glob])));
 }
 
@@ -101,7 +97,7 @@ export function checkAmendments(session: Session, notes: readonly Note[]): Diagn
           placeInAmend(session, glob, key),
         ),
       );
-    const message = `No mirrored note is called "${glob}".${didYouMean(glob, notes.map(amendKey))}`;
+    const message = `No mirrored note is called "${glob}".${didYouMean(glob, notes.map(qualifiedName))}`;
     return used.has(glob)
       ? misplaced
       : [...misplaced, diagnostic("warning", "no-such-note", message, placeInAmend(session, glob))];

@@ -1,8 +1,10 @@
+import { uniqueBy } from "@ws/repo";
 import { composeNote } from "../import/build-note.js";
 import { groupItems } from "../import/group.js";
 import { joinReadings } from "../import/item.js";
 import type { Session } from "../publish/session.js";
 import { servedTest } from "../route/served.js";
+import { checkConflicts } from "../sources/conflicts.js";
 import type { NoteListing } from "../sources/source.js";
 import { amendNote, checkAmendments, checkReach } from "./amend.js";
 import { asMirrorFinding, asMirrored, readInPlaceItems, type MirroredNote } from "./read.js";
@@ -22,12 +24,20 @@ export function listMirrored(session: Session): MirrorListing {
     built ? amendNote(session, asMirrored(session.disk, built)) : [],
   );
   const notes = amendments.map(({ amended }) => amended);
+  const originals = uniqueBy(
+    notes.flatMap((note) => note.originals),
+    ({ path }) => path,
+  );
   const isServed = servedTest(session);
   return {
     notes,
     files: {},
     diagnostics: [
       ...[reading, grouped, ...composed].flatMap(({ diagnostics }) => diagnostics.flatMap(asMirrorFinding)),
+      // Where ws has entries in the file too, the comparison says whose conflict it is.
+      ...originals
+        .filter(({ path }) => !session.records.parts.some(({ file }) => file === path))
+        .flatMap((original) => checkConflicts(session.disk, original)),
       ...amendments.flatMap(({ diagnostics }) => diagnostics),
       ...checkAmendments(
         session,

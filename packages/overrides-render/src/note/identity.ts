@@ -1,5 +1,6 @@
-import { readKind, type Kind } from "@ws/harnesses";
-import type { ParseOptions } from "./types.js";
+import { KIND_FOLDERS, readKind, type Kind } from "@ws/harnesses";
+import { unique } from "@ws/repo";
+import type { Note, ParseOptions } from "./types.js";
 
 /** Whether a SKILL.md makes this vault folder a skill. `hooks/skill.md` is a hook, and must not swallow its neighbours. */
 export function canHoldSkill(folder: readonly string[]): boolean {
@@ -36,4 +37,14 @@ export function defaultName(kind: Kind, id: string): string {
 
 export function flatName(id: string): string {
   return id.replaceAll("/", "-");
+}
+
+/** How `ws.yaml` names a note: its kind's folder, then its name. */
+export function qualifiedName({ kind, id }: Pick<Note, "kind" | "id">): string {
+  return `${KIND_FOLDERS[kind]}/${id}`;
+}
+
+/** The same by its file's name and by its `name`. */
+export function namesOf(note: Note): string[] {
+  return unique([qualifiedName(note), qualifiedName({ ...note, id: note.name })]);
 }

@@ -1,4 +1,16 @@
-import { RenderError, getAt, isEmpty, isMap, lineEndOf, own, pick, sameData, splice, type Fields } from "@ws/repo";
+import {
+  RenderError,
+  getAt,
+  isEmpty,
+  isMap,
+  lineEndOf,
+  own,
+  pick,
+  sameData,
+  splice,
+  unique,
+  type Fields,
+} from "@ws/repo";
 import { editYaml } from "../yaml/edit.js";
 import { findFrontmatter, readMarkdown } from "./split.js";
 import type { Note } from "./types.js";
@@ -57,4 +69,15 @@ export function writeNote(note: Note | string, changes: NoteChanges = []): strin
     ? changes
     : Object.entries(changes).map(([key, value]) => ({ path: key.split("."), value }));
   return list.reduce(applyChange, typeof note === "string" ? note : note.text);
+}
+
+/** Adds comment lines at the end of the frontmatter, but for those that the note has. */
+export function addComments(text: string, comments: readonly string[]): string {
+  const lines = unique(comments)
+    .filter((comment) => !text.includes(comment))
+    .map((comment) => `${comment}\n`)
+    .join("");
+  if (lines === "") return text;
+  const end = findFrontmatter(text)?.end;
+  return end === undefined ? `---\n${lines}---\n${text}` : splice(text, end, end, lines);
 }

@@ -1,5 +1,5 @@
 import { isAmong, once } from "@ws/repo";
-import { globLibrary } from "./libraries.js";
+import { loadPicomatch } from "../lazy.js";
 
 export function isGlob(text: string): boolean {
   return /[*?[{]/.test(text);
@@ -9,6 +9,6 @@ export function isGlob(text: string): boolean {
 export function globTest(globs: readonly string[]): (path: string) => boolean {
   const names = new Set(globs);
   const patterns = globs.filter(isGlob).flatMap((glob) => [glob, `${glob}/**`]);
-  const matches = once(() => globLibrary()(patterns, { dot: true, nonegate: true }));
+  const matches = once(() => loadPicomatch()(patterns, { dot: true, nonegate: true }));
   return (path) => isAmong(names, path) || (patterns.length > 0 && matches()(path));
 }

@@ -1,10 +1,10 @@
 import { listTracked, once, openIgnoreRules, remembered, type IgnoreRule } from "@ws/repo";
-import { ignoreLibrary } from "./libraries.js";
+import { loadIgnore } from "../lazy.js";
 
 /** The rule by which no clone has a path, if there is one. Git ignores nothing that it tracks. */
 export function ignoringRuleFinder(root: string): (real: string) => IgnoreRule | undefined {
   const ruleFor = openIgnoreRules(root, (text) =>
-    ignoreLibrary()({ allowRelativePaths: true, ignorecase: false }).add(text),
+    loadIgnore()({ allowRelativePaths: true, ignorecase: false }).add(text),
   );
   const tracked = once(() => listTracked(root));
   return remembered((real) => {

@@ -23,7 +23,7 @@ function describe({ state, part, note, after }: Drift): [code: string, message: 
       "edited-output",
       after === undefined
         ? `${what} was edited by hand, and ${note} no longer goes here. Keep what you need and delete it, or let ${force} remove it after a backup.`
-        : `${what} was edited by hand. Move the edit to ${note}, or let ${force} replace it after a backup.`,
+        : `${what} was edited by hand. "ws absorb" takes the edit into ${note}. Or let ${force} replace it after a backup.`,
     ],
     foreign: [
       "foreign-file",
@@ -33,12 +33,22 @@ function describe({ state, part, note, after }: Drift): [code: string, message: 
   return messages[state];
 }
 
+export function mendableConflict(file: string): Diagnostic {
+  return diagnostic(
+    "error",
+    "merge-conflict",
+    'This file has merge conflicts in what ws owns. Resolve your notes, then run "ws publish".',
+    { file },
+  );
+}
+
 export function needsForce({ state }: Drift): boolean {
   return holdsOthersWork(state);
 }
 
 /** Drift as an error, with a diff where a person's text is at stake. An edit to a person's own file fails no check. */
 export function driftError(drift: Drift): Diagnostic {
+  if (drift.isConflicted) return mendableConflict(drift.path);
   if (drift.isRerouted) {
     const message =
       'With the instruction files as they are now, this rule has a better way to some harness. Run "ws publish".';

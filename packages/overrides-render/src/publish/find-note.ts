@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { didYouMean, foldCase, refusal, type Disk, type Result } from "@ws/repo";
-import { amendKey } from "../mirror/amend.js";
 import type { MirroredNote } from "../mirror/read.js";
+import { qualifiedName } from "../note/identity.js";
 import { SKILL_FILE, listNotes, type NoteFiles } from "../workspace/vault.js";
 
 export type FoundNote = { path: string; files: NoteFiles } | { path: string; mirrored: MirroredNote };
@@ -21,7 +21,7 @@ export function findNote(
     ...mirrored.map((one) => ({
       path: one.note.path ?? "",
       mirrored: one,
-      names: [amendKey(one.note), ...one.originals.map(({ path }) => path)],
+      names: [qualifiedName(one.note), ...one.originals.map(({ path }) => path)],
     })),
   ];
   const exact = notes.filter(({ path }) => path === query);

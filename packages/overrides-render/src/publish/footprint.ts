@@ -1,5 +1,13 @@
-import { isSelected, placesWanted, type OutputPlan, type Scope, type Wanted } from "@ws/outputs";
-import { CONFIG_FILE } from "@ws/repo";
+import {
+  isSelected,
+  meansTheSame,
+  placesWanted,
+  type FileOutput,
+  type OutputPlan,
+  type Scope,
+  type Wanted,
+} from "@ws/outputs";
+import { CONFIG_FILE, unique } from "@ws/repo";
 import type { NoteListing } from "../sources/source.js";
 import type { Footprint } from "./types.js";
 
@@ -7,8 +15,20 @@ export function footprintOf(
   scope: Scope,
   listing: NoteListing,
   wanted: Wanted,
-  { shared, changes, owned }: Pick<OutputPlan, "shared" | "changes" | "owned">,
+  { shared, changes, restyled }: Pick<OutputPlan, "shared" | "changes" | "restyled">,
 ): Footprint {
+  const kept = new Map(restyled.map((file) => [file.path, file]));
+  // ws vouches for a file in another style only if it means just what ws would write, which an adopted one may not.
+  const contentOf = ({ path, bytes }: FileOutput): Footprint["files"] => {
+    const found = kept.get(path)?.found;
+    return found && !meansTheSame(scope, path, found, bytes) ? [] : [{ path, content: found ?? bytes }];
+  };
+  const { files, links: linksOnRecord, parts } = scope.records;
+  const planned = placesWanted(wanted).map(({ path }) => path);
+  const current = new Set(planned);
+  const retired = unique([...files.keys(), ...linksOnRecord.keys(), ...parts.map(({ file }) => file)]).filter(
+    (path) => !current.has(path),
+  );
   const removals = changes.filter(({ action }) => action === "remove");
   const links = [
     ...removals.filter(({ wasLink }) => wasLink).map(({ real }) => ({ path: real, target: undefined })),
@@ -18,13 +38,11 @@ export function footprintOf(
   ];
   return {
     sources: [CONFIG_FILE, ...Object.keys(listing.files)],
-    // An adopted file that keeps its bytes was not written by ws, which therefore cannot vouch for it.
-    files: wanted.files
-      .filter(({ path, targets }) => isSelected(scope, targets) && !owned.files[path]?.standsFor)
-      .map(({ path, bytes }) => ({ path, content: bytes })),
+    files: wanted.files.filter(({ targets }) => isSelected(scope, targets)).flatMap(contentOf),
     removed: removals.filter(({ shared, wasLink }) => !shared && !wasLink).map(({ path }) => path),
     shared: shared.map(({ file }) => file),
-    planned: placesWanted(wanted).map(({ path }) => path),
+    planned,
+    ...(retired.length > 0 && { retired }),
     ...(links.length > 0 && { links }),
   };
 }

@@ -19,7 +19,8 @@ export function markRerouted(
   drift: readonly Drift[],
 ): Drift[] {
   const published = history.manifests[0]?.sources ?? {};
-  if (history.interrupted || published[CONFIG_FILE] !== hashSettings(workspace.config)) return [...drift];
+  if (history.interrupted || history.isMerged || published[CONFIG_FILE] !== hashSettings(workspace.config))
+    return [...drift];
   const rules = listing.notes.flatMap(({ note: { kind, path = "" } }) =>
     kind === "rule" && path in published && published[path] === listing.files[path] ? path : [],
   );

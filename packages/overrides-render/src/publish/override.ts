@@ -17,11 +17,11 @@ import {
   type Diagnostic,
   type Result,
 } from "@ws/repo";
-import { amendKey } from "../mirror/amend.js";
 import type { MirroredNote } from "../mirror/read.js";
 import { listMirrored } from "../mirror/source.js";
 import { editOverride, type OverrideEdit } from "../note/edit-override.js";
 import { keyOf } from "../note/fields.js";
+import { qualifiedName } from "../note/identity.js";
 import { readMarkdown } from "../note/split.js";
 import { editConfig } from "../workspace/edit-config.js";
 import type { Workspace } from "../workspace/load.js";
@@ -56,7 +56,7 @@ function differences(before: unknown, after: unknown, path: string[]): { path: s
 function editInConfig(session: Session, { note, virtualPath }: MirroredNote, edit: OverrideEdit): Edited {
   const { workspace, workspaceDisk: disk } = session;
   const options = { ...session.options, path: virtualPath };
-  const key = amendKey(note);
+  const key = qualifiedName(note);
   const written = own(workspace.config.amend, key);
   const inConfig = ({ severity, code, message, target }: Diagnostic): Diagnostic =>
     diagnostic(severity, code, message, { file: CONFIG_FILE, target });

@@ -1,5 +1,5 @@
-import { conventionsOf } from "@ws/harnesses";
 import {
+  FORMAT_VERSION,
   isSelected,
   pathsOnRecord,
   placesWanted,
@@ -12,10 +12,12 @@ import {
 } from "@ws/outputs";
 import {
   CONFIG_FILE,
+  MANIFEST_FILE,
   diagnostic,
   hasErrors,
   homeRefusal,
   isEmpty,
+  once,
   toDiagnostic,
   uniqueBy,
   type Diagnostic,
@@ -28,14 +30,15 @@ import { listAll } from "../sources/source.js";
 import { vaultSource } from "../sources/vault.js";
 import type { Workspace } from "../workspace/load.js";
 import { hashSettings, laterSettings } from "../workspace/settings-hash.js";
-import { driftError, needsForce } from "./drift-report.js";
+import { applyAcknowledgements } from "./acknowledge.js";
+import { driftError, mendableConflict, needsForce } from "./drift-report.js";
 import { footprintOf } from "./footprint.js";
-import { checkPlace, checkVault } from "./guards.js";
+import { checkVault } from "./guards.js";
 import { markRerouted } from "./history-checks.js";
 import { describeLocalOutputs, findLocalOutputs } from "./local.js";
 import { findLosses } from "./losses.js";
 import { selectTargets } from "./selection.js";
-import { openSession, type Session } from "./session.js";
+import { missingConfig, openSession, scopeOf, type Session } from "./session.js";
 import { checkSharedFiles } from "./shared-warnings.js";
 import type { Bookkeeping, Plan, PublishOptions } from "./types.js";
 
@@ -49,20 +52,10 @@ function refusedPlan({ root }: Workspace, diagnostics: Diagnostic[]): Plan {
   return { ok: false, root, diagnostics, ...nothing, readFile: () => undefined, bookkeeping: undefined };
 }
 
-function missingConfig(): Diagnostic {
-  const message = `There is no ${CONFIG_FILE} here or above. Run "ws mirror" or "ws init", or write one: "targets: [claude]".`;
-  return diagnostic("error", "missing-config", message);
-}
-
-function scopeOf(session: Session, only: Scope["only"]): Scope {
-  const { disk, records, everyTarget } = session;
-  return {
-    disk,
-    records,
-    only,
-    checkPlace: (path, real) => checkPlace(session, path, real),
-    baseOf: (path) => conventionsOf(path, everyTarget).base,
-  };
+function conflictedRecord(): Diagnostic {
+  return diagnostic("warning", "manifest-damaged", "This file has merge conflicts. A publish resolves them.", {
+    file: MANIFEST_FILE,
+  });
 }
 
 /** Decides what is reported, and whether the changes may be made. `earlier` is what reading and routing found. */
@@ -97,10 +90,13 @@ function bookkeepingOf(
   read: Record<string, string>,
   { owned }: OutputPlan,
   isLocal: (path: string) => boolean,
-): Bookkeeping {
+): Omit<Bookkeeping, "workings"> {
   // The sources stand for the last publish to every target.
   const sources = scope.only ? (history.manifests[0]?.sources ?? {}) : { ...read, [CONFIG_FILE]: hashSettings(config) };
-  const version = isEmpty(laterSettings(config)) ? 1 : 2;
+  const version =
+    isEmpty(laterSettings(config)) && !config.acknowledge?.length
+      ? FORMAT_VERSION.plain
+      : FORMAT_VERSION.withLaterSettings;
   return {
     root: destination.root,
     stateRoot: destination.stateRoot,
@@ -142,6 +138,7 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
     ...findMirrorClashes(routed, isMirrored),
     ...checkSharedFiles(session, routed.parts, compared.shared),
     ...describeLocalOutputs(session, local),
+    ...(session.history.isMerged ? [conflictedRecord()] : []),
   ]);
   const losses = hasErrors(earlier) ? [] : findLosses(session, compared, listing, earlier);
   const drift = markRerouted(session, listing, compared.drift)
@@ -153,20 +150,33 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
     parts: routed.parts.filter(({ file }) => !local.has(file)),
   };
   const read = { ...listing.files, ...hashCopiedOriginals(mirrored.notes, committed) };
+  // A check has no use for it, and it compares every restyled output anew.
+  const footprint = once(() => footprintOf(scope, listing, routed, { ...compared, ...verdict }));
   return {
     ...verdict,
+    ...applyAcknowledgements(session, notes, verdict.diagnostics, verdict.ok && !selection.only),
     root: workspace.root,
     targets: session.targets.map(({ id }) => id).filter((id) => isSelected(scope, [id])),
     noteCount: listing.notes.length,
     outputs: listOutputs(scope, routed),
-    footprint: footprintOf(scope, listing, routed, { ...compared, ...verdict }),
+    get footprint() {
+      return footprint();
+    },
     readFile: session.workspaceDisk.seen,
-    bookkeeping: bookkeepingOf(session, scope, read, compared, (path) => local.has(path)),
+    bookkeeping: {
+      ...bookkeepingOf(session, scope, read, compared, (path) => local.has(path)),
+      workings: { session, notes, wanted: routed, compared },
+    },
   };
 }
 
 /** The findings of `ws check`: the plan's, and an error for each output that is not as the notes say. */
 export function checkPlan(plan: Plan): Diagnostic[] {
   const isDue = (drift: Drift): boolean => !needsForce(drift) && !(drift.isLocal && drift.state === "missing");
-  return withoutRepeats([...plan.diagnostics, ...plan.drift.filter(isDue).map(driftError)]);
+  const isMerged = (plan.bookkeeping as Bookkeeping | undefined)?.history.isMerged;
+  return withoutRepeats([
+    ...plan.diagnostics,
+    ...(isMerged ? [mendableConflict(MANIFEST_FILE)] : []),
+    ...plan.drift.filter(isDue).map(driftError),
+  ]);
 }

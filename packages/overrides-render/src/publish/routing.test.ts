@@ -42,7 +42,9 @@ describe("rules", () => {
     });
     // A CLAUDE.md would cost Claude Code the text of AGENTS.md, and Copilot reads its only other place.
     expect(crossReaders(published(root))).toEqual(["copilot"]);
-    expect(read(root, "AGENTS.md")).toBe("mine\n\n<!-- WS:BEGIN rule_all v=1 -->\nALL\n<!-- WS:END rule_all -->\n");
+    expect(read(root, "AGENTS.md")).toBe(
+      "mine\n\n<!-- WS:BEGIN rule_all v=1 -->\n<!-- From vault/rules/all.md; edit it there. -->\n\nALL\n\n<!-- WS:END rule_all -->\n",
+    );
     expect(FIVE.map((target) => [copies(root, target, "ALL"), copies(root, target, "ONE")])).toEqual([
       [1, 1],
       [1, 0],

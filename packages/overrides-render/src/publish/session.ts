@@ -1,13 +1,25 @@
-import { ownablePaths, type Target } from "@ws/harnesses";
+import { conventionsOf, ownablePaths, type Target } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
-import { readHistory, trustedRecords, type History } from "@ws/outputs";
-import { attempt, hasErrors, homeRefusal, openDisk, toDiagnostic, type Diagnostic, type Disk } from "@ws/repo";
+import { readHistory, trustedRecords, type History, type Scope } from "@ws/outputs";
+import {
+  CONFIG_FILE,
+  attempt,
+  diagnostic,
+  hasErrors,
+  homeRefusal,
+  openDisk,
+  toDiagnostic,
+  type Diagnostic,
+  type Disk,
+} from "@ws/repo";
 import { openProject } from "../loads/project.js";
+import { meansTheSameFile } from "../meaning/meaning.js";
 import { openMirrorList } from "../mirror/list.js";
 import { ignoringRuleFinder } from "../paths/ignored.js";
 import { treesOf, type RouteContext } from "../route/routing.js";
 import type { Workspace } from "../workspace/load.js";
 import { projectDestination, type Destination } from "./destination.js";
+import { checkPlace } from "./guards.js";
 import { readSettings } from "./settings.js";
 import type { PublishOptions } from "./types.js";
 
@@ -66,4 +78,21 @@ export function openSession(workspace: Workspace, given: Pick<PublishOptions, "t
     },
     diagnostics: [...diagnostics, ...history.diagnostics, ...trusted.diagnostics],
   };
+}
+
+export function scopeOf(session: Session, only: Scope["only"]): Scope {
+  const { disk, records, everyTarget } = session;
+  return {
+    disk,
+    records,
+    only,
+    checkPlace: (path, real) => checkPlace(session, path, real),
+    meansTheSame: meansTheSameFile,
+    baseOf: (path) => conventionsOf(path, everyTarget).base,
+  };
+}
+
+export function missingConfig(): Diagnostic {
+  const message = `There is no ${CONFIG_FILE} here or above. Run "ws mirror" or "ws init", or write one: "targets: [claude]".`;
+  return diagnostic("error", "missing-config", message);
 }

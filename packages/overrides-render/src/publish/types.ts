@@ -1,9 +1,10 @@
 import type { Target } from "@ws/harnesses";
-import type { Change, Commitment, Drift, SharedFile } from "@ws/outputs";
+import type { Change, Commitment, Drift, OutputPlan, SharedFile, Wanted } from "@ws/outputs";
 import type { Diagnostic } from "@ws/repo";
 import type { Note } from "../note/types.js";
-import type { NoteSource } from "../sources/source.js";
+import type { LoadedNote, NoteSource } from "../sources/source.js";
 import type { Destination } from "./destination.js";
+import type { Session } from "./session.js";
 
 export interface PublishOptions {
   /** Publish to these of the workspace's targets, and leave the others' outputs alone. */
@@ -29,6 +30,8 @@ export interface Footprint {
   shared: SharedFile[];
   /** The path of every output of every target, also of those that `only` leaves out. */
   planned?: string[];
+  /** The paths on record that no note wants any more, whether or not they are still there. */
+  retired?: string[];
   /** The symbolic links that it owns, after those that it removes, which have no `target`. */
   links?: { path: string; target: string | undefined }[];
 }
@@ -39,6 +42,8 @@ export interface Plan {
   ok: boolean;
   root: string;
   diagnostics: Diagnostic[];
+  /** The findings that `acknowledge:` has taken out of `diagnostics`. */
+  acknowledged?: Diagnostic[];
   /** The ids of the targets published to. */
   targets: string[];
   noteCount: number;
@@ -53,4 +58,7 @@ export interface Plan {
   bookkeeping: unknown;
 }
 
-export type Bookkeeping = Omit<Commitment, "changes">;
+export interface Bookkeeping extends Omit<Commitment, "changes"> {
+  /** What the plan was made from, for those who go on from it. */
+  workings: { session: Session; notes: LoadedNote[]; wanted: Wanted; compared: OutputPlan };
+}

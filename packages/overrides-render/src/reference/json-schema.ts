@@ -79,6 +79,10 @@ export function configJsonSchema(): Fields {
       links: { type: "boolean", default: false },
       mirror: listOf(text),
       amend: { type: "object", additionalProperties: { type: "object" } },
+      acknowledge: {
+        type: "array",
+        items: { ...mapOf({ code: text, target: targetName(), note: text }), required: ["code"] },
+      },
       extraKeys: { type: "object", propertyNames: targetName(), additionalProperties: keysByKind },
       roots: mapOf({ include: listOf(text), exclude: listOf(text), unfenced: { enum: ["report", "ignore"] } }),
       status: mapOf({

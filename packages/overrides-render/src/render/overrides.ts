@@ -110,7 +110,8 @@ function checkKey(draft: Draft, spec: KeyedSpec | undefined, key: string, value:
     if (known.inert)
       report(
         draft,
-        "warning",
+        // Another surface of the harness acts on such a key, so it is no mistake.
+        known.keepOnImport ? "info" : "warning",
         "inert-override",
         `"${key}" does nothing in ${target.label}: ${known.inert}.`,
         placeOfOverride(draft, [key]),

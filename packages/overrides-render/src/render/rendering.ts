@@ -1,6 +1,6 @@
 import type { DocumentSpec, Target } from "@ws/harnesses";
 import type { GroupedEntry } from "@ws/outputs";
-import { hasErrors, type Fields } from "@ws/repo";
+import { hasErrors, joinFields, type Fields } from "@ws/repo";
 import type { Note } from "../note/types.js";
 import type { Draft } from "./draft.js";
 
@@ -57,4 +57,9 @@ export function amended<T extends Rendering>(rendering: T, amend: (draft: Draft)
   return copy;
 }
 
-export const formatJson = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
+/** A rendering's keys as its harness has them, whatever its kind. */
+export function renderedKeys({ document, hooks, server }: Rendering): Fields {
+  const [hook] = hooks ?? [];
+  if (hook) return { event: hook.event, ...hook.group, ...hook.entry };
+  return server ?? joinFields(document ? [document, ...document.sidecars].map(({ fields }) => fields) : []);
+}

@@ -17,6 +17,7 @@ import { readPath } from "../note/identity.js";
 import { parseNote } from "../note/parse.js";
 import type { Note, ParseOptions } from "../note/types.js";
 import { listNotes, type NoteFiles } from "../workspace/vault.js";
+import { checkConflicts } from "./conflicts.js";
 import { joinListings, type Asset, type NoteListing, type NoteSource, type SourceRequest } from "./source.js";
 
 /** A README or a page of prose in the vault is no note, and no mistake either. */
@@ -53,6 +54,11 @@ export function loadNote({ disk, options }: SourceRequest, { path, assets: besid
       ? [{ name: asset.slice(folder.length), bytes: read.bytes, hash: hashContent(read.bytes), mode: read.mode }]
       : [];
   });
+  const conflicts = [
+    { path, bytes: file.bytes },
+    ...assets.map(({ name, bytes }) => ({ path: folder + name, bytes })),
+  ].flatMap((one) => checkConflicts(disk, one));
+  if (conflicts.length > 0) return { notes: [], files: {}, diagnostics: [...diagnostics, ...conflicts] };
   const parsed = readNoteText(text, { ...options, path });
   return {
     notes: parsed.ok ? [{ note: parsed.note, assets }] : [],

@@ -1,7 +1,9 @@
 import {
   CONFIG_FILE,
+  conflictError,
   diagnostic,
   didYouMean,
+  findConflict,
   isMap,
   isPlainPath,
   listOf,
@@ -12,6 +14,7 @@ import {
   readFolderPath,
   show,
   splitList,
+  toDiagnostic,
   toLf,
   type Diagnostic,
   type Fields,
@@ -40,10 +43,12 @@ export interface Config {
   mirror?: string[];
   /** By glob over kind folder and name: ws's own keys for notes that are not in the vault. */
   amend?: Record<string, Record<string, unknown>>;
+  /** The warnings that the team has read. `note` is a glob, over kind folder and name or over the file's path. */
+  acknowledge?: { code: string; target?: string; note?: string }[];
 }
 
 /** These stay absent from a `Config` unless they are set. */
-const OPTIONAL_KEYS = ["layout", "links", "mirror", "amend"] as const;
+const OPTIONAL_KEYS = ["layout", "links", "mirror", "amend", "acknowledge"] as const;
 
 export function defaultConfig(): Config {
   return {
@@ -56,13 +61,16 @@ export function defaultConfig(): Config {
   };
 }
 
-export function placeInConfig(text: string, path: readonly string[]): Place {
+export function placeInConfig(text: string, path: readonly (string | number)[]): Place {
   return { file: CONFIG_FILE, ...positionAt(text, findKeyOffset(text, path) ?? 0) };
 }
 
 /** Checked by hand rather than with zod, because the start-up hook reads this file. A bad value takes its default. */
 export function parseConfig(text: string): { config: Config; diagnostics: Diagnostic[] } {
   const defaults = defaultConfig();
+  const conflict = findConflict(text);
+  if (conflict !== undefined)
+    return { config: defaults, diagnostics: [toDiagnostic(conflictError(text, conflict), CONFIG_FILE)] };
   const parsed = readYaml(toLf(text), { file: CONFIG_FILE });
   const { diagnostics } = parsed;
   if (!parsed.ok) return { config: defaults, diagnostics };
@@ -151,6 +159,12 @@ export function parseConfig(text: string): { config: Config; diagnostics: Diagno
       'a list of paths or globs inside the repository, with quotes around one that starts with "!" or "*"',
       readGlobs,
     ),
+    acknowledge: check(
+      top.acknowledge,
+      ["acknowledge"],
+      "a list of entries such as { code: withheld, target: codex, note: agents/* }",
+      readAcknowledgements,
+    ),
     amend: check(top.amend, ["amend"], "a map", (it) =>
       isMap(it) ? mapValues(it, (keys, glob) => map(keys, ["amend", glob])) : undefined,
     ),
@@ -163,4 +177,14 @@ function readGlobs(value: unknown): string[] | undefined {
     typeof item === "string" ? item.replace(/^(!?)\.?\//, "$1").replace(/\/$/, "") : "",
   );
   return globs.every((glob) => isPlainPath(glob.replace(/^!/, ""))) ? globs : undefined;
+}
+
+/** A misspelt key would make an entry cover more than was meant, so it is refused. */
+function readAcknowledgements(value: unknown): Config["acknowledge"] {
+  const entries = listOf(value).map((entry) => (typeof entry === "string" ? { code: entry } : entry));
+  const isEntry = (entry: unknown): boolean =>
+    isMap(entry) &&
+    "code" in entry &&
+    Object.entries(entry).every(([key, item]) => ["code", "target", "note"].includes(key) && typeof item === "string");
+  return entries.every(isEntry) ? (entries as Config["acknowledge"]) : undefined;
 }

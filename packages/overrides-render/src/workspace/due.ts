@@ -29,7 +29,7 @@ export function findDueOutputs(root: string, config: Config, options: DueOptions
   const disk = openDisk(root);
   // Whatever cannot be read counts as due, and the publish then says why.
   const history = unlessFaulty(() => readHistory(disk));
-  if (!history || history.interrupted || history.diagnostics.length > 0) return [MANIFEST_FILE];
+  if (!history || history.interrupted || history.isMerged || history.diagnostics.length > 0) return [MANIFEST_FILE];
   const { sources, files, parts } = history.manifests[0] ?? emptyManifest();
   const vaultFiles = new Set(listNotes(disk, config.vault).notes.flatMap(({ path, assets }) => [path, ...assets]));
   const differs = (path: string, recorded: string | undefined): boolean => {
@@ -46,8 +46,8 @@ export function findDueOutputs(root: string, config: Config, options: DueOptions
         path !== CONFIG_FILE && !vaultFiles.has(path) && (isInside(path, config.vault) || differs(path, sources[path])),
     ),
     ...(neverNeeded || sources[CONFIG_FILE] === hashSettings(config) ? [] : [CONFIG_FILE]),
-    ...Object.entries(files).flatMap(([path, { hash, link }]) =>
-      (link ? isSafePath(path) && !lstatOrNothing(`${disk.root}/${path}`) : differs(path, hash)) ? path : [],
+    ...Object.entries(files).flatMap(([path, { hash, link, pieces }]) =>
+      (link || pieces ? isSafePath(path) && !lstatOrNothing(`${disk.root}/${path}`) : differs(path, hash)) ? path : [],
     ),
     ...Object.values(parts).flatMap(({ file }) =>
       isSafePath(file) && !existsSync(`${disk.root}/${file}`) ? [file] : [],

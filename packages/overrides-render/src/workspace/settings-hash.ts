@@ -7,7 +7,7 @@ export function hashSettings(config: Config): string {
   return hashData({ targets, vault, stem, extraKeys, hook: status.hook, ...laterSettings(config) });
 }
 
-/** The settings in use that version 1 of the record has no word for. */
+/** The settings in use that the first release did not know. */
 export function laterSettings({ layout, links, mirror = [], amend = {} }: Config): Partial<Config> {
   return {
     ...(layout === "shared" && { layout }),

@@ -103,10 +103,11 @@ export function findRepeatedKey(document: Document.Parsed): Node | undefined {
 
 /** The offset of the deepest key of `path` that `text` holds. A dotted key stands for several steps. */
 export function findKeyOffset(text: string, path: readonly (string | number)[]): number | undefined {
-  const { isMap } = yamlLibrary();
+  const { isMap, isSeq } = yamlLibrary();
   let node: unknown = parseYamlDocument(text).document.contents;
   let offset: number | undefined;
-  for (let rest = path.join("."); rest !== "" && isMap(node);) {
+  let rest = path.join(".");
+  while (rest !== "" && isMap(node)) {
     const matches = node.items.filter((item) => `${rest}.`.startsWith(`${keyText(item)}.`));
     const pair: Pair | undefined =
       matches.sort((a, b) => keyText(b).length - keyText(a).length)[0] ??
@@ -116,7 +117,8 @@ export function findKeyOffset(text: string, path: readonly (string | number)[]):
     rest = rest.slice(keyText(pair).length + 1);
     node = pair.value;
   }
-  return offset;
+  const item = isSeq(node) && /^\d+$/.test(rest) ? (node.items[Number(rest)] as Node | undefined) : undefined;
+  return item?.range?.[0] ?? offset;
 }
 
 export function isFlowCollection(node: unknown): boolean {

@@ -1,4 +1,4 @@
-import { escapeChar, isEmpty, isMap, type Fields } from "@ws/repo";
+import { LINE_WIDTH, escapeChar, isEmpty, isMap, type Fields } from "@ws/repo";
 
 const PLAIN = /^\p{L}[\p{L}\p{M}\p{N} _.,;/()'+=?$-]*$/u;
 const KEYWORD = /^(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i;
@@ -7,7 +7,9 @@ const KEYWORD = /^(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i;
 function emitText(text: string, inFlow: boolean): string {
   const isPlain = PLAIN.test(text) && !KEYWORD.test(text) && !text.endsWith(" ") && !text.includes("---");
   if (isPlain && !(inFlow && /[,?]/.test(text))) return text;
-  return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-/g, escapeChar);
+  const quoted = JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-/g, escapeChar);
+  // As Prettier has it: single quotes where the only thing to escape would be a double one.
+  return text.includes('"') && !/\\[^"]/.test(quoted) ? `'${text.replaceAll("'", "''")}'` : quoted;
 }
 
 /** A value on one line. */
@@ -25,9 +27,13 @@ export function emitYaml(fields: Fields, indent = ""): string {
   let text = "";
   for (const [key, value] of Object.entries(fields)) {
     if (value === undefined) continue;
-    text += `${indent}${emitText(key, false)}:`;
+    const head = `${indent}${emitText(key, false)}:`;
+    text += head;
     if (isMap(value) && !isEmpty(value)) text += `\n${emitYaml(value, `${indent}  `)}`;
-    else if (Array.isArray(value) && value.some(isMap))
+    else if (
+      Array.isArray(value) &&
+      (value.some(isMap) || (value.length > 0 && `${head} ${emitInline(value)}`.length > LINE_WIDTH))
+    )
       text += `\n${value.map((item) => emitItem(item, `${indent}  `)).join("")}`;
     else text += ` ${emitInline(value)}\n`;
   }

@@ -1,9 +1,22 @@
 import { join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
-import { isMissing, readDataFile, revealText, sha256 } from "@ws/repo";
+import {
+  conflictSides,
+  decodeLeniently,
+  findConflict,
+  indentUnitOf,
+  isMissing,
+  mendCommas,
+  once,
+  readDataFile,
+  revealText,
+  saysTheSame,
+  sha256,
+} from "@ws/repo";
 import { PromptRootsError } from "../error.js";
 import { prepareDataFolder, requireNoLink } from "../safe-write.js";
-import { NewerVersion, formatState, parseState, parseVersioned, type State } from "./state.js";
+import { NewerVersion, type State } from "./state.js";
+import { formatBaseline, parseBaseline } from "./team-format.js";
 
 /** The team's copy of the workspace baseline. */
 export const BASELINE_FILE = ".ws/prompt-roots.json";
@@ -13,6 +26,9 @@ export interface Committed {
   id: string;
   /** Parsed on first use: a review with a seal and no changes never needs it. */
   read(): { state?: State; problem?: PromptRootsError };
+  /** Both sides, if the file has git's conflict markers. `read` then gives ours, or what `settle` has made of the two. */
+  sides(): State[] | undefined;
+  text?: string;
 }
 
 export function openCommitted(root: string, hasSeal: boolean): Committed {
@@ -20,25 +36,28 @@ export function openCommitted(root: string, hasSeal: boolean): Committed {
   try {
     bytes = readDataFile(join(root, BASELINE_FILE));
   } catch (error) {
-    return { id: "", read: () => (isMissing(error) ? {} : { problem: toProblem(error, hasSeal) }) };
+    return {
+      id: "",
+      sides: () => undefined,
+      read: () => (isMissing(error) ? {} : { problem: toProblem(error, hasSeal) }),
+    };
   }
-  let result: ReturnType<Committed["read"]> | undefined;
-  const parse = (): ReturnType<Committed["read"]> => {
+  const text = decodeLeniently(bytes);
+  const parse = once((): { states: State[]; problem?: PromptRootsError } => {
     try {
-      const state = parseState(parseVersioned(bytes));
-      // Anyone can write this file, so it cannot vouch for what only the seal may say.
-      for (const entry of state.entries.values()) {
-        if (entry.local) delete entry.local;
-        if (entry.foreign !== undefined) delete entry.foreign;
-        if (entry.owned) delete entry.owned;
-      }
-      return { state };
+      const sides = conflictSides(text);
+      return { states: sides.map((side) => parseBaseline(Buffer.from(sides.length > 1 ? mendCommas(side) : side))) };
     } catch (error) {
-      return { problem: toProblem(error, hasSeal) };
+      return { states: [], problem: toProblem(error, hasSeal) };
     }
-  };
+  });
   const id = sha256(bytes.includes(13) ? bytes.toString().replaceAll("\r\n", "\n") : bytes);
-  return { id, read: () => (result ??= parse()) };
+  return {
+    id,
+    text,
+    sides: () => (findConflict(text) !== undefined && parse().states.length > 1 ? parse().states : undefined),
+    read: () => ({ state: parse().states[0], problem: parse().problem }),
+  };
 }
 
 function toProblem(cause: unknown, hasSeal: boolean): PromptRootsError {
@@ -54,9 +73,9 @@ function toProblem(cause: unknown, hasSeal: boolean): PromptRootsError {
 
 /** Writes the file unless it already says this, and returns its id. */
 export function writeCommitted(root: string, state: State, current: Committed): string {
-  const text = formatState(state);
+  const text = formatBaseline(state, indentUnitOf(current.text));
   const id = sha256(text);
-  if (id === current.id) return id;
+  if (saysTheSame(current.text, text)) return current.id;
   prepareDataFolder(root);
   requireNoLink(root, BASELINE_FILE);
   writeFileSafely(join(root, BASELINE_FILE), text);

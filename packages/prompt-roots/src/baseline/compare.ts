@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isTableRoot } from "@ws/harnesses";
 import { isInertLitter, lstatOrNothing } from "@ws/repo";
 import { compareHashes, type Finding } from "../findings.js";
-import { NO_CONTENT, sameContent, type Entry } from "../scan/entry.js";
+import { NO_CONTENT, hasFences, looseParts, sameContent, sameHash, type Entry } from "../scan/entry.js";
 import { isHousekeeping, shortHash, type Parts } from "../scan/fingerprint.js";
 import type { Scan } from "../scan/scan.js";
 import type { RootSettings } from "../settings.js";
@@ -12,10 +12,6 @@ const GONE: readonly string[] = [NO_CONTENT.unreadable, NO_CONTENT.dangling];
 
 export function partsOf(entry: Entry): Parts {
   return entry.parts ?? { text: shortHash(entry.hash) };
-}
-
-export function hasFences(entry: Entry): boolean {
-  return Object.keys(entry.parts ?? {}).some((part) => part.startsWith("#"));
 }
 
 export function compareEntries(
@@ -37,11 +33,11 @@ export function compareEntries(
   const findings: Finding[] = [];
   const linkChange = after.link ? "changed" : "removed";
   if (before.link !== after.link) findings.push(finding("link", before.link ? linkChange : "added"));
-  if (before.hash === after.hash) return findings;
+  if (sameHash(before, after)) return findings;
   if (GONE.includes(after.hash)) return [...findings, finding("file", "removed")];
 
   const isFenced = hasFences(before) && hasFences(after);
-  const changes = compareHashes(partsOf(before), partsOf(after));
+  const changes = compareHashes(partsOf(before), (before.byPieces && looseParts(after)) || partsOf(after));
   // Equal parts in an unequal file: a region has moved.
   if (changes.length === 0 && !before.partial) changes.push(["text", "changed"]);
   for (const [part, change] of changes) {

@@ -18,6 +18,8 @@ const LOCAL_NAME = /\.local\.[^/]+$/i;
 export interface Acceptance {
   /** The new entry of each path; `undefined` for one that is gone. */
   entries: Map<string, Entry | undefined>;
+  /** Entries for the committed baseline alone, for paths that this user has not accepted as they are. */
+  forTeam?: Map<string, Entry | undefined>;
   /** By hash: content that the scan did not see. */
   contents?: Map<string, Buffer>;
   /** Given when they are accepted too. */
@@ -70,7 +72,12 @@ export function record(root: string, reviewed: ReviewState, acceptance: Acceptan
 
   const isUnchanged =
     seal && sameSettings(seal.state.settings, settings) && changedPaths(seal.state, next).length === 0;
-  if (isUnchanged && seal.committed === reviewed.committed.id && !acceptance.isComplete) return undefined;
+  const isTeamsCurrent =
+    seal?.committed === reviewed.committed.id &&
+    !acceptance.settings &&
+    !acceptance.forTeam?.size &&
+    !reviewed.committed.sides();
+  if (isUnchanged && isTeamsCurrent && !acceptance.isComplete) return undefined;
   const committed = recordForTeam(root, reviewed, acceptance, next, isIgnored);
   if (reviewed.sealUnavailable) return reviewed.sealUnavailable;
   if (isUnchanged && seal.committed === committed) return undefined;
@@ -90,7 +97,12 @@ export function record(root: string, reviewed: ReviewState, acceptance: Acceptan
 
 /** What stays true of a file for as long as its content does. */
 function marksOf(entry: Entry | undefined): Partial<Entry> {
-  return { foreign: entry?.foreign, owned: entry?.owned, overrulesLog: entry?.overrulesLog };
+  return {
+    foreign: entry?.foreign,
+    foreignData: entry?.foreignData,
+    owned: entry?.owned,
+    overrulesLog: entry?.overrulesLog,
+  };
 }
 
 /** Changes only the accepted paths, so that what a teammate accepted is not undone by someone who has not yet looked. */
@@ -110,10 +122,15 @@ function recordForTeam(
     const scanned = scan.roots.get(path);
     // A partial entry says what this user has not accepted, which is not the team's business.
     if (entry?.partial && kept && base?.entries.has(path)) continue;
-    if (entry && !entry.local) entries.set(path, { ...entry, foreign: undefined, owned: undefined });
+    if (entry && !entry.local)
+      entries.set(path, sameContent(entry, scanned?.entry) && !entry.partial ? { ...entry, ...scanned?.entry } : entry);
     // Other machines have the link, but not what is behind it.
     else if (entry?.link && scanned?.outside && !isIgnored(path))
       entries.set(path, { hash: NO_CONTENT.dangling, link: entry.link });
+    else entries.delete(path);
+  }
+  for (const [path, entry] of kept ? (acceptance.forTeam ?? []) : []) {
+    if (entry && (entries.has(path) || !isIgnored(path))) entries.set(path, entry);
     else entries.delete(path);
   }
   return writeCommitted(root, { settings: acceptance.settings ?? kept?.settings ?? next.settings, entries }, committed);

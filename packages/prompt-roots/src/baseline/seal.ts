@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stateDir, writeFileSafely } from "@ws/appdata";
 import { errorCode, isMap, isMissing, readDataFile, revealText, sha256 } from "@ws/repo";
@@ -128,4 +128,9 @@ export function remember(seal: Seal, next: State): PastState[] {
   // Every start-up parses the history, so a run of changes to every file must not make it twenty times the baseline.
   let room = Math.max(3 * next.entries.size, 5000);
   return past.slice(0, REMEMBERED_STATES).filter(({ changes }, index) => (room -= changes.length) >= 0 || index === 0);
+}
+
+/** Removes this user's seal of a project, with all the content in it. */
+export function forgetSeal(root: string, options: { env?: NodeJS.ProcessEnv; home?: string } = {}): void {
+  rmSync(sealFolder(realpathSync(root), options), { recursive: true, force: true });
 }

@@ -2,7 +2,7 @@ import { decodeLeniently, isMap, isPlainPath, isSha256 } from "@ws/repo";
 import { NO_CONTENT, type Entry } from "../scan/entry.js";
 import { completeSettings, type RootSettings } from "../settings.js";
 
-export const FORMAT_VERSION = 1;
+const SEAL_VERSION = 1;
 
 /** One accepted state of a workspace. */
 export interface State {
@@ -13,15 +13,15 @@ export interface State {
 export class NewerVersion extends Error {}
 
 /** The readers below throw a plain error with the reason; the caller knows which file it was. */
-export function parseVersioned(bytes: Buffer): Record<string, unknown> {
+export function parseVersioned(bytes: Buffer, newest = SEAL_VERSION): Record<string, unknown> {
   let data: unknown;
   try {
     data = JSON.parse(decodeLeniently(bytes));
   } catch (cause) {
-    throw new Error(bytes.includes("<<<<<<<") ? "it has merge conflicts" : "it is not valid JSON", { cause });
+    throw new Error("it is not valid JSON", { cause });
   }
   if (!isMap(data) || typeof data.version !== "number" || data.version < 1) throw new Error("it has no version");
-  if (data.version > FORMAT_VERSION) throw new NewerVersion();
+  if (data.version > newest) throw new NewerVersion();
   return data;
 }
 
@@ -58,8 +58,36 @@ export function parseState(data: Record<string, unknown>): State {
   return { settings: parseSettings(data.settings), entries };
 }
 
-export function formatEntry({ hash, link, parts, partial, overrulesLog, local, foreign, owned }: Entry): string {
-  return JSON.stringify({ hash, link, parts, partial, overrulesLog, local, foreign, owned });
+function formatEntry({
+  hash,
+  link,
+  parts,
+  prose,
+  chunks,
+  byPieces,
+  to,
+  partial,
+  overrulesLog,
+  local,
+  foreign,
+  foreignData,
+  owned,
+}: Entry): string {
+  return JSON.stringify({
+    hash,
+    link,
+    parts,
+    prose,
+    chunks,
+    byPieces,
+    to,
+    partial,
+    overrulesLog,
+    local,
+    foreign,
+    foreignData,
+    owned,
+  });
 }
 
 export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
@@ -71,14 +99,15 @@ export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
     a.overrulesLog === b.overrulesLog &&
     a.local === b.local &&
     a.foreign === b.foreign &&
+    a.foreignData === b.foreignData &&
     a.owned === b.owned &&
     (a.parts === b.parts || JSON.stringify(a.parts) === JSON.stringify(b.parts))
   );
 }
 
-/** Sorted, one root a line, so that two branches merge. */
+/** The seal's text. */
 export function formatState(state: State, extra: Record<string, unknown> = {}): string {
-  const head = Object.entries({ version: FORMAT_VERSION, settings: state.settings, ...extra });
+  const head = Object.entries({ version: SEAL_VERSION, settings: state.settings, ...extra });
   const lines = [...state.entries.keys()]
     .sort()
     .map((path) => `    ${JSON.stringify(path)}: ${formatEntry(state.entries.get(path) as Entry)}`);

@@ -10,6 +10,8 @@ export interface SharedFile {
   regions: readonly string[];
   /** A hash of the file with the publisher's planned regions or entries taken out; "" when nothing is left. */
   foreignHash: string;
+  /** The same for the data and comments alone, so that a change of layout is none. */
+  foreignData?: string;
 }
 
 /** What one publish read and wrote. Paths are project-relative POSIX. */
@@ -22,6 +24,8 @@ export interface Footprint {
   shared: readonly SharedFile[];
   /** Every output's path, also those that this run left alone. With it, earlier removals of its own are accepted. */
   planned?: readonly string[];
+  /** Paths that it used to own and wants no more. Where one is gone, the team's baseline forgets it. */
+  retired?: readonly string[];
   /** The symbolic links that it owns, after those that it has removed, which have no `target`. */
   links?: readonly { path: string; target: string | undefined }[];
 }
@@ -34,6 +38,8 @@ export interface Recorded {
   accepted: Finding[];
   /** What the next review will still report. */
   remaining: Finding[];
+  /** For `acceptChanges`: the committed baseline was written, which it can be with nothing newly accepted. */
+  wroteBaseline?: boolean;
   /** How many roots there are now. */
   rootCount: number;
   /** Why the seal did not move, as in a sandbox. The committed baseline did. */

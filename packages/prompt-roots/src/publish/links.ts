@@ -1,6 +1,6 @@
 import { isAmong, isInside, unique } from "@ws/repo";
 import { stateOfReview, type Review, type ReviewState } from "../review.js";
-import { NO_CONTENT, hashLinkText, type Entry } from "../scan/entry.js";
+import { NO_CONTENT, contentOf, hashLinkText, type Entry } from "../scan/entry.js";
 import { scanRoots, type Scan } from "../scan/scan.js";
 import type { Footprint } from "./footprint.js";
 import type { Write } from "./writes.js";
@@ -55,9 +55,7 @@ export function listLinkWrites(
     if (!entry || !base) return entry;
     // What no harness read under its first name is new to the baseline, and stays to be reviewed.
     const content = entry.hash === NO_CONTENT.folder ? entry : acceptedAt(real ?? "");
-    return isOwn(path) && content
-      ? { hash: content.hash, parts: content.parts, link: entry.link, owned: true }
-      : undefined;
+    return isOwn(path) && content ? { ...contentOf(content), link: entry.link, to: entry.to, owned: true } : undefined;
   }
 
   const known = [...(base?.entries.keys() ?? []), ...reviewed.scan.roots.keys(), ...scan.roots.keys()];

@@ -1,4 +1,4 @@
-import { ownRegions, sha256, textAround } from "@ws/repo";
+import { hashData, ownRegions, sha256, textAround } from "@ws/repo";
 import { compareEntries, partsOf } from "../baseline/compare.js";
 import { compareHashes, type Finding } from "../findings.js";
 import type { ReviewState } from "../review.js";
@@ -8,9 +8,13 @@ import type { SharedFile } from "./footprint.js";
 
 // The publisher's manifest is in the repository, where anyone can claim a file for it. Only the seal is believed.
 
+function hasSameData({ foreignData }: SharedFile, old: Entry | undefined): boolean {
+  return foreignData !== undefined && foreignData === old?.foreignData;
+}
+
 /** Whether a publish changed more in a shared file than what the seal knows to be the publisher's. */
 export function touchesForeign(file: SharedFile, old: Entry): boolean {
-  if (old.foreign === file.foreignHash) return false;
+  if (old.foreign === file.foreignHash || hasSameData(file, old)) return false;
   return outsideRegions(file.before, file.regions) !== outsideRegions(file.after, file.regions);
 }
 
@@ -44,7 +48,7 @@ export function isClean(
     compareEntries(file.path, old, entry && { ...entry, link: old?.link }, settings);
   if (differences(before).length === 0 || differences(after).length === 0) return true;
   // "Nothing but ws's entries" is no excuse where the baseline had more: someone has deleted the rest, deny rules and all.
-  if (file.foreignHash === (old ? old.foreign : "")) return true;
+  if (file.foreignHash === (old ? old.foreign : "") || hasSameData(file, old)) return true;
   return differences(after).every(({ region }) => region !== undefined && file.regions.includes(region));
 }
 
@@ -54,5 +58,5 @@ export function withOwnRegions(old: Entry, after: Entry, regions: readonly strin
   const foreign = Object.entries(partsOf(old)).filter((part) => !isOwn(part));
   const parts = Object.fromEntries([...foreign, ...Object.entries(partsOf(after)).filter(isOwn)]);
   const isSame = compareHashes(partsOf(old), parts).length === 0;
-  return isSame ? old : { ...old, parts, partial: true };
+  return isSame ? old : { ...old, parts, partial: true, ...(old.byPieces && { hash: hashData(parts) }) };
 }

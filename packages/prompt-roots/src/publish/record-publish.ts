@@ -5,6 +5,7 @@ import { stateOfReview, type Review } from "../review.js";
 import { sameContent, type Entry } from "../scan/entry.js";
 import type { Scan } from "../scan/scan.js";
 import type { Footprint, Recorded } from "./footprint.js";
+import { findTeamEntries } from "./for-team.js";
 import { listLinkWrites } from "./links.js";
 import { changedSources, cleanSources } from "./sources.js";
 import { listWrites, type Write } from "./writes.js";
@@ -43,7 +44,7 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
   const { scan, base, settings } = reviewed;
   const notes = base ? changedSources(review, footprint, reviewed) : new Set<string>();
   const asFound = base ? [...notes, ...cleanSources(review, footprint)] : [...scan.roots.keys()];
-  const { writes: fileWrites, contents } = listWrites(review, footprint);
+  const { writes: fileWrites, contents } = listWrites(review, reviewed, footprint);
   const accept = (all: readonly Write[]): (readonly [string, Entry | undefined])[] =>
     all.flatMap(({ path, accepted }) => (accepted ? [[path, accepted.entry] as const] : []));
   const beforeLinks = new Map([
@@ -57,7 +58,11 @@ export function recordPublish(review: Review, footprint: Footprint): Recorded {
   const onDisk = new Map(writes.map((write) => [write.path, write.onDisk]));
   const entries = new Map([...beforeLinks, ...accept(linked.writes)]);
   const roots = linked.scan ? new Map([...scan.roots, ...linked.scan.roots]) : scan.roots;
-  const sealProblem = record(review.root, { ...reviewed, scan: { ...scan, roots } }, { entries, contents });
+  const sealProblem = record(
+    review.root,
+    { ...reviewed, scan: { ...scan, roots } },
+    { entries, contents, forTeam: findTeamEntries(review, footprint, entries) },
+  );
 
   const isSettled = ({ path, part, baseline }: Finding): boolean =>
     baseline === "build-log"

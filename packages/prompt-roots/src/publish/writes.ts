@@ -1,8 +1,7 @@
 import { isTableRoot } from "@ws/harnesses";
 import { asBuffer, isInside, unique } from "@ws/repo";
-import { hasFences } from "../baseline/compare.js";
 import { stateOfReview, type Review, type ReviewState } from "../review.js";
-import { entryOf, type Entry } from "../scan/entry.js";
+import { entryOf, hasFences, type Entry } from "../scan/entry.js";
 import { isPromptRoot } from "../team/layout.js";
 import type { Footprint, SharedFile } from "./footprint.js";
 import { withoutRemovedLinks } from "./links.js";
@@ -85,7 +84,7 @@ function sharedFileWrite(
     const keepsRegions = old && after && hasFences(old);
     return keepsRegions ? { ...written, accepted: { entry: withOwnRegions(old, after, file.regions) } } : written;
   }
-  const own = after && { ...after, foreign: file.foreignHash };
+  const own = after && { ...after, foreign: file.foreignHash, foreignData: file.foreignData };
   const isDisputed = review.findings.some((finding) => finding.baseline === "build-log" && finding.path === path);
   return {
     ...written,
@@ -113,8 +112,12 @@ function earlierRemovals(review: Review, planned: readonly string[], writes: rea
 }
 
 /** Every root that a publish wrote or removed, and by hash the content that it wrote. */
-export function listWrites(review: Review, footprint: Footprint): { writes: Write[]; contents: Map<string, Buffer> } {
-  const reviewed = withoutRemovedLinks(stateOfReview(review), footprint.links ?? []);
+export function listWrites(
+  review: Review,
+  against: ReviewState,
+  footprint: Footprint,
+): { writes: Write[]; contents: Map<string, Buffer> } {
+  const reviewed = withoutRemovedLinks(against, footprint.links ?? []);
   const namesOf = aliasFinder(reviewed);
   const hashed = <T extends { path: string; content?: Uint8Array }>(file: T): T & { entry: Entry | undefined } => ({
     ...file,

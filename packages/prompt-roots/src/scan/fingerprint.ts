@@ -1,5 +1,5 @@
-import { housekeepingOf } from "@ws/harnesses";
-import { MAX_CONTENT_BYTES, USUAL_HEAD_BYTES, hasCrlf, parseRegions, sha256, toLf } from "@ws/repo";
+import { housekeepingOf, namesOtherFiles } from "@ws/harnesses";
+import { MAX_CONTENT_BYTES, USUAL_HEAD_BYTES, hasCrlf, parseRegions, sha256, splitAtSources, toLf } from "@ws/repo";
 
 /** Hashes of a file's parts: `frontmatter`, `text` (all the rest) and `#id` for each region. */
 export type Parts = Record<string, string>;
@@ -41,7 +41,7 @@ function upToFrontmatterEnd(bytes: Buffer): string {
 }
 
 /** `undefined` for a file that is all one part. */
-export function hashParts(normalised: Buffer): Parts | undefined {
+export function hashParts(normalised: Buffer): { parts: Parts; prose?: string } | undefined {
   if (normalised.length > MAX_CONTENT_BYTES) return undefined;
   const hasFences = normalised.includes(":BEGIN ");
   if (!hasFences && normalised[0] !== 0x2d && normalised[0] !== 0xef) return undefined;
@@ -60,5 +60,26 @@ export function hashParts(normalised: Buffer): Parts | undefined {
   }
   const tail = normalised.subarray(offset);
   parts.text = shortHash(sha256(outside.length === 0 ? tail : Buffer.concat([...outside, tail])));
-  return parts;
+  if (regions.length === 0) return { parts };
+  const lines = [...outside, tail].flatMap((piece) => piece.toString("latin1").split("\n")).filter(Boolean);
+  return { parts, prose: shortHash(sha256(lines.join("\n"))) };
+}
+
+const MAX_CHUNKS = 500;
+const MAX_CHUNKED_BYTES = 256 * 1024;
+
+/** Before a line that opens a table, or a map as deep as a hook's or less. */
+const CHUNK_START = /^(?=[ \t]{0,10}(?:"[^"\n]*": )?\{$|\[)/m;
+
+export function isChunked(path: string, bytes: Buffer): boolean {
+  return bytes.length < MAX_CHUNKED_BYTES && (namesOtherFiles(path) || /(?:^|\/)ws-[^/]*$/.test(path));
+}
+
+/** A file that several notes write to is hashed in stretches. Where git merges the file, it then merges their hashes too. */
+export function hashChunks(path: string, normalised: Buffer): { chunks: string[] } | undefined {
+  if (!isChunked(path, normalised)) return undefined;
+  const chunks = splitAtSources(normalised.toString("latin1")).flatMap((piece) => piece.split(CHUNK_START));
+  return chunks.length > 1 && chunks.length <= MAX_CHUNKS
+    ? { chunks: chunks.map((chunk) => shortHash(sha256(chunk))) }
+    : undefined;
 }

@@ -99,7 +99,7 @@ test("content outside the project is watched, but not committed", () => {
   const project = workspace({});
   symlinkSync(join(outside, "a.md"), join(project.root, "CLAUDE.md"));
   project.accept();
-  expect(read(project.root, ".ws/prompt-roots.json")).toContain('"CLAUDE.md": {"hash":"dangling"');
+  expect(JSON.parse(read(project.root, ".ws/prompt-roots.json")).roots["CLAUDE.md"].hash).toBe("dangling");
   expect(read(project.root, ".ws/prompt-roots.json")).not.toContain(outside);
   writeFiles(outside, { "a.md": "2" });
   expect(project.changes()).toEqual(["'CLAUDE.md': content changed"]);

@@ -90,6 +90,7 @@ export function scanRoots(root: string, options: ScanOptions): Scan {
     if (found.real) {
       scanned.real = insidePath(root, found.real);
       if (scanned.real === undefined) scanned.outside = true;
+      else if (found.isLink && entry.hash === NO_CONTENT.folder) entry.to = scanned.real;
     }
     scan.roots.set(path, scanned);
     if ("hash" in content) return scanned;

@@ -1,5 +1,6 @@
 import { orNothing } from "../findings/errors.js";
-import { isMap } from "./values.js";
+import { toLf } from "./text.js";
+import { isMap, sameData } from "./values.js";
 
 export function parseObject(text: string | undefined): Record<string, unknown> | undefined {
   const value: unknown = text === undefined ? undefined : orNothing((): unknown => JSON.parse(text));
@@ -18,4 +19,9 @@ export function parseJsonc(text: string): unknown {
   const withoutTrailingCommas = (json: string): string =>
     json.replace(/"(?:[^"\\]|\\.)*"?|,(?=\s*[\]}])/g, (token) => (token === "," ? " " : token));
   return orNothing((): unknown => JSON.parse(text)) ?? JSON.parse(withoutTrailingCommas(withoutComments(text)));
+}
+
+/** Whether a stored JSON text says just what `next` does. A formatter may have laid it out differently. */
+export function saysTheSame(stored: string | undefined, next: string): boolean {
+  return stored !== undefined && (toLf(stored) === next || sameData(parseObject(stored), parseObject(next)));
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText, writeFileSafely } from "@ws/appdata";
-import { isSha256, isWorkspaceState, pathProblem, withLineEndings } from "@ws/repo";
+import { formatJson, isSha256, isWorkspaceState, pathProblem, saysTheSame, withLineEndings } from "@ws/repo";
 import { SentinelError } from "../error.js";
 import { hashFile, isCrlfText, isText } from "./content.js";
 import { readState } from "./disk.js";
@@ -73,7 +73,7 @@ export function writeRecord(workspace: string, applied: AppliedTemplate, files: 
   const folder = join(workspace, BASE_FOLDER);
   mkdirSync(folder, { recursive: true });
   const used = new Set<string>();
-  const lines = [...files].map(([path, file]) => {
+  const entries = [...files].map(([path, file]) => {
     const base = describeFile(file);
     // Only text is ever merged, so the hash is enough for the rest.
     if (isText(file.content) && !used.has(base.hash) && !readBase(workspace, base.hash)) {
@@ -81,16 +81,12 @@ export function writeRecord(workspace: string, applied: AppliedTemplate, files: 
       writeFileSync(join(folder, base.hash), withLineEndings(file.content, false));
     }
     used.add(base.hash);
-    return `    ${JSON.stringify(path)}: ${JSON.stringify(base)}`;
+    return [path, base] as const;
   });
 
-  const head = JSON.stringify(
-    { version: VERSION, source: applied.source, ref: applied.ref, sha: applied.sha },
-    null,
-    2,
-  );
-  const text = Buffer.from(`${head.slice(0, -2)},\n  "files": {\n${lines.join(",\n")}\n  }\n}\n`);
-  const old = readState(workspace, RECORD_PATH);
-  if (!old || hashFile(old.content) !== hashFile(text)) writeFileSafely(join(workspace, RECORD_PATH), text);
+  const { source, ref, sha } = applied;
+  const text = formatJson({ version: VERSION, source, ref, sha, files: Object.fromEntries(entries) });
+  if (!saysTheSame(readState(workspace, RECORD_PATH)?.content.toString(), text))
+    writeFileSafely(join(workspace, RECORD_PATH), text);
   for (const name of readdirSync(folder)) if (isSha256(name) && !used.has(name)) rmSync(join(folder, name));
 }

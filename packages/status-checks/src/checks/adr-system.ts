@@ -2,7 +2,11 @@ import { join, posix } from "node:path";
 import { listFolder, peekText, statOrNothing } from "@ws/repo";
 import { note, ok, warn, type Check } from "../result.js";
 
-const PARENTS = ["docs", "doc", ".", "docs/architecture", "doc/architecture", "architecture"];
+const DOC_FOLDERS = ["docs", "doc"];
+const PARENTS = [...DOC_FOLDERS, ".", "architecture", "contributing"];
+/** The name reaches the model, so only a short, plain path inside the project is taken. */
+const PLAIN_PATH = /^(?!\/|\.\.)[\p{L}\p{M}\p{N} ._/-]{1,80}$/u;
+const ABOUT_DESIGN = /archit|design|develop|contribut|engineer|internal/i;
 const RECORD_FOLDER = /^(adrs?|decisions|(architecture[-_])?decision[-_]records|architecture[-_]decisions)$/i;
 const RECORD_FILE = /\.(mdx?|markdown|adoc|rst|txt)$/i;
 
@@ -27,7 +31,11 @@ export const adrSystemCheck: Check = {
 function findRecordFolder(root: string): string | undefined {
   const declared = declaredFolder(root);
   if (declared) return declared;
-  for (const parent of PARENTS) {
+  const inDocs = DOC_FOLDERS.flatMap((docs) =>
+    listFolder(join(root, docs)).flatMap((entry) => (entry.isDirectory() ? `${docs}/${entry.name}` : [])),
+  );
+  const likely = inDocs.filter((path) => PLAIN_PATH.test(path) && ABOUT_DESIGN.test(path));
+  for (const parent of [...PARENTS, ...likely]) {
     for (const { name } of listFolder(join(root, parent))) {
       if (RECORD_FOLDER.test(name) && holdsRecords(join(root, parent, name))) return posix.join(parent, name);
     }
@@ -35,12 +43,11 @@ function findRecordFolder(root: string): string | undefined {
   return undefined;
 }
 
-/** The name reaches the model, so only a short, plain path inside the project is taken. */
 function declaredFolder(root: string): string | undefined {
   const line = peekText(join(root, ".adr-dir"), 1024)?.trim().split(/\r?\n/)[0];
   if (!line) return undefined;
   const folder = posix.normalize(line.trim().replaceAll("\\", "/")).replace(/\/$/, "");
-  const isPlain = /^(?!\/|\.\.)[\p{L}\p{M}\p{N} ._/-]{1,80}$/u.test(folder);
+  const isPlain = PLAIN_PATH.test(folder);
   return isPlain && statOrNothing(join(root, folder))?.isDirectory() ? folder : undefined;
 }
 

@@ -3,7 +3,7 @@ import { documentFiles } from "../documents/render.js";
 import { routeDocuments } from "../documents/route.js";
 import type { KindModule } from "../kind.js";
 import { AGENT_FIELDS, settleAgent } from "./fields.js";
-import { readAgents } from "./read.js";
+import { agentFields, readAgents } from "./read.js";
 import { renderAgent } from "./render.js";
 
 export const agent: KindModule = {
@@ -14,5 +14,6 @@ export const agent: KindModule = {
   render: renderAgent,
   filesAlone: documentFiles,
   route: routeDocuments,
+  fieldsIn: agentFields,
   read: (context, target) => runScan(context, (scan) => readAgents(scan, target)),
 };

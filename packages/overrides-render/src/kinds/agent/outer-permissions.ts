@@ -14,8 +14,8 @@ import {
 } from "@ws/repo";
 import type { RenderedDocument } from "../../render/rendering.js";
 import type { RouteContext } from "../../route/routing.js";
-import { emitMarkdown } from "../../yaml/emit.js";
 import type { Copy } from "../documents/copy.js";
+import { emitDocument } from "../documents/render.js";
 
 /** Of the rules that match a call, the last one decides. */
 interface Rule {
@@ -135,5 +135,5 @@ export function keepOuterPermissions(
   const restated = restateGrants(permissions, own(note.overrides, target.id)?.[key], rules.get(target.id) ?? []);
   if (sameData(restated, permissions)) return document;
   const fields = { ...document.fields, [key]: restated };
-  return { ...document, fields, text: emitMarkdown(fields, document.body) };
+  return { ...document, fields, text: emitDocument(note, document.spec, fields, document.body) };
 }

@@ -1,7 +1,14 @@
-import { placesOf, type Target } from "@ws/harnesses";
+import { placesOf, type NoteFields, type Target } from "@ws/harnesses";
+import type { Fields } from "@ws/repo";
 import type { Item, Scan } from "../../import/item.js";
 import { leaveSettingsEntries } from "../documents/read-settings.js";
-import { findDocuments, readDocuments, withIdentity, type DocumentReader } from "../documents/read.js";
+import {
+  fieldsInDocument,
+  findDocuments,
+  readDocuments,
+  withIdentity,
+  type DocumentReader,
+} from "../documents/read.js";
 import { AGENT_FIELDS } from "./fields.js";
 import { readToolLimit } from "./read-tools.js";
 
@@ -22,4 +29,12 @@ export function readAgents(scan: Scan, target: Target): Item[] {
   };
   leaveSettingsEntries(scan, reader);
   return readDocuments(scan, reader, findDocuments(scan, placesOf(spec)));
+}
+
+export function agentFields(target: Target, keys: Fields): NoteFields {
+  const { agent: spec } = target.kinds;
+  return {
+    ...fieldsInDocument(target, "agent", spec, AGENT_FIELDS, keys),
+    ...(spec && readToolLimit(target, spec, keys)),
+  };
 }

@@ -3,7 +3,7 @@ import { documentFiles } from "../documents/render.js";
 import { routeDocuments } from "../documents/route.js";
 import type { KindModule } from "../kind.js";
 import { COMMAND_FIELDS } from "./fields.js";
-import { readCommands } from "./read.js";
+import { commandFields, readCommands } from "./read.js";
 import { renderCommand } from "./render.js";
 
 export const command: KindModule = {
@@ -13,5 +13,6 @@ export const command: KindModule = {
   render: renderCommand,
   filesAlone: documentFiles,
   route: routeDocuments,
+  fieldsIn: commandFields,
   read: (context, target) => runScan(context, (scan) => readCommands(scan, target)),
 };

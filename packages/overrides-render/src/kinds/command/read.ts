@@ -1,8 +1,14 @@
-import { placesOf, type Target } from "@ws/harnesses";
+import { placesOf, type NoteFields, type Target } from "@ws/harnesses";
 import type { Fields } from "@ws/repo";
 import type { Item, Scan } from "../../import/item.js";
 import { leaveSettingsEntries } from "../documents/read-settings.js";
-import { findDocuments, readDocuments, withPortableName, type DocumentReader } from "../documents/read.js";
+import {
+  fieldsInDocument,
+  findDocuments,
+  readDocuments,
+  withPortableName,
+  type DocumentReader,
+} from "../documents/read.js";
 import { COMMAND_FIELDS } from "./fields.js";
 
 /** An editor's prompt file can do more than a command. */
@@ -27,4 +33,9 @@ export function readCommands(scan: Scan, target: Target): Item[] {
   };
   leaveSettingsEntries(scan, reader);
   return readDocuments(scan, reader, findDocuments(scan, cell === "skill" ? (spec.commandsAt ?? []) : placesOf(spec)));
+}
+
+export function commandFields(target: Target, keys: Fields): NoteFields {
+  const { command, skill } = target.kinds;
+  return fieldsInDocument(target, "command", command === "skill" ? skill : command, COMMAND_FIELDS, keys);
 }

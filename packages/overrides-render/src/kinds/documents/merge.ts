@@ -1,6 +1,7 @@
 import { keySpec } from "@ws/harnesses";
 import { isProgram } from "@ws/harnesses/targets";
 import { folderOf, joinFields, pick, sameData, trimLines, unique, uniqueBy, type Fields } from "@ws/repo";
+import type { Note } from "../../note/types.js";
 import type { RenderedDocument, RenderedFile } from "../../render/rendering.js";
 import type { Copy } from "./copy.js";
 import { emitDocument } from "./render.js";
@@ -32,6 +33,7 @@ export function servesAlike(copy: Copy, shared: RenderedDocument): boolean {
 
 /** One file with the keys of all. Where they disagree, and for the body, `lead` has its way. */
 export function mergeDocuments(
+  note: Note,
   lead: RenderedDocument,
   others: readonly Pick<RenderedDocument, "fields" | "sidecars" | "path">[],
 ): RenderedDocument {
@@ -51,7 +53,7 @@ export function mergeDocuments(
     ...lead,
     isLoose: false,
     fields,
-    text: emitDocument(lead.spec, fields, lead.body),
+    text: emitDocument(note, lead.spec, fields, lead.body),
     sidecars: uniqueBy(sidecars, (sidecar) => sidecar.path),
   };
 }

@@ -40,7 +40,7 @@ function withManualKeys(shelves: Shelves, targets: readonly Target[], placement:
       spec?.manual && isLinked && !saysAll(allKeys(document), spec.manual) && !mayWiden({ ...copy, target: reader });
     return isOpen ? { path: document.path, ...splitSidecars(spec, document.path, spec.manual ?? {}) } : [];
   });
-  return additions.length > 0 ? { ...placement, document: mergeDocuments(document, additions) } : placement;
+  return additions.length > 0 ? { ...placement, document: mergeDocuments(note, document, additions) } : placement;
 }
 
 /** The files for one note's copies: one each, but for those that links or the shared layout make into one. */

@@ -14,7 +14,7 @@ export function joined({ document, copies }: Placement, newcomer: Copy): Placeme
   const keys = allKeys(document);
   const addsKeys = Object.keys(allKeys(newcomer.document)).some((key) => !(key in keys));
   return {
-    document: addsKeys ? mergeDocuments(document, [newcomer.document]) : document,
+    document: addsKeys ? mergeDocuments(newcomer.note, document, [newcomer.document]) : document,
     copies: [...copies, newcomer],
   };
 }

@@ -1,5 +1,13 @@
 import { posix } from "node:path";
-import { ARGUMENTS_IN_WORDS, keySpec, type BodySyntax, type DocumentSpec, type Kind, type Target } from "@ws/harnesses";
+import {
+  ARGUMENTS_IN_WORDS,
+  keySpec,
+  type BodySyntax,
+  type DocumentSpec,
+  type Kind,
+  type NoteFields,
+  type Target,
+} from "@ws/harnesses";
 import { parseToml, scanToml } from "@ws/outputs";
 import {
   LIMITS,
@@ -46,8 +54,8 @@ export interface DocumentReader {
 
 const TEXT_KEYS = /^(?:name|title|description|version|license|compatibility|metadata|argument-hint)$/;
 
-function parseSource(
-  scan: Scan,
+export function parseSource(
+  scan: Pick<Scan, "diagnostics">,
   format: DocumentSpec["format"],
   path: string,
   bytes: Buffer,
@@ -64,7 +72,7 @@ function parseSource(
 }
 
 /** A body's placeholders in Claude Code's spelling. The caller checks that rendering gives the original back. */
-function toCanonicalBody(body: string, { arguments: all, firstPosition, shell }: BodySyntax = {}): string {
+export function toCanonicalBody(body: string, { arguments: all, firstPosition, shell }: BodySyntax = {}): string {
   const prose = withoutCodeBlocks(body);
   let text = firstPosition
     ? body.replace(/\$([1-9])(?!\w|[.,]\d)/g, (found, number: string, at: number) =>
@@ -77,7 +85,7 @@ function toCanonicalBody(body: string, { arguments: all, firstPosition, shell }:
 }
 
 /** The canonical fields that stand in the file under some key. */
-function withFields(item: Item, { spec, fields: definitions }: DocumentReader): Item {
+function withFields(item: Item, { spec, fields: definitions }: Pick<DocumentReader, "spec" | "fields">): Item {
   const [fields, carried] = [{ ...item.fields }, { ...item.carried }];
   for (const field of [...SPEC_KEYS, "argument-hint", "paths"] as const) {
     const key = spec.fields?.[field] ?? field;
@@ -169,4 +177,15 @@ export function readDocuments(scan: Scan, reader: DocumentReader, files: readonl
         attempt(scan.diagnostics, file.path, () => readDocument(scan, reader, file)) ??
         leave(scan, { target, kind, id: file.id }),
     );
+}
+
+/** What a file's keys say in canonical terms, as far as the kinds that take a file each have that in common. */
+export function fieldsInDocument(
+  target: Target,
+  kind: Kind,
+  spec: DocumentSpec | undefined,
+  fields: readonly FieldDefinition[],
+  native: Fields,
+): NoteFields {
+  return spec ? withFields(newItem({ target, kind, id: "", path: "", native }), { spec, fields }).fields : {};
 }

@@ -1,10 +1,12 @@
 import { safeParse } from "zod/v4/core";
 import { keySpec, type DocumentSpec, type FieldName, type NoteFields } from "@ws/harnesses";
 import { emitToml } from "@ws/outputs";
-import { groupBy, merge, nest, pick, show, type Fields } from "@ws/repo";
+import { groupBy, isEmpty, merge, nest, pick, show, type Fields } from "@ws/repo";
 import { SPEC_KEYS, keyOf } from "../../note/fields.js";
 import { flatName } from "../../note/identity.js";
 import { placeOfField } from "../../note/locate.js";
+import { findFrontmatter } from "../../note/split.js";
+import type { Note } from "../../note/types.js";
 import { describeSchema } from "../../reference/describe.js";
 import { decline, report, reportDropped, withhold, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
 import { applyOverride, keyForField } from "../../render/overrides.js";
@@ -69,7 +71,13 @@ function canonicalFields(draft: Draft, spec: DocumentSpec, values: NoteFields, o
   return fields;
 }
 
-export function emitDocument(spec: DocumentSpec, fields: Fields, body: string): string {
+/** A formatter sets a body off from frontmatter by a blank line, and starts no file with one. A note's own spacing stays. */
+function spaced(note: Note, hasKeys: boolean, body: string): string {
+  if (!hasKeys) return body.replace(/^\n+/, "");
+  return findFrontmatter(note.text) || body === "" || body.startsWith("\n") ? body : `\n${body}`;
+}
+
+export function emitDocument(note: Note, spec: DocumentSpec, fields: Fields, body: string): string {
   if (spec.format !== "markdown") {
     const all = spec.bodyKey ? { ...fields, [spec.bodyKey]: body } : fields;
     return spec.format === "toml" ? emitToml(all, spec.bodyKey) : emitYaml(all);
@@ -77,7 +85,7 @@ export function emitDocument(spec: DocumentSpec, fields: Fields, body: string): 
   const unquoted = (spec.unquotedKeys ?? []).filter((key) => /^[^\0-\x1f"'#:]+$/.test(String(fields[key] ?? "")));
   const unquote = (text: string, key: string): string =>
     text.replace(emitYaml({ [key]: fields[key] }), () => `${key}: ${String(fields[key])}\n`);
-  return unquoted.reduce(unquote, emitMarkdown(fields, body));
+  return unquoted.reduce(unquote, emitMarkdown(fields, spaced(note, !isEmpty(fields), body)));
 }
 
 function checkComplete(draft: Draft, spec: DocumentSpec, fields: Fields, body: string): void {
@@ -150,5 +158,7 @@ export function renderDocument(
 
   const path = fillPath(spec.path, note.id);
   const { fields, sidecars } = splitSidecars(spec, path, all);
-  return { document: { path, text: emitDocument(spec, fields, body.text), fields, body: body.text, sidecars, spec } };
+  return {
+    document: { path, text: emitDocument(note, spec, fields, body.text), fields, body: body.text, sidecars, spec },
+  };
 }

@@ -1,7 +1,7 @@
 import { runScan } from "../../import/item.js";
 import type { KindModule } from "../kind.js";
 import { HOOK_FIELDS, settleHook } from "./fields.js";
-import { identifyHook, readHooks } from "./read.js";
+import { hookFields, identifyHook, readHooks } from "./read.js";
 import { hookFiles, renderHook } from "./render.js";
 import { routeHooks } from "./route.js";
 
@@ -13,6 +13,7 @@ export const hook: KindModule = {
   render: renderHook,
   filesAlone: hookFiles,
   route: routeHooks,
+  fieldsIn: hookFields,
   read: (context, target) => runScan(context, (scan) => readHooks(scan, target)),
   identify: identifyHook,
 };

@@ -2,10 +2,15 @@ import { OPENCODE_PLUGIN, fillPluginTable, readPluginTable, type HookSpec } from
 import type { HookEntry } from "../../render/rendering.js";
 
 /** A plugin that runs hooks with Claude Code's input and output. */
-export function emitHookPlugin({ plugin = OPENCODE_PLUGIN }: HookSpec, hooks: readonly HookEntry[]): string {
+export function emitHookPlugin(
+  { plugin = OPENCODE_PLUGIN }: HookSpec,
+  hooks: readonly HookEntry[],
+  notes?: readonly string[],
+): string {
   return fillPluginTable(
     plugin,
     hooks.map(({ event, entry }) => ({ event, ...entry })),
+    notes,
   );
 }
 

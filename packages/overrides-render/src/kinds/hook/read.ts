@@ -6,6 +6,7 @@ import {
   hashPart,
   openEditor,
   parseSettings,
+  readSettingsText,
   type FoundPart,
   type GroupedEntry,
   type Part,
@@ -16,6 +17,7 @@ import { findByTemplate, newItem, notImported, type Item, type Scan } from "../.
 import type { Note } from "../../note/types.js";
 import { readMcpTool, readTool } from "../../render/tool-names.js";
 import { alternatives } from "./matcher.js";
+import { STANDS_ASIDE } from "./route.js";
 
 /** With one of these keys, the command alone would do something else in another harness. */
 const CONTEXT_KEYS = ["args", "if", "once", "cwd", "env", "exec", "shell"];
@@ -76,7 +78,7 @@ function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, e
 }
 
 function readHookFile(scan: Scan, target: Target, spec: HookSpec, path: string): Item[] {
-  const text = readText(scan.disk, path) ?? "";
+  const text = scan.moves ? (readText(scan.disk, path) ?? "") : readSettingsText(scan.disk, path);
   const { hooks } = parseSettings(path, text);
   if (!isMap(hooks)) return [];
   const skip = (reason: string): [] => {
@@ -117,4 +119,16 @@ export function readHooks(scan: Scan, target: Target): Item[] {
 export function identifyHook({ fields }: Pick<Note, "fields">, keys: Fields): string {
   const action = pick(keys, (key) => [...CONTEXT_KEYS, "prompt", "url", "server", "tool", "input"].includes(key));
   return stableJson([fields.event, fields.matcher?.split("|").sort(), fields.command, action]);
+}
+
+export function hookFields(target: Target, { event, ...keys }: Fields): NoteFields {
+  const spec = target.kinds.hook;
+  if (!spec) return {};
+  const part: FoundPart = { type: "hook", at: ["hooks", String(event)], value: { group: undefined, entry: keys } };
+  const { fields } = toItem(target, spec, "", part, canonicalEvent(spec, String(event)) ?? String(event));
+  const command = fields.command?.replace(STANDS_ASIDE, "");
+  return {
+    ...fields,
+    command: spec.projectDir ? command?.replaceAll(spec.projectDir, () => "$CLAUDE_PROJECT_DIR") : command,
+  };
 }

@@ -1,18 +1,11 @@
 import type { HookSpec } from "@ws/harnesses";
 import { listItem } from "@ws/outputs";
-import { groupBy, isEmpty, own, pick, type Fields } from "@ws/repo";
+import { formatJson, groupBy, isEmpty, own, pick, type Fields } from "@ws/repo";
 import { keyOf } from "../../note/fields.js";
 import { placeOfField } from "../../note/locate.js";
 import { decline, report, reportDropped, type Draft } from "../../render/draft.js";
 import { applyOverride, keyForField } from "../../render/overrides.js";
-import {
-  formatJson,
-  type HookEntry,
-  type OutputFile,
-  type Rendered,
-  type RenderedFile,
-  type Rendering,
-} from "../../render/rendering.js";
+import type { HookEntry, OutputFile, Rendered, RenderedFile, Rendering } from "../../render/rendering.js";
 import { translateMatcher } from "./matcher.js";
 import { emitHookPlugin } from "./plugin.js";
 

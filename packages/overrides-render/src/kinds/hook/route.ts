@@ -1,6 +1,6 @@
 import type { Target } from "@ws/harnesses";
-import { isEmpty, own, stableJson, unique, uniqueBy } from "@ws/repo";
-import { formatJson, isDelivered, type HookEntry, type Rendering } from "../../render/rendering.js";
+import { formatJson, isEmpty, own, stableJson, unique, uniqueBy } from "@ws/repo";
+import { isDelivered, type HookEntry, type Rendering } from "../../render/rendering.js";
 import { crossRead, findingsOfAll, leak } from "../../route/findings.js";
 import {
   addFile,
@@ -17,6 +17,8 @@ import { withScriptWarnings } from "./scripts.js";
 
 /** Overriding one of these changes what runs or when, so the entry no longer serves another harness. */
 const DECISIVE_KEYS = ["event", "matcher", "type", "command", "args", "shell", "if"];
+
+export const STANDS_ASIDE = /^if \[ -n "\$\w+" \] && \[ -z "\$\w+" \]; then exit 0; fi; /;
 
 /**
  * Makes a shell command stand aside when `reader` runs it. When one harness was started from within the other, both
@@ -106,17 +108,16 @@ export function routeHooks(notes: readonly RenderedNote[], context: RouteContext
     const notes = unique(mine.map((one) => one.from.note));
     const from = { note: first.from.note, ...(notes.length > 1 && { notes }), targets: [target.id] };
     for (const [path, content] of Object.entries(spec.companions ?? {}))
-      addFile(routing, path, formatJson(content), from);
+      addFile(routing, path, formatJson(content), { ...from, notes: undefined });
     if (spec.format === "plugin") {
+      const rows = uniqueBy(mine, ({ hook }) => stableJson(hook));
       addFile(
         routing,
         spec.path,
         emitHookPlugin(
           spec,
-          uniqueBy(
-            mine.map(({ hook }) => hook),
-            stableJson,
-          ),
+          rows.map(({ hook }) => hook),
+          rows.map((row) => row.from.note),
         ),
         from,
       );

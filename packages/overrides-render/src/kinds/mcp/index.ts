@@ -2,7 +2,7 @@ import { foldCase } from "@ws/repo";
 import { runScan } from "../../import/item.js";
 import type { KindModule } from "../kind.js";
 import { SERVER_FIELDS, checkServer } from "./fields.js";
-import { readServers } from "./read.js";
+import { readServers, serverFields } from "./read.js";
 import { renderServer, serverFiles } from "./render.js";
 import { routeServers } from "./route.js";
 
@@ -14,6 +14,7 @@ export const mcp: KindModule = {
   render: renderServer,
   filesAlone: serverFiles,
   route: routeServers,
+  fieldsIn: serverFields,
   read: (context, target) => runScan(context, (scan) => readServers(scan, target)),
   identify: ({ id, fields }) => foldCase(fields.name ?? id),
 };

@@ -1,5 +1,5 @@
 import { placesOf, type McpSpec, type NoteFields, type Target } from "@ws/harnesses";
-import { openEditor, parseSettings, type FoundPart } from "@ws/outputs";
+import { openEditor, parseSettings, readSettingsText, type FoundPart } from "@ws/outputs";
 import {
   attempt,
   diagnostic,
@@ -100,7 +100,7 @@ function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: F
 }
 
 function readServerFile(scan: Scan, target: Target, spec: McpSpec, path: string): Item[] {
-  const text = readText(scan.disk, path) ?? "";
+  const text = scan.moves ? (readText(scan.disk, path) ?? "") : readSettingsText(scan.disk, path);
   const servers = getAt(parseSettings(path, text), spec.at);
   if (!isMap(servers)) return [];
   const editor = openEditor(path, text, {});
@@ -120,4 +120,8 @@ export function readServers(scan: Scan, target: Target): Item[] {
   return placesOf(spec)
     .filter(scan.wants)
     .flatMap((path) => attempt(scan.diagnostics, path, () => readServerFile(scan, target, spec, path)) ?? []);
+}
+
+export function serverFields({ kinds }: Target, keys: Fields): NoteFields {
+  return kinds.mcp ? readFields(kinds.mcp, keys).fields : {};
 }

@@ -1,11 +1,11 @@
 import type { FieldName, McpSpec } from "@ws/harnesses";
 import { emitToml, emitTomlKey } from "@ws/outputs";
-import { isEmpty, mapValues, nest, pick, show, type Fields } from "@ws/repo";
+import { formatJson, isEmpty, mapValues, nest, pick, show, type Fields } from "@ws/repo";
 import { keyOf } from "../../note/fields.js";
 import { placeOfField } from "../../note/locate.js";
 import { decline, report, withhold, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
 import { applyOverride } from "../../render/overrides.js";
-import { formatJson, type OutputFile, type Rendered, type Rendering } from "../../render/rendering.js";
+import type { OutputFile, Rendered, Rendering } from "../../render/rendering.js";
 
 /** `${NAME}` or `${NAME:-default}`. */
 export const REFERENCE = /\$\{([A-Za-z_]\w*)(:-[^}]*)?\}/g;

@@ -1,7 +1,18 @@
 import { posix } from "node:path";
 import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
 import { textFile, type FileOutput, type Origin, type PartOutput, type Wanted } from "@ws/outputs";
-import { childPath, fence, folderOf, isEmpty, joinFields, sha256, trimLines, type Fields, type Tree } from "@ws/repo";
+import {
+  childPath,
+  fence,
+  folderOf,
+  isEmpty,
+  joinFields,
+  markdownSourceLine,
+  sha256,
+  trimLines,
+  type Fields,
+  type Tree,
+} from "@ws/repo";
 import type { Project } from "../../loads/project.js";
 import type { RenderedDocument } from "../../render/rendering.js";
 import { chooseFile } from "../../route/routing.js";
@@ -103,7 +114,8 @@ function regionId(id: string): string {
 }
 
 export function ruleRegion(file: string, id: string, text: string, from: Origin): PartOutput {
-  return { file, type: "region", at: [regionId(id)], value: fence(regionId(id), text), ...from };
+  const source = from.notes || from.note === "" ? undefined : from.note;
+  return { file, type: "region", at: [regionId(id)], value: fence(regionId(id), text, source), ...from };
 }
 
 /** Whether the channel only says where the text is. */
@@ -117,7 +129,7 @@ export function textPathOf({ id, original }: RuleText): string {
 }
 
 export function textFileFor(rule: RuleText, from: Origin): FileOutput[] {
-  return rule.original ? [] : [textFile(textPathOf(rule), rule.body, from)];
+  return rule.original ? [] : [textFile(textPathOf(rule), rule.body.replace(/^\n+/, ""), from)];
 }
 
 /** The file that holds a rule's text when it goes through `channel`. */
@@ -131,7 +143,7 @@ export function wayFrom(folder: string, path: string): string {
 
 function ruleFileText({ hidingKeys }: Channel, { body, document }: RuleText): string {
   return hidingKeys
-    ? emitMarkdown({ ...document?.fields, ...hidingKeys }, document?.body ?? body)
+    ? emitMarkdown({ ...document?.fields, ...hidingKeys }, (document?.body ?? body).replace(/^\n*/, "\n"))
     : (document?.text ?? body);
 }
 
@@ -162,7 +174,7 @@ export function outputsThrough(channel: Channel, rule: RuleText, from: Origin): 
             file: path,
             type: "key",
             at: [owner?.kinds.rule?.textIn?.key ?? ""],
-            value: `${trimLines(rule.body)}\n`,
+            value: `${from.notes ? "" : `${markdownSourceLine(from.note)}\n\n`}${trimLines(rule.body)}\n`,
             ...from,
           },
         ],

@@ -1,7 +1,7 @@
-import { placesOf, type Target } from "@ws/harnesses";
-import { childPath } from "@ws/repo";
-import type { Item, Scan } from "../../import/item.js";
-import { findDocuments, readDocuments, type DocumentReader } from "../documents/read.js";
+import { placesOf, type NoteFields, type Target } from "@ws/harnesses";
+import { childPath, type Fields } from "@ws/repo";
+import { newItem, type Item, type Scan } from "../../import/item.js";
+import { fieldsInDocument, findDocuments, readDocuments, type DocumentReader } from "../documents/read.js";
 import { RULE_FIELDS } from "./fields.js";
 import { inFolder } from "./names.js";
 import { objectionToText, withoutImportedRules } from "./read-instructions.js";
@@ -38,4 +38,9 @@ export function readRuleFiles(scan: Scan, target: Target): Item[] {
     const items = readDocuments(scan, reader, files);
     return scan.moves && items.length > 0 ? withoutImportedRules(scan, folder, items) : items;
   });
+}
+
+export function ruleFields(target: Target, keys: Fields): NoteFields {
+  const fields = fieldsInDocument(target, "rule", target.kinds.rule?.file, RULE_FIELDS, keys);
+  return withScope(newItem({ target, kind: "rule", id: "", path: "", fields, native: keys })).fields;
 }

@@ -1,5 +1,5 @@
 import type { Target } from "@ws/harnesses";
-import { FENCE_MARKER, childPath, groupBy, isEmpty, own } from "@ws/repo";
+import { FENCE_MARKER, childPath, groupBy, isEmpty, markdownSourceLine, own } from "@ws/repo";
 import { isDelivered } from "../../render/rendering.js";
 import { origin, type RenderedNote } from "../../route/routing.js";
 import { textPathOf, wayFrom, type Channel, type RuleText, type Site } from "./channels.js";
@@ -80,7 +80,7 @@ export function gatherPointers(rules: readonly RequestedRule[], folder: string):
   return [...groups].map(([ids, same]): RequestedRule => {
     const [first] = same;
     const id = childPath(folder, groups.size === 1 ? "ws-pointers" : `ws-pointers-${ids}`);
-    const body = `${same.map(pointerLine).join("\n\n")}\n`;
+    const body = `${same.map((rule) => `${markdownSourceLine(origin(rule.note, []).note)}\n\n${pointerLine(rule)}`).join("\n\n")}\n`;
     const note = { ...first.note, id, body, fields: { dir: first.note.fields.dir }, overrides: {} };
     const request = { wanted: pointedBy(first), isScoped: false };
     return {

@@ -3,7 +3,7 @@ import { documentFiles } from "../documents/render.js";
 import { routeDocuments } from "../documents/route.js";
 import type { KindModule } from "../kind.js";
 import { SKILL_FIELDS } from "./fields.js";
-import { readSkills } from "./read.js";
+import { readSkills, skillFields } from "./read.js";
 import { renderSkill } from "./render.js";
 
 export const skill: KindModule = {
@@ -13,5 +13,6 @@ export const skill: KindModule = {
   render: renderSkill,
   filesAlone: documentFiles,
   route: routeDocuments,
+  fieldsIn: skillFields,
   read: (context, target) => runScan(context, (scan) => readSkills(scan, target)),
 };

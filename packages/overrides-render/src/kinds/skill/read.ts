@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import { keySpec, placesOf, templateFolder, type Target } from "@ws/harnesses";
+import { keySpec, placesOf, templateFolder, type NoteFields, type Target } from "@ws/harnesses";
 import { TARGETS } from "@ws/harnesses/targets";
-import { decodeLeniently, folderOf, saysAll, toLf } from "@ws/repo";
+import { decodeLeniently, folderOf, saysAll, toLf, type Fields } from "@ws/repo";
 import { filesBelow, type Item, type Scan } from "../../import/item.js";
 import { SKILL_FILE, groupNoteFiles } from "../../workspace/vault.js";
 import { readYaml } from "../../yaml/read.js";
-import { readDocuments, withIdentity, type DocumentFile } from "../documents/read.js";
+import { fieldsInDocument, readDocuments, withIdentity, type DocumentFile } from "../documents/read.js";
 import { SKILL_FIELDS } from "./fields.js";
 
 function findSkills(scan: Scan, template: string): DocumentFile[] {
@@ -37,4 +37,12 @@ export function readSkills(scan: Scan, target: Target): Item[] {
     withIdentity(isManual(item) ? { ...item, fields: { ...item.fields, manual: true } } : item, spec);
   const files = placesOf(spec).flatMap((template) => findSkills(scan, template));
   return readDocuments(scan, { target, kind: "skill", spec, fields: SKILL_FIELDS, refine }, files);
+}
+
+export function skillFields(target: Target, keys: Fields): NoteFields {
+  const { skill: spec } = target.kinds;
+  return {
+    ...fieldsInDocument(target, "skill", spec, SKILL_FIELDS, keys),
+    ...(spec?.manual && saysAll(keys, spec.manual) && { manual: true }),
+  };
 }

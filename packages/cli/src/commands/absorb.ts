@@ -1,0 +1,33 @@
+import { absorbEdits, loadWorkspace, planAbsorb, type Absorbed } from "@ws/overrides-render/absorb";
+import { escapeText } from "@ws/repo";
+import type { Context, Outcome } from "../command.js";
+import { paintDiff, plural } from "../output/terminal.js";
+import { pathInWorkspace } from "../publish/note-argument.js";
+import { statusHookNotes } from "../publish/status-hook.js";
+
+function formatAbsorbed({ path, from, diff, isMirrored }: Absorbed, { paint }: Context): string {
+  const heading = isMirrored
+    ? `${path} is mirrored, so make this change in it yourself. Then undo the edit in ${from.join(", ")}.`
+    : `${path}, from ${from.join(", ")}`;
+  return `${paint.stdout("bold", escapeText(heading))}\n${paintDiff(diff, paint.stdout)}\n`;
+}
+
+export function absorb(context: Context, typed: string[], { dryRun = false }: { dryRun?: boolean }): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const paths = typed.length > 0 ? typed.map((path) => pathInWorkspace(context, workspace, path)) : undefined;
+  const { ok, root, diagnostics, absorbed } = (dryRun ? planAbsorb : absorbEdits)(workspace, {
+    paths,
+    extraNotes: statusHookNotes(workspace.config),
+  });
+  const count = absorbed.filter(({ isMirrored }) => !isMirrored).length;
+  const done = dryRun
+    ? `Would change ${plural(count, "file")}.\n`
+    : `Changed ${plural(count, "file")}. "ws publish" gives that to every harness.\n`;
+  const idle = ok && absorbed.length === 0 ? "There is no edit to take into a note.\n" : "";
+  return {
+    root,
+    diagnostics,
+    text: absorbed.map((one) => formatAbsorbed(one, context)).join("") + (count > 0 ? done : idle),
+    data: { dryRun, absorbed },
+  };
+}

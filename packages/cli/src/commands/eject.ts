@@ -1,0 +1,53 @@
+import { rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { stateDir } from "@ws/appdata";
+import { eject as leave, loadWorkspace, planEject } from "@ws/overrides-render/eject";
+import { forgetSeal } from "@ws/prompt-roots";
+import { escapeText, openDisk, pruneFolders } from "@ws/repo";
+import { SENTINEL_PATH } from "@ws/sentinel";
+import { hookCommand } from "@ws/status-checks";
+import type { Context, Outcome } from "../command.js";
+import { PATHS_SHOWN, formatPaths } from "../publish/summary.js";
+import { HOOK_TARGETS } from "../status/targets.js";
+
+export function eject(
+  context: Context,
+  _args: [],
+  { removeOutputs, dryRun = false }: { removeOutputs?: boolean; dryRun?: boolean },
+): Outcome {
+  const workspace = loadWorkspace(context.cwd);
+  const stamp = new Date().toISOString().replace(/[:.]/g, "-");
+  const keepIn = join(stateDir("ws", context), "ejected", `${basename(workspace.root)}-${stamp}`);
+  const isOwnHook = (command: string): boolean => HOOK_TARGETS.some((target) => command === hookCommand(target));
+  const { ok, root, diagnostics, changes } = (dryRun ? planEject : leave)(workspace, {
+    removeOutputs,
+    isOwnHook,
+    keepIn,
+  });
+  if (ok && !dryRun) {
+    forgetSeal(root, context);
+    rmSync(join(root, openDisk(root).resolveFolderOf(SENTINEL_PATH)), { force: true });
+    pruneFolders(root, SENTINEL_PATH);
+  }
+  const listed = formatPaths(
+    context.verbose || changes.length <= PATHS_SHOWN ? changes : changes.slice(0, PATHS_SHOWN),
+    context,
+  );
+  const more =
+    listed.split("\n").length <= changes.length
+      ? `and ${changes.length - PATHS_SHOWN} more (--verbose lists all)\n`
+      : "";
+  const done = dryRun
+    ? "Would remove ws.yaml and .ws/."
+    : `Removed ws.yaml and .ws/. Your settings and backups are in ${escapeText(keepIn)}.`;
+  return {
+    root,
+    diagnostics,
+    text: ok ? `${listed}${more}${done}\n` : undefined,
+    data: {
+      dryRun,
+      changes: changes.map(({ action, path }) => ({ action, path })),
+      keptIn: ok && !dryRun ? keepIn : undefined,
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import { findConflict, splitAtSources, withoutSourceLines } from "@ws/repo";
+import type { FileRecord } from "../record/manifest.js";
+import { gistOf, hasGistOf, isStampOf, stampInPieces, type Sample, type Stamp } from "../record/stamps.js";
+import type { OutputState } from "./changes.js";
+import type { Scope } from "./scope.js";
+
+/** How a file or a region that is there stands to its note. */
+export interface Verdict {
+  state: OutputState | undefined;
+  /** It means what its note says, in another style. `kept`: that style stays. `refreshed`: it is ws's own older one. */
+  style?: "kept" | "refreshed";
+  /** It is replaced without being asked about, although it is not byte for byte what ws wrote. */
+  needsCopy?: boolean;
+}
+
+export interface Case {
+  /** Its ending says what the text is. */
+  path: string;
+  found: Sample;
+  wanted: Sample | undefined;
+  records: readonly FileRecord[];
+}
+
+/** A region that an earlier release wrote does not name its note. */
+export function meansTheSame({ meansTheSame: compare }: Scope, path: string, found: Buffer, wanted: Buffer): boolean {
+  const namesNoNote = found.includes("<!-- WS:BEGIN") && splitAtSources(found.toString()).length === 1;
+  const expected = namesNoNote ? Buffer.from(withoutSourceLines(wanted.toString())) : wanted;
+  return gistOf(found) === gistOf(expected) && compare(path, found, expected);
+}
+
+/** After a merge, git may have joined two of ws's own texts into a third. */
+function mayBeMerged({ records: { isMerged } }: Scope, { found, records }: Case): boolean {
+  const hasTwoSides = isMerged && records.some(({ hash }) => hash !== records[0]?.hash);
+  return hasTwoSides || findConflict(found.bytes.toString("latin1")) !== undefined;
+}
+
+export function judgeText(scope: Scope, given: Case): Verdict {
+  const { path, found, wanted, records } = given;
+  if (found.hash === wanted?.hash) return { state: undefined };
+  const own = records.findLast((record) => isStampOf(record, found));
+  if (wanted && own?.standsFor === wanted.hash) return { state: undefined, style: "kept" };
+  if (wanted && meansTheSame(scope, path, found.bytes, wanted.bytes))
+    return { state: undefined, style: own && own.standsFor === undefined ? "refreshed" : "kept" };
+  const untouched = wanted ? "stale" : "orphaned";
+  if (own) return { state: untouched };
+  if (records.length === 0) return { state: "foreign" };
+  // Once the note has moved on, there is no telling a formatter's work from an edit to punctuation alone.
+  const hasMovedOn =
+    !wanted || records.every((record) => record.standsFor !== wanted.hash && !isStampOf(record, wanted));
+  const isRestyled = hasMovedOn && records.some((record) => hasGistOf(record, found));
+  return isRestyled || mayBeMerged(scope, given) ? { state: untouched, needsCopy: true } : { state: "edited" };
+}
+
+/** What goes on record for a text that is, or is about to be, as its note says. */
+export function stampAfter(
+  { style }: Verdict,
+  { found, wanted, records }: Omit<Case, "path" | "found"> & { found?: Sample; wanted: Sample },
+  isJoint: boolean,
+): Stamp & Pick<FileRecord, "standsFor"> {
+  if (isJoint) return stampInPieces(wanted.bytes);
+  const sample = style === "kept" && found ? found : wanted;
+  const gist = records.find(({ hash }) => hash === sample.hash)?.gist ?? gistOf(sample.bytes);
+  return { hash: sample.hash, gist, standsFor: sample === wanted ? undefined : wanted.hash };
+}

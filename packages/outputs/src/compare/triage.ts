@@ -1,0 +1,72 @@
+import { diagnostic, groupBy, unique, type Diagnostic } from "@ws/repo";
+import { hashPart, isListed, type Editor, type Part } from "../editors/editor.js";
+import { commandOf } from "../editors/grouped-entry.js";
+import type { PartRecord } from "../record/manifest.js";
+import { recordPart } from "../record/parts.js";
+import type { PartOutput } from "../wanted.js";
+import type { Match } from "./match-parts.js";
+import { isSelected, mayRemove, type Scope } from "./scope.js";
+
+/** Two origins, or two paths to one file, may ask for the same part. */
+export function joinRepeats(parts: readonly PartOutput[]): { parts: PartOutput[]; diagnostics: Diagnostic[] } {
+  const keyOf = (part: Part): string => JSON.stringify([part.type, part.at, isListed(part.type) && hashPart(part)]);
+  const groups = [...groupBy(parts, keyOf).values()];
+  const collision = (first: PartOutput, other: PartOutput): Diagnostic => {
+    const message = `${first.note} and ${other.note} both write "${first.at.join(".")}" in ${first.file}, with different content.`;
+    return diagnostic("error", "output-collision", message, { file: other.note });
+  };
+  return {
+    parts: groups.map((same) => ({ ...same[0], targets: unique(same.flatMap(({ targets }) => targets)) })),
+    diagnostics: groups.flatMap(([first, ...others]) =>
+      others.filter((other) => hashPart(other) !== hashPart(first)).map((other) => collision(first, other)),
+    ),
+  };
+}
+
+/** Imported text goes first, so that the region that replaces it starts the file. Additions precede removals. */
+export function applyMatches(editor: Editor, matches: readonly Match[]): void {
+  const rank = ({ wanted, found }: Match): number => {
+    if (found?.type === "text") return 0;
+    return wanted ? 1 : 2;
+  };
+  for (const { wanted, found } of matches.toSorted((a, b) => rank(a) - rank(b))) {
+    if (wanted && found) editor.replace(found, wanted);
+    else if (wanted) editor.add(wanted);
+    else if (found) editor.remove(found);
+  }
+}
+
+/** Call before the edits are made. */
+export function findTwins(editor: Editor, matches: readonly Match[]): PartOutput[] {
+  const claimed = new Set(matches.flatMap(({ found }) => (found ? hashPart(found) : [])));
+  const hasTwin = (part: PartOutput): boolean =>
+    commandOf(part) !== undefined &&
+    editor.find("hook", part.at).some((other) => commandOf(other) === commandOf(part) && !claimed.has(hashPart(other)));
+  return matches.flatMap(({ wanted, found }) => (wanted && !found && hasTwin(wanted) ? wanted : []));
+}
+
+/** Sorts the matches of one file by what this publish does about them. */
+export function triage(
+  scope: Scope,
+  matches: readonly Match[],
+): { pending: Match[]; owned: PartOutput[]; records: PartRecord[] } {
+  // Imported text goes as soon as its note is published anywhere, or the two would be read side by side.
+  // The region that replaces it then comes too.
+  const leaving = matches.flatMap(({ record }) =>
+    record?.type === "text" && isSelected(scope, record.targets) ? record.note : [],
+  );
+  const isActedOn = ({ wanted, record }: Match): boolean => {
+    if (wanted) return isSelected(scope, wanted.targets) || leaving.includes(wanted.note);
+    return record?.type === "text" ? leaving.includes(record.note) : mayRemove(scope, record?.targets ?? []);
+  };
+  const actedOn = matches.filter(isActedOn);
+  const leftAlone = matches.filter((match) => !isActedOn(match));
+  const renewed = actedOn.flatMap(({ wanted, state, record, stamp }) =>
+    wanted ? { ...recordPart(wanted), ...stamp, comments: state ? undefined : record?.comments } : [],
+  );
+  return {
+    pending: actedOn.filter(({ state, style }) => state ?? style === "refreshed"),
+    owned: matches.flatMap((match) => (match.wanted && (isActedOn(match) || !match.state) ? match.wanted : [])),
+    records: [...leftAlone.flatMap(({ record }) => record ?? []), ...renewed],
+  };
+}

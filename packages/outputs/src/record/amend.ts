@@ -1,0 +1,23 @@
+import { MANIFEST_FILE, indentUnitOf, writeInside, type Disk } from "@ws/repo";
+import type { History } from "./history.js";
+import { formatLocal, writeLocal } from "./local.js";
+import { emptyManifest, formatManifest, type Manifest } from "./manifest.js";
+import { keyRecords } from "./parts.js";
+
+/** All that is on record in git, as one manifest that may be changed. Where two say something of a file, the older counts. */
+export function joinManifests({ manifests }: History): Manifest {
+  const manifest: Manifest = { ...emptyManifest(), version: manifests[0]?.version };
+  for (const old of manifests.toReversed())
+    for (const section of ["sources", "files", "shared"] as const) Object.assign(manifest[section], old[section]);
+  return { ...manifest, parts: keyRecords(manifests.toReversed().flatMap(({ parts }) => Object.values(parts))) };
+}
+
+/** Changes the committed record and the local one, with no publish. */
+export function amendRecords(state: Disk, history: History, amend: (manifest: Manifest) => void): void {
+  const [team, local] = [joinManifests(history), history.local && structuredClone(history.local.manifest)];
+  amend(team);
+  writeInside(state, MANIFEST_FILE, formatManifest(team, indentUnitOf(history.text)));
+  if (!local) return;
+  amend(local);
+  writeLocal(state, formatLocal(local));
+}

@@ -1,0 +1,37 @@
+import { diff3Merge, diffIndices } from "node-diff3";
+import { ARGUMENTS_IN_WORDS, type BodySyntax } from "@ws/harnesses";
+import { splice, trimLines } from "@ws/repo";
+import { toCanonicalBody } from "../kinds/documents/read.js";
+
+/** Several versions of one text as one. Undefined where two change the same lines in different ways. */
+export function mergeTexts(base: string, versions: readonly string[]): string | undefined {
+  return versions.reduce<string | undefined>((merged, version) => {
+    if (merged === undefined) return undefined;
+    const regions = diff3Merge(merged.split("\n"), base.split("\n"), version.split("\n"));
+    return regions.some(({ conflict }) => conflict) ? undefined : regions.flatMap(({ ok }) => ok ?? []).join("\n");
+  }, base);
+}
+
+function inNoteTerms(text: string, syntax: BodySyntax | undefined): string {
+  const canonical = toCanonicalBody(text, syntax);
+  return syntax?.arguments === ARGUMENTS_IN_WORDS
+    ? canonical.replaceAll(ARGUMENTS_IN_WORDS, () => "$ARGUMENTS")
+    : canonical;
+}
+
+/**
+ * A note's body with the changes from `rendered` to `edited`. Translation keeps every line in its place, so the lines
+ * that were not touched stay the note's own, with their placeholders.
+ */
+export function withBodyEdit(body: string, rendered: string, edited: string, syntax: BodySyntax | undefined): string {
+  const [core, before, after] = [body, rendered, edited].map(trimLines) as [string, string, string];
+  if (before === after) return body;
+  const [lines, translated] = [core.split("\n"), inNoteTerms(after, syntax).split("\n")];
+  for (const {
+    buffer1: [start, length],
+    buffer2: [from, count],
+  } of diffIndices(before.split("\n"), after.split("\n")).reverse())
+    lines.splice(start, length, ...translated.slice(from, from + count));
+  const at = body.indexOf(core);
+  return core === "" ? `${body}${lines.join("\n")}\n` : splice(body, at, at + core.length, lines.join("\n"));
+}

@@ -1,0 +1,157 @@
+import { RULE_TEXT_PATH, type DocumentSpec, type Target } from "@ws/harnesses";
+import {
+  hashPart,
+  openEditor,
+  type FileOutput,
+  type FoundPart,
+  type GroupedEntry,
+  type Match,
+  type Part,
+  type PartOutput,
+  type PartRecord,
+} from "@ws/outputs";
+import {
+  RenderError,
+  decode,
+  findInGit,
+  hashContent,
+  isMap,
+  toLf,
+  trimLines,
+  unfence,
+  unlessFaulty,
+  type Fields,
+} from "@ws/repo";
+import { parseSource } from "../kinds/documents/read.js";
+import { fillPath } from "../kinds/documents/render.js";
+import type { Session } from "../publish/session.js";
+import { render } from "../render/render.js";
+import type { Rendering } from "../render/rendering.js";
+import type { LoadedNote } from "../sources/source.js";
+
+/** A text as a kind reads it. */
+export interface Version {
+  keys: Fields;
+  body?: string;
+  comments: string[];
+}
+
+/** One hand edit in one output. */
+export type HandEdit = { path: string; note: LoadedNote } & (
+  { target: Target; base: Version; edited: Version; current: Version } | { asset: string; base: Buffer; edited: Buffer }
+);
+
+function refuse(message: string): RenderError {
+  return new RenderError("cannot-absorb", message);
+}
+
+const BOTH_CHANGED =
+  "Its note has changed as well, and git has no copy of what ws last wrote here. Make the edit in the note.";
+
+function documentVersion(path: string, bytes: Buffer, spec: DocumentSpec | undefined): Version {
+  const text = toLf(decode(bytes).text);
+  if (!spec) return { keys: {}, body: text, comments: [] };
+  const scan = { diagnostics: [] };
+  const isSidecar = spec.format === "markdown" && /\.ya?ml$/.test(path);
+  const parsed = parseSource(scan, isSidecar ? "yaml" : spec.format, path, bytes);
+  if (!parsed) throw refuse("Its keys do not parse. Mend them first.");
+  const { [spec.bodyKey ?? ""]: keyedBody, ...keys } = parsed.data;
+  const body = spec.bodyKey ? String(keyedBody ?? "") : parsed.body;
+  return { keys, body: isSidecar ? undefined : body, comments: parsed.comments };
+}
+
+/** What ws last wrote: today's rendering if the note is as it was, or else a version in git that fits the record. */
+function lastWritten({ disk, records }: Session, { path, bytes, hash }: FileOutput): Buffer {
+  const known = records.files.get(path) ?? [];
+  if (known.some((record) => (record.standsFor ?? record.hash) === hash)) return bytes;
+  const committed = findInGit(disk.root, disk.resolve(path), (old) =>
+    known.some((record) => record.hash === hashContent(old)),
+  );
+  if (!committed) throw refuse(BOTH_CHANGED);
+  return committed;
+}
+
+function renderingsOf(
+  { targets, options }: Session,
+  { note, assets }: LoadedNote,
+  ids: readonly string[],
+): Rendering[] {
+  return ids
+    .flatMap((id) => targets.filter((target) => target.id === id))
+    .map((target) => render(note, target, options, assets.length > 0));
+}
+
+export function readFileEdit(session: Session, note: LoadedNote, output: FileOutput, edited: Buffer): HandEdit {
+  const { path } = output;
+  if (output.notes || note.note.kind === "hook")
+    throw refuse("It is generated from several notes, or is a script of ws's. Edit the notes.");
+  const base = lastWritten(session, output);
+  const asset =
+    output.mode === undefined
+      ? undefined
+      : note.assets.findLast(({ name, hash }) => path.endsWith(`/${name}`) && hash === output.hash);
+  if (asset) return { path, note, asset: asset.name, base, edited };
+  const renderings = renderingsOf(session, note, output.targets);
+  const rendering =
+    renderings.find(({ document }) => document?.path === path) ??
+    renderings.find(({ document }) => document?.sidecars.length) ??
+    renderings[0];
+  const isPlainText = path === fillPath(RULE_TEXT_PATH, note.note.id);
+  if (
+    !rendering ||
+    (!isPlainText &&
+      !output.bytes.includes(trimLines(rendering.document?.body ?? "").slice(0, 40)) &&
+      note.note.kind === "rule")
+  )
+    throw refuse("It only points to its note's text. Edit the note.");
+  const spec = isPlainText ? undefined : rendering.document?.spec;
+  const [before, after, current] = [base, edited, output.bytes].map((bytes) => documentVersion(path, bytes, spec)) as [
+    Version,
+    Version,
+    Version,
+  ];
+  return { path, note, target: rendering.target, base: before, edited: after, current };
+}
+
+function partVersion({ type, at, value, comments = [] }: FoundPart): Version {
+  if (type === "region") return { keys: {}, body: unfence(String(value)), comments: [] };
+  if (type !== "hook") return { keys: isMap(value) ? value : {}, comments };
+  const { group, entry } = value as GroupedEntry;
+  return { keys: { event: at[1], ...group, ...entry }, comments };
+}
+
+/** The same for a region or an entry. */
+function lastWrittenPart({ disk }: Session, wanted: PartOutput, record: PartRecord | undefined): Part {
+  if ((record?.standsFor ?? record?.hash) === hashPart(wanted)) return wanted;
+  // A version that does not parse is not the one.
+  const partIn = (bytes: Buffer | undefined): Part | undefined =>
+    bytes &&
+    unlessFaulty(() =>
+      openEditor(wanted.file, decode(bytes).text, {})
+        .find(wanted.type, wanted.at)
+        .find((part) => hashPart(part) === record?.hash),
+    );
+  const committed = partIn(findInGit(disk.root, disk.resolve(wanted.file), (old) => partIn(old) !== undefined));
+  if (!committed) throw refuse(BOTH_CHANGED);
+  return committed;
+}
+
+export function readPartEdit(session: Session, note: LoadedNote, { wanted, found, record }: Match): HandEdit {
+  const [rendering] = renderingsOf(session, note, wanted?.targets ?? []);
+  if (!wanted || !found || !rendering)
+    throw refuse("No note wants this any more. Keep what you need of it, and delete it.");
+  const current = partVersion(wanted);
+  const holdsNote =
+    wanted.type === "region"
+      ? current.body === trimLines(note.note.body)
+      : note.note.kind === "hook" || note.note.kind === "mcp";
+  if (!holdsNote) throw refuse("It does not hold one note's text. Edit the note.");
+  return {
+    path: wanted.file,
+    note,
+    target: rendering.target,
+    base: partVersion(lastWrittenPart(session, wanted, record)),
+    edited: partVersion(found),
+    current,
+  };
+}

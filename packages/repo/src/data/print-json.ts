@@ -1,0 +1,47 @@
+import { compareText } from "./values.js";
+
+/** Prettier's default, so that a project which runs it finds nothing to change in what ws writes. */
+export const LINE_WIDTH = 80;
+
+export interface JsonStyle {
+  /** One step of indentation. Default: two spaces. */
+  unit?: string;
+  /** The maps and lists whose members are set off by blank lines. Git merges changes to two lines only if another lies between. */
+  isSpaced?: (key: string) => boolean;
+}
+
+/** The indentation that a JSON text uses. */
+export function indentUnitOf(text: string | undefined): string {
+  return /^([ \t]+)"/m.exec(text ?? "")?.[1] ?? "  ";
+}
+
+/** `value` on a line that starts with `indent`, and of which `taken` columns are not its own. */
+export function printJson(value: unknown, indent: string, taken: number, style: JsonStyle = {}, key = ""): string {
+  if (typeof value !== "object" || value === null || value instanceof Date) return JSON.stringify(value) ?? "null";
+  const inner = indent + (style.unit ?? "  ");
+  const isSpaced = style.isSpaced?.(key) === true;
+  const block = (open: string, lines: string[], close: string): string =>
+    lines.length === 0
+      ? open + close
+      : `${open}\n${inner}${lines.join(`,\n${isSpaced ? "\n" : ""}${inner}`)}\n${indent}${close}`;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => printJson(item, inner, inner.length + 1, style));
+    const inline = `[${items.join(", ")}]`;
+    return inline.includes("\n") || taken + inline.length > LINE_WIDTH ? block("[", items, "]") : inline;
+  }
+  const members = Object.entries(value).filter(([, item]) => item !== undefined);
+  const lines = members.map(([name, item], index) => {
+    const head = `${JSON.stringify(name)}: `;
+    return head + printJson(item, inner, inner.length + head.length + Number(index < members.length - 1), style, name);
+  });
+  return block("{", lines, "}");
+}
+
+/** A whole JSON file. */
+export function formatJson(value: unknown, style?: JsonStyle): string {
+  return `${printJson(value, "", 0, style)}\n`;
+}
+
+export function sortedByKey<T>(entries: Iterable<[string, T]>): Record<string, T> {
+  return Object.fromEntries([...entries].sort(([a], [b]) => compareText(a, b)));
+}
