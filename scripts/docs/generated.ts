@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { KINDS, configJsonSchema, noteJsonSchema } from "@ws/overrides-render";
 import { cliPage } from "./cli.js";
+import { codeMeanings } from "./codes.js";
 import { frontmatterPage } from "./frontmatter.js";
 import { harnessesPage } from "./harnesses.js";
 
@@ -12,6 +13,7 @@ const json = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}
 export function generatedFiles(): Record<string, string> {
   return {
     [`${PLUGIN}/text.json`]: json(readFileSync(new URL(`../../${PLUGIN}/ws-hooks.js`, import.meta.url), "utf8")),
+    "packages/cli/src/output/codes.json": json(codeMeanings()),
     "docs/cli.md": cliPage(),
     "docs/frontmatter-reference.md": frontmatterPage(),
     "docs/harnesses.md": harnessesPage(),

@@ -15,6 +15,8 @@ export interface WriteOptions {
    * survives a killed process, but not a power cut.
    */
   sync?: boolean;
+  /** Called when the new content is ready, just before it takes the file's place. If it throws, the file stays as it is. */
+  beforeReplace?: () => void;
 }
 
 /**
@@ -32,7 +34,18 @@ export function writeFileSafely(path: string, data: string | Uint8Array, options
     if (old && !old.isFile()) throw notAFile(path);
     replace(target, Buffer.from(data), old, options);
   } catch (error) {
-    throw fromSystemError(error, "write", path);
+    throw error instanceof Objection ? error.cause : fromSystemError(error, "write", path);
+  }
+}
+
+/** Carries the caller's own error past the translation of the system's. */
+class Objection extends Error {}
+
+function askCaller(beforeReplace: WriteOptions["beforeReplace"]): void {
+  try {
+    beforeReplace?.();
+  } catch (cause) {
+    throw new Objection(undefined, { cause });
   }
 }
 
@@ -55,7 +68,12 @@ export function followLinks(path: string): string {
  * write, so the result is checked before it goes live. And its leftovers are called `<name>.<digits>`, which beside
  * the target could not be told from someone's numbered backup.
  */
-function replace(target: string, bytes: Buffer, old: Stats | undefined, { mode, sync = true }: WriteOptions): void {
+function replace(
+  target: string,
+  bytes: Buffer,
+  old: Stats | undefined,
+  { mode, sync = true, beforeReplace }: WriteOptions,
+): void {
   const self = currentOwner();
   const staging = join(dirname(target), `.${[...basename(target)].slice(0, 56).join("")}.writing`);
   const staged = join(staging, `${formatOwner(self)}+new`);
@@ -70,6 +88,7 @@ function replace(target: string, bytes: Buffer, old: Stats | undefined, { mode, 
       const message = `Cannot write ${target}: the disk took only ${size} of ${bytes.length} bytes. Is it full?`;
       throw new AppDataError("disk-full", target, message);
     }
+    askCaller(beforeReplace);
     retryWhileBusy(() => fs.renameSync(staged, target));
   } catch (error) {
     leaveFolder(staging, staged);

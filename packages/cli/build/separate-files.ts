@@ -4,7 +4,7 @@ import type { Options } from "tsup";
 
 export type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
-/** Libraries that the source loads with `require` on first use, each with a sibling that depends on it. */
+/** Libraries that the source loads on first use, each with a sibling that depends on it. */
 const LATE_LIBRARIES = {
   acorn: "overrides-render",
   diff: "prompt-roots",
@@ -13,6 +13,8 @@ const LATE_LIBRARIES = {
   "markdown-it": "overrides-render",
   picomatch: "prompt-roots",
   "smol-toml": "prompt-roots",
+  unbash: "prompt-roots",
+  undici: "sentinel",
   "write-file-atomic": "appdata",
   yaml: "prompt-roots",
 };
@@ -40,7 +42,9 @@ export const separateFiles: Plugin = {
         const isSameLibrary =
           importer === resolve("build/late-yaml.ts") ||
           createRequire(importer).resolve(path) === vendorEntries[`vendor/${path}`];
-        return kind === "require-call" && isSameLibrary ? { path: `./vendor/${path}.js`, external: true } : undefined;
+        return kind !== "import-statement" && isSameLibrary
+          ? { path: `./vendor/${path}.js`, external: true }
+          : undefined;
       },
     );
   },

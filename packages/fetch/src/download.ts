@@ -9,7 +9,7 @@ export async function downloadZip(source: string, options: OpenOptions): Promise
   const silence = setTimeout(() => abort.abort(new Error("the server stopped answering")), options.timeoutMs ?? 60_000);
   let size = 0;
   try {
-    const response = await request(new URL(source), abort.signal);
+    const response = await request(new URL(source), abort.signal, options.env ?? process.env);
     if (!response.ok) return { instead: `HTTP ${response.status} ${response.statusText}`.trim() };
     const chunks: Uint8Array[] = [];
     for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
@@ -32,12 +32,25 @@ export async function downloadZip(source: string, options: OpenOptions): Promise
 }
 
 /** `fetch` rejects a URL with credentials. As a header, they are also dropped on a redirect to another origin. */
-function request(url: URL, signal: AbortSignal): Promise<Response> {
-  const headers = new Headers();
+async function request(url: URL, signal: AbortSignal, env: NodeJS.ProcessEnv): Promise<Response> {
+  const headers: Record<string, string> = {};
   if (url.username || url.password) {
     const pair = decodeURIComponent(`${url.username}:${url.password}`);
-    headers.set("authorization", `Basic ${Buffer.from(pair).toString("base64")}`);
+    headers.authorization = `Basic ${Buffer.from(pair).toString("base64")}`;
     url.username = url.password = "";
   }
-  return fetch(url, { headers, signal });
+  const setting = (name: string): string => env[name] || env[name.toUpperCase()] || "";
+  const proxy = (name: string): string => (setting(name) || setting("all_proxy")).replace(/^(?!\w+:\/\/|$)/, "http://");
+  const [httpProxy, httpsProxy] = [proxy("http_proxy"), proxy("https_proxy")];
+  if (!httpProxy && !httpsProxy) return fetch(url, { headers, signal });
+  // Node's own `fetch` takes no notice of a proxy.
+  const undici = (await import("undici")).default as unknown as typeof import("undici");
+  const dispatcher = new undici.EnvHttpProxyAgent({
+    httpProxy,
+    httpsProxy,
+    noProxy: setting("no_proxy"),
+    proxyTunnel: false,
+  });
+  signal.addEventListener("abort", () => void dispatcher.destroy());
+  return (await undici.fetch(url, { headers, signal, dispatcher })) as unknown as Response;
 }

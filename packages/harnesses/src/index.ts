@@ -21,7 +21,7 @@ export {
 } from "./model/locations.js";
 export { fillPluginTable, readPluginTable } from "./model/plugin-table.js";
 export { resolveFrom, stringsIn, type Reference } from "./model/references.js";
-export { ARGUMENTS_IN_WORDS } from "./model/shorthand.js";
+export { ARGUMENTS_IN_WORDS, EDITOR_PLACEHOLDERS } from "./model/shorthand.js";
 export type {
   BodySyntax,
   DocumentSpec,

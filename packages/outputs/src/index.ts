@@ -2,6 +2,7 @@ export { applyChanges, applyOutputs, type Commitment } from "./apply/apply.js";
 export { stageFiles, type StagedFile } from "./apply/staging.js";
 export { IMPORTED_TEXT, type Change, type Drift, type OutputState } from "./compare/changes.js";
 export { diffOf } from "./compare/diff.js";
+export type { RestyledFile } from "./compare/files.js";
 export { hashSettingsText } from "./compare/foreign.js";
 export { meansTheSame } from "./compare/judge.js";
 export type { Match } from "./compare/match-parts.js";
@@ -11,7 +12,14 @@ export { hashPart, type FoundPart, type Part } from "./editors/editor.js";
 export { commandOf, listItem, type GroupedEntry } from "./editors/grouped-entry.js";
 export { jsonEditor } from "./editors/json-editor.js";
 export { unfencedText } from "./editors/markdown-editor.js";
-export { formatOf, openEditor, parseSettings, readSettingsFile, readSettingsText } from "./editors/open.js";
+export {
+  findRemovable,
+  formatOf,
+  openEditor,
+  parseSettings,
+  readSettingsFile,
+  readSettingsText,
+} from "./editors/open.js";
 export { parseToml, scanToml } from "./editors/toml-read.js";
 export { emitToml, emitTomlKey } from "./editors/toml-write.js";
 export { planOutputs, type OutputPlan } from "./plan.js";

@@ -34,6 +34,7 @@ export function withoutOutputs(tree: Tree, disk: Disk, records: Records): Tree {
     only: undefined,
     checkPlace: () => {},
     baseOf: () => undefined,
+    escapesSlashes: () => false,
     meansTheSame: () => false,
   };
   const stripped = compareShared(scope, []).flatMap(({ outcome }) => outcome?.file ?? []);

@@ -15,6 +15,8 @@ export interface FileOutput extends Origin {
 /** A region or entry that ws is to own in a file that it shares with people. */
 export interface PartOutput extends Origin, Part {
   file: string;
+  /** For an imported entry that keeps its own spelling: the hash of what its note gives. */
+  standsFor?: string;
 }
 
 /** A symbolic link that ws is to own. */

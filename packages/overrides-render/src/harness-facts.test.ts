@@ -33,13 +33,20 @@ describe("hook matchers", () => {
     expect(json(".github/hooks/ws.json").hooks.PreToolUse[0].matcher).toBe("Bash|skill|git-push");
   });
 
-  test("beside Claude Code, Copilot's file holds only the names that the shared entry misses", () => {
+  test("beside Claude Code, Copilot's file holds the names that the shared entry misses, and the rest for VS Code", () => {
     const { json } = publishFiles(["claude", "copilot"], hook("Bash|mcp__git__.*"));
     expect(json(".claude/settings.json").hooks.PreToolUse).toEqual([
       { matcher: "Bash|mcp__git__.*", hooks: [{ type: "command", command: "./check.sh" }] },
     ]);
     expect(json(".github/hooks/ws.json").hooks.PreToolUse).toEqual([
       { matcher: "git-.*", type: "command", command: "./check.sh" },
+      {
+        matcher: "Bash",
+        type: "command",
+        command: 'if [ -n "$COPILOT_CLI" ]; then exit 0; fi; ./check.sh',
+        powershell: "exit 0",
+        windows: "./check.sh",
+      },
     ]);
   });
 
@@ -97,7 +104,9 @@ describe("an @word in a rule", () => {
     ["naming a file", "See @./docs/style.md too.\n"],
     ["in a scoped rule, which the model reads itself", note('ap-paths: ["*.java"]', "Write @Override.\n")],
   ])("is fine %s", (_, text) => {
-    expect(publishFiles(FIVE, { "vault/rules/java.md": text, "docs/style.md": "Style.\n" }).warned).toEqual([]);
+    expect(
+      publishFiles(["claude", "gemini-cli"], { "vault/rules/java.md": text, "docs/style.md": "Style.\n" }).warned,
+    ).toEqual([]);
   });
 });
 

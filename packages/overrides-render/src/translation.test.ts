@@ -86,7 +86,7 @@ describe("manual skills and commands", () => {
       opencode: [".opencode/commands/x.md"],
       copilot: [".github/skills/x/SKILL.md"],
       cursor: [".cursor/skills/x/SKILL.md"],
-      goose: [".goose/recipes/x.yaml"],
+      goose: [],
       portable: [],
     });
     for (const target of ["claude", "copilot", "cursor"])
@@ -121,7 +121,9 @@ describe("bodies", () => {
     expect(body("From $0 to $ARGUMENTS[1]", "opencode")).toBe("From $1 to $2");
     expect(body("From $0", "copilot")).toBe("From $0");
     expect(body("Status: !`git status`", "gemini-cli")).toBe("Status: !{git status}");
-    expect(parseYaml(renderFrontmatter(make("command", [], "Fix $ARGUMENTS"), "goose").text)).toMatchObject({
+    expect(
+      parseYaml(renderFrontmatter(make("command", ["ap-allow-widening: goose"], "Fix $ARGUMENTS"), "goose").text),
+    ).toMatchObject({
       prompt: "Fix {{ args }}",
       parameters: [{ key: "args" }],
     });

@@ -36,3 +36,5 @@ export {
   type RecordTeamOptions,
   type RecordedTeam,
 } from "./team/record.js";
+
+export { strictVerdict, type Verdict } from "./verdict.js";

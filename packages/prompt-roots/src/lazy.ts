@@ -7,3 +7,5 @@ export const loadIgnore = (): typeof import("ignore") => require("ignore");
 export const loadPicomatch = (): typeof import("picomatch") => require("picomatch");
 export const loadToml = (): typeof import("smol-toml") => require("smol-toml");
 export const loadYaml = (): typeof import("yaml") => require("yaml");
+
+export const loadShellParser = (): typeof import("unbash") => require("unbash");

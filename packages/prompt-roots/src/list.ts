@@ -1,5 +1,5 @@
 import { readersOf } from "@ws/harnesses";
-import { CONFIG_FILE, compareText } from "@ws/repo";
+import { CONFIG_FILE, compareText, hideSecretsInLine } from "@ws/repo";
 import { stateOfReview, type Review } from "./review.js";
 
 /** The reader named for `ws.yaml` and the vault: no harness reads them, but the next publish does. */
@@ -13,6 +13,8 @@ export interface Root {
   /** The roots that import or name it. */
   via: string[];
   changed: boolean;
+  /** Its command lines that may run a file of the project which ws cannot name, with any secrets masked. */
+  unfollowed?: string[];
 }
 
 /** Every root that a review saw, sorted, with who reads it. */
@@ -26,7 +28,7 @@ export function listRoots(review: Review): Root[] {
   ];
   return [...roots]
     .sort(([a], [b]) => compareText(a, b))
-    .map(([path, { via = [] }]) => {
+    .map(([path, { via = [], unfollowed }]) => {
       const chain = new Set([path]);
       for (const link of chain) for (const source of roots.get(link)?.via ?? []) chain.add(source);
       return {
@@ -34,6 +36,7 @@ export function listRoots(review: Review): Root[] {
         readers: [...new Set([...chain].flatMap(ownReaders))],
         via: [...via].sort(),
         changed: changed.has(path),
+        ...(unfollowed && { unfollowed: unfollowed.map(hideSecretsInLine) }),
       };
     });
 }

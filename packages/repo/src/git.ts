@@ -1,3 +1,4 @@
+import { lstatOrNothing } from "./files/probe.js";
 import { redactUrls } from "./secrets/urls.js";
 
 /** A repository's own config must not get to start a program. */
@@ -43,6 +44,9 @@ export function runGit(args: readonly string[], options: GitOptions = {}): Promi
     GIT_HTTP_LOW_SPEED_LIMIT: "1",
     GIT_HTTP_LOW_SPEED_TIME: String(Math.ceil((options.timeoutMs ?? 60_000) / 1000)),
     ...otherRepositoryEnv(options.env),
+    // Callers tell git's failures apart by its words.
+    LC_ALL: "C",
+    LANGUAGE: "C",
   };
   const { execFile } = process.getBuiltinModule("node:child_process");
   return new Promise((resolve, reject) => {
@@ -102,4 +106,16 @@ export function listTracked(root: string): Map<string, { isLink: boolean }> {
 /** Whether a merge has stopped at this file, and nobody has marked it as resolved. */
 export function isUnmerged(root: string, path: string): boolean {
   return Boolean(askGit(root, ["--literal-pathspecs", "ls-files", "--unmerged", "--", path])?.length);
+}
+
+/** The tracked paths that are absent only because they were not checked out: submodules, and files outside a sparse checkout. */
+export function listNotCheckedOut(root: string): Set<string> {
+  const entries = namesIn(askGit(root, ["ls-files", "-z", "-t", "--stage"])) ?? [];
+  return new Set(
+    entries.flatMap((entry) => {
+      const path = entry.slice(entry.indexOf("\t") + 1).replace(/\/$/, "");
+      const isEmptySubmodule = entry.startsWith("160000", 2) && !lstatOrNothing(`${root}/${path}/.git`);
+      return isEmptySubmodule || (entry.startsWith("S") && !lstatOrNothing(`${root}/${path}`)) ? path : [];
+    }),
+  );
 }

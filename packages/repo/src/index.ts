@@ -1,7 +1,7 @@
 export { conflictError, conflictSides, findConflict, findConflictInProse, mendCommas } from "./data/conflicts.js";
 export { parseJsonc, parseObject, saysTheSame, withoutComments } from "./data/json.js";
 export { hasOwnText, importsIn, withoutCodeBlocks, withoutHtmlComments } from "./data/markdown.js";
-export { LINE_WIDTH, formatJson, indentUnitOf, printJson, sortedByKey } from "./data/print-json.js";
+export { LINE_WIDTH, formatJson, indentUnitOf, printJson, sortedByKey, withEscapedSlashes } from "./data/print-json.js";
 export { markdownSourceLine, scriptSourceLine, splitAtSources, withoutSourceLines } from "./data/provenance.js";
 export { didYouMean, editDistance, nearest, show } from "./data/suggest.js";
 export {
@@ -73,9 +73,17 @@ export {
   readFolderPath,
   relativePath,
 } from "./files/paths.js";
-export { listFolder, lstatOrNothing, peekText, readStart, realPathOrNothing, statOrNothing } from "./files/probe.js";
+export {
+  hasBrokenName,
+  listFolder,
+  lstatOrNothing,
+  peekText,
+  readStart,
+  realPathOrNothing,
+  statOrNothing,
+} from "./files/probe.js";
 export { MAX_CONTENT_BYTES, createReader, readContent, readDataFile, type FileContent } from "./files/read.js";
-export { CONFIG_FILE, findRoot, homeFolder, homeRefusal, isPlainHome } from "./files/root.js";
+export { CONFIG_FILE, findRoot, folderInRepository, homeFolder, homeRefusal, isPlainHome } from "./files/root.js";
 export { emptyTree, filesInTree, holdsFiles, openTree, type Planned, type Tree } from "./files/tree.js";
 export { listFiles, walkFolders, walkProject } from "./files/walk.js";
 export { pruneFolders, writeInside } from "./files/write.js";
@@ -106,6 +114,7 @@ export {
   isTracked,
   isUnmerged,
   listIgnored,
+  listNotCheckedOut,
   listTracked,
   otherRepositoryEnv,
   runGit,

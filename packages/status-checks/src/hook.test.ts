@@ -175,6 +175,13 @@ describe("in real processes", () => {
     expect(JSON.parse(String(stdout))).toEqual({ systemMessage: expect.stringMatching(/throws: .*boom\n- hangs: /) });
   });
 
+  test("a rejected promise that one check leaves behind does not stop the others", () => {
+    const checks = `[{ id: "leaves", check: () => (Promise.reject(new Error("late")), ok()) },
+      { id: "slow", check: () => new Promise((resolve) => setTimeout(resolve, 5, warn("still here"))) }]`;
+    const { status, stdout } = spawnSync(process.execPath, hook(checks), { cwd: scratch({ ".git/HEAD": "" }) });
+    expect([status, String(stdout)]).toEqual([0, expect.stringContaining("still here")]);
+  });
+
   test("parallel starts lose no snooze, and show a shared warning once", async () => {
     const cwd = scratch({ ".git/HEAD": "" });
     const outputs = await Promise.all(

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { checkPlan } from "@ws/overrides-render/publish";
 import { UsageError, type Context, type Outcome } from "../command.js";
-import { formatGithub, formatSarif } from "../output/ci-formats.js";
+import { formatGithub, formatSarif, fromRepositoryTop } from "../output/ci-formats.js";
 import { plural } from "../output/terminal.js";
 import { loadProject } from "../project.js";
 import { plan } from "../publish/run.js";
@@ -25,7 +25,10 @@ export function check(
   const diagnostics = [...(made ? checkPlan(made) : []), ...roots.diagnostics];
   const all = [...diagnostics, ...roots.shown];
   if (format !== "text") {
-    const listed = all.filter(({ severity }) => severity !== "info" || context.verbose);
+    const listed = fromRepositoryTop(
+      workspace.root,
+      all.filter(({ severity }) => severity !== "info" || context.verbose),
+    );
     return {
       diagnostics: [],
       shown: all,

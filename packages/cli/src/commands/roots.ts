@@ -8,9 +8,10 @@ import {
   listRoots,
   recordTeam,
   restoreRoots,
+  type Root,
   type RootDiff,
 } from "@ws/prompt-roots";
-import { escapeText, relativePath } from "@ws/repo";
+import { diagnostic, escapeText, relativePath } from "@ws/repo";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
 import { formatTable, paintDiff, plural } from "../output/terminal.js";
 import { loadProject } from "../project.js";
@@ -36,6 +37,13 @@ function configWarnings({ diagnostics }: Workspace): Diagnostic[] {
   return diagnostics.map((item) => (item.severity === "error" ? { ...item, severity: "warning" } : item));
 }
 
+function describeUnfollowed({ path, unfollowed = [] }: Root): Diagnostic[] {
+  return unfollowed.map((line) => {
+    const message = `ws cannot tell which files this command runs, so it does not watch them. Add them to "roots.include" in ws.yaml: ${line}`;
+    return diagnostic("warning", "unfollowed-command", message, { file: path });
+  });
+}
+
 export function list(context: Context): Outcome {
   const workspace = loadProject(context);
   const review = reviewRoots(context, workspace);
@@ -49,7 +57,7 @@ export function list(context: Context): Outcome {
   const report = reportReview(context, review);
   return {
     ...report,
-    diagnostics: [...configWarnings(workspace), ...report.diagnostics],
+    diagnostics: [...configWarnings(workspace), ...report.diagnostics, ...roots.flatMap(describeUnfollowed)],
     text: roots.length === 0 ? "No prompt roots here.\n" : formatTable(rows),
     data: { baseline: review.baseline, roots },
     root: workspace.root,

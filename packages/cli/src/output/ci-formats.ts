@@ -1,5 +1,7 @@
-import { escapeText } from "@ws/repo";
+import type { Fields } from "@ws/overrides-render";
+import { CONFIG_FILE, escapeText, folderInRepository, own } from "@ws/repo";
 import type { Diagnostic } from "../command.js";
+import CODES from "./codes.json";
 
 function describe({ message, target }: Diagnostic): string {
   return target ? `[${target}] ${message}` : message;
@@ -15,6 +17,19 @@ export function formatGithub(diagnostics: readonly Diagnostic[]): string {
     return `::${item.severity === "info" ? "notice" : item.severity} ${properties.join(",")}::${escape(describe(item), /[%\r\n]/g)}\n`;
   });
   return lines.join("");
+}
+
+function describeRule(id: string): Fields {
+  const { meaning = id.replaceAll("-", " "), page = "docs/diagnostics.md" } =
+    own<{ meaning?: string; page?: string }>(CODES, id) ?? {};
+  const help = `${meaning}. The message says what to do, and ${page} in ws's manual says more. "ws check" shows the same on your machine.`;
+  return { id, shortDescription: { text: meaning }, fullDescription: { text: `${meaning}.` }, help: { text: help } };
+}
+
+/** Hosting sites count paths from the repository's top, which the workspace may lie below. */
+export function fromRepositoryTop(root: string, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const below = folderInRepository(root);
+  return diagnostics.map((item) => (below === "" ? item : { ...item, file: `${below}/${item.file ?? CONFIG_FILE}` }));
 }
 
 /** SARIF 2.1.0, for code scanning. */
@@ -33,7 +48,7 @@ export function formatSarif(diagnostics: readonly Diagnostic[], version: string)
       },
     ],
   }));
-  const rules = [...new Set(diagnostics.map(({ code }) => code))].map((id) => ({ id }));
+  const rules = [...new Set(diagnostics.map(({ code }) => code))].map(describeRule);
   const runs = [{ tool: { driver: { name: "ws", version, rules } }, results }];
   return `${JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs }, undefined, 2)}\n`;
 }

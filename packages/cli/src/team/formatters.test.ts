@@ -108,3 +108,17 @@ test("changed text, values, comments and code remain an edit", { timeout: 60_000
   const edited = me.ws("check").diagnostics.flatMap(({ code, file }) => (code === "edited-output" ? file : []));
   expect(edited.sort()).toEqual(edits.map(([path]) => path).sort());
 });
+
+test("an imported file and the code blocks in it may be restyled as dprint does", () => {
+  const path = ".claude/agents/a.md";
+  const file = (body) => note(["name: a", "description: Reads.", "tools: Read,Grep", "color: red"], body);
+  const me = person(gitRepo({ [path]: file("# A\n* one\n\n```\n\n  a\n   b\n```\n\n```md\n| a |\n|-|\n```\n") }));
+  expect([me.ws("import").status, me.ws("publish").status]).toEqual([0, 0]);
+  me.commit();
+  const restyled = file("\n# A\n\n- one\n\n```\na\n b\n```\n\n```md\n| a   |\n| --- |\n```\n");
+  writeFiles(me.root, { [path]: restyled.replace(" b", "b") });
+  expect(me.ws("check").codes).toContain("edited-output");
+  writeFiles(me.root, { [path]: restyled });
+  expect([me.ws("publish").status, me.ws("check", "--strict-prompt-roots").status]).toEqual([0, 0]);
+  expect(read(me.root, path)).toBe(restyled);
+});

@@ -21,6 +21,12 @@ export interface NoteFields {
   env?: Record<string, string>;
   url?: string;
   headers?: Record<string, string>;
+  cwd?: string;
+  "client-id"?: string;
+  async?: boolean;
+  "links-from"?: string;
+  /** By target id. */
+  native?: Record<string, Record<string, unknown>>;
 }
 
 export type FieldName = keyof NoteFields | "kind" | "targets" | "overrides";

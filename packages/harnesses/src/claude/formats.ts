@@ -1,4 +1,4 @@
-import { inert, restricting, sameNames } from "../model/shorthand.js";
+import { inert, needed, restricting, sameNames } from "../model/shorthand.js";
 import type { Target } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
 
@@ -36,7 +36,13 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
       keys: { name: text, ...commandKeys, paths: textOrList },
       manual: { "disable-model-invocation": true },
     },
-    command: { path: ".claude/commands/{path}.md", format: "markdown", keys: commandKeys, omitFields: ["name"] },
+    command: {
+      path: ".claude/commands/{path}.md",
+      format: "markdown",
+      keys: commandKeys,
+      omitFields: ["name"],
+      folderMark: ":",
+    },
     agent: {
       path: ".claude/agents/{path}.md",
       format: "markdown",
@@ -115,6 +121,7 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
       ownFile: ".claude/CLAUDE.md",
       importLine: "@../AGENTS.md",
       fallsBackToShared: true,
+      expandsImports: true,
       file: { path: ".claude/rules/{path}.md", format: "markdown", keys: { paths: textOrList } },
     },
     mcp: {
@@ -124,6 +131,8 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
       at: ["mcpServers"],
       transports: { remote: { type: "http" } },
       implied: { type: "stdio" },
+      fields: { "client-id": "oauth.clientId" },
+      disabledIn: { path: ".claude/settings.json", at: ["disabledMcpjsonServers"] },
       variables: { style: "inline", open: "${", defaults: true },
       keys: {
         type: oneOf("stdio http streamable-http sse ws"),
@@ -132,9 +141,9 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
         env: textMap,
         url: text,
         headers: textMap,
-        headersHelper: text,
+        headersHelper: needed(text),
         tools: mapList,
-        oauth: mapOf({ clientId: text, callbackPort: count, authServerMetadataUrl: text, scopes: text }),
+        oauth: needed(mapOf({ clientId: text, callbackPort: count, authServerMetadataUrl: text, scopes: text })),
         alwaysLoad: flag,
         timeout: number,
       },

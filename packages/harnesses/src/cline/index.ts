@@ -2,5 +2,5 @@ import type { Harness } from "../model/harness.js";
 
 export const cline: Harness = {
   id: "cline",
-  roots: { patterns: ["AGENTS.md", ".clinerules/**", ".cline/{rules,skills,agents}/**"] },
+  roots: { patterns: ["AGENTS.md", ".clinerules/**", ".cline/{rules,skills,agents,hooks,plugins,workflows}/**"] },
 };

@@ -1,5 +1,13 @@
 import { WRITE_TOOLS } from "../canon/tools.js";
-import { ARGUMENTS_IN_WORDS, NO_FILE_PATH, inert, restricting, sameNames, unmatched } from "../model/shorthand.js";
+import {
+  ARGUMENTS_IN_WORDS,
+  NO_FILE_PATH,
+  inert,
+  needed,
+  restricting,
+  sameNames,
+  unmatched,
+} from "../model/shorthand.js";
 import type { Target } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
 
@@ -54,6 +62,7 @@ export function codexFormats(schemas: Schemas): Target["kinds"] {
     agent: {
       path: ".codex/agents/{path}.toml",
       inSettings: { paths: [".codex/config.toml"], at: ["agents"] },
+      settingsKeys: { body: "developer_instructions", file: "config_file" },
       format: "toml",
       bodyKey: "developer_instructions",
       required: ["name", "description", "developer_instructions"],
@@ -128,7 +137,12 @@ export function codexFormats(schemas: Schemas): Target["kinds"] {
       path: ".codex/config.toml",
       format: "toml",
       at: ["mcp_servers"],
-      fields: { headers: "http_headers" },
+      fields: { headers: "http_headers", "client-id": "oauth.client_id" },
+      reservedNames: {
+        pattern: /^.*[^\w:@/.-].*$/s,
+        effect: "Codex starts no server whose name has other than letters, digits and _:@/.-",
+        isRejection: true,
+      },
       variables: {
         style: "by-name",
         envKey: "env_vars",
@@ -146,12 +160,12 @@ export function codexFormats(schemas: Schemas): Target["kinds"] {
         bearer_token_env_var: text,
         http_headers: textMap,
         env_http_headers: textMap,
-        http_headers_helper: text,
+        http_headers_helper: needed(text),
         // Not `http_headers_helper_env_vars`: in a project's file, that keeps Codex from starting.
-        auth: oneOf("oauth chatgpt ema_auth"),
-        oauth: anyMap,
-        oauth_resource: text,
-        scopes: list,
+        auth: needed(oneOf("oauth chatgpt ema_auth")),
+        oauth: needed(anyMap),
+        oauth_resource: needed(text),
+        scopes: needed(list),
         enabled: restricting(flag),
         required: flag,
         supports_parallel_tool_calls: flag,
@@ -163,7 +177,7 @@ export function codexFormats(schemas: Schemas): Target["kinds"] {
         disabled_tools: restricting(list),
         omit_tools_from: list,
         startup_readiness: oneOf("connection catalog"),
-        environment_id: text,
+        environment_id: needed(text),
         name: text,
         tools: anyMap,
         default_tools_approval_mode: oneOf("auto prompt writes approve"),

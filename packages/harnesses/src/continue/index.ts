@@ -3,7 +3,7 @@ import type { Harness } from "../model/harness.js";
 export const continueDev: Harness = {
   id: "continue",
   roots: {
-    patterns: [".continue/{rules,agents,mcpServers}/**"],
+    patterns: [".continuerules", ".continue/{rules,agents,mcpServers,prompts,assistants}/**"],
     secret: [/mcpServers\/[^/]+/],
   },
 };

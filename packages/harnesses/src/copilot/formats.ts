@@ -1,4 +1,11 @@
-import { BARE_VARIABLE, NO_FILE_PATH, restricting, sameNames } from "../model/shorthand.js";
+import {
+  BARE_VARIABLE,
+  EDITOR_PLACEHOLDERS,
+  NO_FILE_PATH,
+  needed,
+  restricting,
+  sameNames,
+} from "../model/shorthand.js";
 import type { KeySpec, Target, ToolNames } from "../model/target.js";
 import type { Schema, Schemas } from "../targets/schemas.js";
 
@@ -115,6 +122,7 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
       base: { version: 1 },
       alsoReads: ["claude"],
       markerVariable: "COPILOT_CLI",
+      editorOnly: { commandKey: "windows", keys: { powershell: "exit 0" } },
       defaults: { type: "command" },
       fields: { timeout: "timeoutSec" },
       keys: {
@@ -123,6 +131,9 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
         command: text,
         bash: text,
         powershell: text,
+        windows: only("VS Code", text),
+        linux: only("VS Code", text),
+        osx: only("VS Code", text),
         exec: text,
         args: list,
         cwd: text,
@@ -158,11 +169,13 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
       matcherMcp: "{server}-{tool}",
       hazards: [{ ...NO_FILE_PATH, effect: `${NO_FILE_PATH.effect}, as the key is "path"` }],
       otherMatchers: "ignored",
+      setsRepositoryAsProject: true,
     },
     rule: {
       reads: [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"],
       alsoReads: ["claude"],
       always: { applyTo: "**" },
+      expandsImports: true,
       skipsFilesWith: { excludeAgent: "coding-agent" },
       file: {
         path: ".github/instructions/{path}.instructions.md",
@@ -186,6 +199,26 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
       at: ["mcpServers"],
       transports: { remote: { type: "http" } },
       implied: { type: "local", tools: ["*"] },
+      fields: { "client-id": "oauthClientId" },
+      editorFile: {
+        path: ".vscode/mcp.json",
+        format: "json",
+        at: ["servers"],
+        transports: { stdio: { type: "stdio" }, remote: { type: "http" } },
+        variables: { style: "inline", open: "${env:" },
+        ownPlaceholders: EDITOR_PLACEHOLDERS,
+        cwdPrefix: "${workspaceFolder}/",
+        keys: {
+          type: oneOf("stdio http sse"),
+          command: text,
+          args: list,
+          env: textMap,
+          cwd: text,
+          envFile: needed(text),
+          url: text,
+          headers: textMap,
+        },
+      },
       variables: { style: "inline", open: "${", defaults: true, bareNames: true },
       hazards: [BARE_VARIABLE],
       keys: {
@@ -201,11 +234,11 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
         timeout: number,
         deferTools: oneOf("auto never"),
         filterMapping: z.union([text, textMap]),
-        oidc: z.union([flag, anyMap]),
+        oidc: needed(z.union([flag, anyMap])),
         oauthClientId: text,
-        oauthPublicClient: flag,
-        oauthGrantType: text,
-        oauthScopes: list.check(z.minLength(1)),
+        oauthPublicClient: needed(flag),
+        oauthGrantType: needed(text),
+        oauthScopes: needed(list.check(z.minLength(1))),
       },
     },
   };

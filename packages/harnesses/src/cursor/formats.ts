@@ -1,5 +1,5 @@
 import { WRITE_TOOLS } from "../canon/tools.js";
-import { ARGUMENTS_IN_WORDS, unmatched } from "../model/shorthand.js";
+import { ARGUMENTS_IN_WORDS, EDITOR_PLACEHOLDERS, needed, unmatched } from "../model/shorthand.js";
 import type { Target } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
 
@@ -36,7 +36,7 @@ export function cursorFormats(schemas: Schemas): Target["kinds"] {
     agent: {
       path: ".cursor/agents/{name}.md",
       format: "markdown",
-      alsoReads: ["claude", "codex"],
+      alsoReads: ["claude"],
       ownCopyWins: true,
       keys: {
         name: text,
@@ -53,6 +53,8 @@ export function cursorFormats(schemas: Schemas): Target["kinds"] {
       base: { version: 1 },
       alsoReads: ["claude"],
       markerVariable: "CURSOR_VERSION",
+      dropsRepeatedCommands: true,
+      escapesSlashes: true,
       keys: {
         command: text,
         type: oneOf("command prompt"),
@@ -86,7 +88,10 @@ export function cursorFormats(schemas: Schemas): Target["kinds"] {
         Edit: ["Write"],
         Grep: ["Grep"],
         Agent: ["Task"],
+        WebFetch: ["WebFetch"],
+        WebSearch: ["WebSearch"],
       },
+      matcherMcp: "MCP:{tool}",
       otherMatchers: "ignored",
     },
     rule: {
@@ -109,15 +114,17 @@ export function cursorFormats(schemas: Schemas): Target["kinds"] {
       at: ["mcpServers"],
       implied: { type: "stdio" },
       variables: { style: "inline", open: "${env:" },
+      ownPlaceholders: EDITOR_PLACEHOLDERS,
+      fields: { "client-id": "auth.CLIENT_ID" },
       keys: {
         type: oneOf("stdio http sse"),
         command: text,
         args: list,
         env: textMap,
-        envFile: text,
+        envFile: needed(text),
         url: text,
         headers: textMap,
-        auth: anyMap,
+        auth: needed(anyMap),
       },
     },
   };

@@ -1,4 +1,4 @@
-import { ARGUMENTS_IN_WORDS, BARE_VARIABLE, restricting, unmatched } from "../model/shorthand.js";
+import { ARGUMENTS_IN_WORDS, BARE_VARIABLE, needed, reserving, restricting, unmatched } from "../model/shorthand.js";
 import type { Target, ToolNames } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
 
@@ -22,6 +22,11 @@ const grants = {
 const otherTools = `* read_many_files list_directory search_file_content get_internal_docs update_topic complete_task
   read_mcp_resource list_mcp_resources tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks
   tracker_add_dependency tracker_visualize`.split(/\s+/);
+
+const BUILT_IN_COMMANDS = `about agents auth background bg bug bug-memory chat clear commands compact compress copy corgi
+  dir directory docs editor exit export-session footer gemma help hooks ide init mcp memory model new permissions plan
+  policies privacy quit restore resume rewind settings setup-github shortcuts skills stats statusline summarize tasks
+  terminal-setup theme tools upgrade usage vim voice extensions`;
 
 export const geminiCliTools: ToolNames = {
   grants,
@@ -66,7 +71,9 @@ export function geminiCliFormats(schemas: Schemas): Target["kinds"] {
       bodyKey: "prompt",
       keys: { description: text },
       omitFields: ["name", "license", "compatibility", "metadata", "allowed-tools", "argument-hint"],
-      syntax: { arguments: "{{args}}", shell: ["!{", "}"] },
+      syntax: { arguments: "{{args}}", shell: ["!{", "}"], attachment: ["@{", "}"] },
+      folderMark: ":",
+      reservedNames: reserving(BUILT_IN_COMMANDS, "the built-in command of that name wins"),
       hazards: [
         { pattern: /!\{/, effect: "be run as a shell command" },
         { pattern: /@\{/, effect: "be replaced by a file's content" },
@@ -101,6 +108,10 @@ export function geminiCliFormats(schemas: Schemas): Target["kinds"] {
       },
       omitFields: ["license", "compatibility", "metadata"],
       toolLimit: { style: "list", key: "tools" },
+      reservedNames: reserving(
+        "browser_agent cli_help codebase_investigator generalist",
+        "it would take the place of a built-in agent",
+      ),
       hazards: [
         { pattern: /\$\{\w+\}/, effect: "be taken for a template variable, and an unknown one makes the agent fail" },
       ],
@@ -148,7 +159,13 @@ export function geminiCliFormats(schemas: Schemas): Target["kinds"] {
         },
       ],
     },
-    rule: { reads: ["GEMINI.md"], ownFile: "GEMINI.md", importLine: "@./AGENTS.md", replacesFailedImports: true },
+    rule: {
+      reads: ["GEMINI.md"],
+      ownFile: "GEMINI.md",
+      importLine: "@./AGENTS.md",
+      replacesFailedImports: true,
+      expandsImports: true,
+    },
     mcp: {
       path: ".gemini/settings.json",
       format: "json",
@@ -156,6 +173,8 @@ export function geminiCliFormats(schemas: Schemas): Target["kinds"] {
       transports: { remote: { type: "http" } },
       implied: { type: "stdio" },
       otherUrlKey: "httpUrl",
+      fields: { "client-id": "oauth.clientId" },
+      disabledIn: { path: ".gemini/settings.json", at: ["mcp", "excluded"] },
       variables: { style: "inline", open: "${", defaults: true, bareNames: true },
       hazards: [BARE_VARIABLE],
       keys: {
@@ -165,10 +184,10 @@ export function geminiCliFormats(schemas: Schemas): Target["kinds"] {
         includeTools: restricting(list),
         excludeTools: restricting(list),
         extension: anyMap,
-        oauth: anyMap,
-        authProviderType: text,
-        targetAudience: text,
-        targetServiceAccount: text,
+        oauth: needed(anyMap),
+        authProviderType: needed(text),
+        targetAudience: needed(text),
+        targetServiceAccount: needed(text),
       },
     },
   };

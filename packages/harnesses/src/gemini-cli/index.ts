@@ -18,7 +18,7 @@ export const geminiCli: Harness = {
     patterns: [
       "GEMINI.md",
       ".gemini/{skills,agents,commands,hooks}/**",
-      ".gemini/{settings.json,system.md}",
+      ".gemini/{settings.json,system.md,sandbox.Dockerfile,sandbox.bashrc}",
       ".agents/skills/**",
     ],
     optIn: [".env"],

@@ -46,6 +46,7 @@ export function gooseFormats(schemas: Schemas): Target["kinds"] {
       },
       hazards: [{ pattern: /\{[{%#]/, effect: "be taken for Jinja template syntax" }],
       hazardsInKeys: true,
+      isOpenToModel: true,
     },
     agent: {
       path: ".goose/agents/{name}.md",
@@ -67,11 +68,16 @@ export function gooseFormats(schemas: Schemas): Target["kinds"] {
       events: sameNames("SessionStart SessionEnd Stop UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure"),
       otherEvents: unmatched("PreToolUseResult BeforeReadFile AfterFileEdit BeforeShellExecution AfterShellExecution"),
       timeoutUnit: "seconds",
-      matcherTools: { Bash: ["developer__shell"], Write: ["developer__write"], Edit: ["developer__edit"] },
+      matcherTools: {
+        // Older versions put the extension's name in front.
+        Bash: ["^(developer__)?shell$"],
+        Write: ["^(developer__)?write$"],
+        Edit: ["^(developer__)?edit$"],
+      },
       matcherMcp: "{server}__{tool}",
       otherMatchers: "ignored",
       projectDir: "$(git rev-parse --show-toplevel)",
     },
-    rule: { reads: ["AGENTS.md", ".goosehints"], ownFile: ".goosehints" },
+    rule: { reads: ["AGENTS.md", ".goosehints"], ownFile: ".goosehints", expandsImports: true },
   };
 }

@@ -18,6 +18,7 @@ export const goose: Harness = {
       "{.agents,.goose,.claude}/{skills,agents}/**",
       "{.goose,.agents}/recipes/**",
       ".agents/plugins/**",
+      ".config/goose/{settings,settings.local}.json",
     ],
     importing: [/\.goosehints/],
     running: [/recipes\/[^/]+\.yaml/],

@@ -127,11 +127,15 @@ export function loadHooks(target: Target, view: View, search: SettingsSearch = {
     });
     return { loads };
   };
-  return joinLoaded(
+  const all = joinLoaded(
     specs.flatMap((spec) =>
       settingsFiles(view, [...placesOf(spec), ...(spec === own ? (search.alsoAt ?? []) : [])], search)
         .flat()
         .map((path) => inFile(spec, path)),
     ),
   );
+  const isOwn = ({ path }: Load): boolean => path === view.tree.real(childPath(view.start, own?.path ?? ""));
+  const repeats = (load: Load): boolean =>
+    !isOwn(load) && all.loads.some((other) => isOwn(other) && other.name === load.name);
+  return own?.dropsRepeatedCommands ? { ...all, loads: all.loads.filter((load) => !repeats(load)) } : all;
 }

@@ -33,6 +33,10 @@ function besideSkill(template: string): string[] {
   return template.includes("/") ? [`${folderOf(template)}/{path}`] : [];
 }
 
+function settingsWithDocuments({ kinds: { agent, command } }: Target): string[] {
+  return [agent, command].flatMap((spec) => (typeof spec === "object" ? (spec.inSettings?.paths ?? []) : []));
+}
+
 /** Rules go to subfolders too. */
 const IN_ANY_FOLDER = "(?:.+/)?";
 
@@ -56,6 +60,9 @@ export function ownablePaths(targets: readonly Target[]): Record<"file" | "link"
         ...templates.map((path) => (kind === "rule" ? IN_ANY_FOLDER : "") + templatePattern(path)),
       );
     }
+    shared.push(
+      ...[target.kinds.mcp?.editorFile?.path ?? [], ...settingsWithDocuments(target)].flat().map(escapeRegExp),
+    );
     files.push(...(skill?.commandsAt ?? []).map(templatePattern));
     files.push(...Object.keys(hook?.companions ?? {}).map(escapeRegExp));
     if (skill?.path.includes("/")) skillFolders.push(templatePattern(folderOf(skill.path)));
@@ -79,7 +86,7 @@ export function ownablePaths(targets: readonly Target[]): Record<"file" | "link"
 export function conventionsOf(
   file: string,
   targets: readonly Target[],
-): { base: Fields | undefined; strictFor: Target | undefined } {
+): { base: Fields | undefined; strictFor: Target | undefined; escapesSlashes: boolean } {
   const cells = targets.flatMap((target) =>
     [target.kinds.hook, target.kinds.mcp].flatMap((spec) =>
       spec && anyOf(placesOf(spec).map(templatePattern)).test(file) ? [{ target, spec }] : [],
@@ -88,5 +95,6 @@ export function conventionsOf(
   return {
     base: cells.find(({ spec }) => spec.base)?.spec.base,
     strictFor: cells.find(({ spec }) => spec.strictJson)?.target,
+    escapesSlashes: cells.some(({ spec }) => "escapesSlashes" in spec && spec.escapesSlashes),
   };
 }

@@ -1,4 +1,4 @@
-import type { Hazard, KeySpec } from "./target.js";
+import type { Hazard, KeySpec, NameRule } from "./target.js";
 
 /** Names that are the same on both sides. */
 export function sameNames(words: string): Record<string, string> {
@@ -27,3 +27,15 @@ export function inert(schema: KeySpec["schema"], reason = "it is accepted and ha
 export function restricting(schema: KeySpec["schema"]): KeySpec {
   return { schema, restricts: true };
 }
+
+export function needed(schema: KeySpec["schema"]): KeySpec {
+  return { schema, isNeeded: true };
+}
+
+export function reserving(words: string, effect: string): NameRule {
+  return { pattern: new RegExp(`^(?:${words.trim().split(/\s+/).join("|")})$`), effect };
+}
+
+/** The placeholders of VS Code, and of the editors that are made from it. */
+export const EDITOR_PLACEHOLDERS =
+  /\$\{(?:workspaceFolder(?:Basename)?|workspaceRoot|userHome|pathSeparator|\/|(?:input|config|command|workspaceFolder):[^}]*)\}/;

@@ -13,6 +13,8 @@ export interface KeySpec {
   keepOnImport?: boolean;
   /** The key restricts, and no canonical field can say the same. Import keeps such a note to this harness. */
   restricts?: boolean;
+  /** The item would not work without it, and no canonical field says the same. Import keeps it to this harness. */
+  isNeeded?: boolean;
   /** Matches the JSON of a value that holds an agent back in this harness alone. Import warns of it. */
   restrains?: RegExp;
   /** Tools that a value of this key is meant to take away, by value. Import turns them into `deny-tools`. */
@@ -26,6 +28,20 @@ export interface Hazard {
   pattern: RegExp;
   /** Completes "It would ...". */
   effect: string;
+  /** Names the text, where what the pattern matches would be hard to read. */
+  subject?: string;
+  /** How to write it so that it does no harm. */
+  advice?: string;
+}
+
+/** Names that a harness has its own use for, or cannot take. */
+export interface NameRule {
+  /** Matches the whole of each such name. */
+  pattern: RegExp;
+  /** What happens to a note that has one, as a clause. */
+  effect: string;
+  /** No note can want that, as one can want to change a built-in agent. */
+  isRejection?: boolean;
 }
 
 interface BaseSpec {
@@ -45,6 +61,7 @@ interface BaseSpec {
   alsoReads?: string[];
   /** Its own copy reliably hides the ones in `alsoReads`. */
   ownCopyWins?: boolean;
+  reservedNames?: NameRule;
   /** `verified`: the conformance suite runs this cell in the real program. */
   evidence?: "verified" | "docs";
 }
@@ -59,6 +76,8 @@ export interface BodySyntax {
   firstPosition?: 0 | 1;
   /** What encloses a command whose output is inserted. Absent: there is no such thing. */
   shell?: [open: string, close: string];
+  /** What encloses the path of a file whose content is inserted. Absent: there is no such thing. */
+  attachment?: [open: string, close: string];
   /** `${CLAUDE_PROJECT_DIR}` and its like are filled in. */
   claudeVariables?: boolean;
 }
@@ -77,6 +96,10 @@ export interface DocumentSpec extends BaseSpec {
   maxBodyLength?: number;
   /** The keys that keep a skill from the model. Absent: the harness cannot do that. */
   manual?: Fields;
+  /** The model can run a command of this format by itself, so it is no place for what only a person may invoke. */
+  isOpenToModel?: boolean;
+  /** What stands for a subfolder's slash in the name that a person types. Default: the slash. */
+  folderMark?: string;
   /** A setting that hides a skill by name, for manual skills that the harness finds in another target's folder. */
   hideSkill?: { paths: string[]; at: string[]; value: string };
   /** That setting is a list of names, and its `value` is not used. */
@@ -85,8 +108,10 @@ export interface DocumentSpec extends BaseSpec {
   listsEveryCopy?: boolean;
   /** Where older surfaces of the harness keep commands. Import reads them, and they go back out as skills. */
   commandsAt?: string[];
-  /** A map in these settings files can define the kind too. Import names its entries, and leaves them there. */
+  /** A map in these settings files can define the kind too. Import reads its entries. */
   inSettings?: { paths: string[]; at: string[] };
+  /** In such an entry: the key that holds the body, and the one that names a file with the other keys. */
+  settingsKeys?: { body: string; file?: string };
   /** How tool limits are written: `list` names what is allowed; `permission` is a map of allow and deny. */
   toolLimit?:
     | { style: "allow-and-deny"; key: string; denyKey: string }
@@ -127,6 +152,14 @@ export interface HookSpec extends BaseSpec {
   otherMatchers: "regex" | "exact" | "ignored";
   /** Stands for `$CLAUDE_PROJECT_DIR`, where the harness does not set that, or pastes it in with quotes of its own. */
   projectDir?: string;
+  /** It sets `CLAUDE_PROJECT_DIR` to the repository's top, also where the workspace lies below that. */
+  setsRepositoryAsProject?: boolean;
+  /** Of the entries in `alsoReads`, it passes over those whose command one of its own has. */
+  dropsRepeatedCommands?: boolean;
+  /** Its editor runs this file alone. These keys make an entry do nothing in the CLI on Windows, where `markerVariable` cannot. */
+  editorOnly?: { commandKey: string; keys: Fields };
+  /** It takes `//` and its like for the start of a comment even inside a string, so slashes are written with an escape. */
+  escapesSlashes?: boolean;
   /** A variable that only this harness sets for a hook, so that another target's copy can stand aside. */
   markerVariable?: string;
   /** What a new file starts with. */
@@ -150,6 +183,14 @@ export interface McpSpec extends BaseSpec {
   variables:
     | { style: "inline"; open: string; defaults?: boolean; bareNames?: boolean }
     | { style: "by-name"; envKey: string; headersKey: string; bearerKey: string };
+  /** Matches the placeholders that it fills in by itself, and that are no environment variables. */
+  ownPlaceholders?: RegExp;
+  /** What a working folder starts with, to count from the project's top. */
+  cwdPrefix?: string;
+  /** A list in its settings that names the servers which are switched off. */
+  disabledIn?: { path: string; at: string[] };
+  /** The file that its editor reads in place of this one. ws writes there only if the project has that file. */
+  editorFile?: McpSpec;
   hazards?: Hazard[];
   /** Values that mean the same as leaving the key to ws. Import skips them. */
   implied?: Fields;
@@ -172,6 +213,8 @@ export interface RuleSpec {
   importLine?: string;
   /** Without that line it may still load `AGENTS.md`, when it finds none of its own files. */
   fallsBackToShared?: boolean;
+  /** It puts the text of an `@path` import in its place. */
+  expandsImports?: boolean;
   /** Outside code it takes any `@word` for an import, and puts an error in its place when there is no such file. */
   replacesFailedImports?: boolean;
   /** A file per rule, with native scoping. */

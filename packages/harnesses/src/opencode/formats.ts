@@ -1,4 +1,4 @@
-import { restricting, sameNames } from "../model/shorthand.js";
+import { needed, reserving, restricting, sameNames } from "../model/shorthand.js";
 import type { Hazard, Target, ToolNames } from "../model/target.js";
 import type { Schema, Schemas } from "../targets/schemas.js";
 import { OPENCODE_PLUGIN } from "./plugin/index.js";
@@ -7,7 +7,12 @@ const otherConfigs = ["opencode.jsonc", ".opencode/opencode.json", ".opencode/op
 
 export const OPENCODE_CONFIGS = ["opencode.json", ...otherConfigs];
 
-const shell: Hazard = { pattern: /!`[^`]+`/, effect: "be run as a shell command without asking" };
+const shell: Hazard = {
+  pattern: /!`[^`]+`/,
+  subject: 'a "!" right before a backtick',
+  effect: "start a shell command that runs without asking",
+  advice: "Put a space between the two characters.",
+};
 
 export const opencodeTools: ToolNames = {
   grants: {
@@ -60,16 +65,22 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
       path: ".opencode/commands/{path}.md",
       alsoAt: [".opencode/command/{path}.md"],
       inSettings: { paths: OPENCODE_CONFIGS, at: ["command"] },
+      settingsKeys: { body: "template" },
       format: "markdown",
       keys: { name: text, description: text, agent: text, model: text, variant: text, subtask: flag },
       omitFields: ["name", "license", "compatibility", "metadata", "allowed-tools", "argument-hint"],
-      syntax: { arguments: "$ARGUMENTS", firstPosition: 1, shell: ["!`", "`"] },
+      syntax: { arguments: "$ARGUMENTS", firstPosition: 1, shell: ["!`", "`"], attachment: ["@", ""] },
       hazards: [shell, { pattern: /\$\d+/, effect: "be replaced by an argument, or by nothing" }],
     },
     agent: {
       path: ".opencode/agents/{path}.md",
       alsoAt: [".opencode/agent/{path}.md"],
       inSettings: { paths: OPENCODE_CONFIGS, at: ["agent"] },
+      settingsKeys: { body: "prompt" },
+      reservedNames: reserving(
+        "build plan general explore compaction summary title",
+        "it would change the built-in agent of that name",
+      ),
       format: "markdown",
       defaults: { mode: "subagent" },
       keys: {
@@ -137,7 +148,7 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
       at: ["mcp"],
       transports: { stdio: { type: "local" }, remote: { type: "remote" } },
       commandIsList: true,
-      fields: { env: "environment" },
+      fields: { env: "environment", "client-id": "oauth.clientId" },
       implied: { enabled: true },
       variables: { style: "inline", open: "{env:" },
       hazards: [{ pattern: /\{(?:env|file):[^}]*\}/, effect: "be replaced by a variable or by a file's content" }],
@@ -148,10 +159,12 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
         environment: textMap,
         url: text,
         headers: textMap,
-        oauth: z.union([
-          z.literal(false),
-          mapOf({ clientId: text, clientSecret: text, scope: text, callbackPort: count, redirectUri: text }),
-        ]),
+        oauth: needed(
+          z.union([
+            z.literal(false),
+            mapOf({ clientId: text, clientSecret: text, scope: text, callbackPort: count, redirectUri: text }),
+          ]),
+        ),
         enabled: restricting(flag),
         timeout: count,
       },

@@ -4,8 +4,9 @@ export const roo: Harness = {
   id: "roo",
   roots: {
     patterns: [
-      "{AGENTS.md,.roorules,.roorules-*,.roomodes}",
-      ".roo/{rules,rules-*,commands,skills}/**",
+      "{AGENTS.md,AGENT.md,AGENTS.local.md,.roorules,.roorules-*,.roomodes}",
+      ".roo/{rules,rules-*,commands,skills,tools}/**",
+      ".agents/skills-*/**",
       ".roo/mcp.json",
     ],
   },

@@ -4,6 +4,7 @@ import {
   MANIFEST_FILE,
   RenderError,
   folderOf,
+  groupBy,
   indentUnitOf,
   isInside,
   openDisk,
@@ -22,8 +23,8 @@ import { formatManifest, type Manifest } from "../record/manifest.js";
 import { stageFiles, type Staging } from "./staging.js";
 
 /** The lock keeps other ws processes out, but not an editor that saves while ws is working. */
-function checkUnchanged(disk: Disk, changes: readonly Change[]): void {
-  for (const { path, real, before } of changes) {
+function checkUnchanged(disk: Disk, changes: readonly Change[], due = changes): void {
+  for (const { path, real, before } of due) {
     const now = !before && disk.hasFolder(real) ? undefined : disk.read(real)?.bytes;
     if (
       now === undefined ||
@@ -33,7 +34,7 @@ function checkUnchanged(disk: Disk, changes: readonly Change[]): void {
       continue;
     throw new RenderError(
       "changed-meanwhile",
-      "This file changed while ws was working, so nothing was written. Run it again.",
+      "This file changed while ws was working, so ws has left it as it is. Run it again.",
       { file: path },
     );
   }
@@ -75,14 +76,20 @@ function stageChanges(disk: Disk, changes: readonly Change[], state: Disk): Stag
 
 function write(disk: Disk, changes: readonly Change[], staging: Staging): void {
   const removals = changes.filter(({ action }) => action === "remove");
-  for (const { shared, real, before, after } of changes) if (shared && before && after) writeInside(disk, real, after);
-  for (const { real } of removals) rmSync(join(disk.root, real), { force: true });
+  const byPlace = groupBy(changes, ({ real }) => real);
+  const checkAgain = (real: string): void => checkUnchanged(disk, changes, byPlace.get(real) ?? []);
+  for (const { shared, real, before, after } of changes)
+    if (shared && before && after) writeInside(disk, real, after, true, () => checkAgain(real));
+  for (const { real, wasLink } of removals) {
+    if (!wasLink) checkAgain(real);
+    rmSync(join(disk.root, real), { force: true });
+  }
   const overFolders = changes.filter(({ action, real }) => action === "create" && disk.hasFolder(real));
   for (const { path } of overFolders) {
     for (const inner of removals.filter((other) => isInside(other.path, path)))
       pruneFolders(disk.root, inner.path, folderOf(path));
   }
-  staging.commit();
+  staging.commit(checkAgain);
   for (const { path } of removals) pruneFolders(disk.root, path);
 }
 

@@ -14,8 +14,8 @@ export interface StagedFile {
 }
 
 export interface Staging {
-  /** Moves the files into place, each in one step. */
-  commit(): void;
+  /** Moves the files into place, each in one step. `check` is called with each place just before, and may throw. */
+  commit(check?: (real: string) => void): void;
   discard(): void;
 }
 
@@ -64,8 +64,11 @@ export function stageFiles(disk: Disk, files: readonly StagedFile[], state: Disk
     discard();
     throw error;
   }
-  const commit = (): void => {
-    for (const [top, slot] of moves) moveIntoPlace(slot, join(disk.root, top));
+  const commit: Staging["commit"] = (check) => {
+    for (const [top, slot] of moves) {
+      check?.(top);
+      moveIntoPlace(slot, join(disk.root, top));
+    }
   };
   return { commit, discard };
 }

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import {
   diagnostic,
   findConflict,
+  findInGit,
   foldCase,
   foldersAbove,
   hashContent,
@@ -85,12 +86,17 @@ function compareWithDisk(scope: Scope, { output, real, file }: Located): FileCom
   const found = isMissing
     ? undefined
     : { bytes: before, hash: before.equals(after) ? output.hash : hashContent(before) };
-  const verdict: Verdict = found ? judgeText(scope, { path, found, wanted: output, records }) : { state: "missing" };
+  const textOf = ({ hash }: FileRecord): Buffer | undefined =>
+    findInGit(scope.disk.root, real, (old) => hashContent(old) === hash);
+  const verdict: Verdict = found
+    ? judgeText(scope, { path, found, wanted: output, records, textOf })
+    : { state: "missing" };
   const lacksRunBit =
     output.mode !== undefined && file !== undefined && (output.mode & RUN_BIT) !== (file.mode & RUN_BIT);
   const state = verdict.state ?? (lacksRunBit ? "stale" : undefined);
   const stamp = stampAfter(state ? { state } : verdict, { found, wanted: output, records }, notes !== undefined);
-  const record: FileComparison["record"] = [path, { ...stamp, note, notes, targets }];
+  const importedAs = records.findLast((one) => one.importedAs && output.hash.startsWith(one.importedAs))?.importedAs;
+  const record: FileComparison["record"] = [path, { ...stamp, importedAs, note, notes, targets }];
   if (!state && found && verdict.style === "kept")
     return { record, restyled: { path, found: found.bytes, wanted: after } };
   // Other line ends are no drift, but a copied script gets its exact bytes back.

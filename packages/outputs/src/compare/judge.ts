@@ -19,6 +19,8 @@ export interface Case {
   found: Sample;
   wanted: Sample | undefined;
   records: readonly FileRecord[];
+  /** The text that a record was made of, where that can still be had. */
+  textOf?: (record: FileRecord) => Buffer | undefined;
 }
 
 /** A region that an earlier release wrote does not name its note. */
@@ -34,6 +36,13 @@ function mayBeMerged({ records: { isMerged } }: Scope, { found, records }: Case)
   return hasTwoSides || findConflict(found.bytes.toString("latin1")) !== undefined;
 }
 
+/** An imported file stands in for its output with keys of its own, so a formatter's work is held against that file. */
+function isRestyledStandIn(scope: Scope, { path, found, wanted, records, textOf }: Case): boolean {
+  const record = wanted && records.find((one) => one.standsFor === wanted.hash && hasGistOf(one, found));
+  const earlier = record && textOf?.(record);
+  return earlier !== undefined && meansTheSame(scope, path, found.bytes, earlier);
+}
+
 export function judgeText(scope: Scope, given: Case): Verdict {
   const { path, found, wanted, records } = given;
   if (found.hash === wanted?.hash) return { state: undefined };
@@ -41,6 +50,7 @@ export function judgeText(scope: Scope, given: Case): Verdict {
   if (wanted && own?.standsFor === wanted.hash) return { state: undefined, style: "kept" };
   if (wanted && meansTheSame(scope, path, found.bytes, wanted.bytes))
     return { state: undefined, style: own && own.standsFor === undefined ? "refreshed" : "kept" };
+  if (isRestyledStandIn(scope, given)) return { state: undefined, style: "kept" };
   const untouched = wanted ? "stale" : "orphaned";
   if (own) return { state: untouched };
   if (records.length === 0) return { state: "foreign" };

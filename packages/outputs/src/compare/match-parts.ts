@@ -140,3 +140,17 @@ export function matchParts(
     return matches.map((match) => afterMerge(scope, match, known));
   });
 }
+
+/** An imported entry keeps its own spelling for as long as its note gives what it was found to mean the same as. */
+export function withStandIns(
+  editor: Editor,
+  wanted: readonly PartOutput[],
+  records: readonly PartRecord[],
+): PartOutput[] {
+  const standIns = records.filter(({ standsFor, gist }) => standsFor !== undefined && gist === undefined);
+  return wanted.map((part) => {
+    const record = standIns.find((one) => placeKey(one) === placeKey(part) && one.standsFor === hashPart(part));
+    const found = record && editor.find(part.type, part.at).find((other) => hashPart(other) === record.hash);
+    return found ? { ...part, value: found.value, standsFor: record.standsFor } : part;
+  });
+}

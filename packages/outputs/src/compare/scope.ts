@@ -14,6 +14,8 @@ export interface Scope {
   meansTheSame: (path: string, a: Buffer, b: Buffer) => boolean;
   /** What a new shared JSON file starts with. */
   baseOf: (path: string) => Fields | undefined;
+  /** Whether a JSON file's reader would take a slash in a string for the start of a comment. */
+  escapesSlashes: (path: string) => boolean;
 }
 
 /** What a comparison found. */

@@ -7,7 +7,7 @@ import type { PartRecord, Scaffold } from "../record/manifest.js";
 import type { PartOutput } from "../wanted.js";
 import { IMPORTED_TEXT, type Change, type Drift, type OutputState } from "./changes.js";
 import { hashForeign, settleConflicts } from "./foreign.js";
-import { matchParts, type Match } from "./match-parts.js";
+import { matchParts, withStandIns, type Match } from "./match-parts.js";
 import { holdsOthersWork, isSelected, orFault, type Differences, type Scope } from "./scope.js";
 import { applyMatches, findTwins, joinRepeats, triage } from "./triage.js";
 
@@ -97,15 +97,17 @@ function compareFile(
   scope.checkPlace(path, real);
   const before = scope.disk.read(real)?.bytes;
   const { text: written, encoding } = decode(before ?? Buffer.alloc(0));
-  const { parts, diagnostics } = joinRepeats(outputs);
+  const { parts: asked, diagnostics } = joinRepeats(outputs);
   const ownParts = (side: Editor): Part[] =>
-    matchParts(scope, side, parts, known).flatMap(({ found, state }) => (found && state !== "foreign" ? found : []));
+    matchParts(scope, side, withStandIns(side, asked, known), known).flatMap(({ found, state }) =>
+      found && state !== "foreign" ? found : [],
+    );
   const text = settleConflicts(path, written, ownParts);
   const isConflicted = text !== written;
   const scaffold: Scaffold = before ? structuredClone(oldScaffold ?? {}) : { created: true };
   const base = scope.baseOf(path);
-  const editor = openEditor(path, text, scaffold, base);
-  const matches = matchParts(scope, editor, parts, known);
+  const editor = openEditor(path, text, scaffold, base, scope.escapesSlashes(path));
+  const matches = matchParts(scope, editor, withStandIns(editor, asked, known), known);
   const { pending, owned, records } = triage(scope, matches);
   const twins = findTwins(editor, matches);
 

@@ -1,5 +1,16 @@
 import type { Node } from "jsonc-parser";
-import { RenderError, formatJson, nest, own, pick, positionAt, sameData, type Fields } from "@ws/repo";
+import {
+  RenderError,
+  formatJson,
+  nest,
+  own,
+  pick,
+  positionAt,
+  sameData,
+  splice,
+  withEscapedSlashes,
+  type Fields,
+} from "@ws/repo";
 import type { PartType, Scaffold } from "../record/manifest.js";
 import type { Editor, FoundPart, Part } from "./editor.js";
 import { listItem, type GroupedEntry } from "./grouped-entry.js";
@@ -38,7 +49,7 @@ function locateHooks(item: Node): { node: Node; outer: Node; value: GroupedEntry
 }
 
 /** `base` is what a file that ws makes starts with. */
-export function jsonEditor(original: string, scaffold: Scaffold, base: Fields = {}): Editor {
+export function jsonEditor(original: string, scaffold: Scaffold, base: Fields = {}, escapesSlashes = false): Editor {
   const isBlank = original.trim() === "";
   if (isBlank && !scaffold.created) scaffold.blank = original;
   let text = isBlank ? formatJson(base) : original;
@@ -131,12 +142,24 @@ export function jsonEditor(original: string, scaffold: Scaffold, base: Fields = 
     }
   }
 
+  function escapeSlashesIn(part: Part): void {
+    if (!escapesSlashes) return;
+    const { offset, length } = locatePart(part).node;
+    set(splice(text, offset, offset + length, withEscapedSlashes(text.slice(offset, offset + length))));
+  }
+
   const isVacant = (): boolean => sameData(nodeValue(tree), base) && jsonComments(text).length === 0;
   return {
     text: () => (scaffold.blank !== undefined && isVacant() ? scaffold.blank : text),
     find: (type, at) => locate(type, at).map(({ node, outer, ...part }) => part),
-    add: (part) => keepingLayout(part.at, () => add(part)),
-    replace,
+    add(part) {
+      keepingLayout(part.at, () => add(part));
+      escapeSlashesIn(part);
+    },
+    replace(old, next) {
+      replace(old, next);
+      escapeSlashesIn(next);
+    },
     remove: (part) => keepingLayout(part.at, () => remove(part)),
     isVacant,
   };

@@ -1,6 +1,6 @@
-import { conflictSides, mendCommas, readText, type Disk, type Fields } from "@ws/repo";
+import { conflictSides, mendCommas, readText, unlessFaulty, type Disk, type Fields } from "@ws/repo";
 import type { Scaffold } from "../record/manifest.js";
-import type { Editor } from "./editor.js";
+import type { Editor, FoundPart, Part } from "./editor.js";
 import { jsonEditor } from "./json-editor.js";
 import { nodeValue, parseJsonTree } from "./json-read.js";
 import { markdownEditor } from "./markdown-editor.js";
@@ -13,9 +13,15 @@ export function formatOf(path: string): "json" | "toml" | "markdown" {
 }
 
 /** Throws for a file that does not parse. The editor updates `scaffold` as it goes. */
-export function openEditor(path: string, text: string, scaffold: Scaffold, base?: Fields): Editor {
+export function openEditor(
+  path: string,
+  text: string,
+  scaffold: Scaffold,
+  base?: Fields,
+  escapesSlashes = false,
+): Editor {
   const format = formatOf(path);
-  if (format === "json") return jsonEditor(text, scaffold, base);
+  if (format === "json") return jsonEditor(text, scaffold, base, escapesSlashes);
   return format === "toml" ? tomlEditor(text, scaffold) : markdownEditor(text, scaffold);
 }
 
@@ -34,4 +40,15 @@ export function readSettingsText(disk: Disk, path: string): string {
 /** The data in that. A missing file holds no settings. */
 export function readSettingsFile(disk: Disk, path: string): Fields {
   return parseSettings(path, readSettingsText(disk, path));
+}
+
+/** What stands at a place, if ws could take it out again. In TOML it cannot where that is written inline. */
+export function findRemovable(path: string, text: string, { type, at }: Pick<Part, "type" | "at">): FoundPart[] {
+  const found = openEditor(path, text, {}).find(type, at);
+  const removeAll = (): FoundPart[] => {
+    const trial = openEditor(path, text, {});
+    for (const part of found) trial.remove(part);
+    return found;
+  };
+  return formatOf(path) === "toml" ? (unlessFaulty(removeAll) ?? []) : found;
 }

@@ -3,6 +3,7 @@ import {
   getAt,
   isMap,
   lineEndOf,
+  listOf,
   nextLineAt,
   sameData,
   splice,
@@ -12,7 +13,9 @@ import {
 } from "@ws/repo";
 import type { Scaffold } from "../record/manifest.js";
 import { appendBlock, removeBlock } from "./blocks.js";
-import type { Editor, Part } from "./editor.js";
+import type { Editor, FoundPart, Part } from "./editor.js";
+import type { GroupedEntry } from "./grouped-entry.js";
+import { entriesOf, groupRange, withoutEntry } from "./toml-hooks.js";
 import { parseToml, scanToml } from "./toml-read.js";
 import { emitToml, emitTomlKey } from "./toml-write.js";
 
@@ -57,14 +60,34 @@ export function tomlEditor(original: string, scaffold: Scaffold): Editor {
   const cut = (pieces: [number, number][]): string =>
     pieces.reduceRight((rest, [start, end]) => removeBlock(rest, start, end), text);
 
+  const commentsIn = (pieces: [number, number][]): string[] =>
+    pieces.flatMap(([start, end]) =>
+      layout.comments.flatMap(({ offset, text: comment }) => (offset >= start && offset < end ? comment : [])),
+    );
+
+  function findHooks(at: string[]): FoundPart[] {
+    return listOf(getAt(data, at) ?? []).flatMap((item, index) => {
+      const comments = commentsIn([groupRange(layout, text, at, index) ?? [0, 0]]);
+      return entriesOf(item).map((value) => ({ type: "hook", at, value, comments }));
+    });
+  }
+
+  function removeHook({ at, value }: Part): void {
+    const items = listOf(getAt(data, at)) as Fields[];
+    const index = items.findLastIndex((item) => entriesOf(item).some((entry) => sameData(entry, value)));
+    const [start, end] = groupRange(layout, text, at, index) ?? [0, 0];
+    const rest = withoutEntry(items[index] ?? {}, value as GroupedEntry);
+    const expected = items.toSpliced(index, 1, ...(rest ? [rest] : []));
+    const table = rest && withLineEnd(`[[${at.map(emitTomlKey).join(".")}]]\n${emitToml(rest)}`, lineEndOf(text));
+    set(table ? splice(text, start, end, table) : cut([[start, end]]), at, expected.length > 0 ? expected : undefined);
+  }
+
   return {
     text: () => text,
     find(type, at) {
+      if (type === "hook") return findHooks(at);
       const value = getAt(data, at);
-      const inside = ranges(at).flatMap(([start, end]) =>
-        layout.comments.filter(({ offset }) => offset >= start && offset < end),
-      );
-      return value === undefined ? [] : [{ type, at, value, comments: inside.map((comment) => comment.text) }];
+      return value === undefined ? [] : [{ type, at, value, comments: commentsIn(ranges(at)) }];
     },
     add: (part) =>
       set(
@@ -76,7 +99,7 @@ export function tomlEditor(original: string, scaffold: Scaffold): Editor {
       const [first = [0, 0], ...others] = ranges(old.at);
       set(splice(cut(others), first[0], first[1], withLineEnd(statement(next), lineEndOf(text))), next.at, next.value);
     },
-    remove: ({ at }) => set(cut(ranges(at)), at, undefined),
+    remove: (part) => (part.type === "hook" ? removeHook(part) : set(cut(ranges(part.at)), part.at, undefined)),
     isVacant: () => text === "",
   };
 }

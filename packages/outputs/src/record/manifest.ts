@@ -37,6 +37,8 @@ export interface FileRecord extends Origin {
   link?: string;
   /** For a text that is kept in its own style: the hash of the output that it means the same as. */
   standsFor?: string;
+  /** For a person's file that was imported: the start of its first output's hash. It counts while that is the output. */
+  importedAs?: string;
 }
 
 /** `region`: a fence. `text`: imported text outside fences. `key`: a map's value. `item`, `hook`: in a list. */

@@ -16,6 +16,7 @@ export function recordPart(part: PartOutput): PartRecord {
     type,
     at,
     hash: hashPart(part),
+    standsFor: part.standsFor,
     note,
     notes,
     targets,

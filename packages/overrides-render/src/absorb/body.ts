@@ -2,6 +2,7 @@ import { diff3Merge, diffIndices } from "node-diff3";
 import { ARGUMENTS_IN_WORDS, type BodySyntax } from "@ws/harnesses";
 import { splice, trimLines } from "@ws/repo";
 import { toCanonicalBody } from "../kinds/documents/read.js";
+import { findMentions, respellMentions } from "../references/find.js";
 
 /** Several versions of one text as one. Undefined where two change the same lines in different ways. */
 export function mergeTexts(base: string, versions: readonly string[]): string | undefined {
@@ -19,6 +20,16 @@ function inNoteTerms(text: string, syntax: BodySyntax | undefined): string {
     : canonical;
 }
 
+/** Gives the links that were rebased for an output the spelling that they have in the note. */
+function withNotePaths(body: string, rendered: string, edited: string): string {
+  const [inNote, inOutput] = [findMentions(body), findMentions(rendered)];
+  if (inNote.length !== inOutput.length) return edited;
+  return respellMentions(
+    edited,
+    ({ written }) => inNote[inOutput.findIndex((one) => one.written === written)]?.written,
+  );
+}
+
 /**
  * A note's body with the changes from `rendered` to `edited`. Translation keeps every line in its place, so the lines
  * that were not touched stay the note's own, with their placeholders.
@@ -26,7 +37,7 @@ function inNoteTerms(text: string, syntax: BodySyntax | undefined): string {
 export function withBodyEdit(body: string, rendered: string, edited: string, syntax: BodySyntax | undefined): string {
   const [core, before, after] = [body, rendered, edited].map(trimLines) as [string, string, string];
   if (before === after) return body;
-  const [lines, translated] = [core.split("\n"), inNoteTerms(after, syntax).split("\n")];
+  const [lines, translated] = [core.split("\n"), inNoteTerms(withNotePaths(core, before, after), syntax).split("\n")];
   for (const {
     buffer1: [start, length],
     buffer2: [from, count],

@@ -25,6 +25,7 @@ import {
 import { parseSource } from "../kinds/documents/read.js";
 import { fillPath } from "../kinds/documents/render.js";
 import type { Session } from "../publish/session.js";
+import { respellMentions } from "../references/find.js";
 import { render } from "../render/render.js";
 import type { Rendering } from "../render/rendering.js";
 import type { LoadedNote } from "../sources/source.js";
@@ -136,6 +137,8 @@ function lastWrittenPart({ disk }: Session, wanted: PartOutput, record: PartReco
   return committed;
 }
 
+const withoutPaths = (body: string): string => respellMentions(body, () => "");
+
 export function readPartEdit(session: Session, note: LoadedNote, { wanted, found, record }: Match): HandEdit {
   const [rendering] = renderingsOf(session, note, wanted?.targets ?? []);
   if (!wanted || !found || !rendering)
@@ -143,7 +146,7 @@ export function readPartEdit(session: Session, note: LoadedNote, { wanted, found
   const current = partVersion(wanted);
   const holdsNote =
     wanted.type === "region"
-      ? current.body === trimLines(note.note.body)
+      ? withoutPaths(current.body ?? "") === withoutPaths(trimLines(note.note.body))
       : note.note.kind === "hook" || note.note.kind === "mcp";
   if (!holdsNote) throw refuse("It does not hold one note's text. Edit the note.");
   return {

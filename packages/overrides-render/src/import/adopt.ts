@@ -1,5 +1,15 @@
-import { keyedSpec } from "@ws/harnesses";
-import { gistOf, hashComments, joinManifests, keyRecords, recordPart, type History, type Manifest } from "@ws/outputs";
+import { keyedSpec, ownablePaths } from "@ws/harnesses";
+import {
+  gistOf,
+  hashComments,
+  hashPart,
+  joinManifests,
+  keyRecords,
+  recordPart,
+  type History,
+  type Manifest,
+  type Part,
+} from "@ws/outputs";
 import { hashContent } from "@ws/repo";
 import type { Item } from "./item.js";
 
@@ -10,21 +20,37 @@ export interface Adoption {
   noteTargets: string[];
 }
 
-function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, standIns: ReadonlyMap<string, string>): void {
+/** What the next publish wants in the place of adopted files and entries. */
+export interface Foresight {
+  /** By path: the hash of the output. */
+  outputs: ReadonlyMap<string, string>;
+  /** By path, or for an entry by `entryKey`: the hash of an output that it already means the same as. */
+  standIns: ReadonlyMap<string, string>;
+}
+
+export const NO_FORESIGHT: Foresight = { outputs: new Map(), standIns: new Map() };
+
+export function entryKey(path: string, part: Part): string {
+  return `${path}#${part.at.join("/")}#${hashPart(part)}`;
+}
+
+function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, { outputs, standIns }: Foresight): void {
   const { part, path, target } = item;
   const targets = part?.type === "text" ? noteTargets : [target.id];
-  if (!part) {
-    for (const file of item.files)
-      manifest.files[file.path] = {
-        hash: hashContent(file.bytes),
-        gist: gistOf(file.bytes),
-        note,
-        targets,
-        standsFor: standIns.get(file.path),
-      };
-    return;
-  }
-  const record = recordPart({ ...part, file: path, note, targets });
+  // An entry in the settings may name a file that lies where the harness's own copy will.
+  const isWhole = (file: { path: string }): boolean =>
+    !part || (file.path !== path && ownablePaths([target]).file(file.path));
+  for (const file of item.files.filter(isWhole))
+    manifest.files[file.path] = {
+      hash: hashContent(file.bytes),
+      gist: gistOf(file.bytes),
+      note,
+      targets,
+      standsFor: standIns.get(file.path),
+      importedAs: (outputs.get(file.path) ?? hashContent(file.bytes)).slice(0, 16),
+    };
+  if (!part) return;
+  const record = recordPart({ ...part, file: path, note, targets, standsFor: standIns.get(entryKey(path, part)) });
   manifest.parts = keyRecords([
     ...Object.values(manifest.parts),
     { ...record, adopted: true, comments: hashComments(part) },
@@ -34,7 +60,8 @@ function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, standI
   const holder = part.type === "hook" ? part.at : part.at.slice(0, -1);
   const containers = Object.fromEntries(holder.map((_, depth) => [`/${holder.slice(0, depth + 1).join("/")}`, null]));
   const scaffold = manifest.shared[path];
-  const created = scaffold?.created ?? (path !== keyedSpec(target, item.kind)?.path || undefined);
+  const isSideFile = path !== keyedSpec(item.editor ?? target, item.kind)?.path && !item.isInSettings;
+  const created = scaffold?.created ?? (isSideFile || undefined);
   manifest.shared[path] = { ...scaffold, created, containers: { ...containers, ...scaffold?.containers } };
 }
 
@@ -42,9 +69,9 @@ function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, standI
 export function manifestWith(
   history: History,
   adoptions: readonly Adoption[],
-  standIns: ReadonlyMap<string, string> = new Map(),
+  foresight: Foresight = NO_FORESIGHT,
 ): Manifest {
   const manifest = joinManifests(history);
-  for (const adoption of adoptions) adopt(manifest, adoption, standIns);
+  for (const adoption of adoptions) adopt(manifest, adoption, foresight);
   return manifest;
 }

@@ -199,13 +199,14 @@ it("names what a lost manifest has left behind", () => {
 
 describe("agents and commands inside settings", () => {
   it.each([
-    ["opencode.json", JSON.stringify({ agent: { planner: { prompt: "Plan." } } }), "agents", "planner"],
-    [".opencode/opencode.jsonc", '// Mine\n{ "command": { "t": { "template": "Test." } } }', "commands", "t"],
-    [".codex/config.toml", '[agents]\nmax_threads = 2\n[agents.scout]\nconfig_file = "s.toml"\n', "agents", "scout"],
-  ])("are named, and stay in %s", (file, text, kinds, name) => {
+    ["opencode.json", JSON.stringify({ agent: { build: { model: "m" } } }), "build"],
+    [".opencode/opencode.jsonc", '// Mine\n{ "command": { "t": { "template": "Use {env:KEY}." } } }', "t"],
+    [".codex/config.toml", '[agents]\nmax_threads = 2\n[agents.scout]\nconfig_file = "gone.toml"\n', "scout"],
+  ])("that have no text of their own are named, and stay in %s", (file, text, name) => {
     const { root, result } = moveIn({ [file]: text });
-    const message = expect.stringContaining(`${kinds} out of settings (${name})`);
-    expect(result.diagnostics).toMatchObject([{ code: "not-imported", file, message }]);
+    expect(result.diagnostics).toMatchObject([
+      { code: "not-imported", file, message: expect.stringContaining(`"${name}"`) },
+    ]);
     expect(read(root, file)).toBe(text);
   });
 

@@ -22,14 +22,14 @@ function restrictsByName(value: unknown, name: string, path = ""): boolean {
 /** Where the item's own harness holds it back in a way that the note does not carry. */
 export function findRestraint(
   disk: Disk,
-  { target, kind, id, native, fields }: Item,
+  { target, kind, id, native, fields, isInSettings }: Item,
   { override }: Variant,
 ): string | undefined {
   const spec = keyedSpec(target, kind);
   const key = Object.keys(override).find(
     (name) => spec && keySpec(spec, name)?.restrains?.test(JSON.stringify(override[name])),
   );
-  if (key || (kind !== "mcp" && kind !== "agent")) return key && `"${key}"`;
+  if (key || isInSettings || (kind !== "mcp" && kind !== "agent")) return key && `"${key}"`;
   const name = String((kind === "agent" ? native.name : fields.name) ?? id);
   const files = unique(
     [target.kinds.hook, target.kinds.mcp].flatMap((cell) => (cell && cell.format !== "plugin" ? placesOf(cell) : [])),

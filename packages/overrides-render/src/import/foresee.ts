@@ -1,13 +1,13 @@
 import { ownablePaths } from "@ws/harnesses";
-import { placesWanted, trustedRecords, type Wanted } from "@ws/outputs";
-import { groupBy, hashContent, sameData } from "@ws/repo";
+import { commandOf, hashPart, placesWanted, trustedRecords, type Wanted } from "@ws/outputs";
+import { groupBy, hashContent, sameData, saysAll, type Fields } from "@ws/repo";
 import { listMirrored } from "../mirror/source.js";
 import type { Session } from "../publish/session.js";
 import { routeNotes } from "../route/route.js";
 import { treesOf, type Routed } from "../route/routing.js";
 import { findDuplicates } from "../sources/duplicates.js";
 import type { LoadedNote } from "../sources/source.js";
-import { manifestWith, type Adoption } from "./adopt.js";
+import { NO_FORESIGHT, entryKey, manifestWith, type Adoption, type Foresight } from "./adopt.js";
 import type { BuiltNote } from "./build-note.js";
 import { notImported } from "./item.js";
 import type { Step } from "./step.js";
@@ -47,7 +47,7 @@ export function findMovesOutOfGit(
 }
 
 /** By path: the output that an adopted file already means the same as, so that it can keep its bytes. */
-export function findStandIns(
+function findFileStandIns(
   { project }: Session,
   adoptions: readonly Adoption[],
   { files }: Wanted,
@@ -70,15 +70,35 @@ export function findStandIns(
   );
 }
 
+/** The same for hooks and servers. An entry will do if every harness that is to read it has it already. */
+function findEntryStandIns(adoptions: readonly Adoption[], { parts }: Wanted): [string, string][] {
+  const [wanted, adopted] = [groupBy(parts, ({ note }) => note), groupBy(adoptions, ({ note }) => note)];
+  return adoptions.flatMap(({ item: { path, part }, note }): [string, string][] => {
+    if (!part || part.type === "text") return [];
+    const [output, ...others] = (wanted.get(note) ?? []).filter(
+      ({ file, at }) => file === path && sameData(at, part.at),
+    );
+    const readers = (adopted.get(note) ?? []).flatMap(({ item }) => (item.path === path ? item.target.id : []));
+    const isEnough =
+      output &&
+      others.length === 0 &&
+      commandOf(output) === commandOf(part) &&
+      (part.type === "hook" ||
+        output.targets.every((id) => readers.includes(id)) ||
+        saysAll(part.value as Fields, output.value as Fields));
+    return isEnough && hashPart(output) !== hashPart(part) ? [[entryKey(path, part), hashPart(output)]] : [];
+  });
+}
+
 /** Takes back each step whose note a publish would refuse beside a mirrored one, or would move out of git. */
 export function withoutHarmful(
   session: Session,
   steps: readonly Step[],
   inVault: readonly LoadedNote[],
-): { steps: Step[]; standIns: Map<string, string> } {
+): { steps: Step[]; foresight: Foresight } {
   const built = steps.flatMap((step) => step.built ?? []);
   const adoptions = steps.flatMap((step) => step.adoptions ?? []);
-  if (built.length === 0) return { steps: [...steps], standIns: new Map() };
+  if (built.length === 0) return { steps: [...steps], foresight: NO_FORESIGHT };
   const taken = new Set(built.flatMap(({ items }) => items.map(({ path }) => session.disk.resolve(path))));
   const mirrored = listMirrored(session).notes.filter(({ originals }) =>
     originals.some(({ path }) => !taken.has(path)),
@@ -99,5 +119,10 @@ export function withoutHarmful(
     const objection = step.built && objectionTo(step.built);
     return objection ? { diagnostics: step.built?.items.map(({ path }) => notImported(path, objection)) ?? [] } : step;
   });
-  return { steps: judged, standIns: findStandIns(session, adoptions, foreseen) };
+  const outputs = new Map(foreseen.files.map(({ path, hash }) => [path, hash]));
+  const standIns = new Map([
+    ...findFileStandIns(session, adoptions, foreseen),
+    ...findEntryStandIns(adoptions, foreseen),
+  ]);
+  return { steps: judged, foresight: { outputs, standIns } };
 }

@@ -39,11 +39,10 @@ describe("documents", () => {
       description: "Reviews",
       "ap-tools": ["Read", "Bash"],
       "ap-overrides": { claude: { name: "Code Reviewer", color: "red" } },
-      imported: { claude: { "allowed-tools": "Read" } },
-      team: "core",
+      "ap-native": { claude: { "allowed-tools": "Read", team: "core" } },
     });
     expect(read(root, "vault/agents/Review.md")).toContain("# shown");
-    expect(codes(result)).toEqual(["dropped-field", "dropped-field"]);
+    expect(codes(result)).toEqual(["unshared-restriction"]);
     expect(read(root, `${result.backup}/_.claude/agents/Review.md.bak`)).toBe(source);
     expect(read(root, ".gemini/agents/Review.md")).toBe(
       note(["name: code-reviewer", "description: Reviews", "tools: [read_file, run_shell_command]"]),

@@ -7,6 +7,8 @@ import type { Asset } from "../sources/source.js";
 /** One skill, agent, command, hook, rule or server as one harness has it. */
 export interface Item {
   target: Target;
+  /** The target as its editor has it, for an item from the editor's own file. */
+  editor?: Target;
   kind: Kind;
   id: string;
   /** The file that it was found in. */
@@ -27,6 +29,8 @@ export interface Item {
   /** What becomes ws's once the note exists. */
   files: { path: string; bytes: Buffer }[];
   part?: FoundPart;
+  /** It is an entry in the harness's main settings, and a publish gives it a place of its own. */
+  isInSettings?: boolean;
 }
 
 /** What the readers work from. */

@@ -19,12 +19,16 @@ function sameAssets(a: readonly Asset[], b: readonly Asset[]): boolean {
 
 /** A note holds one version per harness. If it already holds another, adopting this one would lose it. */
 function isSpokenFor(records: Records, note: Note, { item, variant }: Member, members: readonly Member[]): boolean {
-  const written = own(note.overrides, item.target.id);
+  const written = { ...own(note.fields.native, item.target.id), ...own(note.overrides, item.target.id) };
   const isOtherVersion = (other: Item): boolean =>
     !sameData([other.native, other.part?.at], [item.native, item.part?.at]);
   return (
-    members.some((other) => other.item.target === item.target && isOtherVersion(other.item)) ||
-    Object.entries(variant.override).some(([key, value]) => !sameData(own(written, key) ?? value, value)) ||
+    members.some(
+      (other) => other.item.target === item.target && other.item.editor === item.editor && isOtherVersion(other.item),
+    ) ||
+    Object.entries({ ...variant.native, ...variant.override }).some(
+      ([key, value]) => !sameData(own(written, key) ?? value, value),
+    ) ||
     (item.kind === "hook" && records.parts.some((record) => record.note === note.path && record.file === item.path))
   );
 }

@@ -1,7 +1,18 @@
 import { keySpec, keyedSpec, type Target } from "@ws/harnesses";
-import { diagnostic, findSecret, getAt, isEmpty, own, sameData, unique, type Diagnostic, type Disk } from "@ws/repo";
+import {
+  diagnostic,
+  findSecret,
+  getAt,
+  isEmpty,
+  pick,
+  unique,
+  type Diagnostic,
+  type Disk,
+  type Fields,
+} from "@ws/repo";
+import { EDITOR_KEY } from "../kinds/mcp/editor.js";
 import { keyOf } from "../note/fields.js";
-import { isNeutralKey } from "../note/read-keys.js";
+import { limitMeantBy } from "../note/read-keys.js";
 import type { Note } from "../note/types.js";
 import type { NoteChange } from "../note/write.js";
 import type { RenderOptions } from "../render/draft.js";
@@ -11,9 +22,6 @@ import type { RouteContext } from "../route/routing.js";
 import { findRestraint } from "./exposure.js";
 import type { Item } from "./item.js";
 import type { Member } from "./members.js";
-
-/** Holds imported keys that would mislead if they stood bare. It reaches no output. */
-const UNUSED_KEY = "imported";
 
 /** Edits to a note's frontmatter, and what to tell people about them. */
 export interface Amendment {
@@ -28,7 +36,9 @@ function setTargets({ stem }: Note, targets: string[]): NoteChange[] {
 /** Where an item restricts in a way that no canonical field can say, other harnesses would get it unrestricted. */
 function pinOf({ item, variant }: Member): Item["pinned"] {
   const spec = keyedSpec(item.target, item.kind);
-  const key = Object.keys(variant.override).find((name) => spec && keySpec(spec, name)?.restricts);
+  const key = Object.keys({ ...variant.override, ...variant.native }).find(
+    (name) => spec && keySpec(spec, name)?.restricts,
+  );
   return (
     item.pinned ??
     (key === undefined ? undefined : { targets: [item.target.id], reason: `no other harness could keep its "${key}"` })
@@ -52,8 +62,11 @@ export function chooseTargets(
 ): Amendment {
   const pins = members.map(pinOf);
   const had = unique(members.flatMap(({ item }, index) => pins[index]?.targets ?? item.target.id));
-  if (pins[0] && !pins.includes(undefined)) {
-    const message = `This ${note.kind} goes to ${had.join(", ")} only: ${pins[0].reason}.`;
+  // Where two harnesses read one entry, what holds it back in one is meant for it as a whole.
+  const isHeld = ({ item }: Member): boolean =>
+    members.some((other, index) => pins[index] && other.item.path === item.path);
+  if (members.every(isHeld)) {
+    const message = `This ${note.kind} goes to ${had.join(", ")} only: ${pins.find(Boolean)?.reason}.`;
     return {
       changes: setTargets(note, had),
       diagnostics: [diagnostic("info", "kept-to-source", message, { file: members[0]?.item.path })],
@@ -96,47 +109,52 @@ export function allowWidening(note: Note, members: readonly Member[], options: R
   };
 }
 
-function placeOfUnused(note: Note, { item }: Member, all: readonly Member[], key: string, value: unknown): string[] {
-  const isUndisputed = [note.frontmatter, ...all.map(({ variant }) => variant.unused)].every((keys) =>
-    sameData(own(keys, key) ?? value, value),
-  );
-  const mayStandBare = isUndisputed && key !== UNUSED_KEY && isNeutralKey(key, note.kind, note.stem);
-  return mayStandBare ? [key] : [UNUSED_KEY, item.target.id, key];
-}
-
 function findSecretIn({ native, kind, assets }: Item): string | undefined {
   return (
     findSecret(native, [], kind === "hook") ?? assets.find(({ name }) => /(?:^|\/)\.env(?:\.local)?$/.test(name))?.name
   );
 }
 
-/** The overrides that give one harness back what it had, and its keys that do nothing there. */
-export function keepVariant(note: Note, member: Member, all: readonly Member[], options: RenderOptions): Amendment {
-  const { item, variant } = member;
+function describeNative({ kind, stem }: Note, { target, path }: Item, key: string): Diagnostic[] {
+  const place = { file: path, target: target.id };
+  const spec = keyedSpec(target, kind);
+  const known = spec && keySpec(spec, key);
+  const limit = known ? undefined : limitMeantBy(key, kind, stem);
+  if (limit) {
+    const message = `"${key}" reads like a limit, but ws knows of no effect that it has here. If it is meant as one, give the note "${keyOf(limit.name, stem)}".`;
+    return [diagnostic("warning", "unshared-restriction", message, place)];
+  }
+  const message = `ws does not know ${known ? "this value of " : ""}"${key}", so it goes to this harness alone, unchecked.`;
+  return known?.inert || key === EDITOR_KEY
+    ? []
+    : [diagnostic(known ? "warning" : "info", "kept-to-source", message, place)];
+}
+
+/** The keys that give one harness back what it had. */
+export function keepVariant(
+  note: Note,
+  { item, variant }: Member,
+  all: readonly Member[],
+  options: RenderOptions,
+): Amendment {
   const { target, path } = item;
-  const block = overrideBlockPath({ note, target, options });
-  const overrides = Object.entries(variant.override).filter(
-    ([key]) => getAt(note.frontmatter, [...block, key]) === undefined,
-  );
-  // Two harnesses may share a file, each with keys of its own.
-  const unused = Object.entries(variant.unused).filter(([key]) =>
-    all.every((other) => other.item.path !== path || Object.hasOwn(other.variant.unused, key)),
-  );
+  const changesIn = (block: string[], keys: Fields): NoteChange[] =>
+    Object.entries(keys)
+      .map(([key, value]) => ({ path: [...block, key], value }))
+      .filter((change) => getAt(note.frontmatter, change.path) === undefined);
+  // Two harnesses may share a file. A key that one of them knows stays there through that one.
+  const sharers = all.filter((other) => other.item.path === path && other.item !== item);
+  const native = pick(variant.native, (key) => !sharers.some((other) => Object.hasOwn(other.variant.override, key)));
   const secret = findSecretIn(item);
   const warning = (code: string, message: string): Diagnostic =>
     diagnostic("warning", code, message, { file: path, target: target.id });
   return {
     changes: [
-      ...overrides.map(([key, value]) => ({ path: [...block, key], value })),
-      ...unused.map(([key, value]) => ({ path: placeOfUnused(note, member, all, key, value), value })),
+      ...changesIn(overrideBlockPath({ note, target, options }), variant.override),
+      ...changesIn([keyOf("native", note.stem), target.id], native),
     ],
     diagnostics: [
-      ...unused.map(([key]) =>
-        warning(
-          "dropped-field",
-          `${target.label} does not act on "${key}" as written. It stays in the note and reaches no output.`,
-        ),
-      ),
+      ...Object.keys(native).flatMap((key) => describeNative(note, item, key)),
       ...variant.gained.map((field) =>
         warning("import-conflict", `Here "${note.name}" gains "${field}" entries that it had only in another harness.`),
       ),

@@ -63,7 +63,7 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
     options.onProgress?.(`Importing ${index + 1}/${grouped.groups.length}`);
     return importGroup(group, { ...session, left: reading.left });
   });
-  const { steps, standIns } = withoutHarmful(session, drafted, inVault);
+  const { steps, foresight } = withoutHarmful(session, drafted, inVault);
 
   const said = [reading, grouped, ...steps].flatMap((step) => step.diagnostics);
   const mentioned = said.flatMap(({ file }) => file ?? []);
@@ -97,7 +97,7 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
   );
   const bookkeeping: ImportWork = {
     files: [...steps.flatMap(({ files }) => files ?? []), ...configChange(session, edit, newTargets)],
-    manifest: adoptions.length > 0 ? manifestWith(session.history, adoptions, standIns) : undefined,
+    manifest: adoptions.length > 0 ? manifestWith(session.history, adoptions, foresight) : undefined,
     adopted: adoptions.flatMap(({ item }) => item.files),
   };
   const notes = steps.flatMap(({ listed }) => listed ?? []);

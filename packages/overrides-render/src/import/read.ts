@@ -1,12 +1,31 @@
 import { KINDS, type Target } from "@ws/harnesses";
-import type { Disk } from "@ws/repo";
+import { folderOf, isInside, type Disk } from "@ws/repo";
 import { KIND_MODULES } from "../kinds/registry.js";
+import { findMentions, pathFrom, type Mention } from "../references/find.js";
 import { joinReadings, type Item, type ReadContext, type Reading } from "./item.js";
 
 /** An entry in a settings file is backed up with the whole file. */
 function withOriginal(disk: Disk, item: Item): Item {
   if (!item.part || item.files.length > 0) return item;
   return { ...item, files: [{ path: item.path, bytes: disk.read(item.path)?.bytes ?? Buffer.alloc(0) }] };
+}
+
+/** A note lies elsewhere than the file that it was made from, so it says where its links count from. */
+function withLinkBase({ disk, moves }: ReadContext, item: Item): Item {
+  const folder = folderOf(item.path);
+  const isOwnFolder = (path: string): boolean => item.kind === "skill" && isInside(path, folder);
+  const leadsOut = (mention: Mention): boolean => {
+    const path = pathFrom(folder, mention);
+    return (
+      (mention.type === "link" || item.kind === "rule") &&
+      !isOwnFolder(path) &&
+      !path.startsWith("..") &&
+      disk.exists(path)
+    );
+  };
+  const isUsual = item.kind === "rule" && folder === (item.fields.dir ?? ".");
+  const needsBase = moves && !isUsual && findMentions(item.body).some(leadsOut);
+  return needsBase ? { ...item, fields: { ...item.fields, "links-from": folder } } : item;
 }
 
 /** A file that an enabled harness reaches through a link is that harness's, not a second copy. */
@@ -24,5 +43,10 @@ export function readItems(context: ReadContext, sources: readonly Target[]): Rea
     ...sources.flatMap((target) => modules.map(({ read }) => read(context, target))),
     ...modules.flatMap(({ readShared }) => readShared?.(context, sources) ?? []),
   ]);
-  return { ...all, items: withoutLinkedCopies(context, all.items).map((item) => withOriginal(context.disk, item)) };
+  return {
+    ...all,
+    items: withoutLinkedCopies(context, all.items).map((item) =>
+      withLinkBase(context, withOriginal(context.disk, item)),
+    ),
+  };
 }

@@ -17,6 +17,12 @@ export const NOTE_FIELDS = [
   defineField("kind", "text", `One of ${KINDS.join(", ")}. Default: from the note's folder.`, { mistakenFor: [] }),
   defineField("targets", "list", "Where it goes. Default: every target in ws.yaml."),
   defineField("overrides", "map", "Per target, a map in that harness's own key names, merged last."),
+  defineField(
+    "native",
+    "map",
+    "Per target, keys that ws passes on unchecked. Import puts those here that ws does not know.",
+    { mistakenFor: [] },
+  ),
 ];
 
 export const DOCUMENT_FIELDS = [
@@ -37,6 +43,13 @@ export const PROMPT_FIELDS = [
     "Shown beside the name when a person types it. `$ARGUMENTS` in the body is translated per target.",
   ),
 ];
+
+export const LINKS_FROM = defineField(
+  "links-from",
+  "text",
+  "The folder that the body's relative links and imports count from. Default: the note's own, then the workspace's top.",
+  { mistakenFor: [] },
+);
 
 export const ALLOW_WIDENING = defineField(
   "allow-widening",

@@ -34,13 +34,15 @@ import {
 } from "@ws/repo";
 import { readMarkdown } from "../note/split.js";
 import { SKILL_FILE } from "../workspace/vault.js";
-import { readYaml } from "../yaml/read.js";
+import { readYaml, withQuotedGlobs } from "../yaml/read.js";
 
 function parseFile(path: string, bytes: Buffer): ParsedFile {
   const text = decodeLeniently(bytes);
   // That a file does not parse is the very answer.
   if (formatOf(path) !== "markdown") return { fields: unlessFaulty(() => parseSettings(path, text)), body: "" };
-  const parsed = /\.ya?ml$/.test(path) ? readYaml(toLf(text)) : readMarkdown(text);
+  const parsed = /\.ya?ml$/.test(path)
+    ? readYaml(toLf(text))
+    : readMarkdown(path.endsWith(".mdc") ? withQuotedGlobs(toLf(text)) : text);
   if (!parsed.ok) return { fields: undefined, body: text };
   // ws takes a skill's `argument-hint: [a]` for text. To a strict reader it is a list, and so a fault.
   const hintIsList = SKILL_FILE.test(path) && "yaml" in parsed && /^argument-hint: +\[/m.test(String(parsed.yaml));

@@ -1,5 +1,5 @@
 import type { Token } from "markdown-it/index.js";
-import { once } from "@ws/repo";
+import { once, trimLines } from "@ws/repo";
 import { loadMarkdownIt } from "../lazy.js";
 
 /** The languages whose code blocks formatters rewrite. In any other, every character counts. */
@@ -17,14 +17,24 @@ function describeInline(tokens: readonly Token[]): string {
   return squeezed(pieces.join(""));
 }
 
+/** Without the blank lines around it and the indentation that all its lines share. */
+function plainCode(content: string): string {
+  const lines = trimLines(content.replace(/[ \t]+$/gm, "")).split("\n");
+  const shared = lines.reduce((least, line) => (line === "" ? least : Math.min(least, line.search(/\S/))), Infinity);
+  return lines.map((line) => line.slice(shared)).join("\n");
+}
+
+function describeCode(language: string, content: string): string {
+  if (!FORMATTED_CODE.test(language)) return plainCode(content);
+  const words = content.replace(/[\s"'`;,()]/g, "");
+  return /^m/i.test(language) ? words.replace(/\|(:?)-+(?=:?\|)/g, "|$1-") : words;
+}
+
 function describeBlock({ type, tag, info, content, attrs, children }: Token): unknown {
   if (type === "inline") return describeInline(children ?? []);
   if (type === "html_block") return squeezed(content).trim();
   if (type !== "fence" && type !== "code_block") return [type, tag, attrs];
-  return [
-    info.trim(),
-    FORMATTED_CODE.test(info) ? content.replace(/[\s"'`;,()]/g, "") : content.replace(/[ \t]+$/gm, ""),
-  ];
+  return [info.trim(), describeCode(info, content)];
 }
 
 /** What a Markdown text says, whatever its bullets, emphasis marks, escapes, table padding and line breaks. */

@@ -1,5 +1,5 @@
 import { formatOf, hashSettingsText } from "@ws/outputs";
-import { decode, isMap, orNothing, sameData, toLf, unlessFaulty } from "@ws/repo";
+import { decode, getAt, isMap, listOf, orNothing, sameData, toLf, unlessFaulty } from "@ws/repo";
 import { loadAcorn } from "../lazy.js";
 import { findFrontmatter } from "../note/split.js";
 import { yamlComments } from "../yaml/document.js";
@@ -27,6 +27,9 @@ function meaningOfScript(text: string): unknown {
   );
   const withoutStyle = (key: string, value: unknown): unknown => {
     if (key === "key" && isMap(value)) return value.name ?? value.value ?? value;
+    // Some formatters put braces around the one statement of a branch or a loop.
+    const isBranch = ["consequent", "alternate", "body"].includes(key) && getAt(value, ["type"]) === "BlockStatement";
+    if (isBranch && listOf(getAt(value, ["body"])).length === 1) return listOf(getAt(value, ["body"]))[0];
     if (typeof value === "bigint") return `${value}n`;
     return ["start", "end", "raw"].includes(key) ? undefined : value;
   };

@@ -81,7 +81,7 @@ function readOverrides(blocks: Fields, key: string, names: Names): Record<string
 export function parseNote(text: string, options: ParseOptions = {}): Result<{ note: Note }> {
   if (typeof text !== "string") throw new TypeError(`parseNote needs the note's text; got ${typeof text}.`);
   const { path, stem = DEFAULT_STEM } = options;
-  const isTextKey = (key: string): boolean => !["overrides", undefined].includes(fieldOfKey(key, stem)?.name);
+  const isTextKey = (key: string): boolean => !["overrides", "native", undefined].includes(fieldOfKey(key, stem)?.name);
   const markdown = readMarkdown(text, { file: path, isTextKey });
   if (!markdown.ok) return markdown;
   const { data, body, diagnostics } = markdown;
@@ -122,6 +122,7 @@ export function parseNote(text: string, options: ParseOptions = {}): Result<{ no
   const targets = readTargets("targets");
   written["allow-widening"] &&= readTargets("allow-widening");
   const overrides = readOverrides(blocks as Fields, keys.overrides ?? "", names);
+  if (written.native) written.native = readOverrides(written.native, keys.native ?? "", names);
   const fields = checkFields(kind, { fields: written, stem, targets: options.targets, report });
   if (hasErrors(diagnostics)) return { ok: false, diagnostics };
 

@@ -1,5 +1,5 @@
 import type { FieldName, Kind } from "@ws/harnesses";
-import { didYouMean, editDistance, show, type Fields } from "@ws/repo";
+import { didYouMean, editDistance, foldCase, isMap, show, type Fields } from "@ws/repo";
 import { FIELD_SPECS, fieldSpec } from "../kinds/registry.js";
 import { hasStem, keyOf, type FieldSpec, type Report } from "./fields.js";
 import { FIELD_TYPES } from "./read-value.js";
@@ -26,27 +26,50 @@ export function fieldMeantBy(key: string, kind: Kind, stem: string): FieldSpec |
   );
 }
 
-/** Whether a key can stand bare in a note without meaning, or seeming to mean, something to ws. */
-export function isNeutralKey(key: string, kind: Kind, stem: string): boolean {
-  return !(fieldOfKey(key, stem) ?? fieldMeantBy(key, kind, stem)) && !hasStem(key, stem) && !OVERRIDE_ONLY.test(key);
+/** Letters of other scripts that look like Latin ones, each before its twin. */
+const LOOK_ALIKES = "аaрpоoеeсcхxіiѕsтtαaοoρp";
+
+/** A key's letters alone, whatever dashes, spaces, accents and invisible characters stand among them. */
+function lettersOf(key: string): string {
+  const latin = (char: string): string => LOOK_ALIKES.charAt(LOOK_ALIKES.indexOf(char) + 1 || -1);
+  return key
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^a-z0-9]/g, latin);
 }
 
-/** The limit that a stem key such as `ap-tool` or `ap-allowed-tools` fails to set. */
-function limitMeantBy(key: string, kind: Kind, stem: string): FieldSpec | undefined {
-  if (!hasStem(key, stem) || fieldOfKey(key, stem)) return undefined;
-  const typed = key.slice(stem.length + 1).toLowerCase();
-  const letters = (word: string): string => [...word].sort().join("");
+/** Words that speak of a limit, by the field that would set it. */
+const LIMIT_WORDS: [FieldName, RegExp][] = [
+  ["deny-tools", /den(?:y|ied)|disallow|forbid|block|exclude|without/],
+  ["tools", /tool|readonly|restrict|permission|^allow(?:ed)?$/],
+  ["manual", /manual|invo[ck]|useronly/],
+];
+
+/** The limit that a key such as `ap-tool`, `ap-denied-tools` or `denied_tools` fails to set. */
+export function limitMeantBy(key: string, kind: Kind, stem: string): FieldSpec | undefined {
+  if (fieldOfKey(key, stem)?.kinds.includes(kind) || fieldOfKey(key, stem)?.stemmed) return undefined;
+  const limits = FIELD_SPECS.filter((spec) => spec.limit && spec.kinds.includes(kind));
+  const [letters, start] = [lettersOf(key), lettersOf(stem)];
+  // `api-tools` is somebody's own key, but `apTools` is not.
+  const isStemmed = letters.startsWith(start) && !/^[a-z]/.test(key.slice(stem.length));
+  const typed = isStemmed ? letters.slice(start.length) : letters;
+  const sorted = (word: string): string => [...word].sort().join("");
   const isSlip = (name: string): boolean =>
-    letters(name) === letters(typed) || editDistance(name, typed.slice(0, 40)) <= 1;
-  return FIELD_SPECS.find(
-    (spec) =>
-      spec.limit && spec.kinds.includes(kind) && (isSlip(spec.name) || spec === fieldMeantBy(typed, kind, stem)),
+    sorted(name) === sorted(typed) || editDistance(name, typed.slice(0, 40)) <= 1;
+  const namesTools =
+    /^(?:den(?:y|ied)|disallow(?:ed)?|forbid(?:den)?|block(?:ed)?|exclude(?:d)?|allow(?:ed)?)tools?$/.test(typed);
+  const spoken = isStemmed || namesTools ? LIMIT_WORDS.find(([, words]) => words.test(typed))?.[0] : undefined;
+  return (
+    limits.find(({ name }) => isStemmed && isSlip(lettersOf(name))) ??
+    limits.find(({ name, mistakenFor = [] }) => name === spoken || mistakenFor.map(lettersOf).includes(typed)) ??
+    (isStemmed && spoken ? limits[0] : undefined) ??
+    (isStemmed && isSlip("targets") ? { ...(fieldSpec("targets") as FieldSpec), limit: true } : undefined)
   );
 }
 
 function checkOtherKey(key: string, kind: Kind, stem: string, report: Report): void {
   const spec = fieldOfKey(key, stem);
-  const meant = fieldMeantBy(key, kind, stem) ?? limitMeantBy(key, kind, stem);
+  const meant = limitMeantBy(key, kind, stem) ?? fieldMeantBy(key, kind, stem);
   const overrides = keyOf("overrides", stem);
   if (meant) {
     const message = `"${key}" would reach no harness. Write "${keyOf(meant.name, stem)}", or put it under "${overrides}" for one target.`;
@@ -81,7 +104,10 @@ export function readKeys(
   for (const [key, written] of Object.entries(data)) {
     const spec = fieldOfKey(key, stem);
     if (!spec?.kinds.includes(kind)) {
-      checkOtherKey(key, kind, stem, report);
+      // `ap: { tools: [] }` is as good as `ap.tools`.
+      const inner =
+        foldCase(key) === foldCase(stem) && isMap(written) ? Object.keys(written).map((name) => `${key}.${name}`) : [];
+      for (const typed of [key, ...inner]) checkOtherKey(typed, kind, stem, report);
       continue;
     }
     if (keys[spec.name])

@@ -5,8 +5,10 @@ import {
   CONFIG_FILE,
   RenderError,
   diagnostic,
+  isAmong,
   isInside,
   isSafePath,
+  listNotCheckedOut,
   relativePath,
   unlessFaulty,
   type Diagnostic,
@@ -40,4 +42,16 @@ export function checkVault({ workspace, workspaceDisk: disk, records, mirror }: 
   const effect = hasOutputs ? "publishing would remove every output" : "there are no notes";
   const message = `The vault "${vault}" does not exist, so ${effect}. Correct "vault" in ${CONFIG_FILE}, or create the folder.`;
   return [diagnostic(hasOutputs ? "error" : "warning", "missing-vault", message, { file: CONFIG_FILE })];
+}
+
+/** A note that git has not put on the disk is not a deleted one. */
+export function checkCheckout({ workspaceDisk: disk, records }: Session): Diagnostic[] {
+  const gone = [...recordedNotes(records)]
+    .map((note) => note.replace(/#.*/, ""))
+    .filter((path) => isSafePath(path) && !disk.exists(path));
+  const absent = gone.length > 0 ? listNotCheckedOut(disk.root) : new Set<string>();
+  const file = gone.find((path) => isAmong(absent, path));
+  const message =
+    'Git has not checked this out, and publishing would remove its outputs. Run "git submodule update --init", or add its folder to your sparse checkout.';
+  return file === undefined ? [] : [diagnostic("error", "missing-vault", message, { file })];
 }

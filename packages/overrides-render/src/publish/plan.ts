@@ -33,7 +33,7 @@ import { hashSettings, laterSettings } from "../workspace/settings-hash.js";
 import { applyAcknowledgements } from "./acknowledge.js";
 import { driftError, mendableConflict, needsForce } from "./drift-report.js";
 import { footprintOf } from "./footprint.js";
-import { checkVault } from "./guards.js";
+import { checkCheckout, checkVault } from "./guards.js";
 import { markRerouted } from "./history-checks.js";
 import { describeLocalOutputs, findLocalOutputs } from "./local.js";
 import { findLosses } from "./losses.js";
@@ -133,6 +133,7 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
     ...diagnostics,
     ...selection.diagnostics,
     ...vaultFaults,
+    ...checkCheckout(session),
     ...listing.diagnostics,
     ...routed.diagnostics,
     ...findMirrorClashes(routed, isMirrored),

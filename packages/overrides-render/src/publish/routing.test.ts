@@ -144,9 +144,13 @@ describe("rules", () => {
 describe("hooks run once in Copilot, which also runs Claude's", () => {
   const hook = (...lines) => ({ "vault/hooks/h.md": note(["ap-event: Stop", "ap-command: echo shared", ...lines]) });
 
-  it("through Claude's entry", () => {
+  it("through Claude's entry in the CLI, and through its own in VS Code", () => {
     const root = repo(["claude", "copilot"], hook());
-    expect(published(root).changes).toMatchObject([{ path: ".claude/settings.json", targets: ["claude", "copilot"] }]);
+    published(root);
+    const [{ command }] = JSON.parse(read(root, ".github/hooks/ws.json")).hooks.Stop;
+    const run = (env) => execFileSync("/bin/sh", ["-c", command], { env, encoding: "utf8" });
+    expect([run({ COPILOT_CLI: "1" }), run({})]).toEqual(["", "shared\n"]);
+    expect(JSON.parse(read(root, ".claude/settings.json")).hooks.Stop[0].hooks[0].command).toBe("echo shared");
   });
 
   it("through its own entry when it has an override, while Claude's stands aside", () => {

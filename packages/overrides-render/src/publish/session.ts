@@ -20,7 +20,7 @@ import { treesOf, type RouteContext } from "../route/routing.js";
 import type { Workspace } from "../workspace/load.js";
 import { projectDestination, type Destination } from "./destination.js";
 import { checkPlace } from "./guards.js";
-import { readSettings } from "./settings.js";
+import { readSettings, withOtherTargets } from "./settings.js";
 import type { PublishOptions } from "./types.js";
 
 /** All that is settled before the first note is read. */
@@ -47,12 +47,13 @@ export function openSession(workspace: Workspace, given: Pick<PublishOptions, "t
   const { destination = projectDestination(workspace) } = given;
   const workspaceDisk = openDisk(workspace.root);
   const diskAt = (root: string): Disk => (root === workspace.root ? workspaceDisk : openDisk(root));
-  const settings = readSettings(workspace, workspaceDisk, given.targets);
+  const custom = withOtherTargets(workspace.config, given.targets);
+  const settings = readSettings(workspace, workspaceDisk, custom);
   const diagnostics = [...workspace.diagnostics, ...settings.diagnostics];
   const history = attempt(diagnostics, undefined, () => readHistory(diskAt(destination.stateRoot)));
   if (!history || hasErrors(workspace.diagnostics)) return { diagnostics };
 
-  const everyTarget = allTargets(given.targets).map(destination.place);
+  const everyTarget = allTargets(custom).map(destination.place);
   const targets = settings.targets.flatMap(({ id }) => everyTarget.find((target) => target.id === id) ?? []);
   const trusted = trustedRecords(history, ownablePaths(everyTarget));
   const disk = diskAt(destination.root);
@@ -89,6 +90,7 @@ export function scopeOf(session: Session, only: Scope["only"]): Scope {
     checkPlace: (path, real) => checkPlace(session, path, real),
     meansTheSame: meansTheSameFile,
     baseOf: (path) => conventionsOf(path, everyTarget).base,
+    escapesSlashes: (path) => conventionsOf(path, everyTarget).escapesSlashes,
   };
 }
 

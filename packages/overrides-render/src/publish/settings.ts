@@ -1,8 +1,8 @@
-import { KINDS, readKind, type ExtraKeys, type Target } from "@ws/harnesses";
+import { KINDS, defineTarget, readKind, type ExtraKeys, type Target } from "@ws/harnesses";
 import { findTarget, unknownTarget } from "@ws/harnesses/targets";
 import { CONFIG_FILE, diagnostic, readText, unique, type Diagnostic, type Disk, type Place } from "@ws/repo";
 import type { RenderOptions } from "../render/draft.js";
-import { placeInConfig } from "../workspace/config.js";
+import { placeInConfig, type Config } from "../workspace/config.js";
 import type { Workspace } from "../workspace/load.js";
 
 export interface Settings {
@@ -40,4 +40,13 @@ export function readSettings({ config }: Workspace, disk: Disk, custom: readonly
   }
   const targets = unique(config.targets.flatMap((name) => find(name, ["targets"])));
   return { targets, render: { vault: config.vault, stem: config.stem, extraKeys, targets: custom }, diagnostics };
+}
+
+/** The caller's own targets, and a stand-in that takes nothing for each that another publisher serves. */
+export function withOtherTargets(
+  { otherTargets }: Config,
+  custom: readonly Target[] | undefined,
+): readonly Target[] | undefined {
+  const others = (otherTargets ?? []).filter((id) => !findTarget(id, custom));
+  return others.length > 0 ? [...(custom ?? []), ...others.map((id) => defineTarget({ id, kinds: {} }))] : custom;
 }

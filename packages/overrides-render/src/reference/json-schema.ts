@@ -77,6 +77,7 @@ export function configJsonSchema(): Fields {
       stem: { ...text, default: DEFAULT_STEM },
       layout: { enum: ["shared", "separate"], default: "separate" },
       links: { type: "boolean", default: false },
+      otherTargets: listOf(text),
       mirror: listOf(text),
       amend: { type: "object", additionalProperties: { type: "object" } },
       acknowledge: {

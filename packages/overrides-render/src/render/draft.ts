@@ -14,7 +14,7 @@ export interface Withholding {
   reason: string;
   fix: string;
   place: Place;
-  code: "withheld" | "dropped-field";
+  code: "withheld" | "dropped-field" | "reserved-name";
   /** Listing the target under `allow-widening` would let it through. */
   canBeAccepted?: boolean;
 }
@@ -78,8 +78,8 @@ export function mayWiden({ note, target }: Draft): boolean {
 }
 
 /** Withholds the note unless its author has accepted the risk for this target. */
-export function withholdUnlessAllowed(draft: Draft, reason: string, place: Place): void {
-  const fix = `To publish it there anyway, list the target under "${keyOf("allow-widening", draft.note.stem)}".`;
+export function withholdUnlessAllowed(draft: Draft, reason: string, place: Place, advice?: string): void {
+  const fix = `${advice ? `${advice} ` : ""}To publish it there anyway, list the target under "${keyOf("allow-widening", draft.note.stem)}".`;
   if (!mayWiden(draft)) draft.withheld ??= { code: "withheld", reason, fix, place, canBeAccepted: true };
 }
 

@@ -7,9 +7,11 @@ import {
   getAt,
   isEmpty,
   isMap,
+  mapValues,
   merge,
   nest,
   own,
+  pick,
   sameData,
   show,
   type Fields,
@@ -130,7 +132,8 @@ function leaves(value: unknown, path: string[] = []): string[][] {
 /** The note's overrides for the target, with dotted keys nested, checked against the matrix. */
 export function readOverride(draft: Draft): Fields {
   const written = own(draft.note.overrides, draft.target.id);
-  if (!written) return {};
+  const native = own(draft.note.fields.native, draft.target.id) ?? {};
+  if (!written) return native;
   const spec = keyedSpec(draft.target, draft.note.kind);
   let override: Fields = {};
   for (const [key, value] of Object.entries(written)) {
@@ -150,13 +153,18 @@ export function readOverride(draft: Draft): Fields {
     override = merge(override, addition);
   }
   for (const [key, value] of Object.entries(override)) checkKey(draft, spec, key, value);
-  return override;
+  // A null in the override must reach the rendering, so this is no `merge`.
+  const joined = mapValues(override, (value, key) =>
+    isMap(value) && isMap(native[key]) ? { ...native[key], ...value } : value,
+  );
+  return { ...native, ...joined };
 }
 
 /** Merges the override over what the canonical fields gave, and notes each part of it that changes nothing. */
 export function applyOverride(draft: Draft, canonical: Fields, override: Fields): Fields {
   if (isEmpty(override)) return canonical;
-  for (const path of leaves(override)) {
+  const native = own(draft.note.fields.native, draft.target.id) ?? {};
+  for (const path of leaves(pick(override, (key) => !Object.hasOwn(native, key)))) {
     if (!sameData(getAt(canonical, path), getAt(override, path))) continue;
     const message = `The override of "${path.join(".")}" equals what ${draft.target.id} gets anyway. It can go.`;
     report(draft, "info", "redundant-override", message, placeOfOverride(draft, path));

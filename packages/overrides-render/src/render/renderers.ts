@@ -1,8 +1,10 @@
 import type { Kind, Target } from "@ws/harnesses";
 import { findTarget, resolveTarget, unknownTarget } from "@ws/harnesses/targets";
-import { hasErrors, refusal, type Diagnostic, type Result } from "@ws/repo";
+import { diagnostic, hasErrors, refusal, type Diagnostic, type Result } from "@ws/repo";
 import { hooksFile } from "../kinds/hook/render.js";
 import { KIND_MODULES } from "../kinds/registry.js";
+import { keyOf } from "../note/fields.js";
+import { placeOfField } from "../note/locate.js";
 import { parseNote } from "../note/parse.js";
 import type { Note } from "../note/types.js";
 import { findings, type RenderOptions } from "./draft.js";
@@ -28,9 +30,16 @@ function start(
   return hasErrors(diagnostics) ? { ok: false, diagnostics } : { ok: true, rendering, diagnostics };
 }
 
+function checkMeant({ note, target }: Rendering): Diagnostic[] {
+  const message = `"${keyOf("targets", note.stem)}" leaves ${target.id} out, so this file is not meant to be written.`;
+  return isMeantFor(note, target)
+    ? []
+    : [diagnostic("warning", "not-a-target", message, { ...placeOfField(note, "targets"), target: target.id })];
+}
+
 /**
  * The file that `target` gets for a skill, agent, command or rule: `text` is all of it, body included, and `fields`
- * its keys. The caller names the target, so the note's own list of targets is not consulted. A note that the target
+ * its keys. The caller names the target, so the note's own list of targets only gives a warning. A note that the target
  * must not get gives `ok: false` with `withheld: true`.
  */
 export function renderFrontmatter(
@@ -49,7 +58,7 @@ export function renderFrontmatter(
     );
   }
   const { spec, ...document } = rendering.document;
-  return { ok: true, ...document, diagnostics };
+  return { ok: true, ...document, diagnostics: [...diagnostics, ...checkMeant(rendering)] };
 }
 
 /** A command as TOML, for a target that keeps commands that way (Gemini CLI). */
@@ -69,7 +78,7 @@ export function renderCommandToml(
     );
   }
   const { path, text, fields } = rendering.document;
-  return { ok: true, path, text, fields, diagnostics };
+  return { ok: true, path, text, fields, diagnostics: [...diagnostics, ...checkMeant(rendering)] };
 }
 
 /** The hooks file for those of `notes` that are hooks meant for `target`. */

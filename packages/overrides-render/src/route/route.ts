@@ -1,6 +1,8 @@
 import { findTarget } from "@ws/harnesses/targets";
-import { unique, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, diagnostic, isEmpty, unique, type Diagnostic } from "@ws/repo";
 import { KIND_MODULES } from "../kinds/registry.js";
+import { placeOfField } from "../note/locate.js";
+import { moveReferences } from "../references/move.js";
 import { startDraft, type RenderOptions } from "../render/draft.js";
 import { readOverride } from "../render/overrides.js";
 import { render } from "../render/render.js";
@@ -13,11 +15,21 @@ import { servedTest } from "./served.js";
 function checkIdleOverrides({ note, renderings }: RenderedNote, options: RenderOptions): Diagnostic[] {
   return Object.keys(note.overrides).flatMap((id) => {
     const idle = findTarget(id, options.targets);
-    if (!idle || renderings.some(({ target }) => target.id === id)) return [];
+    if (!idle || isEmpty(idle.kinds) || renderings.some(({ target }) => target.id === id)) return [];
     const draft = startDraft(note, idle, options);
     readOverride(draft);
     return draft.diagnostics.filter(({ severity }) => severity === "error");
   });
+}
+
+function checkGoesSomewhere({ note, originals }: RenderedNote, { targets, everyTarget }: RouteContext): Diagnostic[] {
+  const isElsewhere = (id: string): boolean =>
+    !everyTarget.some((target) => target.id === id && !isEmpty(target.kinds));
+  const isIdle =
+    note.targets?.length && !note.targets.some(isElsewhere) && !targets.some((target) => isMeantFor(note, target));
+  if (!isIdle || originals.length > 0 || note.path === CONFIG_FILE) return [];
+  const message = `This note goes nowhere: it is for ${note.targets?.join(", ")} only, and "targets" in ${CONFIG_FILE} has none of that.`;
+  return [diagnostic("warning", "not-loaded", message, placeOfField(note, "targets"))];
 }
 
 /** Every file and part that the notes should become. */
@@ -36,9 +48,15 @@ export function routeNotes(
     const renderings = all.filter((rendering) => !served.includes(rendering) && isMeantFor(note, rendering.target));
     return { note, assets, originals, renderings, served };
   });
+  const moved = moveReferences(context, rendered);
   const routed = unique(Object.values(KIND_MODULES).map(({ route }) => route)).flatMap((route) => {
-    const own = rendered.filter(({ note }) => KIND_MODULES[note.kind].route === route);
+    const own = moved.notes.filter(({ note }) => KIND_MODULES[note.kind].route === route);
     return own.length > 0 ? route(own, context) : [];
   });
-  return joinRouted([{ diagnostics: rendered.flatMap((one) => checkIdleOverrides(one, context.options)) }, ...routed]);
+  const ofNotes = rendered.flatMap((one) => [
+    ...checkIdleOverrides(one, context.options),
+    ...checkGoesSomewhere(one, context),
+  ]);
+  const all = joinRouted([{ diagnostics: ofNotes }, ...routed]);
+  return joinRouted([all, { diagnostics: moved.review(all) }]);
 }

@@ -55,6 +55,8 @@ export interface RenderedNote {
   originals: Original[];
   /** What each target would get that has the original already, and so gets nothing. */
   served: Rendering[];
+  /** Its body as it must read in a file in this folder. Absent where that is the same everywhere. */
+  bodyAt?: (folder: string) => string;
 }
 
 export function startRouting(context: RouteContext): Routing {

@@ -26,9 +26,11 @@ export function servedTest(context: RouteContext): (rendering: Rendering, origin
   return ({ note, target, document }, originals) => {
     if (originals.length === 0 || note.kind === "rule") return false;
     const has = (key: string): boolean => held.get(target)?.().has(key) === true;
+    const isOwnFile = ({ target: id, path }: Original): boolean =>
+      id === target.id && path !== target.kinds.mcp?.editorFile?.path;
     const name = note.kind === "hook" ? `${note.fields.event}: ${note.fields.command}` : note.name;
     return (
-      originals.some((original) => original.target === target.id || has(placeKey(original.path, original.entryHash))) ||
+      originals.some((original) => isOwnFile(original) || has(placeKey(original.path, original.entryHash))) ||
       has(nameKey(note.kind, name)) ||
       (document !== undefined && context.base().kindOf(document.path) === "file")
     );

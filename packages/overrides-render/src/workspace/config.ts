@@ -43,12 +43,14 @@ export interface Config {
   mirror?: string[];
   /** By glob over kind folder and name: ws's own keys for notes that are not in the vault. */
   amend?: Record<string, Record<string, unknown>>;
+  /** The ids of targets that another publisher serves. Notes may name them, and their overrides are left to it. */
+  otherTargets?: string[];
   /** The warnings that the team has read. `note` is a glob, over kind folder and name or over the file's path. */
   acknowledge?: { code: string; target?: string; note?: string }[];
 }
 
 /** These stay absent from a `Config` unless they are set. */
-const OPTIONAL_KEYS = ["layout", "links", "mirror", "amend", "acknowledge"] as const;
+const OPTIONAL_KEYS = ["layout", "links", "mirror", "amend", "acknowledge", "otherTargets"] as const;
 
 export function defaultConfig(): Config {
   return {
@@ -151,6 +153,17 @@ export function parseConfig(text: string): { config: Config; diagnostics: Diagno
   const optional: Pick<Config, (typeof OPTIONAL_KEYS)[number]> = {
     layout: check(top.layout, ["layout"], '"shared" or "separate"', (it) =>
       (["shared", "separate"] as const).find((choice) => choice === String(it).toLowerCase()),
+    ),
+    otherTargets: check(
+      top.otherTargets,
+      ["otherTargets"],
+      "a list of ids in lowercase letters, digits and hyphens",
+      (it) => {
+        const ids = typeof it === "string" ? splitList(it) : listOf(it);
+        return ids.every((id) => typeof id === "string" && /^[a-z][a-z0-9-]*$/.test(id))
+          ? (ids as string[])
+          : undefined;
+      },
     ),
     links: check(top.links, ["links"], "true or false", readFlag),
     mirror: check(

@@ -100,3 +100,11 @@ export function readYaml(source: string, options: ReadYamlOptions = {}): Result<
       : refusal("invalid-yaml", `Not valid YAML: ${error.message}. Text that starts with "*" needs quotes.`, { file });
   }
 }
+
+/** Cursor writes its globs with no quotes, whatever they start with. */
+export function withQuotedGlobs(text: string): string {
+  return text.replace(
+    /^(---\n(?:(?!---).*\n)*?globs:[ \t]+)([{*!][^\n]*?)[ \t]*$/m,
+    (all, head: string, globs: string, offset: number) => (offset === 0 ? head + JSON.stringify(globs) : all),
+  );
+}

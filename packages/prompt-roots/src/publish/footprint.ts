@@ -24,6 +24,8 @@ export interface Footprint {
   shared: readonly SharedFile[];
   /** Every output's path, also those that this run left alone. With it, earlier removals of its own are accepted. */
   planned?: readonly string[];
+  /** People's files that it has taken over, as they were. A write there is accepted only if those bytes had been. */
+  adopted?: readonly { path: string; content: Uint8Array }[];
   /** Paths that it used to own and wants no more. Where one is gone, the team's baseline forgets it. */
   retired?: readonly string[];
   /** The symbolic links that it owns, after those that it has removed, which have no `target`. */

@@ -125,8 +125,13 @@ export function listWrites(
   });
   const whole = [...footprint.removed.map((path) => ({ path, content: undefined })), ...footprint.files].map(hashed);
   const shared = footprint.shared.map((file) => hashed({ ...file, content: file.after }));
+  const isUnaccepted = ({ path, content }: { path: string; content: Uint8Array }): boolean =>
+    reviewed.base !== undefined && reviewed.base.entries.get(path)?.hash !== entryFor(reviewed, path, content)?.hash;
+  const held = new Set(footprint.adopted?.filter(isUnaccepted).map(({ path }) => path));
   const writes = [
-    ...whole.flatMap(({ path, entry }) => namesOf(path).map((name) => wholeFileWrite(reviewed, name, entry))),
+    ...whole.flatMap(({ path, entry }) =>
+      namesOf(path).map((name) => (held.has(path) ? asWritten : wholeFileWrite)(reviewed, name, entry)),
+    ),
     ...shared.flatMap((file) =>
       namesOf(file.path).map((name) => sharedFileWrite(review, reviewed, name, file, file.entry)),
     ),

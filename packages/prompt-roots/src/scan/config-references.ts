@@ -1,32 +1,27 @@
 import { posix } from "node:path";
-import { filesNamedBy, namesOtherFiles, stringsIn, type Reference } from "@ws/harnesses";
+import { filesNamedBy, namesOtherFiles } from "@ws/harnesses";
 import { decodeLeniently, isMap, parseJsonc, type Fields } from "@ws/repo";
+import { NOTHING_NAMED, scriptsOfConfig, type Named } from "../commands/scripts.js";
 import { loadToml, loadYaml } from "../lazy.js";
-import { scriptsIn } from "./references.js";
 
-/** Keys whose value is a command line, at any depth of any config. */
-const COMMAND_KEY =
-  /^(?:command|commandWindows|cmd|args|bash|powershell|exec|windows|linux|osx|(?:discovery|call|server)Command|\w+Helper|\w+_helper|awsAuthRefresh|awsCredentialExport)$/;
 const MAX_NESTING = 64;
 const MAX_YAML_LENGTH = 128 * 1024;
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
 /** The files that a config names: instructions, plugin parts, and the scripts that its hooks and servers run. */
-export function configReferences(path: string, bytes: Buffer): Reference[] {
-  if (!namesOtherFiles(path) || bytes.length > MAX_CONFIG_BYTES) return [];
+export function configReferences(path: string, bytes: Buffer): Named {
+  if (!namesOtherFiles(path) || bytes.length > MAX_CONFIG_BYTES) return NOTHING_NAMED;
   const config = parseConfig(path, decodeLeniently(bytes));
-  if (!config) return [];
+  if (!config) return NOTHING_NAMED;
   const folder = posix.dirname(path);
   const project = projectFolderOf(path);
   try {
     const plugin = /(?:^|\/)hooks\/hooks\.json$/.test(path) ? [posix.dirname(folder)] : [];
-    return [
-      ...filesNamedBy(path, config, folder, project),
-      ...commandsIn(config).flatMap((command) => [project, ...plugin].flatMap((base) => scriptsIn(command, base))),
-    ];
+    const { references, unfollowed } = scriptsOfConfig(config, [project, ...plugin]);
+    return { references: [...filesNamedBy(path, config, folder, project), ...references], unfollowed };
   } catch (error) {
     // Nested too deeply to follow. The config is a root itself, so whoever made it so is reported.
-    if (error instanceof RangeError) return [];
+    if (error instanceof RangeError) return NOTHING_NAMED;
     throw error;
   }
 }
@@ -39,10 +34,10 @@ function projectFolderOf(path: string): string {
 }
 
 /** A config that cannot be parsed names nothing: its harness cannot load it either. */
-function parseConfig(path: string, text: string): Fields | undefined {
+export function parseConfig(path: string, text: string): Fields | undefined {
   // Loading a parser costs more than the rest of a small review.
   if (/\.toml$/i.test(path) && !/_file|command|args|helper|\\[uUx]/.test(text)) return undefined;
-  if (/\.yaml$/i.test(path) && !/sub_recipes|cmd:|command:/.test(text)) return undefined;
+  if (/\.yaml$/i.test(path) && !/sub_recipes|cmd:|command *:/.test(text)) return undefined;
   if (/\.ya?ml$/i.test(path) && isNestedTooDeeply(text)) return undefined;
   const parse = parserFor(path);
   try {
@@ -68,13 +63,4 @@ function parserFor(path: string): (text: string) => unknown {
   if (!/\.ya?ml$/i.test(path)) return parseJsonc;
   const { parse } = loadYaml();
   return (text) => parse(text, { logLevel: "error" }) as unknown;
-}
-
-function commandsIn(value: unknown): string[] {
-  if (Array.isArray(value)) return value.flatMap(commandsIn);
-  if (!isMap(value)) return [];
-  return Object.entries(value).flatMap(([key, child]) => [
-    ...(COMMAND_KEY.test(key) ? stringsIn(child).map((word) => (Array.isArray(child) ? `'${word}'` : word)) : []),
-    ...commandsIn(child),
-  ]);
 }

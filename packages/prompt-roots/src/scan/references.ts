@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { attachesFiles, importsFiles, linksFiles, readKind, resolveFrom, type Reference } from "@ws/harnesses";
-import { SCRIPT_NAME, decodeLeniently, frontmatterOf, isUtf16 } from "@ws/repo";
+import { decodeLeniently, frontmatterOf, isUtf16, type Fields } from "@ws/repo";
+import { NOTHING_NAMED, scriptNamesIn, scriptsOfConfig, type Named } from "../commands/scripts.js";
+import { parseConfig } from "./config-references.js";
 
 const RULE_TEXT = /(?:^|\/)\.ws\/rules\/.*\.mdc?$/is;
 
@@ -27,13 +29,36 @@ export function textReferences(path: string, bytes: Buffer, isImported: boolean)
 }
 
 /** What a note will pull in once it is published, so that the first publish already records it. `path` is from the vault. */
-export function noteReferences(path: string, bytes: Buffer): Reference[] {
-  if (!/\.md$/i.test(path)) return [];
+export function noteReferences(path: string, bytes: Buffer): Named {
+  if (!/\.md$/i.test(path)) return NOTHING_NAMED;
   const frontmatter = frontmatterOf(bytes) ?? "";
   const declared = /^["']?\w+-kind["']? *: *["']?(\w+)/im.exec(frontmatter)?.[1];
   const kind = declared === undefined ? path.split("/").slice(0, -1).map(readKind).find(Boolean) : readKind(declared);
-  if (kind === "rule") return importsOf(bytes).map((target) => fileAt(".", target));
-  return kind === "hook" || kind === "mcp" ? scriptsIn(frontmatter, ".") : [];
+  if (kind === "rule") {
+    const base = /^\w+-links-from: *["']?([^"'\n]+)/m.exec(frontmatter)?.[1] ?? ".";
+    return { ...NOTHING_NAMED, references: importsOf(bytes).map((target) => fileAt(base, target)) };
+  }
+  if (kind !== "hook" && kind !== "mcp") return NOTHING_NAMED;
+  const { references, unfollowed } = scriptsOfConfig(commandKeysOf(frontmatter), ["."]);
+  return {
+    references: [
+      ...references,
+      ...scriptNamesIn(frontmatter).map((name): Reference => ({ path: name, kind: "script" })),
+    ],
+    unfollowed,
+  };
+}
+
+/** A note's keys without their stem. Where each stands plainly on one line, no YAML parser is loaded. */
+function commandKeysOf(frontmatter: string): Fields {
+  const lines = Array.from(
+    frontmatter.matchAll(/^\s*(\w+-)?(?:command|args|cwd) *:.*(?:\n .*)?|overrides *:/gm),
+    ([line]) => line.trim(),
+  );
+  const [, plain] = (lines.length === 1 && /^\w+-command: +([\w./][^#:\n]*)$/.exec(lines[0] ?? "")) || [];
+  if (plain !== undefined || lines.length === 0) return { command: plain };
+  const keys = parseConfig("note.yaml", frontmatter.replace(/^---.*$/gm, "")) ?? {};
+  return Object.fromEntries(Object.entries(keys).map(([key, value]) => [key.replace(/^\w+-/, ""), value]));
 }
 
 function fileAt(folder: string, target: string): Reference {
@@ -69,17 +94,4 @@ function withoutCode(text: string): string {
     else prose.push(line.replace(/(?<![\\`])`[^`]+`(?!`)/g, " "));
   }
   return prose.join("\n");
-}
-
-const PROJECT_VARIABLE =
-  /"?(?:\$\{?(?:\w+_PROJECT_DIR|workspaceFolder|(?:CLAUDE_)?PLUGIN_ROOT|PWD)\}?|\$\(git rev-parse --show-toplevel\))"?/g;
-
-/** The scripts of the project that a command line names. */
-export function scriptsIn(command: string, folder: string): Reference[] {
-  const words = command.replace(PROJECT_VARIABLE, (text) => (text.startsWith('"') && !text.endsWith('"') ? '".' : "."));
-  const quoted = Array.from(words.matchAll(/"([^"\n]+)"|'([^'\n]+)'/g), (match) => match[1] ?? match[2] ?? "");
-  const isScript = (word: string): boolean => SCRIPT_NAME.test(word) || /^[^:]*\/[^./]+$/.test(word);
-  return [...new Set([...quoted, ...words.split(/[\s"';|&<>()[\],=]+/)])]
-    .filter((word) => word.length < 1024 && isScript(word))
-    .map((word) => ({ path: resolveFrom(folder, word), kind: "script" }));
 }

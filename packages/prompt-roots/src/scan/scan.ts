@@ -3,6 +3,7 @@ import { isAbsolute, posix } from "node:path";
 import { HARNESSES, isTableRoot, type Harness, type Reference } from "@ws/harnesses";
 import {
   DEPENDENCY_FOLDERS,
+  LIMITS,
   MAX_CONTENT_BYTES,
   createReader,
   insidePath,
@@ -34,6 +35,8 @@ export interface ScannedRoot {
   knownTo?: string;
   /** A config pulls it in whole, as it would a key file. */
   secret?: true;
+  /** Its command lines that may run a file of the project which ws cannot name. */
+  unfollowed?: string[];
   /** The roots that import or name it. */
   via?: Set<string>;
 }
@@ -66,11 +69,12 @@ export function scanRoots(root: string, options: ScanOptions): Scan {
   const importsFollowed = new Set<string>();
   let pending: { from: string; reference: Reference }[] = [];
 
-  function read({ path, noContent }: Found): FileContent {
+  function read({ path, noContent, isNote }: Found): FileContent {
     if (noContent) return { hash: noContent };
     try {
       const bytes = options.readFile?.(path);
-      if (!bytes) return readFromDisk(`${root}/${path}`);
+      // No publish takes a larger note, so its content reaches no harness.
+      if (!bytes) return readFromDisk(`${root}/${path}`, isNote ? LIMITS.fileBytes : Infinity);
       return bytes.length > MAX_CONTENT_BYTES ? { hash: sha256(bytes) } : { bytes, isGiven: true };
     } catch {
       return { hash: NO_CONTENT.unreadable };
@@ -101,7 +105,9 @@ export function scanRoots(root: string, options: ScanOptions): Scan {
       scan.contents.set(entry.hash, isBorrowed ? Buffer.from(bytes) : bytes);
     for (const hidden of findHiddenBytes(path, bytes)) scan.hiddenText.push({ path, ...hidden });
     queue(path, textReferences(path, bytes, false));
-    queue(path, isNote ? noteReferences(path.slice(options.vault.length), bytes) : configReferences(path, bytes));
+    const named = isNote ? noteReferences(path.slice(options.vault.length), bytes) : configReferences(path, bytes);
+    queue(path, named.references);
+    if (named.unfollowed.length > 0) scanned.unfollowed = named.unfollowed;
     return scanned;
   }
 

@@ -6,16 +6,20 @@ import {
   CONFIG_FILE,
   DEPENDENCY_FOLDERS,
   INSTALLED_FOLDERS,
+  folderOf,
+  hasBrokenName,
   insidePath,
   isInertLitter,
   isInside,
   isLitter,
   isMissing,
   lstatOrNothing,
+  nameOf,
   realPathOrNothing,
   statOrNothing,
 } from "@ws/repo";
 import { isBuildLog } from "../team/layout.js";
+import { hashUnderBrokenName } from "./broken-names.js";
 import { NO_CONTENT } from "./entry.js";
 
 /** A root that the walk came upon. Nothing has been opened. */
@@ -80,6 +84,7 @@ export function createWalker(root: string, vault: string, isExcluded: (path: str
   }
 
   function visit(path: string, name: string, kind: Kind, place: Place): void {
+    if (hasBrokenName(`${root}/${folderOf(path)}`, name)) return visitUnnamed(path, place);
     const real = place.real && `${place.real}${sep}${name}`;
     if (kind.isDirectory()) {
       if (!isSkipped(path, name, place)) enter(path, { ...place, real });
@@ -101,6 +106,13 @@ export function createWalker(root: string, vault: string, isExcluded: (path: str
         noContent: kind.isFile() ? undefined : NO_CONTENT.special,
       });
     }
+  }
+
+  function visitUnnamed(path: string, place: Place): void {
+    const counts = (inner: string): boolean =>
+      place.inTree || isTableRoot(inner) || isNote(inner, nameOf(inner), place);
+    const noContent = isExcluded(path) ? undefined : hashUnderBrokenName(root, path, counts);
+    if (noContent) found.push({ path, isLink: false, isNote: false, noContent });
   }
 
   function follow(path: string, place: Place, isRoot: boolean, note: boolean): void {

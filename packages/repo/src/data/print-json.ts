@@ -45,3 +45,8 @@ export function formatJson(value: unknown, style?: JsonStyle): string {
 export function sortedByKey<T>(entries: Iterable<[string, T]>): Record<string, T> {
   return Object.fromEntries([...entries].sort(([a], [b]) => compareText(a, b)));
 }
+
+/** JSON that holds no comment, spelt so that nothing in its strings looks like the start of one. */
+export function withEscapedSlashes(json: string): string {
+  return json.replace(/\/(?=[/*])/g, "\\u002f");
+}

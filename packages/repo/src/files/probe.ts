@@ -43,3 +43,8 @@ export function peekText(path: string, limit?: number): string | undefined {
   const bytes = readStart(path, limit);
   return bytes && decodeLeniently(bytes);
 }
+
+/** Whether a name from a listing was not UTF-8, so that nothing can be opened under it. */
+export function hasBrokenName(folder: string, name: string): boolean {
+  return name.includes("\ufffd") && !lstatOrNothing(`${folder}/${name}`);
+}

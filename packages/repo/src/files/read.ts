@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync, statSync } from "node:fs";
+import { sha256 } from "./hash.js";
 
 /** Larger files are hashed as a stream of raw bytes, and not searched, split into parts or sealed. */
 export const MAX_CONTENT_BYTES = 16 * 1024 * 1024;
@@ -13,7 +14,7 @@ export type FileContent = { bytes: Buffer; isBorrowed?: true; isGiven?: true } |
  * Reads a path that the caller has seen to be a regular file, or throws. Should it have become a FIFO since,
  * the open does not wait and nothing is read.
  */
-export function readContent(path: string, limit: number = MAX_CONTENT_BYTES): FileContent {
+export function readContent(path: string | Buffer, limit: number = MAX_CONTENT_BYTES): FileContent {
   const descriptor = openSync(path, OPEN_FLAGS);
   try {
     const stats = fstatSync(descriptor);
@@ -31,10 +32,11 @@ export function readContent(path: string, limit: number = MAX_CONTENT_BYTES): Fi
 /**
  * A `readContent` for many small files: it allocates nothing and asks for no status, which would cost more than the
  * read. The bytes that it gives last only until its next call. A FIFO fails, since it cannot be read by position.
+ * A file of more than `hashedUpTo` bytes is known by its size alone.
  */
-export function createReader(): (path: string) => FileContent {
+export function createReader(): (path: string, hashedUpTo?: number) => FileContent {
   const buffer = Buffer.allocUnsafeSlow(SMALL_FILE_BYTES);
-  return (path) => {
+  return (path, hashedUpTo = Infinity) => {
     const descriptor = openSync(path, OPEN_FLAGS);
     try {
       for (let filled = 0, count; filled < SMALL_FILE_BYTES; filled += count) {
@@ -44,7 +46,8 @@ export function createReader(): (path: string) => FileContent {
     } finally {
       closeSync(descriptor);
     }
-    return readContent(path);
+    const { size } = statSync(path);
+    return size > hashedUpTo ? { hash: sha256(`${size} bytes`) } : readContent(path);
   };
 }
 

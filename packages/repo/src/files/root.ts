@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { RenderError } from "../findings/errors.js";
+import { relativePath } from "./paths.js";
 import { realPathOrNothing, statOrNothing } from "./probe.js";
 
 export const CONFIG_FILE = "ws.yaml";
@@ -34,4 +35,10 @@ export function isPlainHome(folder: string, home: string = homeFolder()): boolea
 export function homeRefusal(): RenderError {
   const message = `This is your home folder, whose harness files apply to all your projects. Run ws in a project's folder. If this folder really is one, write a ${CONFIG_FILE} here first.`;
   return new RenderError("home-folder", message);
+}
+
+/** The way from the top of its git checkout down to `folder`. Empty at the top, and outside a checkout. */
+export function folderInRepository(folder: string): string {
+  const top = findRoot(folder, [".git"], homeFolder());
+  return top === undefined ? "" : relativePath(top, folder);
 }

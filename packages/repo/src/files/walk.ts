@@ -5,7 +5,7 @@ import { RenderError, attempt } from "../findings/errors.js";
 import type { Disk } from "./disk.js";
 import { DEPENDENCY_FOLDERS, INSTALLED_FOLDERS, isLitter } from "./litter.js";
 import { childPath } from "./paths.js";
-import { listFolder } from "./probe.js";
+import { hasBrokenName, listFolder } from "./probe.js";
 
 /** The file whose folder, and all below it, is one package. There, hidden files belong to the package too. */
 const PACKAGE_FILE = /^SKILL\.md$/i;
@@ -25,6 +25,8 @@ export function listFiles(disk: Disk, folder: string): { files: string[]; diagno
       if (isLitter(entry.name) || INSTALLED_FOLDERS.includes(entry.name)) continue;
       const child = `${path}/${entry.name}`;
       attempt(diagnostics, child, () => {
+        if (hasBrokenName(`${disk.root}/${real}`, entry.name))
+          throw new RenderError("invalid-encoding", "This name is not UTF-8, so ws cannot open the file. Rename it.");
         const stats = entry.isSymbolicLink() ? statSync(`${disk.root}/${disk.resolve(child)}`) : entry;
         if (stats.isDirectory()) walk(child, [...above, real], takesHidden);
         else files.push(child);

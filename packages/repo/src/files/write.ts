@@ -5,8 +5,14 @@ import type { Disk } from "./disk.js";
 import { folderOf } from "./paths.js";
 
 /** Writes one file atomically, after checking that no link takes it out of the repository. */
-export function writeInside(disk: Disk, path: string, content: string | Uint8Array, sync = true): void {
-  writeFileSafely(join(disk.root, disk.resolve(path)), content, { sync });
+export function writeInside(
+  disk: Disk,
+  path: string,
+  content: string | Uint8Array,
+  sync = true,
+  beforeReplace?: () => void,
+): void {
+  writeFileSafely(join(disk.root, disk.resolve(path)), content, { sync, beforeReplace });
 }
 
 /** Removes the folders above `path` that are empty, below `upTo`. */

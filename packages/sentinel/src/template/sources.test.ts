@@ -238,3 +238,24 @@ test.each([
 ])("withoutCredentials(%s)", (source, expected) => {
   expect(withoutCredentials(source)).toBe(expected);
 });
+
+test("a zip comes through the proxy that the environment names, unless its host is exempt", async () => {
+  const zip = zipSync({ "AGENTS.md": text("Ours.") });
+  const asked: string[] = [];
+  const [origin, proxy] = await Promise.all(
+    ["origin", "proxy"].map((name) =>
+      serve((request, response) => {
+        asked.push(`${name} ${request.url}`);
+        response.end(zip);
+      }),
+    ),
+  );
+  const source = `http://${origin}/t.zip`;
+  for (const exempt of ["", "127.0.0.1"])
+    await initFromTemplate(
+      scratch(),
+      { source },
+      { ...options, env: { HTTP_PROXY: `http://${proxy}`, NO_PROXY: exempt } },
+    );
+  expect(asked).toEqual([`proxy ${source}`, "origin /t.zip"]);
+});

@@ -35,6 +35,7 @@ export async function runHook(target: HookTarget, options: RunHookOptions): Prom
   const harness = detectHarness(target, input, context.env);
   if (anotherHookAnswers(target, harness, context)) return;
 
+  if (!process.listeners("unhandledRejection").includes(survive)) process.on("unhandledRejection", survive);
   const report = await muting(stdout, () =>
     runChecks(typeof checks === "function" ? checks(context) : checks, context, { harness, deadlineMs }),
   );
@@ -43,6 +44,9 @@ export async function runHook(target: HookTarget, options: RunHookOptions): Prom
   // A harness that has stopped listening is no reason to fail.
   await new Promise((resolve) => stdout.once("error", resolve).write(output, resolve));
 }
+
+/** A promise that a check has left behind may fail at any time until the process ends, and must not end it. */
+function survive(): void {}
 
 async function muting<T>(stream: Writable, work: () => Promise<T>): Promise<T> {
   const { write } = stream;

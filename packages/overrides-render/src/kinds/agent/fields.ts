@@ -3,11 +3,12 @@ import { allTargets } from "@ws/harnesses/targets";
 import { didYouMean, own, unique } from "@ws/repo";
 import { defineField, keyOf } from "../../note/fields.js";
 import { splitTools } from "../../render/tool-names.js";
-import { ALLOW_WIDENING, DOCUMENT_FIELDS, NOTE_FIELDS } from "../common-fields.js";
+import { ALLOW_WIDENING, DOCUMENT_FIELDS, LINKS_FROM, NOTE_FIELDS } from "../common-fields.js";
 import type { FieldCheck } from "../kind.js";
 
 export const AGENT_FIELDS = [
   ...NOTE_FIELDS,
+  LINKS_FROM,
   ...DOCUMENT_FIELDS,
   defineField("tools", "list", "The only tools it may use, in Claude Code's names. An empty list means none.", {
     limit: true,

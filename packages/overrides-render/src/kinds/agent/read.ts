@@ -1,14 +1,8 @@
 import { placesOf, type NoteFields, type Target } from "@ws/harnesses";
 import type { Fields } from "@ws/repo";
 import type { Item, Scan } from "../../import/item.js";
-import { leaveSettingsEntries } from "../documents/read-settings.js";
-import {
-  fieldsInDocument,
-  findDocuments,
-  readDocuments,
-  withIdentity,
-  type DocumentReader,
-} from "../documents/read.js";
+import { readWithSettings } from "../documents/read-settings.js";
+import { fieldsInDocument, findDocuments, withIdentity, type DocumentReader } from "../documents/read.js";
 import { AGENT_FIELDS } from "./fields.js";
 import { readToolLimit } from "./read-tools.js";
 
@@ -27,8 +21,7 @@ export function readAgents(scan: Scan, target: Target): Item[] {
     refine: (item) =>
       withIdentity({ ...item, fields: { ...item.fields, ...readToolLimit(target, spec, item.native) } }, spec),
   };
-  leaveSettingsEntries(scan, reader);
-  return readDocuments(scan, reader, findDocuments(scan, placesOf(spec)));
+  return readWithSettings(scan, reader, findDocuments(scan, placesOf(spec)));
 }
 
 export function agentFields(target: Target, keys: Fields): NoteFields {

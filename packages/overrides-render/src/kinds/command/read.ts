@@ -1,14 +1,8 @@
 import { placesOf, type NoteFields, type Target } from "@ws/harnesses";
 import type { Fields } from "@ws/repo";
 import type { Item, Scan } from "../../import/item.js";
-import { leaveSettingsEntries } from "../documents/read-settings.js";
-import {
-  fieldsInDocument,
-  findDocuments,
-  readDocuments,
-  withPortableName,
-  type DocumentReader,
-} from "../documents/read.js";
+import { readWithSettings } from "../documents/read-settings.js";
+import { fieldsInDocument, findDocuments, withPortableName, type DocumentReader } from "../documents/read.js";
 import { COMMAND_FIELDS } from "./fields.js";
 
 /** An editor's prompt file can do more than a command. */
@@ -31,8 +25,11 @@ export function readCommands(scan: Scan, target: Target): Item[] {
     objection: cell === "skill" ? objectionToPrompt : undefined,
     refine: (item) => withPortableName(item, spec),
   };
-  leaveSettingsEntries(scan, reader);
-  return readDocuments(scan, reader, findDocuments(scan, cell === "skill" ? (spec.commandsAt ?? []) : placesOf(spec)));
+  return readWithSettings(
+    scan,
+    reader,
+    findDocuments(scan, cell === "skill" ? (spec.commandsAt ?? []) : placesOf(spec)),
+  );
 }
 
 export function commandFields(target: Target, keys: Fields): NoteFields {

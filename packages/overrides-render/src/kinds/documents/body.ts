@@ -5,7 +5,7 @@ import { report, withholdUnlessAllowed, type Draft } from "../../render/draft.js
 
 /** Claude Code's placeholders: a shell insert, one argument, all arguments, and its own variables. */
 const PLACEHOLDER =
-  /!(?<!\S!)`(?<shell>[^`]+)`|\$(?<!\\\$)(?:ARGUMENTS\[(?<indexed>\d)\]|(?<position>\d)(?![\w]|[.,]\d)|(?<all>ARGUMENTS)|\{(?<variable>CLAUDE_[A-Z_]+)\})/gm;
+  /!(?<!\S!)`(?<shell>[^`]+)`|\$(?<!\\\$)(?:ARGUMENTS\[(?<indexed>\d)\]|(?<position>\d)(?![\w]|[.,]\d)|(?<all>ARGUMENTS)|(?<variable>\{CLAUDE_[A-Z_]+[^{}\n]{0,200}\}|CLAUDE_(?:SKILL_DIR|PROJECT_DIR|PLUGIN_\w+|SESSION_ID)\b))/gm;
 
 type Groups = Partial<Record<"shell" | "indexed" | "position" | "all" | "variable", string>>;
 
@@ -32,7 +32,7 @@ export function renderBody(draft: Draft, spec: DocumentSpec): RenderedBody {
   const { note } = draft;
   const { syntax } = spec;
   let [text, literal, usesArguments] = [note.body, note.body, false];
-  if (syntax && /\$[A{\d]|!`/.test(text)) {
+  if (syntax && /\$[AC{\d]|!`/.test(text)) {
     let prose: string | undefined;
     const untranslated = new Map<string, number>();
     const pieces = { text: "", literal: "", end: 0 };
@@ -62,9 +62,15 @@ export function renderBody(draft: Draft, spec: DocumentSpec): RenderedBody {
         placeInBody(note, first[1]),
       );
   }
-  for (const { pattern, effect } of spec.hazards ?? []) {
+  for (const { pattern, effect, subject, advice } of spec.hazards ?? []) {
     const match = pattern.exec(literal);
-    if (match) withholdUnlessAllowed(draft, `${show(match[0])} would ${effect}`, placeInBody(note, match.index));
+    if (match)
+      withholdUnlessAllowed(
+        draft,
+        `${subject ?? show(match[0])} would ${effect}`,
+        placeInBody(note, match.index),
+        advice,
+      );
   }
   if (spec.maxBodyLength && text.length > spec.maxBodyLength) {
     report(

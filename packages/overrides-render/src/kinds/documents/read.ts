@@ -30,7 +30,7 @@ import { defaultName } from "../../note/identity.js";
 import { FIELD_TYPES } from "../../note/read-value.js";
 import { readMarkdown } from "../../note/split.js";
 import { yamlComments } from "../../yaml/document.js";
-import { readYaml } from "../../yaml/read.js";
+import { readYaml, withQuotedGlobs } from "../../yaml/read.js";
 import { summarise } from "./render.js";
 
 export interface DocumentFile {
@@ -54,17 +54,27 @@ export interface DocumentReader {
 
 const TEXT_KEYS = /^(?:name|title|description|version|license|compatibility|metadata|argument-hint)$/;
 
+/** A file or an entry, taken apart. */
+export interface Source {
+  data: Fields;
+  body: string;
+  comments: string[];
+}
+
 export function parseSource(
   scan: Pick<Scan, "diagnostics">,
   format: DocumentSpec["format"],
   path: string,
   bytes: Buffer,
-): { data: Fields; body: string; comments: string[] } | undefined {
+): Source | undefined {
   const text = toLf(decode(bytes).text);
   if (format === "toml")
     return { data: parseToml(text), body: "", comments: scanToml(text).comments.map((comment) => comment.text) };
   const options = { file: path, isTextKey: (key: string) => TEXT_KEYS.test(key) };
-  const parsed = format === "yaml" ? readYaml(text, options) : readMarkdown(text, options);
+  const parsed =
+    format === "yaml"
+      ? readYaml(text, options)
+      : readMarkdown(path.endsWith(".mdc") ? withQuotedGlobs(text) : text, options);
   scan.diagnostics.push(...parsed.diagnostics.filter(({ code }) => code !== "loose-yaml" || !path.endsWith(".mdc")));
   if (!parsed.ok) return undefined;
   const { yaml = "", body = "" } = format === "yaml" ? { yaml: text } : (parsed as { yaml?: string; body?: string });
@@ -131,8 +141,21 @@ function readAssets(scan: Scan, item: Item, spec: DocumentSpec, paths: readonly 
   });
 }
 
+function newDocumentItem(
+  { target, kind, spec }: DocumentReader,
+  place: Pick<Item, "id" | "path">,
+  { data, body, comments }: Source,
+): Item {
+  const noteBodies = unique([toCanonicalBody(body, spec.syntax), body]);
+  return newItem({ target, kind, ...place, native: { ...spec.whenAbsent, ...data }, body, noteBodies, comments });
+}
+
+export function documentItem(reader: DocumentReader, place: Pick<Item, "id" | "path">, source: Source): Item {
+  return withFields(newDocumentItem(reader, place, source), reader);
+}
+
 function readDocument(scan: Scan, reader: DocumentReader, { path, id, assets }: DocumentFile): Item | undefined {
-  const { target, kind, spec } = reader;
+  const { target, spec } = reader;
   const bytes = scan.disk.read(path, LIMITS.noteBytes)?.bytes;
   const source = bytes && parseSource(scan, spec.format, path, bytes);
   if (!bytes || !source) return undefined;
@@ -144,18 +167,7 @@ function readDocument(scan: Scan, reader: DocumentReader, { path, id, assets }: 
   const objection = reader.objection?.({ path, data: source.data, body }) ?? (isBlank ? "it is empty." : undefined);
   if (objection) return skip(objection);
 
-  const noteBodies = unique([toCanonicalBody(body, spec.syntax), body]);
-  const item = newItem({
-    target,
-    kind,
-    id,
-    path,
-    native: { ...spec.whenAbsent, ...data },
-    body,
-    noteBodies,
-    comments: source.comments,
-    files: [{ path, bytes }],
-  });
+  const item = { ...newDocumentItem(reader, { id, path }, { ...source, data, body }), files: [{ path, bytes }] };
   if (!readAssets(scan, item, spec, assets))
     throw new RenderError("not-imported", "A file beside this skill cannot be read, so the skill is left as it is.");
   return reader.refine(withFields(item, reader));

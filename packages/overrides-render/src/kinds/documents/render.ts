@@ -9,6 +9,7 @@ import { findFrontmatter } from "../../note/split.js";
 import type { Note } from "../../note/types.js";
 import { describeSchema } from "../../reference/describe.js";
 import { decline, report, reportDropped, withhold, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
+import { checkName } from "../../render/names.js";
 import { applyOverride, keyForField } from "../../render/overrides.js";
 import type { OutputFile, Rendered, RenderedDocument, Rendering } from "../../render/rendering.js";
 import { splitTools } from "../../render/tool-names.js";
@@ -156,6 +157,7 @@ export function renderDocument(
   const all = finish?.(merged) ?? merged;
   if (!draft.withheld) checkComplete(draft, spec, all, body.text);
 
+  checkName(draft, spec, typeof all.name === "string" ? all.name : note.id);
   const path = fillPath(spec.path, note.id);
   const { fields, sidecars } = splitSidecars(spec, path, all);
   return {

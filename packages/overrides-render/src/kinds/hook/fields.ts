@@ -15,6 +15,7 @@ export const HOOK_FIELDS = [
   defineField("matcher", "text", "Claude Code's tool names joined by `|`; on other events, what that event matches."),
   COMMAND,
   defineField("timeout", "seconds", "How long it may run, in seconds."),
+  defineField("async", "flag", "It runs in the background, and nothing waits for its answer."),
 ];
 
 export function settleHook({ fields, stem, targets, report }: FieldCheck): NoteFields {

@@ -57,3 +57,10 @@ export function translateMatcher(draft: Draft, spec: HookSpec): (string | undefi
   report(draft, "warning", "dropped-field", message, placeOfField(draft.note, "matcher"));
   return [undefined];
 }
+
+/** The spellings that one of a harness's matchers stands for, such as both of `^(developer__)?shell$`. */
+export function namesMatchedBy(matcher: string): string[] {
+  const [bare = ""] = alternatives(matcher);
+  const [, optional, rest] = /^\((\w+)\)\?(\w+)$/.exec(bare) ?? [];
+  return rest === undefined ? [bare] : [bare, rest, `${optional}${rest}`];
+}

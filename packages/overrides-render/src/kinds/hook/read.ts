@@ -1,7 +1,16 @@
 import { posix } from "node:path";
-import { TOOL_EVENTS, canonicalEvent, placesOf, type HookSpec, type NoteFields, type Target } from "@ws/harnesses";
+import {
+  TOOL_EVENTS,
+  canonicalEvent,
+  keySpec,
+  placesOf,
+  type HookSpec,
+  type NoteFields,
+  type Target,
+} from "@ws/harnesses";
 import {
   commandOf,
+  findRemovable,
   formatOf,
   hashPart,
   openEditor,
@@ -12,15 +21,17 @@ import {
   type Part,
   type PartRecord,
 } from "@ws/outputs";
-import { attempt, isMap, pick, readText, sha256, slugify, stableJson, unique, type Fields } from "@ws/repo";
+import { attempt, isEmpty, isMap, pick, readText, sha256, slugify, stableJson, unique, type Fields } from "@ws/repo";
 import { findByTemplate, newItem, notImported, type Item, type Scan } from "../../import/item.js";
 import type { Note } from "../../note/types.js";
 import { readMcpTool, readTool } from "../../render/tool-names.js";
-import { alternatives } from "./matcher.js";
+import { alternatives, namesMatchedBy } from "./matcher.js";
+import { SETS_PROJECT_DIR } from "./project-folder.js";
+import { GROUP_KEY } from "./render.js";
 import { STANDS_ASIDE } from "./route.js";
 
 /** With one of these keys, the command alone would do something else in another harness. */
-const CONTEXT_KEYS = ["args", "if", "once", "cwd", "env", "exec", "shell"];
+const CONTEXT_KEYS = ["args", "if", "once", "cwd", "env", "exec", "shell", "asyncRewake", "disabled", "enabled"];
 const OWN_VARIABLE = /\$\{?(?:GEMINI|COPILOT|CURSOR|PLUGIN|CLAUDE_(?!PROJECT_DIR))/;
 const LAUNCHERS = /^(?:(?:ba|z)?sh|node|npx|npm|pnpm|python3?|uvx?|run|exec|cd|-.*)$/;
 
@@ -30,7 +41,9 @@ function readMatcher(target: Target, spec: HookSpec, matcher: string, isNativeSp
   if (!matcherTools && !(isNativeSpelling && target.tools)) return matcher;
   const names = alternatives(matcher).map((name) => {
     if (!matcherTools) return target.tools ? readTool(name, target.tools) : [];
-    const tools = Object.keys(matcherTools).filter((tool) => matcherTools[tool]?.includes(name));
+    const tools = Object.keys(matcherTools).filter((tool) =>
+      matcherTools[tool]?.flatMap(namesMatchedBy).includes(name),
+    );
     return tools.length > 0 ? tools : [readMcpTool(name, spec.matcherMcp) ?? []].flat();
   });
   return names.every((tools) => tools.length > 0) ? unique(names.flat()).join("|") : undefined;
@@ -45,6 +58,9 @@ function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, e
   const { group, entry } = part.value as GroupedEntry;
   const nativeEvent = part.at[1] ?? "";
   const native: Fields = { event: nativeEvent, ...group, ...entry };
+  const unknownInGroup = pick(group ?? {}, (key) => !spec.groupKeys?.includes(key) && !Object.hasOwn(entry, key));
+  for (const key of Object.keys(unknownInGroup)) Reflect.deleteProperty(native, key);
+  if (!isEmpty(unknownInGroup)) native[GROUP_KEY] = unknownInGroup;
   const written =
     typeof native.matcher === "string" && !/^(?:\.?\*)?$/.test(native.matcher) ? native.matcher : undefined;
   if (written === undefined) delete native.matcher;
@@ -55,13 +71,20 @@ function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, e
   const timeoutKey = [spec.fields?.timeout ?? "timeout", "timeout"].find((key) => Number(native[key]) > 0);
   const timeout = timeoutKey && Number(native[timeoutKey]) / (spec.timeoutUnit === "milliseconds" ? 1000 : 1);
   const command = commandOf(part);
-  const fields = { event, matcher: matcher ?? written, command, timeout: timeout || undefined };
+  const isAsync = native.async === true && keySpec(spec, "async") !== undefined;
+  const fields = {
+    event,
+    matcher: matcher ?? written,
+    command,
+    timeout: timeout || undefined,
+    async: isAsync || undefined,
+  };
   const isPortable =
     command !== undefined &&
     !OWN_VARIABLE.test(command) &&
     Object.hasOwn(spec.events, event) &&
     (matcher !== undefined || !written) &&
-    !CONTEXT_KEYS.some((key) => key in native);
+    !CONTEXT_KEYS.some((key) => key in native || key in unknownInGroup);
   const pinned = isPortable ? undefined : { targets: [target.id], reason: "it relies on what only that harness does" };
   return newItem({
     target,
@@ -85,8 +108,6 @@ function readHookFile(scan: Scan, target: Target, spec: HookSpec, path: string):
     scan.diagnostics.push(notImported(path, reason, target));
     return [];
   };
-  if (formatOf(path) !== "json")
-    return skip(`ws does not take hooks out of TOML. Move them to ${spec.path}, and import again.`);
   const editor = openEditor(path, text, {});
   const owned = scan.records.parts.filter(({ file }) => file === path);
   const isPresent = ({ at, hash }: PartRecord): boolean =>
@@ -104,7 +125,13 @@ function readHookFile(scan: Scan, target: Target, spec: HookSpec, path: string):
       .filter((part) => isMap((part.value as GroupedEntry).entry) && !isOwned(part));
     const event = canonicalEvent(spec, name);
     if (event === undefined) return parts.length > 0 ? skip(`${target.label} has no event "${name}".`) : [];
-    return parts.map((part) => toItem(target, spec, path, part, event));
+    const isInline = parts.length > 0 && findRemovable(path, text, { type: "hook", at: ["hooks", name] }).length === 0;
+    if (isInline)
+      return skip(`its ${name} hooks are written inline. Give each a [[hooks.${name}]] table, and import again.`);
+    return parts.map((part) => ({
+      ...toItem(target, spec, path, part, event),
+      isInSettings: formatOf(path) === "toml",
+    }));
   });
 }
 
@@ -118,7 +145,7 @@ export function readHooks(scan: Scan, target: Target): Item[] {
 /** A hook has no name, so it is known by what it runs and when. */
 export function identifyHook({ fields }: Pick<Note, "fields">, keys: Fields): string {
   const action = pick(keys, (key) => [...CONTEXT_KEYS, "prompt", "url", "server", "tool", "input"].includes(key));
-  return stableJson([fields.event, fields.matcher?.split("|").sort(), fields.command, action]);
+  return stableJson([fields.event, fields.matcher?.split("|").sort(), fields.command, fields.async, action]);
 }
 
 export function hookFields(target: Target, { event, ...keys }: Fields): NoteFields {
@@ -126,7 +153,7 @@ export function hookFields(target: Target, { event, ...keys }: Fields): NoteFiel
   if (!spec) return {};
   const part: FoundPart = { type: "hook", at: ["hooks", String(event)], value: { group: undefined, entry: keys } };
   const { fields } = toItem(target, spec, "", part, canonicalEvent(spec, String(event)) ?? String(event));
-  const command = fields.command?.replace(STANDS_ASIDE, "");
+  const command = fields.command?.replace(STANDS_ASIDE, "").replace(SETS_PROJECT_DIR, "");
   return {
     ...fields,
     command: spec.projectDir ? command?.replaceAll(spec.projectDir, () => "$CLAUDE_PROJECT_DIR") : command,

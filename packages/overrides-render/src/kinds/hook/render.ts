@@ -1,6 +1,6 @@
-import type { HookSpec } from "@ws/harnesses";
+import { keySpec, type HookSpec } from "@ws/harnesses";
 import { listItem } from "@ws/outputs";
-import { formatJson, groupBy, isEmpty, own, pick, type Fields } from "@ws/repo";
+import { formatJson, groupBy, isEmpty, isMap, own, pick, withEscapedSlashes, type Fields } from "@ws/repo";
 import { keyOf } from "../../note/fields.js";
 import { placeOfField } from "../../note/locate.js";
 import { decline, report, reportDropped, type Draft } from "../../render/draft.js";
@@ -12,6 +12,8 @@ import { emitHookPlugin } from "./plugin.js";
 /** An entry needs one of these to do anything. */
 const ACTIONS = ["command", "bash", "powershell", "exec", "url", "prompt", "tool"];
 
+/** Among a target's native keys, it holds those that stand on the group around an entry. */
+export const GROUP_KEY = "group";
 export const PROJECT_DIR = /\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR\}/g;
 
 export function nativeEvent(spec: HookSpec, event: string): string | undefined {
@@ -33,10 +35,17 @@ export function renderHook(draft: Draft, override: Fields): Rendered {
   }
   const timeoutKey = keyForField(spec, "timeout");
   if (timeout !== undefined && timeoutKey === undefined) reportDropped(draft, "timeout");
+  const isAsync = note.fields.async === true;
+  if (isAsync && !keySpec(spec, "async")) {
+    const message =
+      "This harness cannot run a hook in the background, so it waits for this one, and acts on its answer.";
+    report(draft, "warning", "dropped-field", message, placeOfField(note, "async"));
+  }
   const canonical = {
     event,
     ...spec.defaults,
     command: spec.projectDir ? command?.replace(PROJECT_DIR, () => spec.projectDir ?? "") : command,
+    ...(isAsync && keySpec(spec, "async") && { async: true }),
     ...(timeout !== undefined &&
       timeoutKey && {
         [timeoutKey]: Math.ceil(spec.timeoutUnit === "milliseconds" ? Math.round(timeout * 1000) : timeout),
@@ -44,7 +53,11 @@ export function renderHook(draft: Draft, override: Fields): Rendered {
   };
   const matchers = override.matcher === undefined ? translateMatcher(draft, spec) : [note.fields.matcher];
   const hooks = matchers.map((matcher) => {
-    const { event: name, ...all } = applyOverride(
+    const {
+      event: name,
+      [GROUP_KEY]: unknownInGroup,
+      ...all
+    } = applyOverride(
       draft,
       pick({ matcher, ...canonical }, (_key, value) => value !== undefined),
       override,
@@ -61,7 +74,7 @@ export function renderHook(draft: Draft, override: Fields): Rendered {
     const isGroupKey = (key: string): boolean => spec.groupKeys?.includes(key) === true;
     return {
       event: String(name),
-      group: spec.groupKeys && pick(all, isGroupKey),
+      group: spec.groupKeys && { ...pick(all, isGroupKey), ...(isMap(unknownInGroup) && unknownInGroup) },
       entry: pick(all, (key) => !isGroupKey(key)),
     };
   });
@@ -69,9 +82,11 @@ export function renderHook(draft: Draft, override: Fields): Rendered {
 }
 
 export function hooksFile(spec: HookSpec, hooks: readonly HookEntry[]): RenderedFile {
+  const toJson = (data: Fields): string =>
+    spec.escapesSlashes ? withEscapedSlashes(formatJson(data)) : formatJson(data);
   const byEvent = [...groupBy(hooks, ({ event }) => event)].map(([event, entries]) => [event, entries.map(listItem)]);
   const fields = { ...spec.base, hooks: Object.fromEntries(byEvent) as Fields };
-  return { path: spec.path, fields, text: spec.format === "plugin" ? emitHookPlugin(spec, hooks) : formatJson(fields) };
+  return { path: spec.path, fields, text: spec.format === "plugin" ? emitHookPlugin(spec, hooks) : toJson(fields) };
 }
 
 export function hookFiles({ target, hooks }: Rendering): OutputFile[] {

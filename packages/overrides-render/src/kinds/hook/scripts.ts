@@ -5,15 +5,14 @@ import { placeOfField } from "../../note/locate.js";
 import { report, type Draft } from "../../render/draft.js";
 import { amended, isDelivered, type Rendering } from "../../render/rendering.js";
 import type { RenderedNote } from "../../route/routing.js";
-import { PROJECT_DIR } from "./render.js";
 
 const SCRIPT_LIMIT = 1 << 20;
 const MOST_SCRIPTS = 8;
 
 /** The text of the repository's files that a command names. They are only searched, never run. */
-function readScripts(disk: Disk, command: string): { where: string; text: string }[] {
+export function readScripts(disk: Disk, command: string): { where: string; text: string }[] {
   const words = command
-    .replace(PROJECT_DIR, ".")
+    .replace(/\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR[^}]*\}/g, ".")
     .replace(/["']/g, "")
     .split(/[\s;&|<>()]+/);
   const paths = unique(words.filter((word) => /[./]/.test(word)).map((word) => posix.normalize(word)));

@@ -11,6 +11,8 @@ export const SERVER_FIELDS = [
   defineField("env", "text-map", "The program's environment. `${VAR}` stays a reference, in each harness's syntax."),
   defineField("url", "text", "The address of a remote server, in place of a command."),
   defineField("headers", "text-map", "HTTP headers for a remote server. `${VAR}` stays a reference."),
+  defineField("cwd", "text", "The program's working folder, from the workspace's root."),
+  defineField("client-id", "text", "The OAuth client id with which a remote server is signed in to."),
 ];
 
 export function checkServer({ fields, stem, report }: FieldCheck): NoteFields {
@@ -20,7 +22,7 @@ export function checkServer({ fields, stem, report }: FieldCheck): NoteFields {
     report("error", "missing-field", `An MCP server needs "${command}" or "${url}".`, []);
     return fields;
   }
-  const strays = isRemote ? (["command", "args", "env"] as const) : (["headers"] as const);
+  const strays = isRemote ? (["command", "args", "env", "cwd"] as const) : (["headers", "client-id"] as const);
   for (const key of strays.filter((name) => fields[name] !== undefined).map((name) => keyOf(name, stem)))
     report("error", "wrong-shape", `"${key}" cannot stand beside "${isRemote ? url : command}". Remove one.`, [key]);
   return fields;

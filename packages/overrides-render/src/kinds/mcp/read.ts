@@ -1,5 +1,6 @@
-import { placesOf, type McpSpec, type NoteFields, type Target } from "@ws/harnesses";
-import { openEditor, parseSettings, readSettingsText, type FoundPart } from "@ws/outputs";
+import { EDITOR_PLACEHOLDERS, keySpec, placesOf, type McpSpec, type NoteFields, type Target } from "@ws/harnesses";
+import { TARGETS } from "@ws/harnesses/targets";
+import { openEditor, parseSettings, readSettingsFile, readSettingsText, type FoundPart } from "@ws/outputs";
 import {
   attempt,
   diagnostic,
@@ -9,23 +10,29 @@ import {
   isEmpty,
   isMap,
   isScalar,
+  listOf,
   mapValues,
   own,
   pick,
   readText,
   sameData,
   slugify,
+  unlessFaulty,
   type Fields,
 } from "@ws/repo";
 import { leave, newItem, notImported, type Item, type Scan } from "../../import/item.js";
 import { FIELD_TYPES, asList } from "../../note/read-value.js";
+import { editorOf } from "./editor.js";
+import { clientIdPath, findNeededKey, withoutClientId } from "./needs.js";
 
 /** Variables that a harness fills in by itself, and that mean nothing to the others. */
-const OWN_PLACEHOLDER = /\$\{(?:workspaceFolder|userHome|input:|CLAUDE_)|\{file:/;
+const OWN_PLACEHOLDER = new RegExp(`${EDITOR_PLACEHOLDERS.source}|\\$\\{(?:CLAUDE_|env:)|\\{file:`);
 
 function toReferences(text: string, { variables }: McpSpec): string {
   if (variables.style !== "inline") return text;
-  const spelt = text.replace(new RegExp(`${escapeRegExp(variables.open)}(\\w+)\\}`, "g"), "$${$1}");
+  const spelt = text.replace(new RegExp(`${escapeRegExp(variables.open)}(\\w+)\\}`, "g"), (found, name: string) =>
+    EDITOR_PLACEHOLDERS.test(`\${${name}}`) ? found : `\${${name}}`,
+  );
   return variables.bareNames ? spelt.replace(/\$([A-Za-z_]\w*)/g, "$${$1}") : spelt;
 }
 
@@ -55,11 +62,36 @@ function readFields(spec: McpSpec, entry: Fields): Pick<Item, "fields" | "carrie
     };
   }
   const [command, ...args] = words;
-  const all = { command, args, env, url: url === undefined ? undefined : spell(String(url)), headers };
+  const text = (value: unknown): string | undefined => (isScalar(value) ? spell(String(value)) : undefined);
+  const cwd = url === undefined ? text(take("cwd", "cwd")) : undefined;
+  const idPath = url === undefined ? undefined : clientIdPath(spec);
+  const all = {
+    command,
+    args,
+    env,
+    url: text(url),
+    headers,
+    cwd: cwd?.replace(/^\$\{workspaceFolder\}(?:\/|$)/, "") || (cwd && "."),
+    "client-id": idPath && text(getAt(entry, idPath)),
+  };
   return {
     fields: pick(all, (_key, value) => value !== undefined && (typeof value === "string" || !isEmpty(value as object))),
     carried,
   };
+}
+
+function isSwitchedOff({ disk }: Scan, { disabledIn }: McpSpec, name: string): boolean {
+  // A settings file that does not parse is reported where its own entries are read.
+  const settings = disabledIn && unlessFaulty(() => readSettingsFile(disk, disabledIn.path));
+  return listOf(getAt(settings, disabledIn?.at ?? [])).includes(name);
+}
+
+/** Why no other harness should get the server, if none should. `rest` holds the keys that no field carries. */
+function findPin(spec: McpSpec, fields: NoteFields, rest: Fields): string | undefined {
+  if (OWN_PLACEHOLDER.test(JSON.stringify(fields))) return "it uses a placeholder that only that harness fills in";
+  if (/^(?:sse|ws)$/.test(String(rest.type))) return "other harnesses would take it for an HTTP server";
+  const key = findNeededKey(spec, withoutClientId(spec, rest));
+  return key && `no other harness could keep its "${key}"`;
 }
 
 function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: FoundPart): Item | undefined {
@@ -81,12 +113,18 @@ function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: F
     return void scan.diagnostics.push(diagnostic("warning", "literal-secret", message, { file: path }));
   }
   const id = /^\w[\w.-]*$/.test(name) && !/^(?:skill|readme)$/i.test(name) ? name : `${slugify(name) || "mcp"}-server`;
-  const reason = OWN_PLACEHOLDER.test(JSON.stringify(fields))
-    ? "it uses a placeholder that only that harness fills in"
-    : /^(?:sse|ws)$/.test(String(native.type)) && "other harnesses would take it for an HTTP server";
+  const rest = pick(native, (key) => !Object.hasOwn(carried, key));
+  // Each reader of a shared file judges the keys that it knows.
+  const sharers = TARGETS.flatMap(({ kinds: { mcp } }) => (mcp && mcp !== spec && mcp.path === path ? mcp : []));
+  const unclaimed = pick(
+    rest,
+    (key) => keySpec(spec, key) !== undefined || !sharers.some((other) => keySpec(other, key)),
+  );
+  const reason = isSwitchedOff(scan, spec, name) ? "it is switched off there" : findPin(spec, fields, unclaimed);
   const pinned = reason ? { targets: [target.id], reason } : undefined;
   return newItem({
     target,
+    editor: spec === target.kinds.mcp ? undefined : editorOf(target),
     kind: "mcp",
     id,
     path,
@@ -115,11 +153,12 @@ function readServerFile(scan: Scan, target: Target, spec: McpSpec, path: string)
 }
 
 export function readServers(scan: Scan, target: Target): Item[] {
-  const spec = target.kinds.mcp;
-  if (!spec) return [];
-  return placesOf(spec)
-    .filter(scan.wants)
-    .flatMap((path) => attempt(scan.diagnostics, path, () => readServerFile(scan, target, spec, path)) ?? []);
+  const { mcp } = target.kinds;
+  return [mcp ?? [], mcp?.editorFile ?? []].flat().flatMap((spec) =>
+    placesOf(spec)
+      .filter(scan.wants)
+      .flatMap((path) => attempt(scan.diagnostics, path, () => readServerFile(scan, target, spec, path)) ?? []),
+  );
 }
 
 export function serverFields({ kinds }: Target, keys: Fields): NoteFields {

@@ -1,11 +1,14 @@
-import type { FieldName, McpSpec } from "@ws/harnesses";
+import { EDITOR_PLACEHOLDERS, type FieldName, type McpSpec } from "@ws/harnesses";
 import { emitToml, emitTomlKey } from "@ws/outputs";
-import { formatJson, isEmpty, mapValues, nest, pick, show, type Fields } from "@ws/repo";
+import { formatJson, getAt, isEmpty, mapValues, nest, pick, show, type Fields } from "@ws/repo";
 import { keyOf } from "../../note/fields.js";
 import { placeOfField } from "../../note/locate.js";
 import { decline, report, withhold, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
+import { checkName } from "../../render/names.js";
 import { applyOverride } from "../../render/overrides.js";
 import type { OutputFile, Rendered, Rendering } from "../../render/rendering.js";
+import { EDITOR_KEY, findEditorNeed } from "./editor.js";
+import { renderNeeds } from "./needs.js";
 
 /** `${NAME}` or `${NAME:-default}`. */
 export const REFERENCE = /\$\{([A-Za-z_]\w*)(:-[^}]*)?\}/g;
@@ -31,7 +34,10 @@ function translate(draft: Draft, spec: McpSpec, field: FieldName, text: string):
     const match = pattern.exec(text.replace(REFERENCE, ""));
     if (match) withholdUnlessAllowed(draft, `${show(match[0])} would ${effect}`, placeOfField(draft.note, field));
   }
+  const foreign = spec.ownPlaceholders ? undefined : EDITOR_PLACEHOLDERS.exec(text)?.[0];
+  if (foreign) withholdUnlessAllowed(draft, `only an editor fills in ${foreign}`, placeOfField(draft.note, field));
   return text.replace(REFERENCE, (found, name: string, fallback?: string) => {
+    if (EDITOR_PLACEHOLDERS.test(found)) return found;
     if (variables.style === "by-name") {
       const reason = `this harness cannot fill in ${found} in "${keyOf(field, draft.note.stem)}"`;
       withhold(
@@ -72,19 +78,21 @@ function passByName(draft: Draft, spec: McpSpec, env: Record<string, string>, he
 }
 
 /** A server's entry. Variables stay references: their values are never read. */
-export function renderServer(draft: Draft, override: Fields): Rendered {
+export function renderServer(draft: Draft, given: Fields): Rendered {
   const spec = draft.target.kinds.mcp;
   if (!spec) {
     decline(draft, "this harness has no project file for MCP servers");
     return {};
   }
+  const override = spec.editorFile ? pick(given, (key) => key !== EDITOR_KEY) : given;
+  const editorNeed = findEditorNeed(draft.note, draft.target);
+  if (editorNeed) decline(draft, `only the editor's file can hold its "${editorNeed}"`);
+  checkName(draft, spec, draft.note.name);
   const { command, args = [], url } = draft.note.fields;
   const keyFor = (field: FieldName): string => spec.fields?.[field] ?? field;
   // Text that an override replaces cannot do harm.
-  const text = (field: FieldName, value: string): string =>
-    Object.hasOwn(override, keyFor(field)) && field !== "env" && field !== "headers"
-      ? value
-      : translate(draft, spec, field, value);
+  const text = (field: FieldName, value: string, ...inner: string[]): string =>
+    getAt(override, [keyFor(field), ...inner]) === undefined ? translate(draft, spec, field, value) : value;
   const [env, headers] = [{ ...draft.note.fields.env }, { ...draft.note.fields.headers }];
   const byName = passByName(draft, spec, env, headers);
   const program = command === undefined ? undefined : text("command", command);
@@ -94,9 +102,10 @@ export function renderServer(draft: Draft, override: Fields): Rendered {
     ...spec.transports?.[url === undefined ? "stdio" : "remote"],
     ...(spec.commandIsList && program ? { command: [program, ...words] } : { command: program, args: words }),
     [keyFor("url")]: url === undefined ? undefined : text("url", url),
-    [keyFor("env")]: mapValues(env, (value) => text("env", value)),
-    [keyFor("headers")]: mapValues(headers, (value) => text("headers", value)),
+    [keyFor("env")]: mapValues(env, (value, name) => text("env", value, name)),
+    [keyFor("headers")]: mapValues(headers, (value, name) => text("headers", value, name)),
     ...byName,
+    ...renderNeeds(draft, spec, text),
   };
   const isSet = (_key: string, value: unknown): boolean =>
     value !== undefined && !(typeof value === "object" && isEmpty(value as object));

@@ -1,10 +1,13 @@
 import { safeParse } from "zod/v4/core";
 import { keySpec, placesOf, type McpSpec, type Target } from "@ws/harnesses";
-import { diagnostic, groupBy, joinFields, own, sameData, type Fields } from "@ws/repo";
-import { isDelivered, type Rendering } from "../../render/rendering.js";
+import { diagnostic, getAt, groupBy, joinFields, own, sameData, type Fields } from "@ws/repo";
+import { findings, startDraft } from "../../render/draft.js";
+import { readOverride } from "../../render/overrides.js";
+import { isDelivered, isMeantFor, type Rendering } from "../../render/rendering.js";
 import { crossRead, findingsOfAll, leak } from "../../route/findings.js";
 import {
   chooseFile,
+  joinRouted,
   origin,
   startRouting,
   type RenderedNote,
@@ -12,6 +15,8 @@ import {
   type Routed,
   type Routing,
 } from "../../route/routing.js";
+import { editorOf, forEditor } from "./editor.js";
+import { renderServer } from "./render.js";
 
 /** The file that each target's servers go to. A harness that reads only its first file follows whoever writes that. */
 function chooseFiles(routing: Routing, notes: readonly RenderedNote[]): Map<Target, string> {
@@ -55,6 +60,28 @@ function joinEntries(routing: Routing, file: string, renderings: readonly Render
   return joined;
 }
 
+/** The entries for the editors' own files, where the project has those. */
+function routeToEditors(
+  { targets, project, options, records }: RouteContext,
+  { note, originals }: RenderedNote,
+): Partial<Routed>[] {
+  return targets.flatMap((target): Partial<Routed>[] => {
+    const editor = editorOf(target);
+    const spec = editor?.kinds.mcp;
+    if (!editor || !spec || !isMeantFor(note, target) || project.tree.kindOf(spec.path) !== "file") return [];
+    const at = [...spec.at, note.name];
+    const isOwn = records.parts.some((record) => record.file === spec.path && sameData(record.at, at));
+    // The team may well keep the server in both files by hand.
+    const isThere =
+      getAt(project.parse(spec.path, project.tree.read(spec.path) ?? Buffer.alloc(0)).fields, at) !== undefined;
+    if (originals.some(({ path }) => path === spec.path) || (isThere && !isOwn)) return [];
+    const draft = startDraft(forEditor(note, target), editor, options);
+    const { server } = renderServer(draft, readOverride(draft));
+    if (!isDelivered(draft)) return [{ diagnostics: findings(draft) }];
+    return [{ parts: [{ file: spec.path, type: "key", at, value: server, ...origin(note, [target]) }] }];
+  });
+}
+
 /** MCP servers: one entry in each harness's configuration. */
 export function routeServers(notes: readonly RenderedNote[], context: RouteContext): Routed {
   const routing = startRouting(context);
@@ -91,5 +118,5 @@ export function routeServers(notes: readonly RenderedNote[], context: RouteConte
     }
     routing.diagnostics.push(...findingsOfAll(renderings, leakedTo));
   }
-  return routing;
+  return joinRouted([routing, ...notes.flatMap((note) => routeToEditors(context, note))]);
 }

@@ -101,6 +101,8 @@ export interface RuleText {
   /** Its name within its folder. Default: `id`. */
   name?: string;
   body: string;
+  /** Its body as it must read in a file in this folder. Default: `body`. */
+  bodyAt?: (folder: string) => string;
   /** Its rule file, where the channel is one. */
   document?: RenderedDocument;
   /** The mirrored file that holds the text already. */
@@ -128,8 +130,14 @@ export function textPathOf({ id, original }: RuleText): string {
   return original ?? fillPath(RULE_TEXT_PATH, id);
 }
 
+function bodyIn({ body, bodyAt }: RuleText, folder: string): string {
+  return bodyAt?.(folder) ?? body;
+}
+
 export function textFileFor(rule: RuleText, from: Origin): FileOutput[] {
-  return rule.original ? [] : [textFile(textPathOf(rule), rule.body.replace(/^\n+/, ""), from)];
+  return rule.original
+    ? []
+    : [textFile(textPathOf(rule), bodyIn(rule, folderOf(textPathOf(rule))).replace(/^\n+/, ""), from)];
 }
 
 /** The file that holds a rule's text when it goes through `channel`. */
@@ -141,9 +149,11 @@ export function wayFrom(folder: string, path: string): string {
   return posix.relative(`/${folder}`, `/${path}`);
 }
 
-function ruleFileText({ hidingKeys }: Channel, { body, document }: RuleText): string {
+function ruleFileText({ hidingKeys }: Channel, rule: RuleText, folder: string): string {
+  const { document } = rule;
+  const body = document?.body ?? bodyIn(rule, folder);
   return hidingKeys
-    ? emitMarkdown({ ...document?.fields, ...hidingKeys }, (document?.body ?? body).replace(/^\n*/, "\n"))
+    ? emitMarkdown({ ...document?.fields, ...hidingKeys }, body.replace(/^\n*/, "\n"))
     : (document?.text ?? body);
 }
 
@@ -153,10 +163,10 @@ export function outputsThrough(channel: Channel, rule: RuleText, from: Origin): 
   const name = rule.name ?? rule.id;
   switch (via) {
     case "file":
-      return { files: [textFile(holder, ruleFileText(channel, rule), from)] };
+      return { files: [textFile(holder, ruleFileText(channel, rule, folderOf(holder)), from)] };
     case "shared":
     case "region":
-      return { parts: [ruleRegion(path, name, trimLines(rule.body), from)] };
+      return { parts: [ruleRegion(path, name, trimLines(bodyIn(rule, folderOf(path))), from)] };
     case "imported":
       return {
         files: textFileFor(rule, from),
@@ -174,7 +184,7 @@ export function outputsThrough(channel: Channel, rule: RuleText, from: Origin): 
             file: path,
             type: "key",
             at: [owner?.kinds.rule?.textIn?.key ?? ""],
-            value: `${from.notes ? "" : `${markdownSourceLine(from.note)}\n\n`}${trimLines(rule.body)}\n`,
+            value: `${from.notes ? "" : `${markdownSourceLine(from.note)}\n\n`}${trimLines(bodyIn(rule, folderOf(folderOf(path))))}\n`,
             ...from,
           },
         ],

@@ -1,11 +1,12 @@
 import type { NoteFields } from "@ws/harnesses";
 import { readFolderPath, show } from "@ws/repo";
 import { defineField, keyOf } from "../../note/fields.js";
-import { NOTE_FIELDS } from "../common-fields.js";
+import { LINKS_FROM, NOTE_FIELDS } from "../common-fields.js";
 import type { FieldCheck } from "../kind.js";
 
 export const RULE_FIELDS = [
   ...NOTE_FIELDS,
+  LINKS_FROM,
   defineField("paths", "list", "Globs that scope it. Without them it always applies.", {
     mistakenFor: ["paths", "globs", "applyTo"],
   }),

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { SHARED_INSTRUCTIONS, foldersDownTo, type Target } from "@ws/harnesses";
+import { SHARED_INSTRUCTIONS, foldersDownTo, isTableRoot, type Target } from "@ws/harnesses";
 import { TARGETS } from "@ws/harnesses/targets";
 import { hashPart, unfencedText, type Part } from "@ws/outputs";
 import {
@@ -35,8 +35,8 @@ function importedFiles({ disk }: Scan, path: string, text: string): string[] {
 /** Why this text cannot move into a rule, if it cannot. */
 export function objectionToText(scan: Scan, path: string, text: string): string | undefined {
   if (FENCE_MARKER.test(text)) return "another generator keeps fenced regions in it.";
-  const [imported] = importedFiles(scan, path, text);
-  return imported && `it imports ${imported}, which would not work from a rule in every harness.`;
+  const imported = importedFiles(scan, path, text).find(isTableRoot);
+  return imported && `it imports ${imported}, which a harness reads by itself, and would then get twice.`;
 }
 
 /** Without its lines that import AGENTS.md: ws writes its own, and in a rule these would make that file import itself. */

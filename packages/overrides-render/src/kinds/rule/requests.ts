@@ -24,8 +24,8 @@ export function meantFor({ renderings }: RenderedNote): Target[] {
   return renderings.filter(isDelivered).map(({ target }) => target);
 }
 
-export function textOf({ note, originals }: RenderedNote): RuleText {
-  return { id: note.id, name: nameInFolder(note), body: note.body, original: originals[0]?.path };
+export function textOf({ note, originals, bodyAt }: RenderedNote): RuleText {
+  return { id: note.id, name: nameInFolder(note), body: note.body, bodyAt, original: originals[0]?.path };
 }
 
 /** The targets that, started in the site's folder, load one of `paths`. */
@@ -53,7 +53,9 @@ export function requestOf(
     ...(/\s/.test(textPathOf(textOf(rule))) ? (["imported"] as const) : []),
     ...(reached && FENCE_MARKER.test(note.body) ? (["shared", "region"] as const) : []),
   ];
-  const overridden = wanted.filter(({ id }) => !isEmpty(own(note.overrides, id) ?? {}));
+  const overridden = wanted.filter(
+    ({ id }) => !isEmpty({ ...own(note.overrides, id), ...own(note.fields.native, id) }),
+  );
   return { wanted, overridden, isScoped: note.fields.paths !== undefined, reached, unfit };
 }
 

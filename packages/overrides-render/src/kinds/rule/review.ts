@@ -30,12 +30,16 @@ const CODE_OR_MENTION = /(`{1,16})[^]*?\1|(?<=^|\s)@(?<path>[A-Za-z./]\S*)/g;
 export type Arrivals = readonly (Seat & Loaded)[];
 
 /** Warns where a harness would put an error in the place of words such as `@Override`. */
-function checkMentions(tree: Tree, { note, route, request, bridged }: RoutedRule): Diagnostic[] {
+function checkMentions(tree: Tree, { note, route, request, bridged, bodyAt }: RoutedRule): Diagnostic[] {
   const readers = route.reaches.flatMap(readersOf).filter((target) => request.wanted.includes(target));
   const reader = [...readers, ...bridged].find(({ kinds }) => kinds.rule?.replacesFailedImports);
   const isMissing = (path: string | undefined): boolean =>
     path !== undefined && !tree.kindOf(posix.join(folderOfRule(note), path));
-  const mention = reader && [...note.body.matchAll(CODE_OR_MENTION)].find(({ groups }) => isMissing(groups?.path));
+  const mention =
+    reader &&
+    [...(bodyAt?.(folderOfRule(note)) ?? note.body).matchAll(CODE_OR_MENTION)].find(({ groups }) =>
+      isMissing(groups?.path),
+    );
   if (!reader || !mention) return [];
   const message = `${reader.label} takes ${show(mention[0])} for an import, and gives its model an error in its place. Put such words in backticks.`;
   return [diagnostic("warning", "dropped-field", message, { ...placeInBody(note, mention.index), target: reader.id })];

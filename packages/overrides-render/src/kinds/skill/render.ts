@@ -19,7 +19,8 @@ export function renderSkill(draft: Draft, override: Fields, hasAssets: boolean):
   if (hasAssets && !spec.path.includes("/")) decline(draft, "this harness has no folder for the files beside a skill");
   if (!note.fields.manual) return renderDocument(draft, override, { spec });
   // A command is manual by nature, but cannot carry files or a skill's overrides.
-  const fitsCommand = typeof command === "object" && !hasAssets && !Object.hasOwn(note.overrides, target.id);
+  const fitsCommand =
+    typeof command === "object" && !command.isOpenToModel && !hasAssets && !Object.hasOwn(note.overrides, target.id);
   const needsCommand = !spec.manual && !mayWiden(draft);
   return renderDocument(draft, override, needsCommand && fitsCommand ? { spec: command } : manualSkill(draft, spec));
 }

@@ -1,0 +1,36 @@
+import { folderInRepository, own } from "@ws/repo";
+import { isDelivered, type HookEntry, type Rendering } from "../../render/rendering.js";
+import type { RouteContext } from "../../route/routing.js";
+import { PROJECT_DIR } from "./render.js";
+import { readScripts } from "./scripts.js";
+
+// A hook's command and its scripts find the workspace's folder in CLAUDE_PROJECT_DIR, in every harness.
+
+const TOP = '"$(git rev-parse --show-toplevel 2>/dev/null || pwd)"';
+export const SETS_PROJECT_DIR = /^export CLAUDE_PROJECT_DIR=".*?\|\| pwd\)"(?:'(?:[^']|'\\'')*')?; /;
+
+function withVariable({ note, target, hooks = [] }: Rendering, below: string): HookEntry[] {
+  const folder = below === "" ? TOP : `${TOP}'/${below.replaceAll("'", "'\\''")}'`;
+  const isOverridden = own(note.overrides, target.id)?.command !== undefined;
+  return hooks.map((hook) => {
+    const command = isOverridden ? hook.entry.command : note.fields.command;
+    return typeof command === "string"
+      ? { ...hook, entry: { ...hook.entry, command: `export CLAUDE_PROJECT_DIR=${folder}; ${command}` } }
+      : hook;
+  });
+}
+
+/** Sets the variable where the harness does not, or sets it to another folder, and the hook has a use for it. */
+export function withProjectFolder({ disk }: RouteContext, rendering: Rendering): Rendering {
+  const spec = rendering.target.kinds.hook;
+  const isUnset = spec?.projectDir !== undefined && !spec.projectDir.includes("CLAUDE_PROJECT_DIR");
+  const { command } = rendering.note.fields;
+  if (command === undefined || !isDelivered(rendering) || !(isUnset || spec?.setsRepositoryAsProject)) return rendering;
+  const below = folderInRepository(disk.root);
+  const uses = (text: string): boolean => text.includes("CLAUDE_PROJECT_DIR");
+  // The plain forms in the command itself have been replaced, which will do at the repository's top.
+  const rest = below === "" ? command.replace(PROJECT_DIR, "") : command;
+  const isNeeded =
+    (isUnset || below !== "") && (uses(rest) || readScripts(disk, command).some(({ text }) => uses(text)));
+  return isNeeded ? { ...rendering, hooks: withVariable(rendering, below) } : rendering;
+}

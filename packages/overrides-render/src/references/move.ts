@@ -1,0 +1,74 @@
+import { withOutputs } from "@ws/outputs";
+import { folderOf, groupBy, once, type Diagnostic } from "@ws/repo";
+import { emitDocument } from "../kinds/documents/render.js";
+import { KIND_MODULES } from "../kinds/registry.js";
+import { startDraft } from "../render/draft.js";
+import { amended, isDelivered, type Rendering } from "../render/rendering.js";
+import type { RenderedNote, RouteContext, Routed } from "../route/routing.js";
+import { findMentions } from "./find.js";
+import { findBrokenInOutputs, findBrokenInSource, openReferents, rebase, referentOf, type Referents } from "./links.js";
+import {
+  listCommandNames,
+  reportUnexpanded,
+  respellCommands,
+  translateAttachments,
+  type CommandNames,
+} from "./prompts.js";
+
+function movedDocument(referents: Referents, names: CommandNames, rendering: Rendering): Rendering {
+  const { note, target, document } = rendering;
+  if (!document) return rendering;
+  let body = respellCommands(names, target, rebase(referents, note, document.body, folderOf(document.path)));
+  const reported = amended(rendering, (draft) => {
+    if (note.kind === "skill" || note.kind === "command")
+      body = translateAttachments(referents, draft, document.spec, body);
+  });
+  if (body === document.body) return reported;
+  return {
+    ...reported,
+    document: { ...document, body, text: emitDocument(note, document.spec, document.fields, body) },
+  };
+}
+
+/** A rule's import that a harness would leave as plain text. */
+function findUnexpandedImport(referents: Referents, { note, renderings }: RenderedNote): Diagnostic[] {
+  const imported = findMentions(note.body).find(
+    (mention) => mention.type === "import" && referentOf(referents, note, mention),
+  );
+  return renderings.filter(isDelivered).flatMap(({ target, options }) => {
+    const draft = startDraft(note, target, options);
+    if (imported && !target.kinds.rule?.expandsImports) reportUnexpanded(draft, imported);
+    return draft.diagnostics;
+  });
+}
+
+/** The notes with all that their bodies refer to spelt as each output needs it, and a review of the outputs to run afterwards. */
+export function moveReferences(
+  context: RouteContext,
+  notes: readonly RenderedNote[],
+): { notes: RenderedNote[]; review: (routed: Routed) => Diagnostic[] } {
+  const [referents, names] = [openReferents(context, notes), listCommandNames(notes)];
+  const mayRefer = ({ note }: RenderedNote): boolean =>
+    KIND_MODULES[note.kind].hasBody &&
+    (findMentions(note.body).length > 0 || (names.size > 0 && /\/[\w-]+:\w/.test(note.body)));
+  const referring = new Set(notes.filter(mayRefer));
+  const move = (one: RenderedNote): RenderedNote => ({
+    ...one,
+    renderings: one.renderings.map((rendering) => movedDocument(referents, names, rendering)),
+    bodyAt: (folder) => rebase(referents, one.note, one.note.body, folder),
+  });
+  function review(routed: Routed): Diagnostic[] {
+    const files = once(() => groupBy(routed.files, ({ note }) => note));
+    const planned = once(() => withOutputs(context.base(), routed));
+    return [...referring].flatMap((one) => {
+      const isMirrored = one.originals.length > 0;
+      const ofOutputs =
+        one.note.kind === "rule"
+          ? []
+          : findBrokenInOutputs(referents, one, files().get(one.note.path ?? "") ?? [], planned);
+      const ofImports = one.note.kind === "rule" && !isMirrored ? findUnexpandedImport(referents, one) : [];
+      return [...(isMirrored ? [] : findBrokenInSource(referents, one)), ...ofOutputs, ...ofImports];
+    });
+  }
+  return { notes: notes.map((one) => (referring.has(one) ? move(one) : one)), review };
+}
