@@ -5,6 +5,7 @@ import { EACH_HARNESS, HARNESSES, codex, copilot, geminiCli, opencode } from "./
 import type { Harness } from "./harnesses/types.js";
 import { countOf } from "./support/files.js";
 import type { ModelRequest } from "./support/mock.js";
+import { provePermissions } from "./support/permissions.js";
 import { PROMPT, SECRET, runSession, sharedSession, type Session } from "./support/session.js";
 import { AWKWARD_BODY, AWKWARD_LINE, MATCHERS, marker, tour, vault } from "./support/vault.js";
 
@@ -50,6 +51,8 @@ async function useCommand(harness: Harness, id: string, body: string): Promise<s
 
 /** The tests of each kind. A cell of the matrix is `verified` exactly when these run for it. */
 const PROOFS: Record<Kind, (harness: Harness, session: () => Promise<Session>) => void> = {
+  permission: provePermissions,
+
   skill(harness, session) {
     test("is offered once, and its text arrives unchanged", async () => {
       const { first, last } = await session();

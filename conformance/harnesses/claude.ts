@@ -45,6 +45,7 @@ export const claude: Harness = {
       name: "Agent",
       input: { subagent_type, description: "probe", prompt, run_in_background: false },
     }),
+    fetch: (url) => ({ name: "WebFetch", input: { url, prompt: "Read it." } }),
     mcp: (server, tool) => ({ name: `mcp__${server}__${tool}`, input: {} }),
   },
   namesIn({ output }) {

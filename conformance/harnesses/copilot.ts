@@ -30,6 +30,7 @@ export const copilot: Harness = {
       name: "task",
       input: { agent_type, name: "probe", description: "probe", prompt, mode: "sync" },
     }),
+    fetch: (url) => ({ name: "web_fetch", input: { url } }),
     mcp: (server, tool) => ({ name: `${server}-${tool}`, input: {} }),
   },
   listing: () => ({ args: ["skill", "list", "--json"] }),

@@ -55,6 +55,7 @@ export const geminiCli: Harness = {
     }),
     skill: (name) => ({ name: "activate_skill", input: { name } }),
     agent: (agent_name, prompt) => ({ name: "invoke_agent", input: { agent_name, prompt } }),
+    fetch: (url) => ({ name: "web_fetch", input: { prompt: `Read ${url}` } }),
     mcp: (server, tool) => ({ name: `mcp_${server}_${tool}`, input: {} }),
   },
   finish: ({ tools }) =>

@@ -36,6 +36,7 @@ export const opencode: Harness = {
     edit: (filePath, oldString, newString) => ({ name: "edit", input: { filePath, oldString, newString } }),
     skill: (name) => ({ name: "skill", input: { name } }),
     agent: (subagent_type, prompt) => ({ name: "task", input: { subagent_type, description: "probe", prompt } }),
+    fetch: (url) => ({ name: "webfetch", input: { url, format: "text" } }),
     mcp: (server, tool) => ({ name: `${server}_${tool}`, input: {} }),
   },
   listing: () => ({ args: ["debug", "config"] }),

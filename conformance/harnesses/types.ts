@@ -19,6 +19,7 @@ export interface Calls {
   edit(path: string, from: string, to: string): Call;
   skill(name: string, site: Site): Call;
   agent(name: string, task: string): Call;
+  fetch?(url: string): Call;
   mcp(server: string, tool: string): Call;
 }
 

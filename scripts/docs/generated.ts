@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { KINDS, configJsonSchema, noteJsonSchema } from "@ws/overrides-render";
 import { cliPage } from "./cli.js";
 import { codeMeanings } from "./codes.js";
 import { frontmatterPage } from "./frontmatter.js";
 import { harnessesPage } from "./harnesses.js";
+import { pluginScript, runnerScript } from "./scripts.js";
 
 const SCHEMAS = "packages/overrides-render/schemas";
 const PLUGIN = "packages/harnesses/src/opencode/plugin";
@@ -12,7 +12,8 @@ const json = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}
 /** Every generated file's text, by its path in the repository. */
 export function generatedFiles(): Record<string, string> {
   return {
-    [`${PLUGIN}/text.json`]: json(readFileSync(new URL(`../../${PLUGIN}/ws-hooks.js`, import.meta.url), "utf8")),
+    [`${PLUGIN}/text.json`]: json(pluginScript()),
+    "packages/hook-runner/src/text.json": json(runnerScript()),
     "packages/cli/src/output/codes.json": json(codeMeanings()),
     "docs/cli.md": cliPage(),
     "docs/frontmatter-reference.md": frontmatterPage(),

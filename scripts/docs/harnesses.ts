@@ -1,5 +1,7 @@
 import { KINDS, TARGETS, describeKind, type Target } from "@ws/overrides-render";
 import { ruleDestinations } from "@ws/overrides-render/publish";
+import { parseRule, type Decision } from "@ws/harnesses";
+import { enforcementOf, renderOneRule } from "../../packages/overrides-render/src/kinds/permission/render.js";
 import { code, page, table } from "./markdown.js";
 
 const targets = (...ids: string[]): Target[] => TARGETS.filter(({ id }) => ids.includes(id));
@@ -43,6 +45,28 @@ function eventTable(): string {
     [event, ...others.map(({ kinds }) => kinds.hook?.events[event] ?? "")].map((name) => name && code(name)),
   );
   return table(["Claude Code", ...others.map(({ id }) => id)], rows);
+}
+
+const SAMPLE_RULES: [Decision, string][] = [
+  ["deny", "Bash(git push *)"],
+  ["deny", "Read(./.env)"],
+  ["deny", "Edit(/migrations/**)"],
+  ["deny", "WebFetch(domain:example.com)"],
+  ["deny", "mcp__db__query"],
+  ["ask", "Bash(git push *)"],
+  ["allow", "Bash(npm test *)"],
+];
+
+function permissionTable(): string {
+  const rows = SAMPLE_RULES.flatMap(([decision, text]) => parseRule(decision, text) ?? []).map((rule) => [
+    `${rule.decision} ${code(rule.text)}`,
+    ...VERIFIED.map((target) => {
+      const { native, isGuarded } = renderOneRule(target, rule);
+      if (target.kinds.permission?.lacks?.includes(rule.tool)) return "no such tool";
+      return !native && rule.decision === "allow" ? "left out" : enforcementOf(native !== undefined, isGuarded);
+    }),
+  ]);
+  return table(["Rule", ...VERIFIED.map(({ id }) => id)], rows);
 }
 
 function routeRow(enabled: Target[], wanted: Target[]): string[] {
@@ -97,5 +121,8 @@ export function harnessesPage(): string {
     "## Hook events",
     "Claude Code's other events reach Claude Code alone.",
     eventTable(),
+    "## Permission rules",
+    "How each type of [rule](guards.md) holds. The conformance suite runs each deny and the ask in all five programs, and the allow in Gemini CLI.",
+    permissionTable(),
   );
 }

@@ -1,9 +1,12 @@
 export type { FieldName, NoteFields } from "./canon/fields.js";
 export { KINDS, KIND_FOLDERS, KIND_NOUNS, readKind, type Kind } from "./canon/kinds.js";
+export { DECISIONS, domainOf, parseRule, type Decision, type PermissionRule } from "./canon/rules.js";
 export { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, TOOL_EVENTS } from "./canon/tools.js";
 export { findClaudeSettingsFault } from "./claude/settings-faults.js";
 export { faultInKeys, readingOf, shelvesOf, type DocumentKind } from "./loads/documents.js";
+export { loadingOf } from "./loads/loading.js";
 export { instructionNames, instructionsLoaded, packageMarkers, whatLoads } from "./loads/model.js";
+export { GUARD_NAME } from "./loads/settings.js";
 export { textReader } from "./loads/texts.js";
 export type { Load, Loaded, Miss, ParsedFile, Search, View } from "./loads/types.js";
 export { foldersDownTo, joinLoaded } from "./loads/view.js";
@@ -20,6 +23,7 @@ export {
   templatePattern,
 } from "./model/locations.js";
 export { fillPluginTable, readPluginTable } from "./model/plugin-table.js";
+export { withoutPreamble } from "./model/preamble.js";
 export { resolveFrom, stringsIn, type Reference } from "./model/references.js";
 export { ARGUMENTS_IN_WORDS, EDITOR_PLACEHOLDERS } from "./model/shorthand.js";
 export type {
@@ -31,6 +35,8 @@ export type {
   KeySpec,
   KeyedSpec,
   McpSpec,
+  NativeRule,
+  PermissionSpec,
   RuleSpec,
   Target,
   ToolNames,

@@ -5,9 +5,10 @@ import { HARNESSES } from "./registry.js";
 
 // What the harnesses' facts, taken together, say about a path.
 
-const COMMON_RUNNING = /(?:settings(?:\.local)?|hooks(?:\.v1)?|mcp(?:_config)?|plugin)\.jsonc?/;
+const COMMON_RUNNING =
+  /(?:settings(?:\.local)?|hooks(?:\.v1)?|mcp(?:_config)?|plugin|\.agents\/ws\/hooks\/[^/]+)\.jsonc?/;
 const COMMON_SECRET =
-  /[^/]*(?:settings|mcp)[^/]*\.jsonc?|(?:hooks(?:\.v1)?|config|plugin|marketplace)\.jsonc?|config\.toml|\.env(?:\.[^/]*)?/;
+  /[^/]*(?:settings|mcp)[^/]*\.jsonc?|(?:hooks(?:\.v1)?|config|plugin|marketplace|\.agents\/ws\/hooks\/[^/]+)\.jsonc?|config\.toml|\.env(?:\.[^/]*)?/;
 
 /** One test for many patterns, compiled on first use. */
 function endsInAny(patterns: () => readonly RegExp[], flags = "is"): (path: string) => boolean {

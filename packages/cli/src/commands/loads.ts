@@ -5,6 +5,7 @@ import { loadWorkspace, reportLoads, type Load, type LoadReport } from "@ws/over
 import type { Diagnostic } from "@ws/overrides-render/workspace";
 import { escapeText, groupBy, insidePath, realPathOrNothing, unique } from "@ws/repo";
 import { UsageError, type Context, type Outcome } from "../command.js";
+import { formatRules } from "../output/rules.js";
 import { formatTable, plural } from "../output/terminal.js";
 
 const ROW_NAMES: Record<Kind, string> = {
@@ -14,6 +15,7 @@ const ROW_NAMES: Record<Kind, string> = {
   command: "commands",
   hook: "hooks",
   mcp: "MCP servers",
+  permission: "permission rules",
 };
 const ROW_ORDER = unique<Kind>(["rule", ...KINDS]);
 const FINDINGS_SHOWN = 8;
@@ -36,7 +38,8 @@ function formatOverview({ targets, loads }: LoadReport): string {
   const columns = targets.map(({ id }) => loads.filter(({ target }) => target === id));
   const table = formatTable([
     ["", ...targets.map(({ id }) => id)],
-    ...ROW_ORDER.map((kind) => [
+    // Permission rules have a table of their own.
+    ...ROW_ORDER.filter((kind) => kind !== "permission").map((kind) => [
       ROW_NAMES[kind],
       ...columns.map((column) => formatCount(column.filter((load) => load.kind === kind))),
     ]),
@@ -103,7 +106,13 @@ export function loads(context: Context, [name]: [string?], flags: { at?: string 
     root: workspace.root,
     diagnostics: [],
     shown: report.diagnostics,
-    text: heading + body + formatFindings(report.diagnostics, context),
-    data: { at: report.at, targets: report.targets.map(({ id }) => id), loads: report.loads, misses: report.misses },
+    text: heading + body + formatRules(report.permissions) + formatFindings(report.diagnostics, context),
+    data: {
+      at: report.at,
+      targets: report.targets.map(({ id }) => id),
+      loads: report.loads,
+      misses: report.misses,
+      permissions: report.permissions,
+    },
   };
 }

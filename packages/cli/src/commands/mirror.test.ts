@@ -113,7 +113,9 @@ describe.skipIf(!corpus)("real repositories (skipped without WS_CORPUS)", () => 
 
     commitAll(root);
     expect(git(root, "show", "--format=", "--name-status", "--diff-filter=a")).toBe("");
-    const added = Number(/(\d+) insertions/.exec(git(root, "show", "--format=", "--shortstat"))[1]);
+    const added = Number(
+      /(\d+) insertions/.exec(git(root, "show", "--format=", "--shortstat", "--", ".", ":!*/hook-runner.cjs"))[1],
+    );
     console.info(`${archive}: ${added} lines added`);
     if (archive.startsWith("sentry")) expect(added).toBeLessThan(500);
     expect(strict(cloneOf(root))).toBe(0);

@@ -1,6 +1,7 @@
-import { loadWorkspace, previewNote } from "@ws/overrides-render/publish";
+import { loadWorkspace, previewNote, previewRules } from "@ws/overrides-render/publish";
 import { escapeBlock, escapeText } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
+import { formatRules } from "../output/rules.js";
 import { noteQuery } from "../publish/note-argument.js";
 
 export function preview(context: Context, [note]: [string], { target }: { target?: string[] }): Outcome {
@@ -14,12 +15,13 @@ export function preview(context: Context, [note]: [string], { target }: { target
       return `${context.paint.stdout("cyan", `==> ${heading}`)}\n${escapeBlock(text.trimEnd())}\n`;
     },
   );
+  const permissions = previewRules(workspace, noteQuery(context, workspace, note), { only: target });
   // One note gives few findings, and they are what a preview is for.
   context.verbose = true;
   return {
     root: workspace.root,
     diagnostics,
-    text: blocks.join("\n") || "No target gets this note.\n",
-    data: { note: result.note, outputs: result.outputs },
+    text: (blocks.join("\n") || "No target gets this note.\n") + formatRules(permissions),
+    data: { note: result.note, outputs: result.outputs, ...(permissions.length > 0 && { permissions }) },
   };
 }

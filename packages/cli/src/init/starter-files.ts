@@ -17,9 +17,17 @@ export function starterNotes(vault: string): Record<string, string> {
 description: Where this repository's agent set-up is edited.
 ---
 
-Skills, subagents, commands, hooks, rules and MCP servers are written once, as notes in \`${vault}/\`.
+Skills, subagents, commands, hooks, rules, permissions and MCP servers are written once, as notes in \`${vault}/\`.
 To change one, edit its note and run \`ws publish\`. Do not edit the published copies: \`ws check\` fails on them. If one has
 been edited already, \`ws absorb\` takes the edit into its note.
+`,
+    "permissions/ws-secrets.md": `---
+description: Files that no agent may read.
+ap-deny:
+  - Read(./.env)
+  - Read(./.env.local)
+  - Read(./.env.*.local)
+---
 `,
     "commands/ws-note.md": `---
 description: Save an instruction or a workflow as a note that every agent gets.

@@ -21,6 +21,10 @@ export interface NoteFields {
   env?: Record<string, string>;
   url?: string;
   headers?: Record<string, string>;
+  protocol?: string;
+  deny?: string[];
+  ask?: string[];
+  allow?: string[];
   cwd?: string;
   "client-id"?: string;
   async?: boolean;

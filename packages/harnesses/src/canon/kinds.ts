@@ -1,4 +1,4 @@
-export const KINDS = ["skill", "agent", "command", "hook", "rule", "mcp"] as const;
+export const KINDS = ["skill", "agent", "command", "hook", "rule", "mcp", "permission"] as const;
 
 export type Kind = (typeof KINDS)[number];
 
@@ -10,6 +10,7 @@ export const KIND_FOLDERS: Readonly<Record<Kind, string>> = {
   hook: "hooks",
   rule: "rules",
   mcp: "mcp",
+  permission: "permissions",
 };
 
 /** A kind from its name or its folder's, in any letter case. */
@@ -26,4 +27,5 @@ export const KIND_NOUNS: Readonly<Record<Kind, string>> = {
   hook: "hook",
   rule: "instruction file",
   mcp: "MCP server",
+  permission: "permission list",
 };

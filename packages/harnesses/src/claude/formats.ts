@@ -1,6 +1,7 @@
 import { inert, needed, restricting, sameNames } from "../model/shorthand.js";
 import type { Target } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
+import { CLAUDE_PERMISSIONS } from "./permissions.js";
 
 export function claudeFormats(schemas: Schemas): Target["kinds"] {
   const { anyMap, count, flag, list, mapList, mapOf, number, oneOf, text, textMap, textOrList, z } = schemas;
@@ -113,8 +114,10 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
         CwdChanged FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand`),
       timeoutUnit: "seconds",
       otherMatchers: "regex",
+      isCanonical: true,
       markerVariable: "CLAUDECODE",
     },
+    permission: CLAUDE_PERMISSIONS,
     rule: {
       reads: ["CLAUDE.md", ".claude/CLAUDE.md"],
       personalFiles: ["CLAUDE.local.md"],

@@ -10,6 +10,7 @@ import {
 } from "../model/shorthand.js";
 import type { Target } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
+import { CODEX_DIALECT, CODEX_PERMISSIONS } from "./permissions.js";
 
 const sidecar = "agents/openai.yaml";
 
@@ -123,8 +124,15 @@ export function codexFormats(schemas: Schemas): Target["kinds"] {
       hazards: [{ ...NO_FILE_PATH, effect: `${NO_FILE_PATH.effect}, only a patch under "command"` }],
       matcherMcp: "mcp__{server}__{tool}",
       otherMatchers: "regex",
+      runner: {
+        dialect: CODEX_DIALECT,
+        root: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
+        isRepository: true,
+        failClosed: { onFailure: "block" },
+      },
       projectDir: "$(git rev-parse --show-toplevel)",
     },
+    permission: CODEX_PERMISSIONS,
     rule: {
       reads: ["AGENTS.override.md", "AGENTS.md"],
       personalFiles: ["AGENTS.override.md"],

@@ -21,6 +21,7 @@ export const codex: Harness = {
       ".codex/{config.toml,hooks.json}",
       ".codex/{rules,agents,skills,hooks}/**",
       ".agents/skills/**",
+      ".agents/ws/**",
       ".agents/plugins/marketplace.json",
       "{.codex-plugin,.claude-plugin,.cursor-plugin}/**",
     ],

@@ -8,6 +8,7 @@ import {
 } from "../model/shorthand.js";
 import type { KeySpec, Target, ToolNames } from "../model/target.js";
 import type { Schema, Schemas } from "../targets/schemas.js";
+import { COPILOT_DIALECT, COPILOT_PERMISSIONS } from "./permissions.js";
 
 function only(surface: string, schema: Schema): KeySpec {
   return { schema, inert: `only ${surface} acts on it, not the CLI`, keepOnImport: true };
@@ -168,9 +169,11 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
       matcherRenames: { Skill: "skill" },
       matcherMcp: "{server}-{tool}",
       hazards: [{ ...NO_FILE_PATH, effect: `${NO_FILE_PATH.effect}, as the key is "path"` }],
+      runner: { dialect: COPILOT_DIALECT, root: ".", isRepository: true, needsJson: true },
       otherMatchers: "ignored",
       setsRepositoryAsProject: true,
     },
+    permission: COPILOT_PERMISSIONS,
     rule: {
       reads: [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"],
       alsoReads: ["claude"],

@@ -42,6 +42,7 @@ export const copilot: Harness = {
       ".claude/{rules,agents,skills,commands}/**",
       ".claude/{settings,settings.local}.json",
       ".agents/skills/**",
+      ".agents/ws/**",
       ".vscode/{mcp,settings}.json",
     ],
     importing: [/copilot-instructions\.md/],

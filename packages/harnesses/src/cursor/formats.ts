@@ -2,6 +2,7 @@ import { WRITE_TOOLS } from "../canon/tools.js";
 import { ARGUMENTS_IN_WORDS, EDITOR_PLACEHOLDERS, needed, unmatched } from "../model/shorthand.js";
 import type { Target } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
+import { CURSOR_PERMISSIONS } from "./permissions.js";
 
 export function cursorFormats(schemas: Schemas): Target["kinds"] {
   const { anyMap, count, flag, list, number, oneOf, text, textMap, textOrList } = schemas;
@@ -94,6 +95,7 @@ export function cursorFormats(schemas: Schemas): Target["kinds"] {
       matcherMcp: "MCP:{tool}",
       otherMatchers: "ignored",
     },
+    permission: CURSOR_PERMISSIONS,
     rule: {
       reads: ["AGENTS.md", "CLAUDE.md", ".cursorrules"],
       always: { alwaysApply: true },

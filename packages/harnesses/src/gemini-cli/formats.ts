@@ -1,6 +1,7 @@
 import { ARGUMENTS_IN_WORDS, BARE_VARIABLE, needed, reserving, restricting, unmatched } from "../model/shorthand.js";
 import type { Target, ToolNames } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
+import { GEMINI_PERMISSIONS, geminiDialect } from "./permissions.js";
 
 const grants = {
   read_file: ["Read"],
@@ -146,6 +147,7 @@ export function geminiCliFormats(schemas: Schemas): Target["kinds"] {
       matcherTools: Object.fromEntries(Object.entries(grants).map(([name, [tool = ""]]) => [tool, [name]])),
       matcherMcp: "mcp_{server}_{tool}",
       otherMatchers: "exact",
+      runner: { dialect: geminiDialect(grants), root: "${CLAUDE_PROJECT_DIR}" },
       // The bare spelling is replaced by a quoted path, which breaks inside the command's own quotes.
       projectDir: "${CLAUDE_PROJECT_DIR}",
       hazards: [
@@ -159,6 +161,7 @@ export function geminiCliFormats(schemas: Schemas): Target["kinds"] {
         },
       ],
     },
+    permission: GEMINI_PERMISSIONS,
     rule: {
       reads: ["GEMINI.md"],
       ownFile: "GEMINI.md",

@@ -17,9 +17,10 @@ export const geminiCli: Harness = {
   roots: {
     patterns: [
       "GEMINI.md",
-      ".gemini/{skills,agents,commands,hooks}/**",
+      ".gemini/{skills,agents,commands,hooks,policies}/**",
       ".gemini/{settings.json,system.md,sandbox.Dockerfile,sandbox.bashrc}",
       ".agents/skills/**",
+      ".agents/ws/**",
     ],
     optIn: [".env"],
     importing: [/GEMINI\.md/],

@@ -1,3 +1,4 @@
+import { RUNNER_FOLDER, readRunnerCall } from "@ws/hook-runner";
 import {
   childPath,
   decodeLeniently,
@@ -19,6 +20,7 @@ import type { Kind } from "../canon/kinds.js";
 import { canonicalEvent } from "../model/define.js";
 import { placesOf } from "../model/locations.js";
 import { readPluginTable } from "../model/plugin-table.js";
+import { withoutPreamble } from "../model/preamble.js";
 import type { HookSpec, McpSpec, Target } from "../model/target.js";
 import { filesByTemplate } from "./instructions.js";
 import type { Load, Loaded, SettingsSearch, View } from "./types.js";
@@ -110,6 +112,17 @@ function hooksInPlugin(view: View, path: string): Fields {
   return { hooks: Object.fromEntries(groupBy(rows, ({ event }) => String(event))) };
 }
 
+/** The name of the load that stands for the hook which enforces permission rules. */
+export const GUARD_NAME = "guard hook";
+
+/** A hook's own command, without what ws has put around it. Undefined for the guard. */
+function whatRuns(view: View, command: string): string | undefined {
+  const call = readRunnerCall(command);
+  if (!call) return withoutPreamble(command);
+  const data = call.hook && parseAt(view, `${RUNNER_FOLDER}/hooks/${call.hook}.json`)?.fields;
+  return call.hook && String(getAt(data, ["command"]) ?? command);
+}
+
 export function loadHooks(target: Target, view: View, search: SettingsSearch = {}): Loaded {
   const own = target.kinds.hook;
   const specs = [target, ...targetsNamed(view.targets, own?.alsoReads ?? [])].flatMap(({ kinds }) => kinds.hook ?? []);
@@ -120,10 +133,11 @@ export function loadHooks(target: Target, view: View, search: SettingsSearch = {
     const loads = hookEntries(settings.hooks).flatMap(({ event, ...value }) => {
       const action = String(value.entry.command ?? value.entry.bash ?? value.entry.url ?? value.entry.type);
       const standsAside = own?.markerVariable !== undefined && action.startsWith(`if [ -n "$${own.markerVariable}" ]`);
-      const name = `${canonicalEvent(spec, event) ?? event}: ${hideSecretsInLine(action)}`;
-      return known.includes(event) && !standsAside
-        ? entryLoad(target, view, "hook", path, name, ["hooks", event], value)
-        : [];
+      if (!known.includes(event) || standsAside) return [];
+      const runs = whatRuns(view, action);
+      const name =
+        runs === undefined ? GUARD_NAME : `${canonicalEvent(spec, event) ?? event}: ${hideSecretsInLine(runs)}`;
+      return entryLoad(target, view, runs === undefined ? "permission" : "hook", path, name, ["hooks", event], value);
     });
     return { loads };
   };

@@ -28,6 +28,7 @@ export function defineTarget(definition: TargetDefinition): Target {
 /** The part of the matrix that lists a kind's keys, if the target has one. */
 export function keyedSpec(target: Target, kind: Kind): KeyedSpec | undefined {
   if (kind === "rule") return target.kinds.rule?.file;
+  if (kind === "permission") return undefined;
   const spec = target.kinds[kind];
   return spec === "skill" ? target.kinds.skill : spec;
 }

@@ -1,3 +1,4 @@
+import { RUNNER_FOLDER } from "@ws/hook-runner";
 import { escapeRegExp, folderOf, once, type Fields } from "@ws/repo";
 import { KINDS } from "../canon/kinds.js";
 import { keyedSpec } from "./define.js";
@@ -45,12 +46,16 @@ const IN_ANY_FOLDER = "(?:.+/)?";
  * touched. An instruction file is never ws's whole, unless it is a link, whose removal loses no text.
  */
 export function ownablePaths(targets: readonly Target[]): Record<"file" | "link" | "part", (path: string) => boolean> {
-  const files = [templatePattern(RULE_TEXT_PATH), ...besideSkill(SHARED_SKILLS).map(templatePattern)];
+  const files = [
+    templatePattern(RULE_TEXT_PATH),
+    templatePattern(`${RUNNER_FOLDER}/{path}`),
+    ...besideSkill(SHARED_SKILLS).map(templatePattern),
+  ];
   const instructions = [IN_ANY_FOLDER + escapeRegExp(SHARED_INSTRUCTIONS)];
   const skillFolders = [templatePattern(folderOf(SHARED_SKILLS))];
   const shared: string[] = [];
   for (const target of targets) {
-    const { rule, hook, skill } = target.kinds;
+    const { rule, hook, skill, permission } = target.kinds;
     for (const kind of KINDS) {
       const spec = keyedSpec(target, kind);
       if (!spec) continue;
@@ -63,6 +68,8 @@ export function ownablePaths(targets: readonly Target[]): Record<"file" | "link"
     shared.push(
       ...[target.kinds.mcp?.editorFile?.path ?? [], ...settingsWithDocuments(target)].flat().map(escapeRegExp),
     );
+    files.push(...[permission?.file ?? []].flat().map(templatePattern));
+    shared.push(...(permission?.settings ?? []).map(escapeRegExp));
     files.push(...(skill?.commandsAt ?? []).map(templatePattern));
     files.push(...Object.keys(hook?.companions ?? {}).map(escapeRegExp));
     if (skill?.path.includes("/")) skillFolders.push(templatePattern(folderOf(skill.path)));
@@ -93,7 +100,9 @@ export function conventionsOf(
     ),
   );
   return {
-    base: cells.find(({ spec }) => spec.base)?.spec.base,
+    base:
+      cells.find(({ spec }) => spec.base)?.spec.base ??
+      targets.find(({ kinds }) => kinds.permission?.settings?.includes(file))?.kinds.permission?.base,
     strictFor: cells.find(({ spec }) => spec.strictJson)?.target,
     escapesSlashes: cells.some(({ spec }) => "escapesSlashes" in spec && spec.escapesSlashes),
   };

@@ -1,7 +1,9 @@
 import type { $ZodType } from "zod/v4/core";
+import type { Dialect } from "@ws/hook-runner";
 import type { Fields } from "@ws/repo";
 import type { FieldName } from "../canon/fields.js";
 import type { Kind } from "../canon/kinds.js";
+import type { PermissionRule } from "../canon/rules.js";
 
 /** One key of a harness's file. A bare schema is short for `{ schema }`. */
 export interface KeySpec {
@@ -160,6 +162,19 @@ export interface HookSpec extends BaseSpec {
   editorOnly?: { commandKey: string; keys: Fields };
   /** It takes `//` and its like for the start of a comment even inside a string, so slashes are written with an escape. */
   escapesSlashes?: boolean;
+  /** Its input and answers are Claude Code's. */
+  isCanonical?: boolean;
+  /** How it calls the hook runner. Absent: ws does not know its protocol well enough. */
+  runner?: {
+    dialect: Dialect;
+    /** The workspace's folder in a command line, or with `isRepository` the repository's top. */
+    root: string;
+    isRepository?: boolean;
+    /** It loses the reason that comes with exit code 2. */
+    needsJson?: boolean;
+    /** Keys that make it stop the tool when the hook fails. */
+    failClosed?: Fields;
+  };
   /** A variable that only this harness sets for a hook, so that another target's copy can stand aside. */
   markerVariable?: string;
   /** What a new file starts with. */
@@ -236,6 +251,38 @@ export interface RuleSpec {
   evidence?: "verified" | "docs";
 }
 
+/** A permission rule in a harness's own mechanism. */
+export interface NativeRule {
+  /** Lines for the note's rule file. */
+  lines?: string;
+  /** List items or values in its settings. */
+  entries?: { type: "item" | "key"; at: string[]; value: string }[];
+  /** It stops all that Claude Code stops, so no hook is needed. */
+  isComplete?: boolean;
+}
+
+export interface PermissionSpec {
+  /** The settings that take entries. The first that exists is used. */
+  settings?: string[];
+  /** What a new settings file starts with. */
+  base?: Fields;
+  /** A file of rules for each note, with `{name}`. */
+  file?: string;
+  /** A list in its settings that must name each such file, and what that must hold besides. */
+  listsFiles?: { at: string[]; besides: string[] };
+  /** Undefined where it has no form with the rule's meaning, or none that is safe. */
+  express: (rule: PermissionRule) => NativeRule | undefined;
+  /** The deny and ask rules in one of its own files whose meaning is exact, each with its entry if ws can own that. */
+  read?: { paths: string[]; rules: (text: string, data: Fields) => { rule: PermissionRule; at?: string[] }[] };
+  /** Why it gets no allow rule that `express` declines, as a clause. */
+  whyNoAllow?: string;
+  /** Claude Code's tools that it has no match for, so that a rule about one has nothing to stop. */
+  lacks?: string[];
+  /** When its rules do not hold, as a sentence. */
+  caveat?: string;
+  evidence?: "verified" | "docs";
+}
+
 export interface ToolNames {
   /** Each of the harness's names with all the Claude Code tools that it grants. Earlier ones are preferred. */
   grants: Record<string, string[]>;
@@ -269,6 +316,7 @@ export interface Target {
     hook?: HookSpec;
     rule?: RuleSpec;
     mcp?: McpSpec;
+    permission?: PermissionSpec;
   };
 }
 

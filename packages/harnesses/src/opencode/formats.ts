@@ -1,6 +1,7 @@
 import { needed, reserving, restricting, sameNames } from "../model/shorthand.js";
 import type { Hazard, Target, ToolNames } from "../model/target.js";
 import type { Schema, Schemas } from "../targets/schemas.js";
+import { opencodePermissions } from "./permissions.js";
 import { OPENCODE_PLUGIN } from "./plugin/index.js";
 
 const otherConfigs = ["opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
@@ -132,8 +133,11 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
         TodoWrite: ["todowrite"],
       },
       matcherMcp: "{server}_{tool}",
+      // The plugin has translated the input already.
+      runner: { dialect: { canAsk: false }, root: "." },
       otherMatchers: "ignored",
     },
+    permission: opencodePermissions(OPENCODE_CONFIGS),
     rule: {
       reads: ["AGENTS.md", "CLAUDE.md"],
       firstFileOnly: true,

@@ -22,6 +22,7 @@ export const opencode: Harness = {
       ".opencode/package.json",
       "tui.{json,jsonc}",
       "{.claude,.agents}/skills/**",
+      ".agents/ws/**",
     ],
     attaching: [/\.opencode\/commands?\/.*/],
     running: [CONFIG_NAME],

@@ -1,5 +1,7 @@
 import { RULE_TEXT_PATH, type DocumentSpec, type Target } from "@ws/harnesses";
+import { readRunnerCall } from "@ws/hook-runner";
 import {
+  commandOf,
   hashPart,
   openEditor,
   type FileOutput,
@@ -84,7 +86,7 @@ function renderingsOf(
 
 export function readFileEdit(session: Session, note: LoadedNote, output: FileOutput, edited: Buffer): HandEdit {
   const { path } = output;
-  if (output.notes || note.note.kind === "hook")
+  if (output.notes || note.note.kind === "hook" || note.note.kind === "permission")
     throw refuse("It is generated from several notes, or is a script of ws's. Edit the notes.");
   const base = lastWritten(session, output);
   const asset =
@@ -143,6 +145,7 @@ export function readPartEdit(session: Session, note: LoadedNote, { wanted, found
   const [rendering] = renderingsOf(session, note, wanted?.targets ?? []);
   if (!wanted || !found || !rendering)
     throw refuse("No note wants this any more. Keep what you need of it, and delete it.");
+  if (readRunnerCall(commandOf(wanted) ?? "")) throw refuse("It only calls ws's hook runner. Edit the note.");
   const current = partVersion(wanted);
   const holdsNote =
     wanted.type === "region"

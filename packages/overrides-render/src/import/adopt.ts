@@ -3,6 +3,7 @@ import {
   gistOf,
   hashComments,
   hashPart,
+  isListed,
   joinManifests,
   keyRecords,
   recordPart,
@@ -57,7 +58,7 @@ function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, { outp
   ]);
   if (part.type === "text") return;
   // Lists and maps that the publish empties go, and so does a side file with nothing else in it.
-  const holder = part.type === "hook" ? part.at : part.at.slice(0, -1);
+  const holder = isListed(part.type) ? part.at : part.at.slice(0, -1);
   const containers = Object.fromEntries(holder.map((_, depth) => [`/${holder.slice(0, depth + 1).join("/")}`, null]));
   const scaffold = manifest.shared[path];
   const isSideFile = path !== keyedSpec(item.editor ?? target, item.kind)?.path && !item.isInSettings;
@@ -72,6 +73,10 @@ export function manifestWith(
   foresight: Foresight = NO_FORESIGHT,
 ): Manifest {
   const manifest = joinManifests(history);
-  for (const adoption of adoptions) adopt(manifest, adoption, foresight);
+  for (const adoption of adoptions) {
+    const { item } = adoption;
+    for (const part of [item.part, ...(item.moreParts ?? [])])
+      adopt(manifest, { ...adoption, item: { ...item, part } }, foresight);
+  }
   return manifest;
 }

@@ -98,7 +98,9 @@ export function groupItems(
     diagnostics.push(...takeStrictest(same));
     const [first] = same;
     const { kind, fields } = first;
-    if (kind === "hook") first.id = firstFree(first.id, (id) => ids.has(`hook ${id}`));
+    if (kind === "hook" || kind === "permission") first.id = firstFree(first.id, (id) => ids.has(`${kind} ${id}`));
+    // A script that another harness runs already knows that one's protocol.
+    if (same.some((item) => item.fields.protocol === undefined && item.path !== first.path)) delete fields.protocol;
     if (ids.has(`${kind} ${foldCase(flatName(first.id))}`) && kind !== "rule") {
       keepToSources(group, `harnesses without subfolders already have a "${flatName(first.id)}"`);
     }

@@ -29,6 +29,8 @@ export interface Item {
   /** What becomes ws's once the note exists. */
   files: { path: string; bytes: Buffer }[];
   part?: FoundPart;
+  /** Further entries, where it is made of several. */
+  moreParts?: FoundPart[];
   /** It is an entry in the harness's main settings, and a publish gives it a place of its own. */
   isInSettings?: boolean;
 }

@@ -102,7 +102,11 @@ test.each(Object.keys(FILES))("%s says the same after an import, also once it is
   fc.assert(
     fc.property(unknownKeys, variable, (more, arg) => {
       const text = write(FILES[path](more, arg));
-      const root = repo(ALL, { [path]: text });
+      // Beside Copilot, a hook of Claude Code's gains a test that makes it stand aside there.
+      const root = repo(
+        ALL.filter((id) => id !== "copilot" || path !== ".claude/settings.json"),
+        { [path]: text },
+      );
       expect(imported(root).notes.length).toBeGreaterThan(0);
       published(root);
       expect(parse(read(root, path))).toEqual(parse(text));

@@ -65,7 +65,8 @@ export function importGroup(group: Group, context: BuildContext): Step {
     built,
     files,
     adoptions,
-    listed: action !== "adopt" || adoptions.length > 0 ? listed : undefined,
+    // Rules that stay in their own file give nothing to adopt.
+    listed: action !== "adopt" || adoptions.some(({ item }) => item.part ?? item.files.length > 0) ? listed : undefined,
     copied: action === "create" ? items : [],
     idle: items.map(({ target }) => target).filter((target) => !isServed(target)),
   };

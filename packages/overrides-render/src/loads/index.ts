@@ -3,3 +3,5 @@ export { findLoads, type LoadOptions } from "./find.js";
 
 export { reportLoads, type LoadReport } from "./report.js";
 export { loadWorkspace, type Workspace } from "../workspace/load.js";
+
+export type { RuleStatus } from "./permissions.js";

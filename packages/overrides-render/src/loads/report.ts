@@ -6,6 +6,7 @@ import { openSession, type Session } from "../publish/session.js";
 import type { Workspace } from "../workspace/load.js";
 import { startFolder, type LoadOptions } from "./find.js";
 import { findGaps } from "./gaps.js";
+import { findRuleStatuses, type RuleStatus } from "./permissions.js";
 
 /** What each harness loads in one workspace, and what about that matters. */
 export interface LoadReport extends Loaded {
@@ -13,6 +14,8 @@ export interface LoadReport extends Loaded {
   at: string;
   /** The harnesses that were asked about. */
   targets: { id: string; label: string }[];
+  /** How each deny and ask rule holds in each of them. */
+  permissions: RuleStatus[];
   diagnostics: Diagnostic[];
 }
 
@@ -23,6 +26,11 @@ function harnessesOf({ targets, everyTarget, workspace }: Session): Target[] {
   return configured.length > 0
     ? configured
     : everyTarget.filter((target) => isProgram(target) && (target.verified || present.includes(target.id)));
+}
+
+/** A harness whose own rules are enough needs no guard, so its absence is no gap. */
+function withoutGuard<T extends Loaded>(survey: T): T {
+  return { ...survey, loads: survey.loads.filter(({ kind }) => kind !== "permission") };
 }
 
 /** Compares the harnesses with each other. It needs no `ws.yaml`, and writes nothing. */
@@ -45,6 +53,7 @@ export function reportLoads(workspace: Workspace, options: Omit<LoadOptions, "pl
     targets: shown.map(({ id, label }) => ({ id, label })),
     loads: loads.filter(isShown),
     misses: misses.filter(isShown),
-    diagnostics: [...faults, ...findGaps(session, at, surveys).filter(isShown)],
+    permissions: findRuleStatuses(session, at, surveys).filter(isShown),
+    diagnostics: [...faults, ...findGaps(session, at, surveys.map(withoutGuard)).filter(isShown)],
   };
 }

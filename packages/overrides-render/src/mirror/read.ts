@@ -32,9 +32,9 @@ export function readInPlaceItems(session: Session, isListed: (path: string) => b
   return { ...reading, items: reading.items.map(withSharedAssets) };
 }
 
-function toOriginal(disk: Disk, { path, target, part, files }: Item): Original {
+function toOriginal(disk: Disk, { path, target, kind, part, files }: Item): Original {
   const original = { path: disk.resolve(path), target: target.id, bytes: files[0]?.bytes ?? Buffer.alloc(0) };
-  if (!part) return original;
+  if (!part) return kind === "permission" ? { ...original, entryHash: "" } : original;
   return part.type === "text" ? { ...original, isInstructions: true } : { ...original, entryHash: hashPart(part) };
 }
 
@@ -55,7 +55,8 @@ export function asMirrorFinding(found: Diagnostic): Diagnostic[] {
         message: `${found.message} Or leave the file out, with "!" before its path under "mirror" in ${CONFIG_FILE}.`,
       },
     ];
-  if (found.code === "loose-yaml" || found.code === "dropped-field") return [];
+  const isAboutOneKey = found.code === "kept-to-source" && found.target !== undefined;
+  if (found.code === "loose-yaml" || isAboutOneKey) return [];
   if (found.code === "not-imported") return [{ ...found, severity: "info", code: "left-alone" }];
   return [found.code === "import-conflict" ? { ...found, severity: "info" } : found];
 }

@@ -41,6 +41,8 @@ function lettersOf(key: string): string {
 /** Words that speak of a limit, by the field that would set it. */
 const LIMIT_WORDS: [FieldName, RegExp][] = [
   ["deny-tools", /den(?:y|ied)|disallow|forbid|block|exclude|without/],
+  ["deny", /den(?:y|ied)|disallow|forbid|block|never/],
+  ["ask", /ask|confirm|prompt|approv/],
   ["tools", /tool|readonly|restrict|permission|^allow(?:ed)?$/],
   ["manual", /manual|invo[ck]|useronly/],
 ];
@@ -58,7 +60,12 @@ export function limitMeantBy(key: string, kind: Kind, stem: string): FieldSpec |
     sorted(name) === sorted(typed) || editDistance(name, typed.slice(0, 40)) <= 1;
   const namesTools =
     /^(?:den(?:y|ied)|disallow(?:ed)?|forbid(?:den)?|block(?:ed)?|exclude(?:d)?|allow(?:ed)?)tools?$/.test(typed);
-  const spoken = isStemmed || namesTools ? LIMIT_WORDS.find(([, words]) => words.test(typed))?.[0] : undefined;
+  const spoken =
+    isStemmed || namesTools
+      ? LIMIT_WORDS.find(
+          ([name, words]) => words.test(typed) && (kind === "permission") === ["deny", "ask"].includes(name),
+        )?.[0]
+      : undefined;
   return (
     limits.find(({ name }) => isStemmed && isSlip(lettersOf(name))) ??
     limits.find(({ name, mistakenFor = [] }) => name === spoken || mistakenFor.map(lettersOf).includes(typed)) ??

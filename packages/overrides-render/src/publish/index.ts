@@ -7,7 +7,7 @@ export { editHookFile, type HookFileEdit } from "./hook-file.js";
 export { checkPlan, planPublish } from "./plan.js";
 export type { Footprint, Plan, PublishOptions } from "./types.js";
 export { editNoteOverride } from "./override.js";
-export { previewNote, type PreviewedOutput } from "./preview.js";
+export { previewNote, previewRules, type PreviewedOutput } from "./preview.js";
 export { withWorkspaceLock } from "@ws/repo";
 export { watchVault } from "./watch.js";
 

@@ -90,11 +90,12 @@ function bookkeepingOf(
   read: Record<string, string>,
   { owned }: OutputPlan,
   isLocal: (path: string) => boolean,
+  hasLaterKinds: boolean,
 ): Omit<Bookkeeping, "workings"> {
   // The sources stand for the last publish to every target.
   const sources = scope.only ? (history.manifests[0]?.sources ?? {}) : { ...read, [CONFIG_FILE]: hashSettings(config) };
   const version =
-    isEmpty(laterSettings(config)) && !config.acknowledge?.length
+    isEmpty(laterSettings(config)) && !config.acknowledge?.length && !hasLaterKinds
       ? FORMAT_VERSION.plain
       : FORMAT_VERSION.withLaterSettings;
   return {
@@ -165,7 +166,14 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
     },
     readFile: session.workspaceDisk.seen,
     bookkeeping: {
-      ...bookkeepingOf(session, scope, read, compared, (path) => local.has(path)),
+      ...bookkeepingOf(
+        session,
+        scope,
+        read,
+        compared,
+        (path) => local.has(path),
+        notes.some(({ note }) => note.kind === "permission"),
+      ),
       workings: { session, notes, wanted: routed, compared },
     },
   };

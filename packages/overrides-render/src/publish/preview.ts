@@ -1,8 +1,13 @@
 import { findTargets } from "@ws/harnesses/targets";
+import { RUNNER_PATH } from "@ws/hook-runner";
 import { showPart, type Origin } from "@ws/outputs";
 import { CONFIG_FILE, hasErrors, unique, type Diagnostic, type Result } from "@ws/repo";
+import { enforcementOf } from "../kinds/permission/render.js";
+import type { RuleStatus } from "../loads/permissions.js";
 import { relocateFindings } from "../mirror/findings.js";
 import { listMirrored } from "../mirror/source.js";
+import { render } from "../render/render.js";
+import { isMeantFor } from "../render/rendering.js";
 import { routeNotes } from "../route/route.js";
 import { loadNote } from "../sources/vault.js";
 import type { Workspace } from "../workspace/load.js";
@@ -67,7 +72,7 @@ export function previewNote(
     ...routing.files.filter(isOwn).map(({ path, targets: ids, bytes, mode }) => ({
       path,
       targets: ids,
-      text: mode === undefined ? bytes.toString() : undefined,
+      text: mode === undefined && path !== RUNNER_PATH ? bytes.toString() : undefined,
     })),
     ...routing.parts.filter(isOwn).map((part) => ({
       path: part.file,
@@ -82,4 +87,31 @@ export function previewNote(
     outputs: outputs.filter(({ targets: ids }) => isShown(ids)),
     diagnostics: shown,
   };
+}
+
+/** How each rule of a permission note will hold in each target. Empty for any other note. */
+export function previewRules(
+  workspace: Workspace,
+  query: string,
+  options: Pick<PublishOptions, "only" | "targets"> = {},
+): RuleStatus[] {
+  const { session } = openSession(workspace, options);
+  const lookup = session && findNote(session.workspaceDisk, workspace.config.vault, listMirrored(session).notes, query);
+  if (!session || !lookup?.ok) return [];
+  const { found } = lookup;
+  const [loaded] =
+    "files" in found
+      ? loadNote({ disk: session.workspaceDisk, options: session.options }, found.files).notes
+      : [found.mirrored];
+  const targets = options.only ? findTargets(options.only, options.targets).targets : session.targets;
+  return targets.flatMap((target) =>
+    ((loaded && isMeantFor(loaded.note, target) && render(loaded.note, target, session.options).rules) || []).map(
+      ({ rule, native, isGuarded }) => ({
+        target: target.id,
+        decision: rule.decision,
+        rule: rule.text,
+        enforcement: enforcementOf(native !== undefined, isGuarded),
+      }),
+    ),
+  );
 }

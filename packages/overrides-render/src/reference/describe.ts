@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { $ZodType, JSONSchema } from "zod/v4/core";
 import { keySpec, keyedSpec, type Kind, type Target } from "@ws/harnesses";
-import { isMap } from "@ws/repo";
+import { isMap, unique } from "@ws/repo";
 
 export function toJsonSchema(schema: $ZodType): JSONSchema.BaseSchema {
   const { $schema, ...json } = z.toJSONSchema(schema, { unrepresentable: "any", target: "draft-7" });
@@ -69,10 +69,17 @@ export interface KindDescription {
   omitFields: string[];
 }
 
+function describePermissions({ kinds: { permission, hook }, verified }: Target): KindDescription {
+  const places = [permission?.file, permission?.settings?.[0], hook?.runner && hook.path].filter(Boolean);
+  const evidence = permission?.evidence ?? (verified ? "verified" : "docs");
+  return { kind: "permission", path: unique(places).join(", "), format: "rules", evidence, keys: [], omitFields: [] };
+}
+
 /** One cell of the matrix as plain data, or undefined when the target has no place for the kind. */
 export function describeKind(target: Target, kind: Kind): KindDescription | undefined {
   const cell = target.kinds[kind];
   if (!cell) return undefined;
+  if (kind === "permission") return describePermissions(target);
   const spec = keyedSpec(target, kind);
   const keys = Object.keys(spec?.keys ?? {}).flatMap((key) => {
     const known = spec && keySpec(spec, key);

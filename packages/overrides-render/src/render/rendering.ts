@@ -1,6 +1,7 @@
 import type { DocumentSpec, Target } from "@ws/harnesses";
 import type { GroupedEntry } from "@ws/outputs";
 import { hasErrors, joinFields, type Fields } from "@ws/repo";
+import type { RenderedRule } from "../kinds/permission/render.js";
 import type { Note } from "../note/types.js";
 import type { Draft } from "./draft.js";
 
@@ -37,6 +38,7 @@ export interface Rendered {
   document?: RenderedDocument;
   hooks?: HookEntry[];
   server?: Fields;
+  rules?: RenderedRule[];
 }
 
 /** What one target gets of one note. A note that is refused or withheld gives nothing. */

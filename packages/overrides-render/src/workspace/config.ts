@@ -6,7 +6,6 @@ import {
   findConflict,
   isMap,
   isPlainPath,
-  listOf,
   mapValues,
   pick,
   positionAt,
@@ -159,7 +158,7 @@ export function parseConfig(text: string): { config: Config; diagnostics: Diagno
       ["otherTargets"],
       "a list of ids in lowercase letters, digits and hyphens",
       (it) => {
-        const ids = typeof it === "string" ? splitList(it) : listOf(it);
+        const ids = typeof it === "string" ? splitList(it) : [it].flat();
         return ids.every((id) => typeof id === "string" && /^[a-z][a-z0-9-]*$/.test(id))
           ? (ids as string[])
           : undefined;
@@ -186,15 +185,15 @@ export function parseConfig(text: string): { config: Config; diagnostics: Diagno
 }
 
 function readGlobs(value: unknown): string[] | undefined {
-  const globs = listOf(value).map((item) =>
-    typeof item === "string" ? item.replace(/^(!?)\.?\//, "$1").replace(/\/$/, "") : "",
-  );
+  const globs = [value]
+    .flat()
+    .map((item) => (typeof item === "string" ? item.replace(/^(!?)\.?\//, "$1").replace(/\/$/, "") : ""));
   return globs.every((glob) => isPlainPath(glob.replace(/^!/, ""))) ? globs : undefined;
 }
 
 /** A misspelt key would make an entry cover more than was meant, so it is refused. */
 function readAcknowledgements(value: unknown): Config["acknowledge"] {
-  const entries = listOf(value).map((entry) => (typeof entry === "string" ? { code: entry } : entry));
+  const entries = [value].flat().map((entry) => (typeof entry === "string" ? { code: entry } : entry));
   const isEntry = (entry: unknown): boolean =>
     isMap(entry) &&
     "code" in entry &&

@@ -13,6 +13,10 @@ const OTHER_SHELL_KEY = /windows|powershell/i;
 /** The status hook looks for ws itself, and runs no file of the project. */
 const STATUS_HOOK = /WS_HOOK_SCOPE=project "\$ws_bin" status --hook [\w-]+; exit 0'$/;
 
+/** The hook runner is a root by its place. */
+const RUNNER_CALL =
+  /^node "[^"]*\/\.agents\/ws\/hook-runner\.cjs" [\w .-]+(?:\|\| \{ echo "[\w .',]+" >&2; exit 2; \}|\|\| echo '[^']*')?$/;
+
 /** What a root names. */
 export interface Named {
   references: Reference[];
@@ -48,7 +52,9 @@ function linesIn(value: unknown): CommandLine[] {
 export function scriptsOfConfig(config: unknown, folders: readonly string[]): Named {
   const read = linesIn(config).map(({ line, cwd, isPosix }) => ({
     line,
-    ...(isPosix && !STATUS_HOOK.test(line) ? followLine(line, cwd) : { paths: [], isFollowed: true }),
+    ...(isPosix && !STATUS_HOOK.test(line) && !RUNNER_CALL.test(line)
+      ? followLine(line, cwd)
+      : { paths: [], isFollowed: true }),
   }));
   const paths = unique(read.flatMap(({ line, paths: found }) => [...found, ...scriptNamesIn(line)])).filter(
     (path) => path.length < 1024 && !path.startsWith("~") && !path.includes(PROJECT),

@@ -1,7 +1,7 @@
 import text from "./text.json";
 
 /**
- * The text of `ws-hooks.js`, which `npm run docs` copies into `text.json` so that any bundler can carry it. Every
+ * The text of `ws-hooks.js`, with what it imports, which `npm run docs` puts into `text.json` so that any bundler can carry it. Every
  * export of a plugin must be a function, and it may import nothing that would need installing.
  */
 export const OPENCODE_PLUGIN: string = text;

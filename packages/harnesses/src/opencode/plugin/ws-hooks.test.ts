@@ -1,10 +1,8 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { read, scratch } from "../../../../../test-support/scratch.js";
-
-const SOURCE = readFileSync(new URL("./ws-hooks.js", import.meta.url), "utf8");
+import { OPENCODE_PLUGIN as SOURCE } from "./index.js";
 
 /** The plugin as OpenCode would hold it, with these hooks in its table. */
 async function load(...hooks: object[]) {
@@ -42,7 +40,7 @@ test("a hook gets Claude Code's names, in the project's folder", async () => {
     cwd: root,
     hook_event_name: "PreToolUse",
     tool_name: "Read",
-    tool_input: { file_path: "a" },
+    tool_input: { file_path: join(root, "a") },
   });
 });
 
@@ -68,4 +66,20 @@ test("what a hook says after a tool joins that tool's output", async () => {
   const output = { output: "done" };
   await plugin["tool.execute.after"]({ tool: "edit", sessionID: "s", args: {} }, output);
   expect(output.output).toBe("done\n\nlint");
+});
+
+test("a hook sees each file of a patch, and a server's tool by Claude Code's name", async () => {
+  const { plugin, root } = await load({ event: "PreToolUse", command: "printf '%s\\n' \"$(cat)\" >> seen" });
+  await plugin.config({ mcp: { my: {}, my_db: {} } });
+  await callTool(plugin, "apply_patch", { patchText: "*** Add File: a\n+x\n*** Update File: b/c\n-x\n+y\n" });
+  await callTool(plugin, "my_db_run_query");
+  const seen = read(root, "seen")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(seen.map(({ tool_name, tool_input }) => [tool_name, tool_input.file_path]).sort()).toEqual([
+    ["Edit", join(root, "b/c")],
+    ["Write", join(root, "a")],
+    ["mcp__my_db__run_query", undefined],
+  ]);
 });

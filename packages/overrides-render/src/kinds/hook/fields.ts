@@ -1,6 +1,6 @@
 import type { NoteFields } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
-import { didYouMean } from "@ws/repo";
+import { didYouMean, show } from "@ws/repo";
 import { defineField, keyOf } from "../../note/fields.js";
 import { COMMAND, NOTE_FIELDS } from "../common-fields.js";
 import type { FieldCheck } from "../kind.js";
@@ -15,11 +15,21 @@ export const HOOK_FIELDS = [
   defineField("matcher", "text", "Claude Code's tool names joined by `|`; on other events, what that event matches."),
   COMMAND,
   defineField("timeout", "seconds", "How long it may run, in seconds."),
+  defineField(
+    "protocol",
+    "text",
+    "`claude`: the script gets Claude Code's input and answers in its terms, in every harness. Default: `native`.",
+  ),
   defineField("async", "flag", "It runs in the background, and nothing waits for its answer."),
 ];
 
 export function settleHook({ fields, stem, targets, report }: FieldCheck): NoteFields {
   const key = keyOf("event", stem);
+  const protocol = fields.protocol?.toLowerCase();
+  if (protocol !== undefined && protocol !== "claude" && protocol !== "native")
+    report("error", "wrong-shape", `"${keyOf("protocol", stem)}" must be claude or native, not ${show(protocol)}.`, [
+      keyOf("protocol", stem),
+    ]);
   if (fields.event === undefined) {
     report("error", "missing-field", `A hook needs "${key}", such as PreToolUse.`, []);
     return fields;
@@ -35,5 +45,5 @@ export function settleHook({ fields, stem, targets, report }: FieldCheck): NoteF
   const canonical = hooks.flatMap((hook) => Object.entries(hook.events)).find(([, native]) => native === typed)?.[0];
   const hint = canonical ? ` Did you mean "${canonical}"?` : didYouMean(typed, events);
   if (!event) report("error", "unknown-event", `"${typed}" is not one of Claude Code's hook events.${hint}`, [key]);
-  return { ...fields, event };
+  return { ...fields, event, ...(protocol && { protocol }) };
 }

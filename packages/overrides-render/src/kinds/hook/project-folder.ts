@@ -7,7 +7,6 @@ import { readScripts } from "./scripts.js";
 // A hook's command and its scripts find the workspace's folder in CLAUDE_PROJECT_DIR, in every harness.
 
 const TOP = '"$(git rev-parse --show-toplevel 2>/dev/null || pwd)"';
-export const SETS_PROJECT_DIR = /^export CLAUDE_PROJECT_DIR=".*?\|\| pwd\)"(?:'(?:[^']|'\\'')*')?; /;
 
 function withVariable({ note, target, hooks = [] }: Rendering, below: string): HookEntry[] {
   const folder = below === "" ? TOP : `${TOP}'/${below.replaceAll("'", "'\\''")}'`;

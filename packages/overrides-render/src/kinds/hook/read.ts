@@ -4,6 +4,7 @@ import {
   canonicalEvent,
   keySpec,
   placesOf,
+  withoutPreamble,
   type HookSpec,
   type NoteFields,
   type Target,
@@ -26,9 +27,7 @@ import { findByTemplate, newItem, notImported, type Item, type Scan } from "../.
 import type { Note } from "../../note/types.js";
 import { readMcpTool, readTool } from "../../render/tool-names.js";
 import { alternatives, namesMatchedBy } from "./matcher.js";
-import { SETS_PROJECT_DIR } from "./project-folder.js";
 import { GROUP_KEY } from "./render.js";
-import { STANDS_ASIDE } from "./route.js";
 
 /** With one of these keys, the command alone would do something else in another harness. */
 const CONTEXT_KEYS = ["args", "if", "once", "cwd", "env", "exec", "shell", "asyncRewake", "disabled", "enabled"];
@@ -91,7 +90,7 @@ function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, e
     kind: "hook",
     id: nameOf(fields),
     path,
-    fields,
+    fields: spec.isCanonical && command !== undefined ? { ...fields, protocol: "claude" } : fields,
     native,
     carried: timeoutKey ? { [timeoutKey]: "timeout" } : {},
     part,
@@ -153,7 +152,7 @@ export function hookFields(target: Target, { event, ...keys }: Fields): NoteFiel
   if (!spec) return {};
   const part: FoundPart = { type: "hook", at: ["hooks", String(event)], value: { group: undefined, entry: keys } };
   const { fields } = toItem(target, spec, "", part, canonicalEvent(spec, String(event)) ?? String(event));
-  const command = fields.command?.replace(STANDS_ASIDE, "").replace(SETS_PROJECT_DIR, "");
+  const command = fields.command && withoutPreamble(fields.command);
   return {
     ...fields,
     command: spec.projectDir ? command?.replaceAll(spec.projectDir, () => "$CLAUDE_PROJECT_DIR") : command,

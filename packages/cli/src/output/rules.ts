@@ -1,0 +1,13 @@
+import type { RuleStatus } from "@ws/overrides-render/loads";
+import { escapeText, groupBy, unique } from "@ws/repo";
+import { formatTable } from "./terminal.js";
+
+/** One row for each permission rule, and one column for each harness. Empty without rules. */
+export function formatRules(statuses: readonly RuleStatus[]): string {
+  const targets = unique(statuses.map(({ target }) => target));
+  const rows = [...groupBy(statuses, ({ decision, rule }) => `${decision} ${rule}`)].map(([name, same]) => [
+    escapeText(name),
+    ...targets.map((id) => same.find(({ target }) => target === id)?.enforcement.replace(" and ", "+") ?? "-"),
+  ]);
+  return rows.length > 0 ? `\n${formatTable([["", ...targets], ...rows])}` : "";
+}

@@ -1,0 +1,6 @@
+export { RUNNER_FOLDER, RUNNER_PATH, readRunnerCall, runnerText } from "./text.js";
+export type { Dialect, HookData, RuleData } from "./types.js";
+
+// For OpenCode's plugin, which is made of these and its own source.
+export { inOwnKeys, isMatched, toCalls } from "./calls.js";
+export { joinVerdicts, runScript } from "./script.js";

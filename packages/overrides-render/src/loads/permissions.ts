@@ -1,0 +1,86 @@
+// How each permission rule in a project's files holds in each harness.
+import {
+  GUARD_NAME,
+  loadingOf,
+  stringsIn,
+  templatePattern,
+  type Decision,
+  type Loaded,
+  type PermissionRule,
+  type Target,
+} from "@ws/harnesses";
+import { RUNNER_FOLDER } from "@ws/hook-runner";
+import { childPath, decodeLeniently, folderOf, getAt, sameData, uniqueBy, type Fields } from "@ws/repo";
+import { rulesOf } from "../kinds/permission/fields.js";
+import { enforcementOf, renderOneRule, type Enforcement } from "../kinds/permission/render.js";
+import type { Session } from "../publish/session.js";
+import { chooseFile } from "../route/routing.js";
+import type { Project } from "./project.js";
+
+export interface RuleStatus {
+  target: string;
+  decision: Decision;
+  /** In Claude Code's syntax. */
+  rule: string;
+  enforcement: Enforcement;
+}
+
+const textAt = ({ tree }: Project, path: string): string => decodeLeniently(tree.read(path) ?? Buffer.alloc(0));
+const dataAt = (project: Project, path: string): Fields =>
+  project.parse(path, project.tree.read(path) ?? Buffer.from("{}")).fields ?? {};
+
+function filesOf({ tree }: Project, template: string): string[] {
+  const pattern = new RegExp(`^${templatePattern(template)}$`);
+  return tree
+    .list(folderOf(template))
+    .map((name) => childPath(folderOf(template), name))
+    .filter((path) => pattern.test(path));
+}
+
+function ownRules(project: Project, { kinds: { permission } }: Target): PermissionRule[] {
+  const { paths = [], rules } = permission?.read ?? {};
+  return paths
+    .flatMap((template) => filesOf(project, template))
+    .flatMap((path) => rules?.(textAt(project, path), dataAt(project, path)) ?? [])
+    .map(({ rule }) => rule);
+}
+
+function isNative(project: Project, target: Target, rule: PermissionRule): boolean {
+  const { settings = [], file, express } = target.kinds.permission ?? {};
+  const { lines, entries } = express?.(rule) ?? {};
+  const data = dataAt(project, chooseFile(project.tree, settings));
+  return (
+    ownRules(project, target).some((other) => sameData(other, rule)) ||
+    entries?.every(({ at, value }) => stringsIn(getAt(data, at)).includes(value)) === true ||
+    (lines !== undefined && filesOf(project, file ?? "").some((path) => textAt(project, path).includes(lines)))
+  );
+}
+
+/** Every deny and ask rule that some harness has here, for each of `surveys`. */
+export function findRuleStatuses(
+  { project, everyTarget }: Session,
+  at: string,
+  surveys: readonly ({ target: Target } & Loaded)[],
+): RuleStatus[] {
+  const notes = filesOf(project, `${RUNNER_FOLDER}/permissions/{name}.json`).map((path) => dataAt(project, path));
+  const rulesIn = (data: Fields): PermissionRule[] => rulesOf({ deny: stringsIn(data.deny), ask: stringsIn(data.ask) });
+  const all = [...everyTarget.flatMap((target) => ownRules(project, target)), ...notes.flatMap(rulesIn)];
+  return uniqueBy(all, ({ decision, text }) => `${decision} ${text}`)
+    .filter(({ decision }) => decision !== "allow")
+    .flatMap((rule) =>
+      surveys.map(({ target, loads }) => {
+        const isListed = notes.some(
+          (data) => stringsIn(data.targets).includes(target.id) && rulesIn(data).some((other) => sameData(other, rule)),
+        );
+        const isGuarded =
+          isListed && renderOneRule(target, rule).isGuarded && loads.some(({ name }) => name === GUARD_NAME);
+        const findsSettings = at === "." || loadingOf(target).hook?.looksUp === true;
+        return {
+          target: target.id,
+          decision: rule.decision,
+          rule: rule.text,
+          enforcement: enforcementOf(findsSettings && isNative(project, target, rule), isGuarded),
+        };
+      }),
+    );
+}
