@@ -14,7 +14,8 @@ const BENEATH = {
   "prompt-roots": ["appdata", "repo", "harnesses"],
   "status-checks": ["appdata", "repo", "harnesses"],
   sentinel: ["appdata", "repo", "fetch"],
-  cli: ["appdata", "repo", "harnesses", "overrides-render", "prompt-roots", "status-checks", "sentinel"],
+  sources: ["repo", "fetch", "outputs", "harnesses", "overrides-render", "prompt-roots", "sentinel"],
+  cli: ["sources", "appdata", "repo", "harnesses", "overrides-render", "prompt-roots", "status-checks", "sentinel"],
 };
 
 function restrictImports(beneath, ...further) {

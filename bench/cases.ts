@@ -1,6 +1,8 @@
-import { appendFileSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { multiply, sample, writeFiles, type Corpus } from "./corpus.js";
 import { measure, run, type Figure, type Job } from "./measure.js";
 import * as projects from "./projects.js";
@@ -94,6 +96,59 @@ function hook(bench: Bench): Row[] {
   return [againstBareNode("`ws status --hook claude`, 50 notes, five targets", job, 2.5)];
 }
 
+function guard({ scratch }: Bench): Row[] {
+  const project = emptyProject(scratch);
+  const rules = "---\nap-deny: [Bash(git push *), Read(./.env)]\n---\n";
+  writeFiles(project.cwd, Object.entries({ "ws.yaml": "targets: [codex]\n", "vault/permissions/team.md": rules }));
+  run(ws(project, ["publish"]));
+  const input = JSON.stringify({
+    cwd: project.cwd,
+    tool_name: "Bash",
+    tool_input: { command: "npm test && cat .env" },
+  });
+  const job = { ...project, args: [".agents/ws/hook-runner.cjs", "codex"], input, expect: /"deny"/ };
+  return [againstBareNode("The hook runner, checking one shell call", job, 1.5)];
+}
+
+/** Each side is two processes, which one small Node program starts in turn. */
+function add({ scratch, corpus }: Bench): Row[] {
+  const config = "targets: [claude, codex]\n";
+  const skills = new Map([...corpus].filter(([path]) => path.startsWith("skills/")));
+  const source = emptyProject(scratch);
+  const marketplace = JSON.stringify({ plugins: [{ name: "all", source: "./all" }] });
+  writeFiles(source.cwd, [[".claude-plugin/marketplace.json", marketplace]]);
+  writeFiles(join(source.cwd, "all"), corpus);
+  const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
+  for (const args of [
+    ["add", "."],
+    ["commit", "-qm", "All"],
+  ])
+    execFileSync("git", [...identity, ...args], { cwd: source.cwd });
+  const url = pathToFileURL(source.cwd).href;
+
+  function inTurn(project: projects.Project, first: string[], prepare: () => void): Job {
+    const steps = JSON.stringify([first, [process.execPath, ...ws(project, ["publish"]).args]]);
+    const code = `for (const [name, ...args] of ${steps}) child_process.execFileSync(name, args, { stdio: "inherit" })`;
+    return { ...project, args: ["-e", code], expect: /^Published 96 notes/m, prepare };
+  }
+  const [adding, cloning] = [emptyProject(scratch), wsProject(scratch, skills, config)];
+  const figures = measure(
+    {
+      figure: inTurn(adding, [process.execPath, ...ws(adding, ["add", url, "--only", "skills/*"]).args], () => {
+        removeOutputs(adding);
+        rmSync(join(adding.cwd, "vault"), { recursive: true, force: true });
+        writeFileSync(join(adding.cwd, "ws.yaml"), config);
+      }),
+      against: inTurn(cloning, ["git", "clone", "--quiet", "--depth=1", url, join(cloning.home, "clone")], () =>
+        removeOutputs(cloning),
+      ),
+    },
+    7,
+  );
+  const work = "`ws add` of 96 skills, and a publish to two targets";
+  return [{ work, ...figures, againstName: "a shallow clone and that publish", target: { atMostTimes: 2 } }];
+}
+
 function version({ scratch }: Bench): Row[] {
   return [againstBareNode("`ws --version`", ws(emptyProject(scratch), ["--version"], /^\d/), 1.5)];
 }
@@ -154,6 +209,8 @@ export const CASES: Record<string, (bench: Bench) => Row[]> = {
   check: nothingToDo,
   edit: publishEdit,
   hook,
+  guard,
+  add,
   version,
   imports,
   scale,

@@ -34,6 +34,8 @@ export const GROUPS: Record<string, string> = {
 
 const DRY_RUN: Flag = { flags: "--dry-run", help: "show what would change, and write nothing" };
 
+const ALLOW_RUN: Flag = { flags: "--allow-run", help: "take its hooks, servers, pre-approvals and shell commands too" };
+
 /** The commands of ws. Each loads its code only when it runs. */
 export const COMMANDS: CommandSpec[] = [
   {
@@ -78,6 +80,38 @@ export const COMMANDS: CommandSpec[] = [
       DRY_RUN,
     ],
     load: async () => (await import("./commands/import.js")).importFiles,
+  },
+  {
+    name: "add",
+    args: "<source>",
+    help: "take notes from another repository: owner/repo[/path][@ref], a git URL, a zip or a folder",
+    flags: [
+      { flags: "--name <name>", help: "its folder in vault/sources (default: from the address)" },
+      { flags: "--ref <ref>", help: "its branch, tag or commit" },
+      { flags: "--only <glob>", help: "take only these, such as skills/python-* or a plugin's name", repeatable: true },
+      ALLOW_RUN,
+      { flags: "--list", help: "show what it has, and write nothing" },
+      DRY_RUN,
+    ],
+    load: async () => (await import("./commands/sources.js")).add,
+  },
+  {
+    name: "update",
+    args: "[names...]",
+    help: "bring the sources to their newest commits, and keep your edits",
+    flags: [DRY_RUN, ALLOW_RUN],
+    load: async () => (await import("./commands/sources.js")).update,
+  },
+  {
+    name: "outdated",
+    help: "fail if a source or the template is behind; writes nothing",
+    load: async () => (await import("./commands/sources.js")).outdated,
+  },
+  {
+    name: "remove",
+    args: "<name>",
+    help: "take a source out, and keep a backup of the files that you edited",
+    load: async () => (await import("./commands/sources.js")).remove,
   },
   {
     name: "publish",

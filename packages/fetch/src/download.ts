@@ -52,5 +52,5 @@ async function request(url: URL, signal: AbortSignal, env: NodeJS.ProcessEnv): P
     proxyTunnel: false,
   });
   signal.addEventListener("abort", () => void dispatcher.destroy());
-  return (await undici.fetch(url, { headers, signal, dispatcher })) as unknown as Response;
+  return undici.fetch(url, { headers, signal, dispatcher });
 }

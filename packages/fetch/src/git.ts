@@ -20,8 +20,14 @@ export async function openGit(from: Location, folder: string, options: OpenOptio
     () => fail(from.ref ? `it has no branch, tag or commit "${from.ref}".` : "its default branch has no commits."),
   );
   const listing = await git(["ls-tree", "-r", "-l", "-z", commit]);
+  const isBranch = async (ref: string): Promise<boolean> =>
+    git(["show-ref", "--verify", "--quiet", `refs/heads/${ref}`]).then(
+      () => true,
+      () => false,
+    );
   return {
     commit,
+    isFixed: from.ref !== undefined && from.ref !== "HEAD" && !(await isBranch(from.ref)),
     entries: listing.toString().split("\0").filter(Boolean).map(parseTreeLine),
     async read(entries) {
       const output = await git(["cat-file", "--batch"], entries.map(({ object }) => `${object}\n`).join(""));

@@ -28,5 +28,7 @@ export interface ArchiveEntry {
 export interface Archive<Entry extends ArchiveEntry = ArchiveEntry> {
   entries: Entry[];
   commit?: string;
+  /** The ref is a tag or a commit, and no branch. */
+  isFixed?: boolean;
   read(entries: Entry[]): Promise<Buffer[]>;
 }

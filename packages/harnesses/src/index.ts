@@ -1,5 +1,13 @@
 export type { FieldName, NoteFields } from "./canon/fields.js";
-export { KINDS, KIND_FOLDERS, KIND_NOUNS, readKind, type Kind } from "./canon/kinds.js";
+export {
+  KINDS,
+  KIND_FOLDERS,
+  KIND_NOUNS,
+  SOURCES_FOLDER,
+  readKind,
+  withoutSourceFolder,
+  type Kind,
+} from "./canon/kinds.js";
 export { DECISIONS, domainOf, parseRule, type Decision, type PermissionRule } from "./canon/rules.js";
 export { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, TOOL_EVENTS } from "./canon/tools.js";
 export { findClaudeSettingsFault } from "./claude/settings-faults.js";
@@ -11,7 +19,7 @@ export { textReader } from "./loads/texts.js";
 export type { Load, Loaded, Miss, ParsedFile, Search, View } from "./loads/types.js";
 export { foldersDownTo, joinLoaded } from "./loads/view.js";
 export { accepts, canonicalEvent, defineTarget, keySpec, keyedSpec, type TargetDefinition } from "./model/define.js";
-export type { FragileFile, Harness, HookProtocol, InstalledHook } from "./model/harness.js";
+export type { FragileFile, Harness, HookProtocol, InstalledHook, PluginFacts } from "./model/harness.js";
 export {
   RULE_TEXT_PATH,
   SHARED_INSTRUCTIONS,

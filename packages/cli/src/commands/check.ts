@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { checkPlan } from "@ws/overrides-render/publish";
+import { checkSources } from "@ws/sources";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { formatGithub, formatSarif, fromRepositoryTop } from "../output/ci-formats.js";
 import { plural } from "../output/terminal.js";
@@ -22,7 +23,7 @@ export function check(
   const workspace = loadProject(context);
   const made = workspace.configured ? plan(context, workspace) : undefined;
   const roots = checkRoots(context, workspace, { strict, readFile: made?.readFile });
-  const diagnostics = [...(made ? checkPlan(made) : []), ...roots.diagnostics];
+  const diagnostics = [...(made ? checkPlan(made) : []), ...checkSources(workspace), ...roots.diagnostics];
   const all = [...diagnostics, ...roots.shown];
   if (format !== "text") {
     const listed = fromRepositoryTop(

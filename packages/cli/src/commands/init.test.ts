@@ -22,6 +22,7 @@ describe("without a template", () => {
       ".gitignore",
       ".ws/.gitignore",
       "vault/commands/ws-note.md",
+      "vault/permissions/ws-secrets.md",
       "vault/rules/ws.md",
       "ws.yaml",
     ]);

@@ -29,3 +29,12 @@ export const KIND_NOUNS: Readonly<Record<Kind, string>> = {
   mcp: "MCP server",
   permission: "permission list",
 };
+
+/** In the vault, it holds a folder for each other repository, which is laid out like a vault itself. */
+export const SOURCES_FOLDER = "sources";
+
+/** A path's steps below the vault, without a source's own two. Such a source may well be called `agents`. */
+export function withoutSourceFolder(steps: readonly string[]): string[] {
+  const isFetched = steps[0] === SOURCES_FOLDER && steps.length > 3 && readKind(steps[2] ?? "") !== undefined;
+  return steps.slice(isFetched ? 2 : 0);
+}

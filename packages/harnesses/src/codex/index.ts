@@ -1,4 +1,5 @@
 import type { Harness } from "../model/harness.js";
+import { USUAL_PLUGIN_PARTS } from "../model/plugin-parts.js";
 import { marketplace, pluginManifest } from "../model/plugins.js";
 import { fileNames, keyIn, namedPaths, valuesOf } from "../model/references.js";
 import { codexFormats } from "./formats.js";
@@ -44,6 +45,12 @@ export const codex: Harness = {
     ],
   },
   loading: CODEX_LOADING,
+  plugin: {
+    manifests: [".codex-plugin/plugin.json"],
+    marketplaces: [".agents/plugins/marketplace.json"],
+    rootVariables: ["PLUGIN_ROOT"],
+    parts: USUAL_PLUGIN_PARTS,
+  },
   statusHook: {
     protocol: {
       output: "nested",

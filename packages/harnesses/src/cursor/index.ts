@@ -29,6 +29,19 @@ export const cursor: Harness = {
     secret: [/(?:cli|environment)\.jsonc?/],
     naming: [pluginManifest(/\.cursor-plugin\/plugin\.json/)],
   },
+  plugin: {
+    manifests: [".cursor-plugin/plugin.json"],
+    marketplaces: [".cursor-plugin/marketplace.json"],
+    rootVariables: ["CURSOR_PLUGIN_ROOT"],
+    parts: {
+      skills: { at: ["skills"], inProject: ".cursor/skills" },
+      agents: { at: ["agents"], inProject: ".cursor/agents" },
+      commands: { at: ["commands"], inProject: ".cursor/commands" },
+      rules: { at: ["rules"], inProject: ".cursor/rules" },
+      hooks: { at: ["hooks/hooks.json"], inProject: ".cursor/hooks.json" },
+      mcpServers: { at: ["mcp.json"], inProject: ".cursor/mcp.json" },
+    },
+  },
   loading: { skill: { usesName: true, isRace: true }, command: { shows: [] }, agent: { usesName: true } },
   statusHook: {
     protocol: {

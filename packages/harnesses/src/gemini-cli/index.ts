@@ -28,6 +28,18 @@ export const geminiCli: Harness = {
     naming: [{ file: /\.gemini\/settings\.json/, read: namedByGeminiSettings }],
   },
   loading: GEMINI_LOADING,
+  plugin: {
+    manifests: ["gemini-extension.json"],
+    rootVariables: ["extensionPath"],
+    parts: {
+      skills: { at: ["skills"], inProject: ".gemini/skills" },
+      agents: { at: ["agents"], inProject: ".gemini/agents" },
+      commands: { at: ["commands"], inProject: ".gemini/commands" },
+      hooks: { at: ["hooks/hooks.json"], inProject: ".gemini/settings.json" },
+      mcpServers: { at: [], inProject: ".gemini/settings.json" },
+      contextFileName: { at: ["GEMINI.md"], inProject: "AGENTS.md" },
+    },
+  },
   statusHook: {
     protocol: {
       output: "nested",

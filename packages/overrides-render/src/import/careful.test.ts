@@ -37,7 +37,7 @@ describe("an import and a publish leave these as they were", () => {
     ],
     [
       "hooks that differ in a timeout",
-      { [SETTINGS]: hooks("Stop", undefined, { command: "x", timeout: 1 }, { command: "x", timeout: 2 }) },
+      { [SETTINGS]: hooks("SessionEnd", undefined, { command: "x", timeout: 1 }, { command: "x", timeout: 2 }) },
     ],
     [
       "variants of one hook",

@@ -1,6 +1,6 @@
 import { ownablePaths } from "@ws/harnesses";
 import { commandOf, hashPart, placesWanted, trustedRecords, type Wanted } from "@ws/outputs";
-import { groupBy, hashContent, sameData, saysAll, type Fields } from "@ws/repo";
+import { groupBy, hashContent, sameData, saysAll } from "@ws/repo";
 import { listMirrored } from "../mirror/source.js";
 import type { Session } from "../publish/session.js";
 import { routeNotes } from "../route/route.js";
@@ -83,9 +83,7 @@ function findEntryStandIns(adoptions: readonly Adoption[], { parts }: Wanted): [
       output &&
       others.length === 0 &&
       commandOf(output) === commandOf(part) &&
-      (part.type === "hook" ||
-        output.targets.every((id) => readers.includes(id)) ||
-        saysAll(part.value as Fields, output.value as Fields));
+      (part.type === "hook" || output.targets.every((id) => readers.includes(id)) || saysAll(part.value, output.value));
     return isEnough && hashPart(output) !== hashPart(part) ? [[entryKey(path, part), hashPart(output)]] : [];
   });
 }

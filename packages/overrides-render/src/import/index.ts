@@ -1,5 +1,5 @@
 export { loadWorkspace, type Workspace } from "../workspace/load.js";
 export { applyImport, importWorkspace } from "./apply.js";
 export { detectTargets } from "./detect.js";
-export { planImport } from "./plan.js";
+export { planImport, plannedFiles } from "./plan.js";
 export type { ImportOptions, ImportPlan, ImportedNote } from "./types.js";

@@ -1,5 +1,19 @@
 import { parseToml } from "@ws/outputs";
-import { decodeLeniently, getAt, isMap, listOf, pick, toLf, unlessFaulty, type Fields, type Tree } from "@ws/repo";
+import {
+  decodeLeniently,
+  diagnostic,
+  getAt,
+  groupBy,
+  isMap,
+  listOf,
+  pick,
+  toLf,
+  unlessFaulty,
+  withoutCredentials,
+  type Diagnostic,
+  type Fields,
+  type Tree,
+} from "@ws/repo";
 import { readYaml } from "../yaml/read.js";
 
 // Skills that another program installs, and would overwrite or complain of once ws had rewritten them.
@@ -53,4 +67,29 @@ export function findInstalledSkills(tree: Tree): Map<string, string> {
       return bytes ? names(parseLock(decodeLeniently(bytes))).map((name) => [name, path] as const) : [];
     }),
   );
+}
+
+/** For the lock files that name each skill's origin: the `ws add` lines that would take their place. */
+export function suggestAdds(tree: Tree): Diagnostic[] {
+  return ["skills-lock.json", "agents.toml"].flatMap((file) => {
+    const { skills } = parseLock(decodeLeniently(tree.read(file) ?? Buffer.alloc(0)));
+    const entries = isMap(skills)
+      ? Object.entries(skills)
+      : listOf(skills).map((skill) => [getAt(skill, ["name"]), skill]);
+    const wanted = entries.flatMap(([name, skill]) => {
+      const [source, ref] = [getAt(skill, ["source"]), getAt(skill, ["ref"])];
+      const from = `${withoutCredentials(String(source).replace(/^git:(?!\/\/)/, ""))}${typeof ref === "string" ? ` --ref ${ref}` : ""}`;
+      const isPlain =
+        typeof source === "string" &&
+        isFetched(skill) &&
+        /^[\w./:@-]+(?: --ref [\w./-]+)? [\w.*-]+$/.test(`${from} ${String(name)}`);
+      return isPlain ? { from, only: `skills/${String(name)}` } : [];
+    });
+    return [...groupBy(wanted, ({ from }) => from)].map(([from, same]) => {
+      const line = `ws add ${from} --only '${same.map(({ only }) => only).join(",")}'`;
+      return diagnostic("info", "could-add", `To let ws keep these skills up to date, remove them and run: ${line}`, {
+        file,
+      });
+    });
+  });
 }

@@ -110,3 +110,12 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
     bookkeeping,
   };
 }
+
+/** The notes, and the files beside them, that a plan would write. */
+export function plannedFiles({ bookkeeping }: ImportPlan): { path: string; bytes: Buffer; mode?: number }[] {
+  return ((bookkeeping as ImportWork | undefined)?.files ?? []).map(({ real, bytes, mode }) => ({
+    path: real,
+    bytes,
+    mode,
+  }));
+}

@@ -25,6 +25,7 @@ import type { Session } from "../publish/session.js";
 import { render } from "../render/render.js";
 import { isMeantFor } from "../render/rendering.js";
 import type { servedTest } from "../route/served.js";
+import type { LoadedNote } from "../sources/source.js";
 import { placeInConfig, type Config } from "../workspace/config.js";
 import { emitMarkdown } from "../yaml/emit.js";
 import type { MirroredNote } from "./read.js";
@@ -47,7 +48,9 @@ function withTargetIds({ options }: Session, key: string, value: unknown): unkno
   );
 }
 
-function applyOne(session: Session, { note, virtualPath }: MirroredNote, glob: string): Result<{ note: Note }> {
+type Amendable = LoadedNote & Pick<MirroredNote, "virtualPath">;
+
+function applyOne(session: Session, { note, virtualPath }: Amendable, glob: string): Result<{ note: Note }> {
   const keys = Object.entries(session.workspace.config.amend?.[glob] ?? {}).filter(([key]) => hasStem(key, note.stem));
   const given = Object.fromEntries(keys.map(([key, value]) => [foldCase(key), withTargetIds(session, key, value)]));
   const parsed = parseNote(emitMarkdown(merge(note.frontmatter, given), note.body), {
@@ -67,10 +70,10 @@ function applyOne(session: Session, { note, virtualPath }: MirroredNote, glob: s
 }
 
 /** The note with the keys that `amend` gives it, checked as in any note. */
-export function amendNote(
+export function amendNote<T extends Amendable>(
   session: Session,
-  mirrored: MirroredNote,
-): { amended: MirroredNote; diagnostics: Diagnostic[] } {
+  mirrored: T,
+): { amended: T; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   let amended = mirrored;
   for (const glob of amendersOf(session.workspace.config, mirrored.note)) {
@@ -97,7 +100,7 @@ export function checkAmendments(session: Session, notes: readonly Note[]): Diagn
           placeInAmend(session, glob, key),
         ),
       );
-    const message = `No mirrored note is called "${glob}".${didYouMean(glob, notes.map(qualifiedName))}`;
+    const message = `No mirrored or added note is called "${glob}".${didYouMean(glob, notes.map(qualifiedName))}`;
     return used.has(glob)
       ? misplaced
       : [...misplaced, diagnostic("warning", "no-such-note", message, placeInAmend(session, glob))];

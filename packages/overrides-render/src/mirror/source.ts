@@ -6,7 +6,7 @@ import type { Session } from "../publish/session.js";
 import { servedTest } from "../route/served.js";
 import { checkConflicts } from "../sources/conflicts.js";
 import type { NoteListing } from "../sources/source.js";
-import { amendNote, checkAmendments, checkReach } from "./amend.js";
+import { amendNote, checkReach } from "./amend.js";
 import { asMirrorFinding, asMirrored, readInPlaceItems, type MirroredNote } from "./read.js";
 
 /** The notes of the mirrored files. It lists no `files`, since a publish never accepts a change to one. */
@@ -39,10 +39,6 @@ export function listMirrored(session: Session): MirrorListing {
         .filter(({ path }) => !session.records.parts.some(({ file }) => file === path))
         .flatMap((original) => checkConflicts(session.disk, original)),
       ...amendments.flatMap(({ diagnostics }) => diagnostics),
-      ...checkAmendments(
-        session,
-        notes.map(({ note }) => note),
-      ),
       ...notes.flatMap((note) => checkReach(session, note, isServed)),
     ],
   };

@@ -3,6 +3,7 @@ import { formatOf } from "@ws/outputs";
 import { childPath, compareText, diagnostic, isInside, unique, type Diagnostic } from "@ws/repo";
 import { buildNote } from "../import/build-note.js";
 import { groupItems } from "../import/group.js";
+import { suggestAdds } from "../import/installers.js";
 import type { Item, Reading } from "../import/item.js";
 import { describeLeftAlone } from "../import/left-alone.js";
 import { wayFrom } from "../kinds/rule/channels.js";
@@ -117,6 +118,7 @@ export function surveyMirror(session: Session): MirrorSurvey {
     found: fresh.map(({ path, target }) => ({ path, target: target.id })),
     diagnostics: [
       ...leftAlone,
+      ...suggestAdds(session.project.tree),
       ...Array.from(declined, ([file, message]) => diagnostic("info", "left-alone", message, { file })),
     ],
   };

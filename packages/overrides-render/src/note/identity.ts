@@ -1,4 +1,4 @@
-import { KIND_FOLDERS, readKind, type Kind } from "@ws/harnesses";
+import { KIND_FOLDERS, readKind, withoutSourceFolder, type Kind } from "@ws/harnesses";
 import { unique } from "@ws/repo";
 import type { Note, ParseOptions } from "./types.js";
 
@@ -12,10 +12,11 @@ export function canHoldSkill(folder: readonly string[]): boolean {
 export function readPath({ path, vault }: ParseOptions): { kind: Kind | undefined; steps: string[] } {
   if (path === undefined) return { kind: undefined, steps: [] };
   const below = vault !== undefined && path.startsWith(`${vault}/`) ? path.slice(vault.length + 1) : path;
-  const steps = below
+  const all = below
     .replace(/\.md$/i, "")
     .split(/[\\/]/)
     .filter((step) => !/^\.{0,2}$/.test(step));
+  const steps = vault === undefined ? all : withoutSourceFolder(all);
   const nearest = steps.slice(readKind(steps.at(-3) ?? "") === "skill" ? -3 : -2, -1);
   const isSkillFile =
     steps.at(-1)?.toUpperCase() === "SKILL" && canHoldSkill(vault === undefined ? nearest : steps.slice(0, -1));

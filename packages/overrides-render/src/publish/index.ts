@@ -14,3 +14,7 @@ export { watchVault } from "./watch.js";
 export { projectDestination, type Destination } from "./destination.js";
 export type { Asset, LoadedNote, NoteListing, NoteSource, Original, SourceRequest } from "../sources/source.js";
 export { vaultSource } from "../sources/vault.js";
+
+export { listWorkspaceNotes, setInConfig } from "../sources/fetched.js";
+export { findDuplicates } from "../sources/duplicates.js";
+export { matchesNote } from "../note/match.js";

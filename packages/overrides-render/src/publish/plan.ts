@@ -22,11 +22,13 @@ import {
   uniqueBy,
   type Diagnostic,
 } from "@ws/repo";
+import { checkAmendments } from "../mirror/amend.js";
 import { relocateFindings } from "../mirror/findings.js";
 import { findMirrorClashes, hashCopiedOriginals, mirroredPlaceTest } from "../mirror/outputs.js";
 import { listMirrored } from "../mirror/source.js";
 import { routeNotes } from "../route/route.js";
-import { listAll } from "../sources/source.js";
+import { checkFetched, isFetched, withAmendments } from "../sources/fetched.js";
+import { listAll, type NoteSource } from "../sources/source.js";
 import { vaultSource } from "../sources/vault.js";
 import type { Workspace } from "../workspace/load.js";
 import { hashSettings, laterSettings } from "../workspace/settings-hash.js";
@@ -95,7 +97,7 @@ function bookkeepingOf(
   // The sources stand for the last publish to every target.
   const sources = scope.only ? (history.manifests[0]?.sources ?? {}) : { ...read, [CONFIG_FILE]: hashSettings(config) };
   const version =
-    isEmpty(laterSettings(config)) && !config.acknowledge?.length && !hasLaterKinds
+    isEmpty(laterSettings(config)) && !config.acknowledge?.length && !config.sources && !hasLaterKinds
       ? FORMAT_VERSION.plain
       : FORMAT_VERSION.withLaterSettings;
   return {
@@ -118,11 +120,17 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
   const selection = selectTargets(session.targets, options);
   const vaultFaults = sources.includes(vaultSource) ? checkVault(session) : [];
   const mirrored = listMirrored(session);
-  const listing = listAll([...sources, { list: () => mirrored }], {
-    disk: session.workspaceDisk,
-    options: session.options,
-    onProgress,
-  });
+  const listing = listAll(
+    [
+      ...sources.map((source): NoteSource => ({ list: (request) => withAmendments(session, source.list(request)) })),
+      { list: () => mirrored },
+    ],
+    {
+      disk: session.workspaceDisk,
+      options: session.options,
+      onProgress,
+    },
+  );
   const notes = [...listing.notes, ...extraNotes.map((note) => ({ note, assets: [] }))];
   const routed = routeNotes(notes, session, onProgress);
 
@@ -135,6 +143,11 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
     ...selection.diagnostics,
     ...vaultFaults,
     ...checkCheckout(session),
+    ...checkFetched(session),
+    ...checkAmendments(
+      session,
+      listing.notes.flatMap(({ note, originals }) => (originals || isFetched(workspace.config, note) ? note : [])),
+    ),
     ...listing.diagnostics,
     ...routed.diagnostics,
     ...findMirrorClashes(routed, isMirrored),

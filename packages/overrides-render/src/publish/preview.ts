@@ -9,6 +9,7 @@ import { listMirrored } from "../mirror/source.js";
 import { render } from "../render/render.js";
 import { isMeantFor } from "../render/rendering.js";
 import { routeNotes } from "../route/route.js";
+import { withAmendments } from "../sources/fetched.js";
 import { loadNote } from "../sources/vault.js";
 import type { Workspace } from "../workspace/load.js";
 import { findNote } from "./find-note.js";
@@ -44,7 +45,7 @@ export function previewNote(
   const isAbout = ({ file }: Diagnostic): boolean => file === CONFIG_FILE || file === found.path.replace(/#.*/, "");
   const listing =
     "files" in found
-      ? loadNote({ disk: session.workspaceDisk, options: session.options }, found.files)
+      ? withAmendments(session, loadNote({ disk: session.workspaceDisk, options: session.options }, found.files))
       : { notes: [found.mirrored], diagnostics: mirror.diagnostics.filter(isAbout) };
   // Where a rule goes depends on the mirrored instruction files around it.
   const around =

@@ -78,6 +78,13 @@ export function configJsonSchema(): Fields {
       layout: { enum: ["shared", "separate"], default: "separate" },
       links: { type: "boolean", default: false },
       otherTargets: listOf(text),
+      sources: {
+        type: "object",
+        additionalProperties: {
+          ...mapOf({ from: text, ref: text, path: text, only: listOf(text) }),
+          required: ["from"],
+        },
+      },
       mirror: listOf(text),
       amend: { type: "object", additionalProperties: { type: "object" } },
       acknowledge: {

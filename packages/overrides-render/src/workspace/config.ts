@@ -4,8 +4,11 @@ import {
   diagnostic,
   didYouMean,
   findConflict,
+  isEmpty,
   isMap,
   isPlainPath,
+  isScalar,
+  listOf,
   mapValues,
   pick,
   positionAt,
@@ -42,6 +45,8 @@ export interface Config {
   mirror?: string[];
   /** By glob over kind folder and name: ws's own keys for notes that are not in the vault. */
   amend?: Record<string, Record<string, unknown>>;
+  /** By name: the other repositories whose notes lie in the vault's `sources` folder. */
+  sources?: Record<string, { from: string; ref?: string; path?: string; only?: string[] }>;
   /** The ids of targets that another publisher serves. Notes may name them, and their overrides are left to it. */
   otherTargets?: string[];
   /** The warnings that the team has read. `note` is a glob, over kind folder and name or over the file's path. */
@@ -49,7 +54,7 @@ export interface Config {
 }
 
 /** These stay absent from a `Config` unless they are set. */
-const OPTIONAL_KEYS = ["layout", "links", "mirror", "amend", "acknowledge", "otherTargets"] as const;
+const OPTIONAL_KEYS = ["layout", "links", "mirror", "amend", "acknowledge", "otherTargets", "sources"] as const;
 
 export function defaultConfig(): Config {
   return {
@@ -164,6 +169,7 @@ export function parseConfig(text: string): { config: Config; diagnostics: Diagno
           : undefined;
       },
     ),
+    sources: check(top.sources, ["sources"], "a map of plain names to { from, ref, path, only }", readSources),
     links: check(top.links, ["links"], "true or false", readFlag),
     mirror: check(
       top.mirror,
@@ -199,4 +205,29 @@ function readAcknowledgements(value: unknown): Config["acknowledge"] {
     "code" in entry &&
     Object.entries(entry).every(([key, item]) => ["code", "target", "note"].includes(key) && typeof item === "string");
   return entries.every(isEntry) ? (entries as Config["acknowledge"]) : undefined;
+}
+
+function readSources(value: unknown): Config["sources"] {
+  const read = (entry: unknown): NonNullable<Config["sources"]>[string] | undefined => {
+    const { from, ref, path, only, ...others } = isMap(entry) ? entry : { from: entry };
+    const globs = typeof only === "string" ? splitList(only) : listOf(only).map(String);
+    if (
+      typeof from !== "string" ||
+      !isEmpty(others) ||
+      ![ref, path].every((text) => text === undefined || isScalar(text))
+    )
+      return undefined;
+    return {
+      from,
+      ...(ref !== undefined && { ref: String(ref) }),
+      ...(path !== undefined && { path: String(path) }),
+      ...(globs.length > 0 && { only: globs }),
+    };
+  };
+  const entries = Object.entries(isMap(value) ? value : { "": value }).map(
+    ([name, entry]) => [name, read(entry)] as const,
+  );
+  return entries.every(([name, entry]) => entry && /^\w[\w.-]*$/.test(name))
+    ? (Object.fromEntries(entries) as Config["sources"])
+    : undefined;
 }

@@ -1,5 +1,13 @@
 import { posix } from "node:path";
-import { attachesFiles, importsFiles, linksFiles, readKind, resolveFrom, type Reference } from "@ws/harnesses";
+import {
+  attachesFiles,
+  importsFiles,
+  linksFiles,
+  readKind,
+  resolveFrom,
+  withoutSourceFolder,
+  type Reference,
+} from "@ws/harnesses";
 import { decodeLeniently, frontmatterOf, isUtf16, type Fields } from "@ws/repo";
 import { NOTHING_NAMED, scriptNamesIn, scriptsOfConfig, type Named } from "../commands/scripts.js";
 import { parseConfig } from "./config-references.js";
@@ -33,7 +41,10 @@ export function noteReferences(path: string, bytes: Buffer): Named {
   if (!/\.md$/i.test(path)) return NOTHING_NAMED;
   const frontmatter = frontmatterOf(bytes) ?? "";
   const declared = /^["']?\w+-kind["']? *: *["']?(\w+)/im.exec(frontmatter)?.[1];
-  const kind = declared === undefined ? path.split("/").slice(0, -1).map(readKind).find(Boolean) : readKind(declared);
+  const kind =
+    declared === undefined
+      ? withoutSourceFolder(path.split("/").filter(Boolean)).slice(0, -1).map(readKind).find(Boolean)
+      : readKind(declared);
   if (kind === "rule") {
     const base = /^\w+-links-from: *["']?([^"'\n]+)/m.exec(frontmatter)?.[1] ?? ".";
     return { ...NOTHING_NAMED, references: importsOf(bytes).map((target) => fileAt(base, target)) };

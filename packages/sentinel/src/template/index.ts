@@ -12,3 +12,5 @@ export {
 export type { AppliedTemplate } from "./record.js";
 export { SavedTemplates, type SavedTemplate, type SavedTemplatesOptions } from "./saved.js";
 export type { FetchOptions, TemplateAction, TemplateChange, TemplateResult, TemplateSource } from "./types.js";
+
+export { mergeFile } from "./merge.js";

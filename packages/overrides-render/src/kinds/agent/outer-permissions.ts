@@ -31,7 +31,7 @@ function listRules(permissions: unknown): Rule[] {
     .filter(({ action }) => typeof action === "string");
 }
 
-function covers(wildcard: string, name: string): boolean {
+export function covers(wildcard: string, name: string): boolean {
   const pattern = wildcard.split(/\*+/).map((piece) => piece.split("?").map(escapeRegExp).join("."));
   return new RegExp(`^${pattern.join(".*")}$`).test(name);
 }

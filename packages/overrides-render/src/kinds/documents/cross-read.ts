@@ -6,6 +6,7 @@ import { mayWiden } from "../../render/draft.js";
 import type { Rendering } from "../../render/rendering.js";
 import { crossRead, leak } from "../../route/findings.js";
 import { chooseFile, origin, type RouteContext, type Routed } from "../../route/routing.js";
+import { covers } from "../agent/outer-permissions.js";
 import { isCopy, type Copy } from "./copy.js";
 import { allKeys } from "./merge.js";
 import { asCopy, type Placement } from "./placement.js";
@@ -53,7 +54,7 @@ function hidingSetting(context: RouteContext, { reader, spec, copy }: Encounter)
   const levels = at.map((_, depth) => getAt(settings, at.slice(0, depth + 1)) ?? {});
   const isOverruled = (rules: Fields, key: string): boolean => {
     const keys = Object.keys(rules);
-    return keys.includes(key) && keys.slice(keys.indexOf(key) + 1).some((later) => later.includes("*"));
+    return keys.includes(key) && keys.slice(keys.indexOf(key) + 1).some((later) => covers(later, key));
   };
   if (!levels.every((rules, depth) => isMap(rules) && !isOverruled(rules, at[depth + 1] ?? name))) return undefined;
   if ((getAt(settings, [...at, name]) ?? value) !== value) return undefined;

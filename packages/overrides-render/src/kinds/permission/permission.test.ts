@@ -198,3 +198,13 @@ describe("ap-protocol: claude", () => {
     ]);
   });
 });
+
+test("a rule for one tool leaves a manual skill hidden from OpenCode's model", () => {
+  const root = repo(["claude", "opencode"], {
+    ...rules("ap-deny: [Read(./.env)]"),
+    "vault/skills/s.md": note(["description: d", "ap-manual: true"]),
+  });
+  published(root);
+  published(root);
+  expect(json(root, "opencode.json").permission.skill).toEqual({ s: "deny" });
+});

@@ -1,0 +1,173 @@
+import { loadWorkspace, type Diagnostic } from "@ws/overrides-render/workspace";
+import { diagnostic, escapeText, hideSecretsInLine, splitList } from "@ws/repo";
+import { readAppliedTemplate, updateFromTemplate } from "@ws/sentinel/template";
+import {
+  addSource,
+  findOutdated,
+  listSource,
+  removeSource,
+  updateSources,
+  type SourceChange,
+  type SourceOutcome,
+  type SourcesResult,
+} from "@ws/sources";
+import type { Context, Outcome } from "../command.js";
+import { whileFetching } from "../init/while-fetching.js";
+import { formatTable, paintDiff, plural } from "../output/terminal.js";
+
+const SIGNS = { added: "+", replaced: "~", merged: "~", removed: "-", conflict: "!", kept: "!" };
+const FILES_SHOWN = 20;
+const short = (commit: string): string => commit.replace("sha256:", "").slice(0, 10);
+
+/** Where nobody can answer, git and ssh fail at once in place of asking for a password. */
+function fetchEnv({ env }: Context): NodeJS.ProcessEnv {
+  if (process.stdin.isTTY && !env.CI) return env;
+  return {
+    GIT_TERMINAL_PROMPT: "0",
+    GCM_INTERACTIVE: "never",
+    SSH_ASKPASS_REQUIRE: "force",
+    SSH_ASKPASS: "false",
+    ...env,
+  };
+}
+
+function formatChange({ action, path, concerns }: SourceChange): string {
+  return `${SIGNS[action]} ${escapeText(path)}${concerns.length > 0 ? `: ${escapeText(concerns.join("; "))}` : ""}\n`;
+}
+
+/** The list comes first, with what matters most at its top. An update then shows every diff, in the same order. */
+function formatSource({ name, commit, previous, changes }: SourceOutcome, { paint, verbose }: Context): string {
+  const from = previous && previous !== commit ? `${short(previous)} -> ` : "";
+  const heading = paint.stdout(
+    "bold",
+    `${escapeText(name)} ${from}${short(commit)}: ${changes.length > 0 ? plural(changes.length, "file") : "up to date"}`,
+  );
+  const listed = changes.filter(
+    ({ concerns }, index) => verbose || index < FILES_SHOWN || (previous && concerns.length > 0),
+  );
+  const more =
+    listed.length < changes.length ? `and ${changes.length - listed.length} more (--verbose lists all)\n` : "";
+  const diffs = (previous ? changes : []).map(
+    ({ path, diff }) => `\n${paint.stdout("bold", escapeText(path))}\n${paintDiff(diff, paint.stdout)}`,
+  );
+  return `${heading}\n${listed.map(formatChange).join("")}${more}${diffs.join("")}`;
+}
+
+function toOutcome(
+  context: Context,
+  root: string,
+  { ok, diagnostics, sources }: SourcesResult,
+  dryRun: boolean,
+): Outcome {
+  const next = dryRun ? "Nothing was written.\n" : 'Next: "ws publish" gives these to your harnesses.\n';
+  const body =
+    sources.map((source) => formatSource(source, context)).join("\n") || 'There are no sources. "ws add" adds one.\n';
+  return {
+    root,
+    diagnostics,
+    text: ok ? body + (sources.some(({ changes }) => changes.length > 0) ? next : "") : undefined,
+    data: { dryRun, sources },
+  };
+}
+
+interface AddFlags {
+  name?: string;
+  ref?: string;
+  only?: string[];
+  allowRun?: boolean;
+  list?: boolean;
+  dryRun?: boolean;
+}
+
+export async function add(
+  context: Context,
+  [address]: [string],
+  { name, ref, only, allowRun, list, dryRun = false }: AddFlags,
+): Promise<Outcome> {
+  const workspace = loadWorkspace(context.cwd);
+  // The flag parser has split each value at its commas, those inside braces too.
+  const options = {
+    name,
+    ref,
+    only: only && splitList(only.join()),
+    allowRun,
+    dryRun,
+    cwd: context.cwd,
+    env: fetchEnv(context),
+  };
+  if (!list)
+    return toOutcome(
+      context,
+      workspace.root,
+      await whileFetching(context, addSource(workspace, address, options), "the source"),
+      dryRun,
+    );
+  const { diagnostics, items } = await whileFetching(context, listSource(workspace, address, options), "the source");
+  const rows = items.map(({ name: item, plugin = "", runs, remote, description = "" }) => {
+    const about = runs ? `needs --allow-run for ${hideSecretsInLine(runs)}` : description;
+    return [
+      item,
+      remote === undefined ? plugin : "",
+      (remote === undefined ? about : `a plugin at ${remote}`).replace(/\s+/g, " ").slice(0, 70),
+    ].map(escapeText);
+  });
+  return { diagnostics, text: formatTable(rows), data: { items } };
+}
+
+export async function update(
+  context: Context,
+  names: string[],
+  { dryRun = false, allowRun }: AddFlags,
+): Promise<Outcome> {
+  const workspace = loadWorkspace(context.cwd);
+  const work = updateSources(workspace, names, { dryRun, allowRun, env: fetchEnv(context) });
+  return toOutcome(context, workspace.root, await whileFetching(context, work, "the sources"), dryRun);
+}
+
+export async function outdated(context: Context): Promise<Outcome> {
+  const workspace = loadWorkspace(context.cwd);
+  const env = fetchEnv(context);
+  const found = await whileFetching(context, findOutdated(workspace, { env }), "the sources");
+  const applied = readAppliedTemplate(workspace.root);
+  const newest =
+    applied &&
+    (await whileFetching(
+      context,
+      updateFromTemplate(workspace.root, { dryRun: true, env, wsVersion: context.version }),
+    ));
+  const template =
+    applied && newest && newest.sha !== applied.sha ? { previous: applied.sha, commit: newest.sha } : undefined;
+  const behind = (
+    what: string,
+    { previous = "nothing", commit }: { previous?: string; commit: string },
+    command: string,
+  ): Diagnostic =>
+    diagnostic(
+      "error",
+      "source-outdated",
+      `${what} is at ${short(previous)}, and "${command}" would bring ${short(commit)}.`,
+    );
+  const diagnostics = [
+    ...found.diagnostics,
+    ...found.outdated.map((one) => behind(`The source "${one.name}"`, one, `ws update ${one.name}`)),
+    ...(template ? [behind("The template", template, "ws template update")] : []),
+  ];
+  return {
+    root: workspace.root,
+    diagnostics,
+    text: diagnostics.length === 0 ? "Nothing is behind.\n" : undefined,
+    data: { outdated: found.outdated, template },
+  };
+}
+
+export async function remove(context: Context, [name]: [string]): Promise<Outcome> {
+  const workspace = loadWorkspace(context.cwd);
+  const { ok, diagnostics, backup } = await removeSource(workspace, name);
+  const kept = backup ? `The files that you had edited are in ${backup}.\n` : "";
+  return {
+    root: workspace.root,
+    diagnostics,
+    text: ok ? `Removed ${escapeText(name)}.\n${kept}Next: "ws publish" removes its outputs.\n` : undefined,
+    data: { backup },
+  };
+}

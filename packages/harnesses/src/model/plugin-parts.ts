@@ -1,0 +1,10 @@
+import type { PluginFacts } from "./harness.js";
+
+/** Claude Code's layout of a plugin, which Codex reads too. */
+export const USUAL_PLUGIN_PARTS: PluginFacts["parts"] = {
+  skills: { at: ["skills"], inProject: ".claude/skills" },
+  agents: { at: ["agents"], inProject: ".claude/agents" },
+  commands: { at: ["commands"], inProject: ".claude/commands" },
+  hooks: { at: ["hooks/hooks.json"], inProject: ".claude/settings.json" },
+  mcpServers: { at: [".mcp.json"], inProject: ".mcp.json" },
+};

@@ -1,0 +1,204 @@
+// A bundle becomes notes by way of the importer, in a scratch workspace.
+import { isUtf8 } from "node:buffer";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { KIND_FOLDERS } from "@ws/harnesses";
+import { TARGETS, parseNote, writeNote, type Diagnostic, type Note } from "@ws/overrides-render";
+import { planImport, plannedFiles } from "@ws/overrides-render/import";
+import { vaultSource } from "@ws/overrides-render/publish";
+import { loadWorkspace, type Config } from "@ws/overrides-render/workspace";
+import { childPath, escapeRegExp, isMap, mapValues, openDisk } from "@ws/repo";
+import type { Bundle } from "./discover.js";
+import { exportsFor, filesFolderOf, markOwnScripts, namedFiles, usesRoot, withRoot } from "./scripts.js";
+import type { Files, SourceFile } from "./types.js";
+
+/** One note as it is to lie in the source's folder. */
+export interface Candidate {
+  note: Note;
+  /** From the source's folder. */
+  path: string;
+  plugin: string | undefined;
+  /** Where it is in the source. */
+  origin: string;
+  /** What lies beside a skill, and the scripts that it names, from the source's folder. */
+  files: Files;
+}
+
+/** The workspace that the notes are for. */
+export interface Home extends Pick<Config, "vault" | "stem"> {
+  /** The source's folder, from the workspace's root. */
+  folder: string;
+}
+
+export function inScratchWorkspace<T>(files: Iterable<[string, SourceFile]>, work: (root: string) => T): T {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "ws-source-")));
+  try {
+    for (const [path, { bytes, executable }] of files) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), bytes, { mode: executable ? 0o755 : 0o644 });
+    }
+    return work(root);
+  } finally {
+    rmSync(root, { recursive: true, force: true });
+  }
+}
+
+const mapTexts = (value: unknown, change: (text: string) => string): unknown => {
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  if (isMap(value)) return mapValues(value, (item) => mapTexts(item, change));
+  return typeof value === "string" ? change(value) : value;
+};
+
+/** Hooks get the project's folder from a variable. Servers and prompts count from the project's top. */
+function rewriteSettings(files: Files, bundle: Bundle, root: string, text: string): string {
+  const marked = (line: string): string => (bundle.plugin === undefined ? markOwnScripts(files, line) : line);
+  const rewrite = (value: unknown, key: string): unknown =>
+    mapTexts(value, (line) => withRoot(marked(line), key === "hooks" ? `\${CLAUDE_PROJECT_DIR}/${root}` : `./${root}`));
+  const data: unknown = JSON.parse(text);
+  return isMap(data)
+    ? JSON.stringify(mapValues(data, (value, key) => (key === "permissions" ? value : rewrite(value, key))))
+    : text;
+}
+
+function rewritten(files: Files, bundle: Bundle, root: string, path: string, file: SourceFile): SourceFile {
+  const isSettings = /^(?:\.[\w-]+\/(?:hooks\/)?)?[^/]+\.json$/.test(path);
+  if (!isUtf8(file.bytes) || !(isSettings || /\.(?:mdc?|toml)$/.test(path))) return file;
+  const text = file.bytes.toString();
+  if (/^vault\/(?:hooks|mcp)\//.test(path)) {
+    const place = path.startsWith("vault/mcp") ? `./${root}` : `\${CLAUDE_PROJECT_DIR}/${root}`;
+    return { ...file, bytes: Buffer.from(withRoot(markOwnScripts(files, text), place)) };
+  }
+  try {
+    return isSettings || usesRoot(text)
+      ? { ...file, bytes: Buffer.from(isSettings ? rewriteSettings(files, bundle, root, text) : withRoot(text, root)) }
+      : file;
+  } catch {
+    // The importer says what is wrong with it.
+    return file;
+  }
+}
+
+interface Loaded {
+  path: string;
+  text: string;
+  origin: string;
+  assets: [name: string, file: SourceFile][];
+}
+
+const asFile = ({ bytes, mode = 0 }: { bytes: Buffer; mode?: number }): SourceFile => ({
+  bytes,
+  executable: (mode & 0o100) !== 0,
+});
+
+function readNotes(root: string, stem: string, theirStem: string): { notes: Loaded[]; diagnostics: Diagnostic[] } {
+  const own = vaultSource.list({ disk: openDisk(root), options: { vault: "vault", stem: theirStem } });
+  const restem = (head: string): string => head.replace(new RegExp(`^${escapeRegExp(theirStem)}-`, "gim"), `${stem}-`);
+  const listed = own.notes.map(({ note, assets }): Loaded => ({
+    path: note.path ?? "",
+    text: note.text.replace(/^\ufeff?---[^]*?\n---/, restem),
+    origin: note.path ?? "",
+    assets: assets.map((asset) => [asset.name, asFile(asset)]),
+  }));
+  const plan = planImport(loadWorkspace(root));
+  const planned = plannedFiles(plan);
+  const imported = plan.notes.map(({ path, from: [origin = ""] }): Loaded => {
+    const folder = path.endsWith("/SKILL.md") ? path.slice(0, -"SKILL.md".length) : undefined;
+    const beside = planned.filter((file) => folder !== undefined && file.path.startsWith(folder) && file.path !== path);
+    return {
+      path,
+      origin,
+      text: String(planned.find((file) => file.path === path)?.bytes),
+      assets: beside.map((file) => [file.path.slice(folder?.length), asFile(file)]),
+    };
+  });
+  return { notes: [...listed, ...imported], diagnostics: [...own.diagnostics, ...plan.diagnostics] };
+}
+
+/** Every skill has a folder here, so that a link to its neighbour holds. */
+function placeOf({ kind, id }: Note): string {
+  return `${KIND_FOLDERS[kind]}/${id}${kind === "skill" ? "/SKILL.md" : ".md"}`;
+}
+
+function toCandidate(
+  files: Files,
+  bundle: Bundle,
+  home: Home,
+  { path: scratchPath, text, origin, assets }: Loaded,
+): Candidate[] {
+  const first = parseNote(text, { vault: "vault", stem: home.stem, path: scratchPath });
+  if (!first.ok) return [];
+  const [path, root] = [placeOf(first.note), `${home.folder}/${filesFolderOf(bundle)}`];
+  const { kind, fields } = first.note;
+  const mentions = [
+    text,
+    ...assets.flatMap(([name, { bytes }]) => (name.endsWith(".md") ? bytes.toString() : [])),
+  ].join("\n");
+  const named = mentions.includes(root)
+    ? namedFiles(files, bundle, mentions, root, kind === "hook" || kind === "mcp")
+    : [];
+  const scripts = named.map((name): [string, SourceFile] => [
+    `${filesFolderOf(bundle)}/${name}`,
+    files.get(childPath(bundle.folder, name)) as SourceFile,
+  ]);
+  const readsVariable = scripts.some(([, { bytes }]) => usesRoot(bytes.toString()));
+  const key = (name: string): string => `${home.stem}-${name}`;
+  const changes = {
+    ...(fields["links-from"] !== undefined && { [key("links-from")]: undefined }),
+    ...(readsVariable &&
+      kind === "hook" &&
+      fields.command && { [key("command")]: exportsFor(`$CLAUDE_PROJECT_DIR/${root}`) + fields.command }),
+    ...(readsVariable && kind === "mcp" && fields.command && { [`${key("env")}.CLAUDE_PLUGIN_ROOT`]: `./${root}` }),
+  };
+  const parsed = parseNote(writeNote(first.note, changes), {
+    vault: home.vault,
+    stem: home.stem,
+    path: `${home.folder}/${path}`,
+  });
+  const beside = assets.map(([name, file]): [string, SourceFile] => [path.replace(/[^/]*$/, () => name), file]);
+  return parsed.ok
+    ? [
+        {
+          note: parsed.note,
+          path,
+          plugin: bundle.plugin,
+          origin: bundle.project.get(origin)?.from ?? origin,
+          files: new Map([...beside, ...scripts]),
+        },
+      ]
+    : [];
+}
+
+export function convert(
+  files: Files,
+  bundle: Bundle,
+  home: Home,
+  theirStem: string,
+): { candidates: Candidate[]; diagnostics: Diagnostic[] } {
+  const root = `${home.folder}/${filesFolderOf(bundle)}`;
+  const config = {
+    bytes: Buffer.from(`targets: [${TARGETS.map(({ id }) => id).join()}]\nstem: ${home.stem}\n`),
+    executable: false,
+  };
+  const laidOut = Array.from(bundle.project, ([path, file]): [string, SourceFile] => [
+    path,
+    rewritten(files, bundle, root, path, file),
+  ]);
+  const { notes, diagnostics } = inScratchWorkspace([...laidOut, ["ws.yaml", config]], (scratch) =>
+    readNotes(scratch, home.stem, theirStem),
+  );
+  const inSource = ({ severity, file = "", line, column, ...found }: Diagnostic): Diagnostic[] =>
+    severity === "info"
+      ? []
+      : [
+          {
+            ...found,
+            severity: "warning",
+            message: `${bundle.project.get(file)?.from ?? file}${line ? `:${line}:${column}` : ""} in the source: ${found.message}`,
+          },
+        ];
+  return {
+    candidates: notes.flatMap((loaded) => toCandidate(files, bundle, home, loaded)),
+    diagnostics: diagnostics.flatMap(inSource),
+  };
+}

@@ -1,0 +1,188 @@
+// From a source's files to the files that its folder in the vault should hold.
+import { isUtf8 } from "node:buffer";
+import { KIND_FOLDERS } from "@ws/harnesses";
+import type { Diagnostic, Note } from "@ws/overrides-render";
+import { matchesNote } from "@ws/overrides-render/publish";
+import { loadWorkspace } from "@ws/overrides-render/workspace";
+import { findHiddenText } from "@ws/prompt-roots";
+import { RenderError, diagnostic, folderOf, hideSecretsInLine, isInside, nameOf, uniqueBy } from "@ws/repo";
+import { convert, inScratchWorkspace, type Candidate, type Home } from "./convert.js";
+import { discover, type Bundle } from "./discover.js";
+import { LICENCE, type Download } from "./download.js";
+import { findRunning } from "./runs.js";
+import type { SourceFile, SourceItem, SourceSpec } from "./types.js";
+
+export const itemName = ({ kind, id }: Note): string => `${KIND_FOLDERS[kind]}/${id}`;
+
+/** What a source offers, of what `only` picks. */
+export interface Offer {
+  candidates: Candidate[];
+  remote: SourceItem[];
+  licences: Map<string, SourceFile>;
+  diagnostics: Diagnostic[];
+}
+
+function readTheirConfig({ files }: Download): { vault: string; stem: string } {
+  const file = files.get("ws.yaml");
+  return file
+    ? inScratchWorkspace([["ws.yaml", file]], (root) => loadWorkspace(root).config)
+    : { vault: "vault", stem: "ap" };
+}
+
+function isPluginNamed(glob: string, plugin: string | undefined): boolean {
+  return (
+    plugin !== undefined &&
+    matchesNote(`skills/${glob.replace(/^plugins\//, "")}`, { kind: "skill", id: plugin, name: plugin })
+  );
+}
+
+/** Converting is the slow part, so the kinds that no glob can pick are left out before it. */
+function narrowed(bundle: Bundle, only: readonly string[]): Bundle {
+  const folders = Object.values(KIND_FOLDERS);
+  if (only.some((glob) => isPluginNamed(glob, bundle.plugin) || /^[^/]*[*{]/.test(glob))) return bundle;
+  const isOtherKind = (path: string): boolean =>
+    folders.some((folder) => path.split("/")[1] === folder && !only.some((glob) => glob.startsWith(`${folder}/`)));
+  return { ...bundle, project: new Map([...bundle.project].filter(([path]) => !isOtherKind(path))) };
+}
+
+function licencesOf({ files }: Download, bundles: readonly Bundle[]): Map<string, SourceFile> {
+  const inFolder = (folder: string, suffix: string): [string, SourceFile][] =>
+    [...files].flatMap(([path, { bytes }]): [string, SourceFile][] =>
+      folderOf(path) === folder && LICENCE.test(nameOf(path))
+        ? [[nameOf(path).replace(/\.md$/i, "") + suffix, { bytes, executable: false }]]
+        : [],
+    );
+  return new Map([
+    ...inFolder(".", ""),
+    ...bundles.flatMap(({ folder, plugin }) => (folder === "." ? [] : inFolder(folder, `-${plugin}`))),
+  ]);
+}
+
+function refuseUnsafeParts({ unsafe }: Download, candidates: readonly Candidate[], picksAll: boolean): Diagnostic[] {
+  const skills = candidates.flatMap(({ note, origin }) => (note.kind === "skill" ? folderOf(origin) : []));
+  const matters = (path: string): boolean =>
+    skills.some((folder) => folder === "." || isInside(path, folder)) ||
+    (picksAll && path.split("/").some((step) => [...Object.values(KIND_FOLDERS), "scripts"].includes(step)));
+  return [...unsafe].flatMap(([path, problem]) =>
+    matters(path)
+      ? diagnostic("error", "unsafe-path", `The source is refused: ${JSON.stringify(path)} ${problem}.`)
+      : [],
+  );
+}
+
+export function readOffer(fetched: Download, { only }: SourceSpec, home: Home): Offer {
+  const theirs = readTheirConfig(fetched);
+  const found = discover(fetched.files, nameOf(home.folder), theirs.vault);
+  const bundles = found.bundles
+    .map((bundle) => (only ? narrowed(bundle, only) : bundle))
+    .filter(({ project }) => project.size > 0);
+  const picks = (glob: string, { note, plugin }: Candidate): boolean =>
+    matchesNote(glob, note) || isPluginNamed(glob, plugin);
+  const converted = bundles.map((bundle) => {
+    const { candidates, diagnostics } = convert(fetched.files, bundle, home, theirs.stem);
+    const picked = candidates.filter((one) => only?.some((glob) => picks(glob, one)) ?? true);
+    const isAboutPicked = ({ message }: Diagnostic): boolean =>
+      !only ||
+      only.some((glob) => isPluginNamed(glob, bundle.plugin)) ||
+      picked.some(({ origin }) => message.startsWith(origin));
+    return { bundle, picked, diagnostics: diagnostics.filter(isAboutPicked) };
+  });
+  // Plugins of one marketplace often carry the very same note.
+  const candidates = uniqueBy(
+    converted.flatMap(({ picked }) => picked),
+    ({ path, note }) => `${path} ${note.text}`,
+  );
+  const remote = found.remote.filter(({ plugin }) => only?.some((glob) => isPluginNamed(glob, plugin)) ?? true);
+  const idle = (only ?? []).filter((glob) => !candidates.some((one) => picks(glob, one)));
+  const diagnostics = [
+    ...converted.flatMap((one) => one.diagnostics),
+    ...refuseUnsafeParts(fetched, candidates, !only),
+    ...(candidates.length > 0 ? idle : []).map((glob) =>
+      diagnostic("warning", "no-such-note", `Nothing in the source matches "${glob}".`),
+    ),
+  ];
+  return {
+    candidates,
+    remote,
+    diagnostics,
+    licences: licencesOf(
+      fetched,
+      converted.flatMap(({ bundle, picked }) => (picked.length > 0 ? bundle : [])),
+    ),
+  };
+}
+
+export function requireSomething({ candidates, remote }: Offer, { only }: SourceSpec): void {
+  if (candidates.length > 0) return;
+  const where = remote[0]
+    ? ` The plugin "${remote[0].name}" lies elsewhere, and ws follows no such entry. Add ${remote[0].remote} itself.`
+    : "";
+  const what = only
+    ? `Nothing in the source matches ${only.join(", ")}. "--list" shows what it has.`
+    : "The source holds no skill, plugin, marketplace or vault.";
+  throw new RenderError("source-empty", what + where);
+}
+
+/** The files that a source's folder should hold, but for its lock. */
+export interface Delivery {
+  files: Map<string, SourceFile>;
+  notes: Candidate[];
+  allowed: Record<string, string>;
+  /** Files that stay as they are, since what they run has changed and nobody has allowed that. */
+  held: Set<string>;
+  diagnostics: Diagnostic[];
+}
+
+/** `allowed` is what the lock says. With `allowRun`, all is allowed as it is now. */
+export function deliver(
+  offer: Offer,
+  home: Home,
+  allowed: Readonly<Record<string, string>>,
+  allowRun: boolean,
+): Delivery {
+  const delivery: Delivery = {
+    files: new Map(offer.licences),
+    notes: [],
+    allowed: {},
+    held: new Set(),
+    diagnostics: [],
+  };
+  for (const candidate of offer.candidates) {
+    const { path, note } = candidate;
+    const [running, before] = [findRunning(candidate, home), Object.hasOwn(allowed, path) ? allowed[path] : undefined];
+    const isAllowed = !running || allowRun || running.hash === before;
+    const taken = isAllowed ? candidate : running.harmless;
+    const staysAsItWas = !taken && before !== undefined;
+    if (running && (isAllowed || staysAsItWas)) delivery.allowed[path] = isAllowed ? running.hash : (before as string);
+    if (staysAsItWas) for (const file of [path, ...candidate.files.keys()]) delivery.held.add(file);
+    if (taken) {
+      delivery.notes.push(taken);
+      for (const [file, content] of [
+        [path, { bytes: Buffer.from(taken.note.text), executable: false }] as const,
+        ...taken.files,
+      ])
+        delivery.files.set(file, content);
+    }
+    if (isAllowed) continue;
+    const fate = staysAsItWas
+      ? "stays as it was, since this has changed"
+      : `${taken ? "comes without this" : "is left out, because of this"}`;
+    const message = `${itemName(note)} ${fate}: ${hideSecretsInLine(running.what)}. Read it, and run again with --allow-run to take it.`;
+    delivery.diagnostics.push(diagnostic("warning", "needs-allow-run", message));
+  }
+  for (const [path, { bytes }] of delivery.files) {
+    const hidden =
+      isUtf8(bytes) && !bytes.includes(0)
+        ? findHiddenText(bytes.toString()).find(({ severity }) => severity === "warning")
+        : undefined;
+    if (hidden)
+      delivery.diagnostics.push(
+        diagnostic(
+          "error",
+          "hidden-text",
+          `The source is refused: line ${hidden.line} of ${path} has ${hidden.message}.`,
+        ),
+      );
+  }
+  return delivery;
+}

@@ -1,0 +1,273 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { TARGETS, type Diagnostic } from "@ws/overrides-render";
+import { detectTargets } from "@ws/overrides-render/import";
+import { listWorkspaceNotes, setInConfig } from "@ws/overrides-render/publish";
+import type { Workspace } from "@ws/overrides-render/workspace";
+import {
+  RenderError,
+  diagnostic,
+  didYouMean,
+  hasErrors,
+  hashContent,
+  homeRefusal,
+  openDisk,
+  own,
+  prepareStateFolder,
+  readText,
+  sameData,
+  saysTheSame,
+  startBackup,
+  toDiagnostic,
+  unlessFaulty,
+  withWorkspaceLock,
+  writeInside,
+  type Disk,
+} from "@ws/repo";
+import { defaultName, readAddress } from "./address.js";
+import { itemName, readOffer, requireSomething } from "./deliver.js";
+import { download } from "./download.js";
+import { LOCK_FILE, folderOfSource, formatLock, readLock } from "./lock.js";
+import { BASE_FOLDER, findClashes, homeOf, pinned, planSource, shareable, type SourcePlan } from "./plan.js";
+import { findEdited, readFolder } from "./reconcile.js";
+import { findRunning } from "./runs.js";
+import { dropFolder, finishInterrupted, swapFolders } from "./swap.js";
+import type { AddOptions, FetchOptions, Files, SourceItem, SourceSpec, SourcesResult } from "./types.js";
+
+/** Runs one operation on a sound workspace. A coded error becomes its only finding. */
+async function attemptIn<T extends { ok: boolean; diagnostics: Diagnostic[] }>(
+  workspace: Workspace,
+  failed: Omit<T, "ok" | "diagnostics">,
+  work: () => Promise<T>,
+): Promise<T> {
+  try {
+    if (workspace.isHome) throw homeRefusal();
+    return hasErrors(workspace.diagnostics)
+      ? ({ ...failed, ok: false, diagnostics: workspace.diagnostics } as T)
+      : await work();
+  } catch (error) {
+    return { ...failed, ok: false, diagnostics: [toDiagnostic(error, undefined)] } as T;
+  }
+}
+
+function specOf({ config: { sources = {} } }: Workspace, name: string): SourceSpec {
+  const spec = own(sources, name);
+  if (spec) return spec;
+  throw new RenderError(
+    "no-such-source",
+    `There is no source "${name}" in ws.yaml.${didYouMean(name, Object.keys(sources))}`,
+  );
+}
+
+const fingerprint = (files: Files): unknown =>
+  Object.fromEntries(Array.from(files, ([path, { bytes }]) => [path, hashContent(bytes)]));
+
+function keepBases(disk: Disk, { isGit, delivery, previous, lock }: SourcePlan): void {
+  if (isGit) return;
+  const used = new Set(Object.values(lock.files));
+  for (const hash of Object.values(previous?.files ?? {}))
+    if (!used.has(hash)) rmSync(join(disk.root, disk.resolve(`${BASE_FOLDER}/${hash}`)), { force: true });
+  for (const { bytes } of delivery.files.values()) {
+    const path = `${BASE_FOLDER}/${hashContent(bytes)}`;
+    if (!bytes.includes(0) && !disk.exists(path)) writeInside(disk, path, bytes, false);
+  }
+}
+
+function apply(workspace: Workspace, plans: readonly SourcePlan[], before: () => void): void {
+  const disk = openDisk(workspace.root);
+  const due = plans.filter(
+    ({ changes, home, lock }) =>
+      changes.length > 0 || !saysTheSame(readText(disk, `${home.folder}/${LOCK_FILE}`), formatLock(lock)),
+  );
+  const saved = due.find(
+    ({ home, present }) => !sameData(fingerprint(readFolder(disk, home.folder)), fingerprint(present)),
+  );
+  if (saved)
+    throw new RenderError(
+      "changed-meanwhile",
+      "This folder changed while ws was fetching, so nothing was written. Run it again.",
+      { file: saved.home.folder },
+    );
+  before();
+  if (due.length === 0) return;
+  prepareStateFolder(disk);
+  const backup = startBackup(disk);
+  for (const change of due.flatMap(({ changes }) => changes))
+    if (change.toKeep) change.copy = backup.save(change.path, change.toKeep);
+  const withLock = ({ files, lock }: SourcePlan): Files =>
+    new Map([...files, [LOCK_FILE, { bytes: Buffer.from(formatLock(lock)), executable: false }]]);
+  swapFolders(workspace, new Map(due.map((plan) => [plan.name, withLock(plan)])));
+  for (const plan of due) keepBases(openDisk(workspace.root), plan);
+}
+
+function describeKept({ changes }: SourcePlan): Diagnostic[] {
+  return changes.flatMap(({ action, path, copy }) => {
+    const message = {
+      conflict: `Your edit and the source's overlap, so your file stays.${copy ? ` The source's version is ${copy}.` : ""} Join the two by hand.`,
+      kept: "The source has dropped this file. You have edited it, so it stays.",
+    }[String(action)];
+    return message ? diagnostic("warning", "source-conflict", message, { file: path }) : [];
+  });
+}
+
+function conclude(
+  workspace: Workspace,
+  plans: readonly SourcePlan[],
+  { dryRun }: FetchOptions,
+  before = (): void => {},
+): SourcesResult {
+  const found = [
+    ...plans.flatMap(({ diagnostics }) => diagnostics),
+    ...findClashes(plans, listWorkspaceNotes(workspace)),
+  ];
+  if (hasErrors(found)) return { ok: false, diagnostics: found, sources: [] };
+  if (!dryRun) withWorkspaceLock(workspace.root, () => apply(workspace, plans, before));
+  const sources = plans.map(({ name, lock, previous, changes }) => ({
+    name,
+    commit: lock.commit,
+    previous: previous?.commit,
+    changes: changes.map(({ toKeep: _toKeep, ...change }) => change),
+  }));
+  return { ok: true, diagnostics: [...found, ...plans.flatMap(describeKept)], sources };
+}
+
+function readRequest(
+  workspace: Workspace,
+  typed: string,
+  { name, ref, only, cwd = workspace.root }: AddOptions,
+): { name: string; spec: SourceSpec } {
+  const spec = { ...readAddress(typed, ref, cwd, workspace.root), only: only?.length ? only : undefined };
+  if (name !== undefined && !/^\w[\w.-]*$/.test(name))
+    throw new RenderError(
+      "source-invalid",
+      `${JSON.stringify(name)} cannot be a source's name. Use letters, digits and hyphens.`,
+    );
+  return { name: name ?? defaultName(spec, workspace.root), spec };
+}
+
+/** Fetches a source into the vault, and lists it in `ws.yaml`. Adding it again changes its ref or what is picked. */
+export function addSource(workspace: Workspace, address: string, options: AddOptions = {}): Promise<SourcesResult> {
+  return attemptIn<SourcesResult>(workspace, { sources: [] }, async () => {
+    const { name, spec } = readRequest(workspace, address, options);
+    const [entry, listed] = [shareable(spec), own(workspace.config.sources, name)];
+    if (listed ? listed.from !== entry.from : openDisk(workspace.root).exists(folderOfSource(workspace, name)))
+      throw new RenderError(
+        "duplicate-name",
+        `The name "${name}" is taken by ${listed?.from ?? folderOfSource(workspace, name)}. Give this source another with --name.`,
+      );
+    if (!options.dryRun) finishInterrupted(workspace);
+    return conclude(workspace, [await planSource(workspace, name, spec, options)], options, () => {
+      const present = detectTargets(workspace.root);
+      const targets = present.length > 0 ? present : TARGETS.flatMap(({ id, verified }) => (verified ? id : []));
+      if (!workspace.configured) setInConfig(workspace, ["targets"], targets);
+      setInConfig(workspace, ["sources", name], JSON.parse(JSON.stringify(entry)));
+    });
+  });
+}
+
+/** What a source offers, of what `only` picks. Writes nothing. */
+export function listSource(
+  workspace: Workspace,
+  address: string,
+  options: AddOptions = {},
+): Promise<{ ok: boolean; diagnostics: Diagnostic[]; items: SourceItem[] }> {
+  return attemptIn(workspace, { items: [] }, async () => {
+    const { name, spec } = readRequest(workspace, address, options);
+    const home = homeOf(workspace, name);
+    const offer = readOffer(await download(workspace.root, spec, options), spec, home);
+    if (offer.remote.length === 0) requireSomething(offer, spec);
+    const items = offer.candidates.map((one): SourceItem => ({
+      name: itemName(one.note),
+      plugin: one.plugin,
+      description: one.note.fields.description,
+      runs: findRunning(one, home)?.what,
+    }));
+    return { ok: !hasErrors(offer.diagnostics), diagnostics: offer.diagnostics, items: [...items, ...offer.remote] };
+  });
+}
+
+/** Brings these sources, or all, to their ref's newest commit. Either all of them change, or none. */
+export function updateSources(
+  workspace: Workspace,
+  names: readonly string[] = [],
+  options: FetchOptions = {},
+): Promise<SourcesResult> {
+  return attemptIn<SourcesResult>(workspace, { sources: [] }, async () => {
+    if (!options.dryRun) finishInterrupted(workspace);
+    const chosen = (names.length > 0 ? [...new Set(names)] : Object.keys(workspace.config.sources ?? {})).map(
+      (name) => [name, specOf(workspace, name)] as const,
+    );
+    const plans: SourcePlan[] = [];
+    for (const [name, spec] of chosen) plans.push(await planSource(workspace, name, spec, options));
+    return conclude(workspace, plans, options);
+  });
+}
+
+/** The sources that an update would move. Writes nothing. */
+export function findOutdated(
+  workspace: Workspace,
+  options: FetchOptions = {},
+): Promise<{
+  ok: boolean;
+  diagnostics: Diagnostic[];
+  outdated: { name: string; previous?: string; commit: string }[];
+}> {
+  return attemptIn(workspace, { outdated: [] }, async () => {
+    const outdated = [];
+    for (const [name, spec] of Object.entries(workspace.config.sources ?? {})) {
+      const lock = readLock(openDisk(workspace.root), folderOfSource(workspace, name));
+      const wanted = pinned(spec, lock);
+      const commit = lock && wanted !== spec ? lock.commit : (await download(workspace.root, wanted, options)).commit;
+      const isAsListed = lock !== undefined && JSON.stringify(shareable(lock)) === JSON.stringify(shareable(spec));
+      if (commit !== lock?.commit || !isAsListed) outdated.push({ name, previous: lock?.commit, commit });
+    }
+    return { ok: true, diagnostics: [], outdated };
+  });
+}
+
+/** Takes a source out of the vault and of `ws.yaml`. Files that were edited here go to a backup. */
+export function removeSource(
+  workspace: Workspace,
+  name: string,
+): Promise<{ ok: boolean; diagnostics: Diagnostic[]; backup?: string }> {
+  return attemptIn<{ ok: boolean; diagnostics: Diagnostic[]; backup?: string }>(workspace, {}, () => {
+    specOf(workspace, name);
+    finishInterrupted(workspace);
+    const backup = withWorkspaceLock(workspace.root, () => {
+      const [disk, folder] = [openDisk(workspace.root), folderOfSource(workspace, name)];
+      const [present, copies] = [readFolder(disk, folder), startBackup(disk)];
+      prepareStateFolder(disk);
+      // Without a usable lock, any file may hold an edit.
+      const edited = findEdited(
+        present,
+        unlessFaulty(() => readLock(disk, folder)),
+      );
+      for (const [path, { bytes }] of present) if (edited.includes(path)) copies.save(`${folder}/${path}`, bytes);
+      dropFolder(workspace, name);
+      setInConfig(
+        workspace,
+        Object.keys(workspace.config.sources ?? {}).length > 1 ? ["sources", name] : ["sources"],
+        undefined,
+      );
+      return copies.folder;
+    });
+    return Promise.resolve({ ok: true, diagnostics: [], backup });
+  });
+}
+
+/** Names the files that differ from their source's lock. It needs no network. */
+export function checkSources(workspace: Workspace): Diagnostic[] {
+  const disk = openDisk(workspace.root);
+  return Object.keys(workspace.config.sources ?? {}).flatMap((name) => {
+    const folder = folderOfSource(workspace, name);
+    try {
+      const message = `This differs from what the source "${name}" delivered. An update keeps the edit.`;
+      const lock = readLock(disk, folder);
+      return (lock ? findEdited(readFolder(disk, folder), lock) : []).map((path) =>
+        diagnostic("info", "source-changed", message, { file: `${folder}/${path}` }),
+      );
+    } catch (error) {
+      return toDiagnostic(error, folder);
+    }
+  });
+}

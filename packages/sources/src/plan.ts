@@ -1,0 +1,125 @@
+import type { Diagnostic, Note } from "@ws/overrides-render";
+import { findDuplicates } from "@ws/overrides-render/publish";
+import type { Workspace } from "@ws/overrides-render/workspace";
+import { diagnostic, findInGit, hashContent, isInside, once, openDisk, sameData, withoutCredentials } from "@ws/repo";
+import type { Candidate, Home } from "./convert.js";
+import { deliver, itemName, readOffer, requireSomething, type Delivery } from "./deliver.js";
+import { download, type Download } from "./download.js";
+import { folderOfSource, readLock, type Lock } from "./lock.js";
+import { readFolder, reconcile, type Reconciled } from "./reconcile.js";
+import type { FetchOptions, Files, SourceSpec } from "./types.js";
+
+/** A folder or a zip has no history, so what it delivered is kept here, out of git, for later merges. */
+export const BASE_FOLDER = ".ws/workspace.lock-source-base";
+
+/** One source, fetched and held against its folder. Nothing has been written. */
+export interface SourcePlan extends Reconciled {
+  name: string;
+  home: Home;
+  /** The folder as it was read. */
+  present: Files;
+  previous: Lock | undefined;
+  lock: Lock;
+  delivery: Delivery;
+  isGit: boolean;
+  diagnostics: Diagnostic[];
+}
+
+export function homeOf(workspace: Workspace, name: string): Home {
+  const { vault, stem } = workspace.config;
+  return { vault, stem, folder: folderOfSource(workspace, name) };
+}
+
+export const shareable = ({ from, ref, path, only }: SourceSpec): SourceSpec => ({
+  from: withoutCredentials(from),
+  ref,
+  path,
+  only,
+});
+
+/** The spec to fetch. A tag or a commit stays where it was locked, even if the tag has been moved. */
+export function pinned(spec: SourceSpec, lock: Lock | undefined): SourceSpec {
+  return lock?.fixed && sameData([lock.from, lock.ref], [withoutCredentials(spec.from), spec.ref])
+    ? { ...spec, ref: lock.commit }
+    : spec;
+}
+
+/** Finds a file as it was last delivered: in the workspace's history, in the kept copies, or in the source's history. */
+function baseFinder(
+  { root }: Workspace,
+  home: Home,
+  spec: SourceSpec,
+  lock: Lock | undefined,
+  options: FetchOptions,
+): (path: string) => Promise<Buffer | undefined> {
+  const redeliver = once(async (): Promise<Files> => {
+    // Without the old commit there is no base, and the file is reported as a conflict.
+    const old = await download(root, { ...spec, path: lock?.path, ref: lock?.commit }, options).catch(() => undefined);
+    return old && lock ? deliver(readOffer(old, lock, home), home, lock.allowed, false).files : new Map();
+  });
+  return async (path) => {
+    const hash = lock?.files[path];
+    const fits = (bytes: Buffer | undefined): bytes is Buffer => bytes !== undefined && hashContent(bytes) === hash;
+    const near =
+      findInGit(root, `${home.folder}/${path}`, fits) ?? openDisk(root).read(`${BASE_FOLDER}/${hash}`)?.bytes;
+    return [near ?? (await redeliver()).get(path)?.bytes].find(fits);
+  };
+}
+
+export async function planSource(
+  workspace: Workspace,
+  name: string,
+  spec: SourceSpec,
+  options: FetchOptions,
+): Promise<SourcePlan> {
+  const [disk, home] = [openDisk(workspace.root), homeOf(workspace, name)];
+  const previous = readLock(disk, home.folder);
+  const fetched: Download = await download(workspace.root, pinned(spec, previous), options);
+  const offer = readOffer(fetched, spec, home);
+  if (!offer.diagnostics.some(({ severity }) => severity === "error")) requireSomething(offer, spec);
+  const delivery = deliver(offer, home, previous?.allowed ?? {}, options.allowRun === true);
+  const present = readFolder(disk, home.folder);
+  const reconciled = await reconcile(
+    home,
+    present,
+    previous,
+    delivery,
+    baseFinder(workspace, home, spec, previous, options),
+  );
+  const lock = {
+    ...shareable(spec),
+    commit: fetched.commit,
+    fixed: fetched.isFixed || undefined,
+    allowed: delivery.allowed,
+    files: reconciled.hashes,
+  };
+  const elsewhere = offer.remote.map(({ name: plugin, remote }) =>
+    diagnostic("info", "left-alone", `The plugin "${plugin}" lies elsewhere. To take it, add ${remote} itself.`),
+  );
+  return {
+    ...reconciled,
+    name,
+    home,
+    present,
+    previous,
+    lock,
+    delivery,
+    isGit: fetched.isGit,
+    diagnostics: [...offer.diagnostics, ...delivery.diagnostics, ...elsewhere],
+  };
+}
+
+/** Two notes of one name, each named by where it comes from. `others` are the workspace's notes. */
+export function findClashes(plans: readonly SourcePlan[], others: readonly Note[]): Diagnostic[] {
+  const staying = others.filter(({ path = "" }) => !plans.some(({ home }) => isInside(path, home.folder)));
+  const label = ({ name }: SourcePlan, { note, origin }: Candidate): Note => ({
+    ...note,
+    path: `${origin} in the source "${name}"`,
+  });
+  const incoming = plans.flatMap((plan) => plan.delivery.notes.map((candidate) => label(plan, candidate)));
+  return findDuplicates([...staying, ...incoming]).flatMap(({ file, message }) => {
+    const note = incoming.find(({ path }) => path === file);
+    const wayOut = note && `Leave ${itemName(note)} out with --only, or rename or remove the other.`;
+    return wayOut ? diagnostic("error", "duplicate-name", message.replace("Rename one.", wayOut)) : [];
+  });
+}

@@ -1,0 +1,67 @@
+// The files that a plugin's notes name through its root variable come along, and the variable is made to reach them.
+import { isUtf8 } from "node:buffer";
+import { HARNESSES } from "@ws/harnesses";
+import { SCRIPT_NAME, childPath, escapeRegExp, folderOf, isInside, unique } from "@ws/repo";
+import type { Bundle } from "./discover.js";
+import type { Files } from "./types.js";
+
+/** In a source's folder. It is hidden, so that no Markdown file in it is taken for a note. */
+export const FILES_FOLDER = ".files";
+
+const VARIABLES = unique(HARNESSES.flatMap(({ plugin }) => plugin?.rootVariables ?? []));
+const ROOT = `(?:\\$\\{(?:${VARIABLES.join("|")})(?::?-[^}]*)?\\})+|\\$(?:${VARIABLES.join("|")})\\b`;
+const PATH_AFTER = String.raw`["']?((?:/[^\s"'\x60;|&<>()$*\\,\]]+)?)`;
+
+/** Where a bundle's files lie in the source's folder. */
+export const filesFolderOf = ({ plugin = "repository" }: Bundle): string => `${FILES_FOLDER}/${plugin}`;
+
+export function usesRoot(text: string): boolean {
+  return VARIABLES.some((name) => text.includes(name));
+}
+
+/** `text` with each root variable replaced. */
+export function withRoot(text: string, root: string): string {
+  return text.replace(/\$\{\/\}|\$\{pathSeparator\}/g, "/").replace(new RegExp(ROOT, "g"), () => root);
+}
+
+export function exportsFor(root: string): string {
+  return `export ${VARIABLES.filter((name) => name === name.toUpperCase())
+    .map((name) => `${name}="${root}"`)
+    .join(" ")}; `;
+}
+
+/**
+ * The bundle's files that `text` names after `root`, from the bundle's folder. A script brings its folder along, since
+ * it is likely to load its neighbours, and what those name comes too. A command that `runs` in the root needs all.
+ */
+export function namedFiles(files: Files, { folder }: Bundle, text: string, root: string, runs: boolean): string[] {
+  const own = [...files.keys()].flatMap((path) =>
+    folder === "." || isInside(path, folder) ? path.slice(folder === "." ? 0 : folder.length + 1) : [],
+  );
+  const found = new Set<string>();
+  const follow = (within: string, start: string, takesAll: boolean): void => {
+    for (const [, written = ""] of within.matchAll(new RegExp(`(?:${start})${PATH_AFTER}`, "g"))) {
+      const path = written.replace(/^\/(?:\.\/)?|[/.:]+$/g, "");
+      const isScript = SCRIPT_NAME.test(path) || files.get(childPath(folder, path))?.executable;
+      const taken = isScript && path.includes("/") ? folderOf(path) : path;
+      for (const name of own.filter((one) => (taken === "" ? takesAll : isInside(one, taken)) && !found.has(one))) {
+        found.add(name);
+        const { bytes } = files.get(childPath(folder, name)) ?? {};
+        if (bytes && isUtf8(bytes)) follow(bytes.toString(), ROOT, false);
+      }
+    }
+  };
+  follow(text, escapeRegExp(root), runs);
+  return [...found];
+}
+
+/** A hook or a server of a whole repository names its scripts by their place in it. Gives each the root variable. */
+export function markOwnScripts(files: Files, line: string): string {
+  const place = /(?<![\w./}-])(?:"?\$\{?CLAUDE_PROJECT_DIR(?::-\.)?\}?"?\/|\.\/)?([\w.-]+(?:\/[\w.-]+)*)/g;
+  return line.replace(place, (found, path: string) => {
+    const isScript = files.has(path) && (SCRIPT_NAME.test(path) || files.get(path)?.executable);
+    // A quote that opened before the variable and did not close there goes on.
+    const quote = (found.match(/"/g)?.length ?? 0) % 2 === 1 ? '"' : "";
+    return isScript ? `${quote}\${CLAUDE_PLUGIN_ROOT}/${path}` : found;
+  });
+}

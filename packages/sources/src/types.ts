@@ -1,0 +1,79 @@
+import type { Diagnostic } from "@ws/overrides-render";
+
+/** A source as `ws.yaml` has it. */
+export interface SourceSpec {
+  /** A git URL, a zip's URL, or a path from the workspace's root. It holds no credentials. */
+  from: string;
+  ref?: string;
+  /** The folder in it to look at. */
+  path?: string;
+  /** Globs over kind folder and name, or the names of plugins. Default: all. */
+  only?: string[];
+}
+
+export interface FetchOptions {
+  /** The environment for git. Default: the process's. */
+  env?: NodeJS.ProcessEnv;
+  /** How long a server may stay silent. Default: 60,000. */
+  timeoutMs?: number;
+  /** Take the hooks, servers, pre-approvals and shell inserts too, as they are now. */
+  allowRun?: boolean;
+  dryRun?: boolean;
+}
+
+export interface AddOptions extends FetchOptions, Pick<SourceSpec, "ref" | "only"> {
+  /** Default: from the address. */
+  name?: string;
+  /** What a relative path counts from. Default: the workspace's root. */
+  cwd?: string;
+}
+
+export interface SourceFile {
+  bytes: Buffer;
+  executable: boolean;
+}
+
+/** By path. */
+export type Files = ReadonlyMap<string, SourceFile>;
+
+/** One thing that a source offers. */
+export interface SourceItem {
+  /** Its kind's folder and its name, or for a remote plugin just the name. */
+  name: string;
+  plugin?: string;
+  description?: string;
+  /** What in it would run, if anything. */
+  runs?: string;
+  /** For a marketplace's entry that lies elsewhere: where. ws never follows it by itself. */
+  remote?: string;
+}
+
+/** What happens to one file in the vault. */
+export interface SourceChange {
+  /** From the workspace's root. */
+  path: string;
+  /** `conflict`: your edit and the source's overlap, so your file stays. `kept`: the source has dropped a file that you edited. */
+  action: "added" | "replaced" | "merged" | "removed" | "conflict" | "kept";
+  diff: string;
+  /** What about it matters most, each as a phrase. */
+  concerns: string[];
+  /** Where the version that did not stay is kept. */
+  copy?: string;
+}
+
+export interface SourceOutcome {
+  name: string;
+  /** The commit, or a hash of the content. */
+  commit: string;
+  /** The commit that was locked before. */
+  previous?: string;
+  /** Those that matter most come first. */
+  changes: SourceChange[];
+}
+
+export interface SourcesResult {
+  /** When false, nothing was written. */
+  ok: boolean;
+  diagnostics: Diagnostic[];
+  sources: SourceOutcome[];
+}
