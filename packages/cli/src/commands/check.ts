@@ -1,6 +1,5 @@
 import { relative } from "node:path";
 import { checkPlan } from "@ws/overrides-render/publish";
-import { checkSources } from "@ws/sources";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { formatGithub, formatSarif, fromRepositoryTop } from "../output/ci-formats.js";
 import { plural } from "../output/terminal.js";
@@ -14,16 +13,17 @@ interface CheckFlags {
   format?: "text" | "sarif" | "github";
 }
 
-export function check(
+export async function check(
   context: Context,
   _args: [],
   { strictPromptRoots: strict, format = "text" }: CheckFlags,
-): Outcome {
+): Promise<Outcome> {
   if (format !== "text" && context.json) throw new UsageError("--format and --json cannot be used together.");
   const workspace = loadProject(context);
   const made = workspace.configured ? plan(context, workspace) : undefined;
   const roots = checkRoots(context, workspace, { strict, readFile: made?.readFile });
-  const diagnostics = [...(made ? checkPlan(made) : []), ...checkSources(workspace), ...roots.diagnostics];
+  const ofSources = workspace.config.sources ? (await import("@ws/sources")).checkSources(workspace) : [];
+  const diagnostics = [...(made ? checkPlan(made) : []), ...ofSources, ...roots.diagnostics];
   const all = [...diagnostics, ...roots.shown];
   if (format !== "text") {
     const listed = fromRepositoryTop(

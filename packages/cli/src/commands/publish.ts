@@ -1,9 +1,12 @@
 import { watchVault } from "@ws/overrides-render/publish";
+import { loadWorkspace } from "@ws/overrides-render/workspace";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { failure, report } from "../output/report.js";
 import { publishOnce, type PublishFlags } from "../publish/run.js";
 
 export async function publish(context: Context, _args: [], flags: PublishFlags): Promise<Outcome> {
+  const workspace = loadWorkspace(context.cwd);
+  if (workspace.config.sources && !flags.dryRun) (await import("@ws/sources")).finishInterrupted(workspace);
   if (!flags.watch) return publishOnce(context, flags);
   if (flags.force)
     throw new UsageError("--force cannot be used with --watch: it would replace hand edits as they are made.");

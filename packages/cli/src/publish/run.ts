@@ -6,7 +6,6 @@ import {
   type Plan,
   type Workspace,
 } from "@ws/overrides-render/publish";
-import { finishInterrupted } from "@ws/sources";
 import type { Context, Outcome } from "../command.js";
 import { guardPublish, type RootsReport } from "../roots/guard.js";
 import { statusHookNotes } from "./status-hook.js";
@@ -60,7 +59,6 @@ export function publishOnce(context: Context, flags: PublishFlags): Outcome {
   const dryRun = flags.dryRun === true;
   const workspace = loadWorkspace(context.cwd);
   if (!workspace.configured) return toOutcome(context, plan(context, workspace, flags), undefined, dryRun);
-  if (!dryRun) finishInterrupted(workspace);
   const work = (): Outcome => {
     const made = plan(context, workspace, flags);
     const guard = guardPublish(context, workspace, { readFile: made.readFile });

@@ -13,6 +13,8 @@ export interface Mention {
 const LINK =
   /\]\(\s*(?:<([^<>#?\n]{1,1024})|([^\s()<>#?]{1,1024}))|^ {0,3}\[[^\]^\n]{1,200}\]:[ \t]+<?([^\s<>#?]{1,1024})/dgm;
 const IMPORT = /(?<=^|\s)@([\w.][^\s#]{0,1024})/dg;
+/** Far cheaper than finding the code in a body. */
+const MAY_MENTION = /\]\((?![a-z]+:|#)|^ {0,3}\[.+\]:|@(?<!\S@)[\w.]/m;
 const NOT_RELATIVE = /^(?:[a-z][\w+.-]*:|[/~\\])|[${}*`]/i;
 
 function proseOf(body: string): string {
@@ -21,7 +23,7 @@ function proseOf(body: string): string {
 
 /** The relative links and imports of a body, in order. Code holds none. */
 export function findMentions(body: string): Mention[] {
-  if (!/\][(:]|@/.test(body)) return [];
+  if (!MAY_MENTION.test(body)) return [];
   const prose = proseOf(body);
   const inProse = (type: Mention["type"], pattern: RegExp): Mention[] =>
     Array.from(prose.matchAll(pattern), ({ indices }) => {

@@ -90,7 +90,7 @@ export function findBrokenInOutputs(
   referents: Referents,
   { note }: RenderedNote,
   files: readonly FileOutput[],
-  planned: () => Tree,
+  willExist: (path: string) => boolean,
 ): Diagnostic[] {
   const toNotes = findMentions(note.body).filter((mention) => {
     const referent = movesWithBody(note, mention) && referentOf(referents, note, mention);
@@ -105,7 +105,7 @@ export function findBrokenInOutputs(
     .flatMap(({ path, bytes, targets: [target] }) => {
       const written = findMentions(bytes.toString()).map((mention) => mention.written);
       const broken = toNotes.find(
-        (mention) => written.includes(mention.written) && !planned().kindOf(pathFrom(folderOf(path), mention)),
+        (mention) => written.includes(mention.written) && !willExist(pathFrom(folderOf(path), mention)),
       );
       const message = `From ${path}, this link leads nowhere: what it names is not published beside that file.`;
       return broken

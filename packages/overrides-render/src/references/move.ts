@@ -1,11 +1,11 @@
 import { withOutputs } from "@ws/outputs";
-import { folderOf, groupBy, once, type Diagnostic } from "@ws/repo";
+import { folderOf, groupBy, isInside, once, type Diagnostic } from "@ws/repo";
 import { emitDocument } from "../kinds/documents/render.js";
 import { KIND_MODULES } from "../kinds/registry.js";
 import { startDraft } from "../render/draft.js";
 import { amended, isDelivered, type Rendering } from "../render/rendering.js";
 import type { RenderedNote, RouteContext, Routed } from "../route/routing.js";
-import { findMentions } from "./find.js";
+import { findMentions, pathFrom, type Mention } from "./find.js";
 import { findBrokenInOutputs, findBrokenInSource, openReferents, rebase, referentOf, type Referents } from "./links.js";
 import {
   listCommandNames,
@@ -42,15 +42,23 @@ function findUnexpandedImport(referents: Referents, { note, renderings }: Render
   });
 }
 
+/** A link to a file beside a skill holds wherever the skill goes, and an `@word` that names no file is only a word. */
+function mayMove({ tree }: Referents, { note, assets }: RenderedNote, mention: Mention): boolean {
+  const path = pathFrom(".", mention);
+  if (mention.type === "link") return !assets.some(({ name }) => isInside(name, path));
+  return note.kind === "rule" || tree().kindOf(path) === "file";
+}
+
 /** The notes with all that their bodies refer to spelt as each output needs it, and a review of the outputs to run afterwards. */
 export function moveReferences(
   context: RouteContext,
   notes: readonly RenderedNote[],
 ): { notes: RenderedNote[]; review: (routed: Routed) => Diagnostic[] } {
   const [referents, names] = [openReferents(context, notes), listCommandNames(notes)];
-  const mayRefer = ({ note }: RenderedNote): boolean =>
-    KIND_MODULES[note.kind].hasBody &&
-    (findMentions(note.body).length > 0 || (names.size > 0 && /\/[\w-]+:\w/.test(note.body)));
+  const mayRefer = (one: RenderedNote): boolean =>
+    KIND_MODULES[one.note.kind].hasBody &&
+    (findMentions(one.note.body).some((mention) => mayMove(referents, one, mention)) ||
+      (names.size > 0 && /\/[\w-]+:\w/.test(one.note.body)));
   const referring = new Set(notes.filter(mayRefer));
   const move = (one: RenderedNote): RenderedNote => ({
     ...one,
@@ -59,13 +67,15 @@ export function moveReferences(
   });
   function review(routed: Routed): Diagnostic[] {
     const files = once(() => groupBy(routed.files, ({ note }) => note));
+    const written = once(() => new Set(routed.files.map(({ path }) => path)));
     const planned = once(() => withOutputs(context.base(), routed));
+    const willExist = (path: string): boolean => written().has(path) || planned().kindOf(path) !== undefined;
     return [...referring].flatMap((one) => {
       const isMirrored = one.originals.length > 0;
       const ofOutputs =
         one.note.kind === "rule"
           ? []
-          : findBrokenInOutputs(referents, one, files().get(one.note.path ?? "") ?? [], planned);
+          : findBrokenInOutputs(referents, one, files().get(one.note.path ?? "") ?? [], willExist);
       const ofImports = one.note.kind === "rule" && !isMirrored ? findUnexpandedImport(referents, one) : [];
       return [...(isMirrored ? [] : findBrokenInSource(referents, one)), ...ofOutputs, ...ofImports];
     });

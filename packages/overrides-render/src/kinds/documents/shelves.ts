@@ -7,7 +7,7 @@ import {
   type Search,
   type Target,
 } from "@ws/harnesses";
-import { remembered } from "@ws/repo";
+import { remembered, unlessFaulty } from "@ws/repo";
 import type { RouteContext } from "../../route/routing.js";
 import type { Copy } from "./copy.js";
 import { fillPath } from "./render.js";
@@ -36,8 +36,11 @@ export function kindOfCopy({ target, document }: Copy): DocumentKind {
   return document.spec === target.kinds.skill ? "skill" : "command";
 }
 
-export function openShelves({ base, targets, everyTarget }: RouteContext): Shelves {
-  const real = (path: string): string => base().real(path) ?? path;
+export function openShelves({ base, disk, targets, everyTarget }: RouteContext): Shelves {
+  // Most paths have no link on the way, and the disk can say so without listing each folder.
+  const real = remembered((path: string) =>
+    unlessFaulty(() => disk.resolve(path)) === path ? path : (base().real(path) ?? path),
+  );
   const byKind = remembered(
     (kind) => new Map(targets.map((target) => [target, shelvesOf(target, kind as DocumentKind, everyTarget)])),
   );
