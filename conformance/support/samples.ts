@@ -130,7 +130,7 @@ function chosen({ target, models: { override: model } }: Harness, site: Site): S
         },
       ],
       hook: [
-        { command, matcher: "Bash", cwd: "." },
+        { command, linux: command, osx: "true", windows: "exit 0", matcher: "Bash", cwd: "." },
         { bash: "true", powershell: "exit 0", timeout: 60 },
         { exec: "true", args: [] },
         { event: "PreCompact", type: "http", url: url.replace("http:", "https:"), headers: {}, allowedEnvVars: [] },

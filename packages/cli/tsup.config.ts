@@ -9,6 +9,9 @@ export default defineConfig({
   target: "node20",
   removeNodeProtocol: false,
   noExternal: [/./],
+  minify: true,
+  // So that a stack trace can be read.
+  keepNames: true,
   esbuildPlugins: [separateFiles, thirdPartyNotices],
   esbuildOptions(options) {
     // jsonc-parser's UMD build cannot be bundled.

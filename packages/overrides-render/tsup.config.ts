@@ -1,4 +1,4 @@
-import { library, withRequire } from "../../tsup.base.js";
+import { library, withDiff3Notice, withRequire } from "../../tsup.base.js";
 
 export default library(
   {
@@ -11,5 +11,5 @@ export default library(
     eject: "src/eject/index.ts",
     import: "src/import/index.ts",
   },
-  withRequire,
+  { ...withRequire, ...withDiff3Notice },
 );
