@@ -12,6 +12,8 @@ export default defineConfig({
   minify: true,
   // So that a stack trace can be read.
   keepNames: true,
+  // Minified acorn has no other sign of CommonJS, and publint takes its list of keywords for an ES module.
+  footer: { js: "module.exports;" },
   esbuildPlugins: [separateFiles, thirdPartyNotices],
   esbuildOptions(options) {
     // jsonc-parser's UMD build cannot be bundled.
