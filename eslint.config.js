@@ -43,6 +43,39 @@ function restrictImports(beneath, ...further) {
   return { "no-restricted-imports": ["error", { patterns }] };
 }
 
+const WRITING = [
+  "appendFile|chmod|chown|copyFile|cp|fchmod|fchown|ftruncate|futimes|lchmod|lchown|link|lutimes|mkdir|mkdtemp",
+  "rename|rm|rmdir|symlink|truncate|unlink|utimes|write|writeFile|writev",
+].join("|");
+
+/** Whatever could change a file without the proof in `packages/repo/src/write`. */
+const WRITES = [
+  `Identifier[name=/^(?:(?:${WRITING})Sync|createWriteStream|writeFileSafely|O_(?:WRONLY|RDWR|CREAT|TRUNC|APPEND))$/]`,
+  `ImportDeclaration[source.value=/^(?:node:)?fs$/] ImportSpecifier[imported.name=/^(?:${WRITING}|open|promises)$/]`,
+  `MemberExpression[object.name="fs"][property.name=/^(?:${WRITING}|open|promises)$/]`,
+  `CallExpression:matches([callee.name="openSync"], [callee.property.name="openSync"]) > Literal:nth-child(2)[value=/^(?:[wa]x?s?|r.*\\+|[wa].*\\+)$/]`,
+  `Literal[value=/^(?:(?:node:)?fs.promises|write-file-atomic)$/]`,
+  `NewExpression[callee.name="JsonFile"]`,
+].map((selector) => ({
+  selector,
+  message: "Change files through changeFiles of @ws/repo, which proves each place first.",
+}));
+
+/** The gate itself, and code that writes only files of ws's own. */
+const MAY_WRITE = [
+  "packages/repo/src/write/**",
+  "packages/appdata/src/**",
+  // In ws's state folder, or in a temporary one.
+  "packages/answers/src/store.ts",
+  "packages/prompt-roots/src/baseline/{seal,store}.ts",
+  "packages/prompt-roots/src/explain/announce.ts",
+  "packages/fetch/src/open.ts",
+  // Its status.json, and never through a link.
+  "packages/status-checks/src/state.ts",
+  // The sentinel, from an entry that imports nothing.
+  "packages/sentinel/src/sentinel.ts",
+];
+
 export default tseslint.config(
   { ignores: ["**/dist", "**/.cache"] },
   js.configs.recommended,
@@ -74,6 +107,11 @@ export default tseslint.config(
       ...restrictImports([]),
     },
   },
+  {
+    files: ["packages/*/src/**/*.ts"],
+    ignores: ["**/*.test.ts", ...MAY_WRITE],
+    rules: { "no-restricted-syntax": ["error", ...WRITES] },
+  },
   Object.entries(BENEATH).map(([name, beneath]) => ({
     files: [`packages/${name}/src/**/*.ts`],
     ignores: ["**/*.test.ts"],
@@ -91,5 +129,5 @@ export default tseslint.config(
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }] } },
   // Its overloads keep the released signatures.
   { files: ["packages/status-checks/src/hook/*.ts"], rules: { "@typescript-eslint/unified-signatures": "off" } },
-  { files: ["**/*.test.ts"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
+  { files: ["**/*.test.ts", "test-support/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
 );

@@ -36,3 +36,9 @@ export function startWs(
 ): ChildProcessWithoutNullStreams {
   return spawn(process.execPath, [...nodeFlags, bin, ...args], { cwd, env: childEnv(env) });
 }
+
+/** Options under which ws is killed just before its rename or removal with this number, counted from 0. */
+export function killedAtRename(count: number, env: RunOptions["env"]): RunOptions {
+  const nodeFlags = ["--require", fileURLToPath(new URL("kill-at-rename.cjs", import.meta.url))];
+  return { env: { ...env, KILL_AT: String(count) }, nodeFlags };
+}

@@ -6,6 +6,7 @@ export type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
 /** Libraries that the source loads on first use, each with a sibling that depends on it. */
 const LATE_LIBRARIES = {
+  "@secretlint/secretlint-rule-preset-recommend": "repo",
   acorn: "overrides-render",
   chokidar: "overrides-render",
   diff: "prompt-roots",

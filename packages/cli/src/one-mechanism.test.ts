@@ -69,7 +69,7 @@ describe("a token in a hook's command", () => {
     (command) => {
       const root = gitRepo({
         "ws.yaml": "targets: [opencode]\n",
-        "vault/hooks/h.md": note(["ap-event: Stop", `ap-command: ${JSON.stringify(command)}`]),
+        "vault/hooks/h.md": note(["ap-event: Stop", `ap-command: ${JSON.stringify(command)}`, "ap-allow-secret: true"]),
       });
       const home = scratch();
       const run = (...args: string[]) => Object.values(ws(root, args, { env: homeEnv(home) })).join();
@@ -87,6 +87,7 @@ describe("a token in a hook's command", () => {
       "ws.yaml": "targets: [claude]\n",
       "vault/agents/a.md": note([
         "description: d",
+        "ap-allow-secret: true",
         `ap-overrides: { claude: { mcpServers: [{ db: { env: { API_TOKEN: ${TOKEN} } } }] } }`,
       ]),
     });

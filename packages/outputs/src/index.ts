@@ -1,11 +1,11 @@
 export { applyChanges, applyOutputs, type Commitment } from "./apply/apply.js";
-export { stageFiles, type StagedFile } from "./apply/staging.js";
+
 export { IMPORTED_TEXT, type Change, type Drift, type OutputState } from "./compare/changes.js";
 export { diffOf } from "./compare/diff.js";
 export type { RestyledFile } from "./compare/files.js";
 export { hashSettingsText } from "./compare/foreign.js";
 export { meansTheSame } from "./compare/judge.js";
-export type { Match } from "./compare/match-parts.js";
+export { findEarlierPart, type Match } from "./compare/match-parts.js";
 export { holdsOthersWork, isSelected, type Differences, type Scope } from "./compare/scope.js";
 export { showPart, toDrift, type SharedFile, type SharedOutcome } from "./compare/shared.js";
 export { hashPart, isListed, type Editor, type FoundPart, type Part } from "./editors/editor.js";
@@ -23,8 +23,8 @@ export {
 export { parseToml, scanToml } from "./editors/toml-read.js";
 export { emitToml, emitTomlKey } from "./editors/toml-write.js";
 export { planOutputs, type OutputPlan } from "./plan.js";
-export { amendRecords, joinManifests } from "./record/amend.js";
-export { publishedSources, readHistory, type History } from "./record/history.js";
+export { amendRecords, joinManifests, writeRecords } from "./record/amend.js";
+export { PENDING_FILE, publishedSources, readHistory, type History } from "./record/history.js";
 export {
   FORMAT_VERSION,
   emptyManifest,
@@ -34,9 +34,10 @@ export {
   type Origin,
   type PartRecord,
 } from "./record/manifest.js";
-export { formatRecord } from "./record/mounted.js";
+export { LOCAL_FILES } from "./record/local.js";
+export { realOnRecord, wasWrittenAt, type Surroundings } from "./record/places.js";
 export { hashComments, keyRecords, recordPart } from "./record/parts.js";
-export { recordedNotes, trustedRecords, type Records } from "./record/records.js";
+export { recordedNotes, trustedRecords, type Ownable, type Records } from "./record/records.js";
 export { gistOf } from "./record/stamps.js";
 export { placeIn, withChanges, withOutputs, withoutOutputs } from "./trees.js";
 export {

@@ -1,5 +1,6 @@
 import { diagnostic, folderOf, type Diagnostic, type Disk } from "@ws/repo";
 import type { Change } from "./compare/changes.js";
+import { findLeaks, withPrivacy } from "./compare/exposure.js";
 import { compareFiles, type RestyledFile } from "./compare/files.js";
 import { compareLinks, compareOldLinks, withoutOldLinks } from "./compare/links.js";
 import { joinDifferences, orFault, type Differences, type Scope } from "./compare/scope.js";
@@ -42,7 +43,8 @@ export function planOutputs(wanted: Wanted, given: Scope, onProgress?: (message:
   const blocked = orFault(undefined, () => ({ diagnostics: findBlockedFolders(scope.disk, found.changes) }));
   const parts = shared.flatMap(({ records }) => records ?? []);
   return {
-    ...joinDifferences([found, blocked]),
+    ...joinDifferences([found, blocked, { diagnostics: findLeaks(scope, wanted) }]),
+    drift: withPrivacy(scope, wanted, found.drift),
     restyled: whole.restyled,
     shared: shared.flatMap(({ outcome }) => outcome ?? []),
     owned: {

@@ -1,4 +1,5 @@
 import {
+  OPEN,
   childPath,
   decode,
   folderOf,
@@ -33,6 +34,11 @@ export function withoutOutputs(tree: Tree, disk: Disk, records: Records): Tree {
     records,
     only: undefined,
     checkPlace: () => {},
+    findEarlier: () => undefined,
+    wasRead: () => false,
+    exposureOf: () => OPEN,
+    exposureAt: () => OPEN,
+    isOutOfGit: () => false,
     baseOf: () => undefined,
     escapesSlashes: () => false,
     meansTheSame: () => false,
@@ -40,7 +46,7 @@ export function withoutOutputs(tree: Tree, disk: Disk, records: Records): Tree {
   const stripped = compareShared(scope, []).flatMap(({ outcome }) => outcome?.file ?? []);
   return tree.with(
     new Map<string, Planned>([
-      ...Array.from(records.files.keys(), (path) => [placeIn(tree, path), null] as const),
+      ...[...records.files].map(([path, known]) => [placeIn(tree, known.at(-1)?.copyOf?.path ?? path), null] as const),
       // A link that cannot be looked at is reported by the comparison.
       ...[...records.links].flatMap(([path, known]) =>
         unlessFaulty(() => holdsLink(disk, path, known)) ? [[placeIn(tree, path), null] as const] : [],

@@ -10,6 +10,8 @@ export interface FileOutput extends Origin {
   hash: string;
   /** Set for a copied file, whose bytes and run bits are kept exactly. */
   mode?: number;
+  /** The file beside a skill that it is made from. */
+  source?: string;
 }
 
 /** A region or entry that ws is to own in a file that it shares with people. */

@@ -1,8 +1,7 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { applyOutputs, type Commitment } from "@ws/outputs";
 import type { Applied, ApplyOptions, Workspace } from "@ws/overrides-render/publish";
-import { relativePath, withWorkspaceLock } from "@ws/repo";
+import { makeFolder, relativePath, withWorkspaceLock } from "@ws/repo";
 import { planPack } from "./plan.js";
 import type { PackOptions, PackPlan } from "./types.js";
 
@@ -14,7 +13,7 @@ export function applyPack(plan: PackPlan, { now = new Date() }: ApplyOptions = {
   if (!plan.ok) throw new TypeError("This plan was refused, so it cannot be applied. See its diagnostics.");
   const commitment = plan.bookkeeping as Commitment;
   const { stateRoot } = commitment;
-  mkdirSync(stateRoot, { recursive: true });
+  makeFolder(stateRoot);
   const backup = withWorkspaceLock(stateRoot, () => applyOutputs(commitment, now));
   return { backup: backup && relativePath(plan.root, join(stateRoot, backup)) };
 }

@@ -13,6 +13,8 @@ import {
   type Drift,
   type FileOutput,
   type OutputState,
+  type Scope,
+  type Surroundings,
 } from "@ws/outputs";
 import type { Destination, Workspace } from "@ws/overrides-render/publish";
 import { meansTheSameFile } from "@ws/overrides-render/standalone";
@@ -21,17 +23,19 @@ import {
   RenderError,
   childPath,
   diagnostic,
-  findSecret,
+  findInGit,
   getAt,
   isInside,
   isSafePath,
   listFiles,
   openDisk,
+  openExposures,
   parseObject,
   readText,
   relativePath,
   type Diagnostic,
   type Disk,
+  type Exposure,
 } from "@ws/repo";
 import { OWN_PLACES, checkAwayFromNotes, diskAt } from "./destination.js";
 import { firstOf } from "./findings.js";
@@ -58,9 +62,9 @@ const DRIFT: Record<OutputState, [code: string, message: string]> = {
 };
 
 /** `folder` is the packed one, from the workspace's root. */
-export function driftError(folder: string, { state, path, targets, before, after }: Drift): Diagnostic {
+export function driftError(folder: string, { state, path, targets, before, after, isPrivate }: Drift): Diagnostic {
   const found = diagnostic("error", ...DRIFT[state], { file: childPath(folder, path), target: targets[0] });
-  const showsEdit = state === "edited" && findSecret(String(before), [], false) === undefined;
+  const showsEdit = state === "edited" && !isPrivate;
   return showsEdit ? { ...found, diff: diffOf({ before: after, after: before }, DIFF_LINES) } : found;
 }
 
@@ -83,6 +87,7 @@ export function compare(
   workspace: Workspace,
   { root, stateRoot }: Destination,
   files: FileOutput[],
+  exposure: Exposure,
   force = false,
 ): Compared {
   const [disk, workspaceDisk] = [diskAt(root), openDisk(workspace.root)];
@@ -102,8 +107,24 @@ export function compare(
 
   const history = readHistory(diskAt(stateRoot));
   const isOwnable = (path: string): boolean => OWN_PLACES.some((place) => isInside(path, place));
-  const { records, ...trusted } = trustedRecords(history, { file: isOwnable, link: () => false, part: () => false });
-  const scope = {
+  const around: Surroundings = {
+    disk,
+    isInput: () => false,
+    findEarlier: (real, isWanted) => findInGit(root, real, isWanted),
+  };
+  const { records, ...trusted } = trustedRecords(
+    history,
+    { file: isOwnable, link: () => false, part: () => false },
+    around,
+  );
+  const scope: Scope = {
+    findEarlier: around.findEarlier,
+    // `checkPlace` keeps every write away from links and notes.
+    wasRead: () => false,
+    // What git ignores is here only where "include" asks for it.
+    exposureOf: () => ({ ...exposure, isIgnored: false }),
+    exposureAt: openExposures(disk, () => new Set()),
+    isOutOfGit: () => false,
     disk,
     records,
     checkPlace,
@@ -143,7 +164,7 @@ export function compare(
       changes,
       history,
       isLocal: () => false,
-      next: { version: FORMAT_VERSION.plain, sources: {}, ...owned },
+      next: { version: FORMAT_VERSION, sources: {}, ...owned },
     },
   };
 }

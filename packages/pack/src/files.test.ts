@@ -199,13 +199,15 @@ test("a server that is to start at the project's top does not start in Codex's p
   expect([json("plugins/codex/.mcp.json").mcpServers.s, warnings]).toEqual([{ command: "x" }, []]);
 });
 
-test("a rule brings the text that it imports", () => {
+test("the repository's instructions are packed only on request, and bring the text that they import", () => {
   const files = {
     "CLAUDE.md": "Follow @docs/a.md always.\n",
     "docs/a.md": "One. @b.md\n",
     "docs/b.md": "Two. @a.md\n",
   };
-  const { tree, warnings } = packed(kit(files, ["gemini-cli"], "mirror: [CLAUDE.md]\n"));
+  const unasked = packed(kit(files, ["gemini-cli"], "mirror: [CLAUDE.md]\n"));
+  expect([Object.values(unasked.tree).join().includes("Follow"), unasked.warnings]).toEqual([false, ["not-packed"]]);
+  const { tree, warnings } = packed(kit(files, ["gemini-cli"], "  include: [CLAUDE.md]\nmirror: [CLAUDE.md]\n"));
   expect([tree["rules/claude-instructions.md"], warnings]).toEqual([
     "Follow `docs/a.md` always.\n\nThe text of `docs/a.md`:\n\nOne. `docs/b.md`\n\nThe text of `docs/b.md`:\n\nTwo. `docs/a.md`\n",
     [],

@@ -25,7 +25,7 @@ const refusal = (root, options = {}) => {
 
 test("the same notes give the same bytes and modes, wherever they lie and whatever was packed before", () => {
   const [first, second] = [kit(NOTES), kit({ ...NOTES, "vault/agents/old.md": note("description: Old.") })];
-  chmodSync(join(first, "vault/skills/a/run.sh"), 0o700);
+  chmodSync(join(first, "vault/skills/a/run.sh"), 0o775);
   chmodSync(join(second, "vault/skills/a/run.sh"), 0o777);
   packed(second);
   rmSync(join(second, "vault/agents"), { recursive: true });

@@ -12,6 +12,7 @@ import {
   getAt,
   hasErrors,
   insidePath,
+  leastExposure,
   listOf,
   openDisk,
   relativePath,
@@ -145,10 +146,15 @@ export function planPack(workspace: Workspace, options: PackOptions = {}): PackP
   const files = distinctFiles([...built.flatMap((one) => one.files), ...copies]);
   found.push(...findIgnoredFiles(job, files));
 
+  // Settings and rule files hold the text of many notes, so the plugin as a whole has the readers of its most private file.
+  const exposure = leastExposure([
+    ...[...packed].map(({ note }) => workspaceNotes.exposureOf({ note: note.path ?? "", targets: [] })),
+    ...files.map(workspaceNotes.exposureOf),
+  ]);
   // After a refusal, a broken note's files would pass for orphans.
   const compared = hasErrors(found)
     ? undefined
-    : attempt(found, undefined, () => compare(workspace, destination, files, options.force));
+    : attempt(found, undefined, () => compare(workspace, destination, files, exposure, options.force));
   const reviewed = workspaceNotes.review([...found, ...(compared?.diagnostics ?? [])]);
   return {
     ok: !hasErrors(reviewed.diagnostics),

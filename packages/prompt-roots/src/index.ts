@@ -1,11 +1,12 @@
 export { acceptChanges, acceptWritten, type AcceptOptions } from "./accept.js";
+export { acceptedVersion } from "./baseline/accepted-version.js";
 export { findSealedAncestor, forgetSeal, hasSeal, type SealOptions } from "./baseline/seal.js";
 export { diffRoots, type RootDiff } from "./diff.js";
 export { PromptRootsError, type PromptRootsErrorCode } from "./error.js";
 export { takeAnnouncements } from "./explain/announce.js";
 export { explainChanges, type Explanation } from "./explain/explain.js";
 export { describeFinding, type Finding, type TextSink } from "./findings.js";
-export { findHiddenText, type HiddenText } from "./hidden-text.js";
+export { findHiddenText, type HiddenText } from "@ws/repo";
 export { findUnsharedChanges } from "./team-gaps.js";
 export { listRoots, type Root } from "./list.js";
 export { formatRebaseline, formatWarning, strictFailure } from "./notices.js";

@@ -143,3 +143,12 @@ test("a build log does not report a publish's own writes, and a first publish do
   project.accept();
   expect(user(project.root).changes()).toEqual([]);
 });
+
+test("a write is not accepted under the name of a link that nobody has accepted", () => {
+  const project = accepted({ ".claude/agents/a.md": "One.\n" });
+  symlinkSync("a.md", join(project.root, ".claude/agents/planted.md"));
+  publish(project, { files: { ".claude/agents/a.md": "Two.\n" } });
+  expect(project.review().findings).toMatchObject([
+    { path: ".claude/agents/planted.md", part: "file", change: "added" },
+  ]);
+});

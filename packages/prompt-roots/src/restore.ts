@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
-import { writeFileSafely } from "@ws/appdata";
 import { housekeepingOf, isHarnessFolder, isTableRoot } from "@ws/harnesses";
 import {
   BACKUPS,
   CONFIG_FILE,
   absoluteOf,
+  changeFiles,
+  contentAt,
   foldersAbove,
   groupBy,
   isSha256,
@@ -126,11 +126,12 @@ function planStep(review: Review, store: Store, path: string): Step {
 }
 
 function applyStep(disk: Disk, { path, target, bytes }: Step, copies: Backup): Restored {
-  const absolute = absoluteOf(disk, target);
-  const stats = lstatOrNothing(absolute);
+  const real = disk.resolveFolderOf(target);
+  const found = contentAt(disk, real);
   // A file stays in place until its replacement is whole.
-  const backup = stats && (bytes && stats.isFile() ? copies.save(target, readFileSync(absolute)) : copies.move(target));
-  const isNewScript = !stats?.isFile() && bytes?.toString("latin1", 0, 2) === "#!";
-  if (bytes) writeFileSafely(absolute, bytes, isNewScript ? { mode: 0o755 } : {});
+  const before = bytes && Buffer.isBuffer(found) ? found : undefined;
+  const backup = lstatOrNothing(absoluteOf(disk, real)) && (before ? copies.save(target, before) : copies.move(target));
+  const mode = !before && bytes?.toString("latin1", 0, 2) === "#!" ? 0o755 : undefined;
+  if (bytes) changeFiles(disk, [{ real, before, after: bytes, mode, isPrecious: true }]);
   return { path, action: bytes ? "restored" : "removed", ...(backup && { backup }) };
 }

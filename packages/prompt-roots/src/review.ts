@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import { housekeepingOf } from "@ws/harnesses";
-import { CONFIG_FILE, compareText, homeFolder, realPathSoFar, type Mount } from "@ws/repo";
+import { CONFIG_FILE, compareText, homeFolder, realPathSoFar, type HiddenText, type Mount } from "@ws/repo";
 import { openCommitted, type Committed } from "./baseline/committed.js";
 import { compareEntries, compareState } from "./baseline/compare.js";
 import { readSeal, recall, sealFolder, type Seal } from "./baseline/seal.js";
@@ -9,7 +9,7 @@ import { conflictProblem, settleCommitted } from "./baseline/settle.js";
 import type { State } from "./baseline/state.js";
 import type { PromptRootsError } from "./error.js";
 import { sortFindings, type Finding } from "./findings.js";
-import type { HiddenText } from "./hidden-text.js";
+
 import { scanRoots, type Scan, type ScannedRoot, type Site } from "./scan/scan.js";
 import { completeSettings, sameSettings, type RootSettings } from "./settings.js";
 import { compareWithBuildLogs } from "./team/detect.js";

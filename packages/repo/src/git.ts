@@ -1,5 +1,8 @@
-import { lstatOrNothing } from "./files/probe.js";
+import type { SpawnSyncReturns } from "node:child_process";
+import { lstatOrNothing, statOrNothing } from "./files/probe.js";
 import { findProgram } from "./files/programs.js";
+import { findRoot, homeFolder } from "./files/root.js";
+import { RenderError } from "./findings/errors.js";
 import { redactUrls } from "./secrets/urls.js";
 
 /** A repository's own config must not get to start a program. */
@@ -17,22 +20,48 @@ export interface GitOptions {
   timeoutMs?: number;
 }
 
-/** Asks the checkout around `root`, and never writes or reaches the network. Undefined without git, or for a "no". */
-export function askGit(root: string, args: readonly string[], options: GitOptions = {}): Buffer | undefined {
+/** Never writes or reaches the network. Undefined without git. */
+function spawnGit(root: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> | undefined {
   const { env = process.env, input = "", timeoutMs = 60_000 } = options;
   const git = findProgram("git", env);
   if (git === undefined) return undefined;
-  const { status, stdout } = process
+  return process
     .getBuiltinModule("node:child_process")
     .spawnSync(git, [...NO_PROGRAMS, "-c", "protocol.allow=never", ...args], {
       cwd: root,
       env: { ...env, GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" },
       input,
-      stdio: ["pipe", "pipe", "ignore"],
       maxBuffer: MAX_OUTPUT_BYTES,
       timeout: timeoutMs,
     });
-  return status === 0 ? stdout : undefined;
+}
+
+/** Asks the checkout around `root` for something that ws can do without. Undefined without git, or for a "no". */
+export function askGit(root: string, args: readonly string[], options: GitOptions = {}): Buffer | undefined {
+  const result = spawnGit(root, args, options);
+  return result?.status === 0 ? result.stdout : undefined;
+}
+
+/** Going by the disk, since git takes a damaged checkout for none. */
+export function isInCheckout(root: string): boolean {
+  const top = findRoot(root, [".git"], homeFolder());
+  return (
+    top !== undefined && [".git", ".git/config", ".git/index"].some((path) => statOrNothing(`${top}/${path}`)?.isFile())
+  );
+}
+
+/** For what decides whether something stays out of git. Undefined without git or a checkout. Throws if git fails in one. */
+export function requireGit(root: string, args: readonly string[], options: GitOptions = {}): Buffer | undefined {
+  const result = spawnGit(root, args, options);
+  if (result?.status === 0) return result.stdout;
+  if (!result || !isInCheckout(root)) return undefined;
+  const said =
+    String(result.stderr ?? "")
+      .trim()
+      .replace(/\s+/g, " ") ||
+    (result.error?.message ?? "nothing");
+  const message = `Git fails here, so ws cannot tell which files must stay out of it, and has stopped. Git says: ${redactUrls(said)}`;
+  throw new RenderError("git-failed", message);
 }
 
 /** The environment for a git that works on some other repository than the user's. */
@@ -73,13 +102,19 @@ function namesIn(output: Buffer | undefined): string[] | undefined {
 
 /** The ignored files and folders that exist, without what is inside such a folder. Undefined outside a checkout. */
 export function listIgnored(root: string, env?: NodeJS.ProcessEnv): Set<string> | undefined {
-  const listed = namesIn(askGit(root, LIST_IGNORED, { env }));
+  const listed = namesIn(requireGit(root, LIST_IGNORED, { env }));
   // Git lists "./" when the project itself is ignored by a repository around it, which then says nothing about it.
   return !listed || listed.includes("./") ? undefined : new Set(listed.map((path) => path.replace(/\/$/, "")));
 }
 
 export function isTracked(root: string, path: string, env?: NodeJS.ProcessEnv): boolean {
   return askGit(root, ["--literal-pathspecs", "ls-files", "--error-unmatch", "--", path], { env }) !== undefined;
+}
+
+/** Whether git once had something at `path`, and tracks nothing there now. */
+export function wasRemovedInGit(root: string, path: string): boolean {
+  const last = askGit(root, ["--literal-pathspecs", "rev-list", "--max-count=1", "HEAD", "--", path]);
+  return Boolean(last?.length) && !isTracked(root, path);
 }
 
 const VERSIONS_SEARCHED = 20;
@@ -102,7 +137,7 @@ export function findInGit(
 
 /** Every tracked path, with whether it is a symbolic link. Empty outside a checkout. */
 export function listTracked(root: string): Map<string, { isLink: boolean }> {
-  const entries = namesIn(askGit(root, ["ls-files", "-z", "--stage"])) ?? [];
+  const entries = namesIn(requireGit(root, ["ls-files", "-z", "--stage"])) ?? [];
   return new Map(
     entries.map((entry) => [entry.slice(entry.indexOf("\t") + 1), { isLink: entry.startsWith("120000") }]),
   );
@@ -115,7 +150,7 @@ export function isUnmerged(root: string, path: string): boolean {
 
 /** The tracked paths that are absent only because they were not checked out: submodules, and files outside a sparse checkout. */
 export function listNotCheckedOut(root: string): Set<string> {
-  const entries = namesIn(askGit(root, ["ls-files", "-z", "-t", "--stage"])) ?? [];
+  const entries = namesIn(requireGit(root, ["ls-files", "-z", "-t", "--stage"])) ?? [];
   return new Set(
     entries.flatMap((entry) => {
       const path = entry.slice(entry.indexOf("\t") + 1).replace(/\/$/, "");

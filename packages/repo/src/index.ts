@@ -1,4 +1,5 @@
 export { conflictError, conflictSides, findConflict, findConflictInProse, mendCommas } from "./data/conflicts.js";
+export { findHiddenBytes, findHiddenText, type HiddenText } from "./data/hidden-text.js";
 export { parseJsonc, parseObject, saysTheSame, withoutComments } from "./data/json.js";
 export { hasOwnText, importsIn, withoutCodeBlocks, withoutHtmlComments } from "./data/markdown.js";
 export { LINE_WIDTH, formatJson, indentUnitOf, printJson, sortedByKey, withEscapedSlashes } from "./data/print-json.js";
@@ -43,6 +44,7 @@ export {
   uniqueBy,
   type Fields,
 } from "./data/values.js";
+export { OPEN, isPrivate, isWiderThan, leastExposure, modeWithin, openExposures, type Exposure } from "./exposure.js";
 export {
   FENCE_MARKER,
   fence,
@@ -58,7 +60,7 @@ export { openDisk, readText, type Disk, type DiskFile } from "./files/disk.js";
 export { foldPath, isAbsoluteAnywhere, pathProblem, resolveInside, type ReadLink } from "./files/foreign-paths.js";
 export { hashContent, hashData, isSha256, sha256 } from "./files/hash.js";
 export { openIgnoreRules, type IgnoreRule } from "./files/ignore-rules.js";
-export { whenFree } from "./files/in-use.js";
+
 export { hasCrlf, withLineEndings } from "./files/line-ends.js";
 export { DEPENDENCY_FOLDERS, INSTALLED_FOLDERS, findSampleFolder, isInertLitter, isLitter } from "./files/litter.js";
 export {
@@ -115,7 +117,7 @@ export {
 } from "./files/root.js";
 export { emptyTree, filesInTree, holdsFiles, openTree, type Planned, type Tree } from "./files/tree.js";
 export { listFiles, walkFolders, walkProject } from "./files/walk.js";
-export { moveAnywhere, pruneFolders, tryLink, writeInside } from "./files/write.js";
+
 export {
   diagnostic,
   hasErrors,
@@ -137,11 +139,12 @@ export {
   unlessFaulty,
 } from "./findings/errors.js";
 export { LIMITS, checkNesting, tooDeep, tooLarge } from "./findings/limits.js";
-export { openExclusions } from "./git-exclude.js";
+
 export {
   LIST_IGNORED,
   askGit,
   findInGit,
+  isInCheckout,
   isTracked,
   isUnmerged,
   listIgnored,
@@ -149,15 +152,23 @@ export {
   listTracked,
   otherRepositoryEnv,
   runGit,
+  wasRemovedInGit,
   type GitOptions,
 } from "./git.js";
 export { findSecret, hideSecrets } from "./secrets/find.js";
+export { findSecretKey, secretInFile } from "./secrets/in-files.js";
+export { findSecretInProse } from "./secrets/shapes.js";
 export { maskSecrets } from "./secrets/mask.js";
 export { FRONTMATTER, frontmatterOf, secrecyOf, stricter, type Secrecy } from "./secrets/secrecy.js";
 export { hideSecretsInLine, hideSecretsInText } from "./secrets/text.js";
 export { redactUrls, withoutCredentials } from "./secrets/urls.js";
-export { BACKUPS, inertName, startBackup, type Backup } from "./state/backups.js";
-export { prepareStateFolder } from "./state/ignore-file.js";
-export { withLockOf, withWorkspaceLock } from "./state/lock.js";
+export { isOwnIgnoreFile, prepareStateFolder } from "./state/ignore-file.js";
 export { MANIFEST_FILE, PACKED_MARKER, isWorkspaceState } from "./state/names.js";
 export { codePointName, escapeBlock, escapeJson, escapeText, quote, revealText } from "./terminal.js";
+export { BACKUPS, handOverBackups, inertName, startBackup, type Backup } from "./write/backups.js";
+export { changeFiles, rewriteFile, type FileEdit } from "./write/change-files.js";
+export { openExclusions } from "./write/git-exclude.js";
+export { withLockOf, withWorkspaceLock } from "./write/lock.js";
+export { makeFolder, removeRecordFile, writeRecordFile } from "./write/own-files.js";
+export { contentAt, isBehindLink, isLinkContent, type Content } from "./write/proof.js";
+export { inScratchFolder } from "./write/scratch.js";

@@ -1,14 +1,11 @@
 // A bundle becomes notes by way of the importer, in a scratch workspace.
 import { isUtf8 } from "node:buffer";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
 import { KIND_FOLDERS, PACKED_NOTES } from "@ws/harnesses";
 import { TARGETS, parseNote, writeNote, type Diagnostic, type Note } from "@ws/overrides-render";
 import { planImport, plannedFiles } from "@ws/overrides-render/import";
 import { vaultSource } from "@ws/overrides-render/publish";
 import { loadWorkspace, type Config } from "@ws/overrides-render/workspace";
-import { childPath, escapeRegExp, isMap, mapTexts, mapValues, openDisk } from "@ws/repo";
+import { childPath, escapeRegExp, inScratchFolder, isMap, mapTexts, mapValues, openDisk } from "@ws/repo";
 import type { Bundle } from "./discover.js";
 import { packedFiles, withPackedRoot } from "./packed.js";
 import { exportsFor, filesFolderOf, markOwnScripts, namedFiles, usesRoot, withRoot } from "./scripts.js";
@@ -30,19 +27,6 @@ export interface Candidate {
 export interface Home extends Pick<Config, "vault" | "stem"> {
   /** The source's folder, from the workspace's root. */
   folder: string;
-}
-
-export function inScratchWorkspace<T>(files: Iterable<[string, SourceFile]>, work: (root: string) => T): T {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "ws-source-")));
-  try {
-    for (const [path, { bytes, executable }] of files) {
-      mkdirSync(dirname(join(root, path)), { recursive: true });
-      writeFileSync(join(root, path), bytes, { mode: executable ? 0o755 : 0o644 });
-    }
-    return work(root);
-  } finally {
-    rmSync(root, { recursive: true, force: true });
-  }
 }
 
 /** Hooks get the project's folder from a variable. Servers and prompts count from the project's top. */
@@ -167,6 +151,21 @@ function toCandidate(
     : [];
 }
 
+/** An empty file for each script that the settings name, since the importer calls a hook after its script. */
+function namedScripts(
+  files: Files,
+  bundle: Bundle,
+  home: Home,
+  laidOut: readonly [string, SourceFile][],
+): [string, SourceFile][] {
+  const root = `${home.folder}/${filesFolderOf(bundle)}`;
+  const settings = laidOut.flatMap(([path, { bytes }]) => (path.endsWith(".json") ? bytes.toString() : [])).join();
+  return namedFiles(files, bundle, settings, root, false).map((name) => [
+    `${root}/${name}`,
+    { bytes: Buffer.alloc(0), executable: false },
+  ]);
+}
+
 export function convert(
   files: Files,
   bundle: Bundle,
@@ -181,8 +180,9 @@ export function convert(
     path,
     rewritten(files, bundle, home, path, file),
   ]);
-  const { notes, diagnostics } = inScratchWorkspace([...laidOut, ["ws.yaml", config]], (scratch) =>
-    readNotes(scratch, home.stem, bundle.isPacked ? PACKED_NOTES.stem : theirStem),
+  const { notes, diagnostics } = inScratchFolder(
+    [...laidOut, ...namedScripts(files, bundle, home, laidOut), ["ws.yaml", config]],
+    (scratch) => readNotes(scratch, home.stem, bundle.isPacked ? PACKED_NOTES.stem : theirStem),
   );
   const inSource = ({ severity, file = "", line, column, ...found }: Diagnostic): Diagnostic[] =>
     severity === "info"

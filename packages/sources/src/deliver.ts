@@ -1,12 +1,22 @@
 // From a source's files to the files that its folder in the vault should hold.
-import { isUtf8 } from "node:buffer";
 import { KIND_FOLDERS } from "@ws/harnesses";
 import type { Diagnostic, Note } from "@ws/overrides-render";
 import { matchesNote } from "@ws/overrides-render/publish";
+import { findSecretInNote } from "@ws/overrides-render/standalone";
 import { loadWorkspace } from "@ws/overrides-render/workspace";
-import { findHiddenText } from "@ws/prompt-roots";
-import { LICENCE, RenderError, diagnostic, folderOf, hideSecretsInLine, isInside, nameOf, uniqueBy } from "@ws/repo";
-import { convert, inScratchWorkspace, type Candidate, type Home } from "./convert.js";
+import {
+  LICENCE,
+  RenderError,
+  diagnostic,
+  findHiddenBytes,
+  folderOf,
+  hideSecretsInLine,
+  inScratchFolder,
+  isInside,
+  nameOf,
+  uniqueBy,
+} from "@ws/repo";
+import { convert, type Candidate, type Home } from "./convert.js";
 import { discover, type Bundle } from "./discover.js";
 import type { Download } from "./download.js";
 import { findRunning } from "./runs.js";
@@ -25,7 +35,7 @@ export interface Offer {
 function readTheirConfig({ files }: Download): { vault: string; stem: string } {
   const file = files.get("ws.yaml");
   return file
-    ? inScratchWorkspace([["ws.yaml", file]], (root) => loadWorkspace(root).config)
+    ? inScratchFolder([["ws.yaml", file]], (root) => loadWorkspace(root).config)
     : { vault: "vault", stem: "ap" };
 }
 
@@ -70,6 +80,18 @@ function refuseUnsafeParts({ unsafe }: Download, candidates: readonly Candidate[
   );
 }
 
+function refuseSecret({ note, files }: Candidate): Diagnostic | undefined {
+  const found = findSecretInNote({ note, assets: Array.from(files, ([name, { bytes }]) => ({ name, bytes })) });
+  return (
+    found &&
+    diagnostic(
+      "warning",
+      "literal-secret",
+      `${itemName(note)} is left out: ${found.reason}, and ws would copy it into your repository.`,
+    )
+  );
+}
+
 export function readOffer(fetched: Download, { only }: SourceSpec, home: Home): Offer {
   const theirs = readTheirConfig(fetched);
   const found = discover(fetched.files, nameOf(home.folder), theirs.vault);
@@ -80,12 +102,19 @@ export function readOffer(fetched: Download, { only }: SourceSpec, home: Home): 
     matchesNote(glob, note) || isPluginNamed(glob, plugin);
   const converted = bundles.map((bundle) => {
     const { candidates, diagnostics } = convert(fetched.files, bundle, home, theirs.stem);
-    const picked = candidates.filter((one) => only?.some((glob) => picks(glob, one)) ?? true);
-    const isAboutPicked = ({ message }: Diagnostic): boolean =>
+    const asked = candidates.filter((one) => only?.some((glob) => picks(glob, one)) ?? true);
+    const refusals = asked.map(refuseSecret);
+    const picked = asked.filter((_, index) => !refusals[index]);
+    const isAboutPicked = ({ code, message }: Diagnostic): boolean =>
       !only ||
+      code === "literal-secret" ||
       only.some((glob) => isPluginNamed(glob, bundle.plugin)) ||
       picked.some(({ origin }) => message.startsWith(origin));
-    return { bundle, picked, diagnostics: diagnostics.filter(isAboutPicked) };
+    return {
+      bundle,
+      picked,
+      diagnostics: [...diagnostics.filter(isAboutPicked), ...refusals.flatMap((found) => found ?? [])],
+    };
   });
   // Plugins of one marketplace often carry the very same note.
   const candidates = uniqueBy(
@@ -171,10 +200,7 @@ export function deliver(
     delivery.diagnostics.push(diagnostic("warning", "needs-allow-run", message));
   }
   for (const [path, { bytes }] of delivery.files) {
-    const hidden =
-      isUtf8(bytes) && !bytes.includes(0)
-        ? findHiddenText(bytes.toString()).find(({ severity }) => severity === "warning")
-        : undefined;
+    const hidden = findHiddenBytes(path, bytes).find(({ severity }) => severity === "warning");
     if (hidden)
       delivery.diagnostics.push(
         diagnostic(

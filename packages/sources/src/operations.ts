@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { isDefaultTarget } from "@ws/harnesses";
 import { TARGETS, type Diagnostic } from "@ws/overrides-render";
 import { targetsInUse } from "@ws/overrides-render/import";
@@ -12,28 +11,28 @@ import {
   hasErrors,
   hashContent,
   homeRefusal,
+  makeFolder,
   openDisk,
   own,
-  prepareStateFolder,
-  readText,
-  sameData,
+  removeRecordFile,
   saysTheSame,
   startBackup,
   toDiagnostic,
+  unique,
   unlessFaulty,
   withLockOf,
-  writeInside,
+  writeRecordFile,
   type Disk,
 } from "@ws/repo";
 import { defaultName, readAddress } from "./address.js";
 import { itemName, readOffer, requireSomething } from "./deliver.js";
 import { download } from "./download.js";
+import { changeSources, finishInterrupted, type SourceEdit } from "./journal.js";
 import { LOCK_FILE, folderOfSource, formatLock, readLock } from "./lock.js";
 import { BASE_FOLDER, findClashes, homeOf, pinned, planSource, shareable, type SourcePlan } from "./plan.js";
 import { describeChange, findEdited, readFolder } from "./reconcile.js";
 import { findRunning } from "./runs.js";
-import { dropFolder, finishInterrupted, swapFolders } from "./swap.js";
-import type { AddOptions, FetchOptions, Files, SourceItem, SourceSpec, SourcesResult } from "./types.js";
+import type { AddOptions, FetchOptions, SourceFile, SourceItem, SourceSpec, SourcesResult } from "./types.js";
 
 /** Runs one operation on a sound workspace. A coded error becomes its only finding. */
 async function attemptIn<T extends { ok: boolean; diagnostics: Diagnostic[] }>(
@@ -60,45 +59,53 @@ function specOf({ config: { sources = {} } }: Workspace, name: string): SourceSp
   );
 }
 
-const fingerprint = (files: Files): unknown =>
-  Object.fromEntries(Array.from(files, ([path, { bytes }]) => [path, hashContent(bytes)]));
-
 function keepBases(disk: Disk, { isGit, delivery, previous, lock }: SourcePlan): void {
   if (isGit) return;
   const used = new Set(Object.values(lock.files));
   for (const hash of Object.values(previous?.files ?? {}))
-    if (!used.has(hash)) rmSync(absoluteOf(disk, disk.resolve(`${BASE_FOLDER}/${hash}`)), { force: true });
+    if (!used.has(hash)) removeRecordFile(disk, `${BASE_FOLDER}/${hash}`);
   for (const { bytes } of delivery.files.values()) {
     const path = `${BASE_FOLDER}/${hashContent(bytes)}`;
-    if (!bytes.includes(0) && !disk.exists(path)) writeInside(disk, path, bytes, false);
+    if (!bytes.includes(0) && !disk.exists(path)) writeRecordFile(disk, path, bytes, { sync: false });
   }
+}
+
+/** A file that is there keeps its readers, and follows the source only in whether it can be run. */
+function modeOf({ executable }: SourceFile, old = 0o644): number {
+  return executable ? old | ((old & 0o444) >> 2) : old & ~0o111;
+}
+
+function editsOf({ present, files, lock, lockBytes }: SourcePlan): SourceEdit[] {
+  const edits = unique([...present.files.keys(), ...files.keys()]).flatMap((path): SourceEdit[] => {
+    const [old, next] = [present.files.get(path), files.get(path)];
+    return old === next
+      ? []
+      : [
+          {
+            real: `${present.real}/${path}`,
+            before: old?.bytes,
+            after: next?.bytes,
+            mode: next && modeOf(next, old?.mode),
+          },
+        ];
+  });
+  const text = formatLock(lock);
+  return saysTheSame(lockBytes?.toString(), text)
+    ? edits
+    : [...edits, { real: `${present.real}/${LOCK_FILE}`, before: lockBytes, after: Buffer.from(text) }];
 }
 
 function apply(workspace: Workspace, plans: readonly SourcePlan[], before: () => void): void {
   const disk = openDisk(workspace);
-  const due = plans.filter(
-    ({ changes, home, lock }) =>
-      changes.length > 0 || !saysTheSame(readText(disk, `${home.folder}/${LOCK_FILE}`), formatLock(lock)),
-  );
-  const saved = due.find(
-    ({ home, present }) => !sameData(fingerprint(readFolder(disk, home.folder)), fingerprint(present)),
-  );
-  if (saved)
-    throw new RenderError(
-      "changed-meanwhile",
-      "This folder changed while ws was fetching, so nothing was written. Run it again.",
-      { file: saved.home.folder },
-    );
-  before();
-  if (due.length === 0) return;
-  prepareStateFolder(disk);
+  const edits = plans.flatMap(editsOf);
+  if (edits.length === 0) return before();
   const backup = startBackup(disk);
-  for (const change of due.flatMap(({ changes }) => changes))
-    if (change.toKeep) change.copy = backup.save(change.path, change.toKeep);
-  const withLock = ({ files, lock }: SourcePlan): Files =>
-    new Map([...files, [LOCK_FILE, { bytes: Buffer.from(formatLock(lock)), executable: false }]]);
-  swapFolders(workspace, new Map(due.map((plan) => [plan.name, withLock(plan)])));
-  for (const plan of due) keepBases(openDisk(workspace), plan);
+  changeSources(disk, edits, () => {
+    before();
+    for (const change of plans.flatMap(({ changes }) => changes))
+      if (change.toKeep) change.copy = backup.save(change.path, change.toKeep);
+  });
+  for (const plan of plans) keepBases(openDisk(workspace), plan);
 }
 
 function describeKept({ changes }: SourcePlan): Diagnostic[] {
@@ -227,7 +234,36 @@ export function findOutdated(
   });
 }
 
-/** Takes a source out of the vault and of `ws.yaml`. Files that were edited here go to a backup. */
+/** Removes what the source delivered, and says what else lies in its folder. */
+function removeFiles(workspace: Workspace, name: string): { diagnostics: Diagnostic[]; backup?: string } {
+  const [disk, folder] = [openDisk(workspace), folderOfSource(workspace, name)];
+  const { real, files, links } = readFolder(disk, folder);
+  const lock = unlessFaulty(() => readLock(disk, folder));
+  // Without a usable lock, any file may be the source's, and any may hold an edit.
+  const delivered = new Map([...files].filter(([path]) => !lock || Object.hasOwn(lock.files, path)));
+  const edited = findEdited(delivered, lock);
+  const lockBytes = disk.seen(`${real}/${LOCK_FILE}`);
+  const going = [...delivered, ...(lockBytes ? [[LOCK_FILE, { bytes: lockBytes }] as const] : [])];
+  const copies = startBackup(disk);
+  changeSources(
+    disk,
+    going.map(([path, { bytes }]) => ({ real: `${real}/${path}`, before: bytes, after: undefined })),
+    () => {
+      for (const [path, { bytes }] of delivered) if (edited.includes(path)) copies.save(`${folder}/${path}`, bytes);
+    },
+  );
+  makeFolder(absoluteOf(disk, disk.resolve(workspace.config.vault)));
+  const diagnostics = [...files.keys(), ...links]
+    .filter((path) => !delivered.has(path))
+    .map((path) =>
+      diagnostic("warning", "unowned-output", "The source did not deliver this file, so it stays.", {
+        file: `${folder}/${path}`,
+      }),
+    );
+  return { diagnostics, backup: copies.folder };
+}
+
+/** Takes a source out of the vault and of `ws.yaml`. Files that were edited here go to a backup, and added ones stay. */
 export function removeSource(
   workspace: Workspace,
   name: string,
@@ -235,25 +271,16 @@ export function removeSource(
   return attemptIn<{ ok: boolean; diagnostics: Diagnostic[]; backup?: string }>(workspace, {}, () => {
     specOf(workspace, name);
     finishInterrupted(workspace);
-    const backup = withLockOf(workspace, () => {
-      const [disk, folder] = [openDisk(workspace), folderOfSource(workspace, name)];
-      const [present, copies] = [readFolder(disk, folder), startBackup(disk)];
-      prepareStateFolder(disk);
-      // Without a usable lock, any file may hold an edit.
-      const edited = findEdited(
-        present,
-        unlessFaulty(() => readLock(disk, folder)),
-      );
-      for (const [path, { bytes }] of present) if (edited.includes(path)) copies.save(`${folder}/${path}`, bytes);
-      dropFolder(workspace, name);
+    const outcome = withLockOf(workspace, () => {
+      const removed = removeFiles(workspace, name);
       setInConfig(
         workspace,
         Object.keys(workspace.config.sources ?? {}).length > 1 ? ["sources", name] : ["sources"],
         undefined,
       );
-      return copies.folder;
+      return removed;
     });
-    return Promise.resolve({ ok: true, diagnostics: [], backup });
+    return Promise.resolve({ ok: true, ...outcome });
   });
 }
 
@@ -265,7 +292,7 @@ export function checkSources(workspace: Workspace): Diagnostic[] {
     try {
       const message = `This differs from what the source "${name}" delivered. An update keeps the edit.`;
       const lock = readLock(disk, folder);
-      return (lock ? findEdited(readFolder(disk, folder), lock) : []).map((path) =>
+      return (lock ? findEdited(readFolder(disk, folder).files, lock) : []).map((path) =>
         diagnostic("info", "source-changed", message, { file: `${folder}/${path}` }),
       );
     } catch (error) {

@@ -1,12 +1,24 @@
 import type { Diagnostic, Note } from "@ws/overrides-render";
-import { findDuplicates } from "@ws/overrides-render/publish";
+import { findDuplicates, namesOf } from "@ws/overrides-render/publish";
 import type { Workspace } from "@ws/overrides-render/workspace";
-import { diagnostic, findInGit, hashContent, isInside, once, openDisk, sameData, withoutCredentials } from "@ws/repo";
+import {
+  diagnostic,
+  findInGit,
+  hashContent,
+  isInside,
+  listIgnored,
+  once,
+  openDisk,
+  openExposures,
+  own,
+  sameData,
+  withoutCredentials,
+} from "@ws/repo";
 import type { Candidate, Home } from "./convert.js";
-import { deliver, itemName, readOffer, requireSomething, type Delivery } from "./deliver.js";
+import { deliver, itemName, readOffer, requireSomething, type Delivery, type Offer } from "./deliver.js";
 import { download, type Download } from "./download.js";
-import { folderOfSource, readLock, type Lock } from "./lock.js";
-import { readFolder, reconcile, type Reconciled } from "./reconcile.js";
+import { LOCK_FILE, folderOfSource, readLock, type Lock } from "./lock.js";
+import { readFolder, reconcile, type Folder, type Reconciled } from "./reconcile.js";
 import type { FetchOptions, Files, SourceSpec } from "./types.js";
 
 /** A folder or a zip has no history, so what it delivered is kept here, out of git, for later merges. */
@@ -17,7 +29,9 @@ export interface SourcePlan extends Reconciled {
   name: string;
   home: Home;
   /** The folder as it was read. */
-  present: Files;
+  present: Folder;
+  /** The lock's file, as it was read. */
+  lockBytes: Buffer | undefined;
   previous: Lock | undefined;
   lock: Lock;
   delivery: Delivery;
@@ -44,6 +58,19 @@ export function pinned(spec: SourceSpec, lock: Lock | undefined): SourceSpec {
     : spec;
 }
 
+/** A hook keeps the file that the lock has for it, under any of its names. */
+function withLockedNames(offer: Offer, lock: Lock | undefined): Offer {
+  const taken = new Set(offer.candidates.map(({ path }) => path));
+  const candidates = offer.candidates.map((one) => {
+    const paths = one.note.kind === "hook" ? namesOf(one.note).map((name) => `${name}.md`) : [];
+    const locked = paths.find((path) => own(lock?.files, path) !== undefined);
+    if (locked === undefined || taken.has(locked)) return one;
+    taken.add(locked);
+    return { ...one, path: locked };
+  });
+  return { ...offer, candidates };
+}
+
 /** Finds a file as it was last delivered: in the workspace's history, in the kept copies, or in the source's history. */
 function baseFinder(
   { root, mounts }: Workspace,
@@ -55,7 +82,9 @@ function baseFinder(
   const redeliver = once(async (): Promise<Files> => {
     // Without the old commit there is no base, and the file is reported as a conflict.
     const old = await download(root, { ...spec, path: lock?.path, ref: lock?.commit }, options).catch(() => undefined);
-    return old && lock ? deliver(readOffer(old, lock, home), home, lock.allowed, false).files : new Map();
+    return old && lock
+      ? deliver(withLockedNames(readOffer(old, lock, home), lock), home, lock.allowed, false).files
+      : new Map();
   });
   return async (path) => {
     const hash = lock?.files[path];
@@ -76,8 +105,9 @@ export async function planSource(
   const [disk, home] = [openDisk(workspace), homeOf(workspace, name)];
   const previous = readLock(disk, home.folder);
   const fetched: Download = await download(workspace.root, pinned(spec, previous), options);
-  const offer = readOffer(fetched, spec, home);
-  if (!offer.diagnostics.some(({ severity }) => severity === "error")) requireSomething(offer, spec);
+  const offer = withLockedNames(readOffer(fetched, spec, home), previous);
+  const isExplained = ({ severity, code }: Diagnostic): boolean => severity === "error" || code === "literal-secret";
+  if (!offer.diagnostics.some(isExplained)) requireSomething(offer, spec);
   const delivery = deliver(offer, home, previous?.allowed ?? {}, options.allowRun === true);
   const present = readFolder(disk, home.folder);
   const reconciled = await reconcile(
@@ -86,6 +116,10 @@ export async function planSource(
     previous,
     delivery,
     baseFinder(workspace, home, spec, previous, options),
+    openExposures(
+      disk,
+      once(() => listIgnored(disk.root) ?? new Set()),
+    ),
   );
   const lock = {
     ...shareable(spec),
@@ -102,6 +136,7 @@ export async function planSource(
     name,
     home,
     present,
+    lockBytes: disk.seen(`${present.real}/${LOCK_FILE}`),
     previous,
     lock,
     delivery,

@@ -4,12 +4,15 @@ import { diffOf } from "@ws/overrides-render/publish";
 import {
   SCRIPT_NAME,
   absoluteOf,
+  childPath,
   hashContent,
+  isAmong,
   isInside,
-  lstatOrNothing,
+  isPrivate,
   unique,
   walkFolders,
   type Disk,
+  type Exposure,
 } from "@ws/repo";
 import { mergeFile } from "@ws/sentinel/template";
 import type { Home } from "./convert.js";
@@ -18,23 +21,34 @@ import { LOCK_FILE, type Lock } from "./lock.js";
 import { FILES_FOLDER } from "./scripts.js";
 import type { Files, SourceChange, SourceFile } from "./types.js";
 
-/** Every file in the folder but the lock, hidden ones too. */
-export function readFolder(disk: Disk, folder: string): Map<string, SourceFile> {
+/** What a source's folder holds, but for the lock. */
+export interface Folder {
+  /** From the workspace's root, with links followed. */
+  real: string;
+  /** The regular files, hidden ones too. */
+  files: ReadonlyMap<string, SourceFile & { mode: number }>;
+  /** A source delivers no link, so each is a person's, and nothing is read or written through it. */
+  links: ReadonlySet<string>;
+}
+
+export function readFolder(disk: Disk, folder: string): Folder {
   const real = disk.resolve(folder);
-  const listed = lstatOrNothing(absoluteOf(disk, real))
-    ? [...walkFolders(absoluteOf(disk, real), ".", () => true)]
-    : [];
-  const paths = listed.flatMap(({ folder: inner, entries }) =>
-    entries.flatMap((entry) => (entry.isDirectory() ? [] : `${inner}/${entry.name}`.replace(/^\.\//, ""))),
-  );
-  return new Map(
-    paths
-      .filter((path) => path !== LOCK_FILE)
-      .flatMap((path): [string, SourceFile][] => {
-        const file = disk.read(`${real}/${path}`);
-        return file ? [[path, { bytes: file.bytes, executable: (file.mode & 0o100) !== 0 }]] : [];
-      }),
-  );
+  const entries = [...walkFolders(absoluteOf(disk, real), ".", () => true)]
+    .flatMap(({ folder: inner, entries: listed }) =>
+      listed.map((entry) => ({ path: childPath(inner, entry.name), entry })),
+    )
+    .filter(({ path, entry }) => path !== LOCK_FILE && !entry.isDirectory());
+  const isLink = ({ path, entry }: (typeof entries)[number]): boolean =>
+    !entry.isFile() || disk.plainLinkAt(`${real}/${path}`) !== undefined;
+  const files = entries
+    .filter((one) => !isLink(one))
+    .flatMap(({ path }) => {
+      const file = disk.read(`${real}/${path}`);
+      return file
+        ? [[path, { bytes: file.bytes, mode: file.mode, executable: (file.mode & 0o100) !== 0 }] as const]
+        : [];
+    });
+  return { real, files: new Map(files), links: new Set(entries.filter(isLink).map(({ path }) => path)) };
 }
 
 /** The files that are not as the lock says: changed, added or deleted here. */
@@ -90,7 +104,8 @@ function concernsOf(
 }
 
 interface PlannedChange extends Omit<SourceChange, "diff"> {
-  sides: Parameters<typeof diffOf>[0];
+  /** Empty where the file holds a person's private edit. */
+  sides: { before?: Buffer; after?: Buffer };
   toKeep?: Buffer;
 }
 
@@ -101,7 +116,7 @@ export function describeChange({ path, action, sides, concerns, copy }: PlannedC
     path,
     action,
     get diff() {
-      return (diff ??= diffOf(sides));
+      return (diff ??= diffOf({ before: sides.before, after: sides.after }));
     },
     set diff(text) {
       diff = text;
@@ -127,10 +142,11 @@ function rank({ concerns: [first] }: PlannedChange): number {
 /** `baseOf` gives a file as it was last delivered, for a three-way merge. */
 export async function reconcile(
   home: Home,
-  present: Files,
+  { files: present, links }: Folder,
   lock: Lock | undefined,
   delivery: Delivery,
   baseOf: (path: string) => Promise<Buffer | undefined>,
+  exposureAt: (path: string) => Exposure,
 ): Promise<Reconciled> {
   const locked = new Map(Object.entries(lock?.files ?? {}));
   const edited = new Set(findEdited(present, lock));
@@ -154,15 +170,17 @@ export async function reconcile(
       if (next) result.files.set(path, next);
       else result.files.delete(path);
       const shown = action === "merged" ? next : theirs;
+      const isOwn = edited.has(path) && isPrivate(exposureAt(`${home.folder}/${path}`));
       result.changes.push({
         path: `${home.folder}/${path}`,
         action,
-        sides: { before: ours?.bytes, after: shown?.bytes },
+        sides: isOwn ? {} : { before: ours?.bytes, after: shown?.bytes },
         concerns: concernsOf(home, path, ours, shown, path in delivery.allowed),
         toKeep,
       });
     };
-    if (isAsWanted && ours) note("replaced", { ...ours, executable: theirs?.executable === true });
+    if (isAmong(links, path)) note(theirs ? "conflict" : "kept", undefined, theirs?.bytes);
+    else if (isAsWanted && ours) note("replaced", { ...ours, executable: theirs?.executable === true });
     else if (!theirs) note(edited.has(path) ? "kept" : "removed", edited.has(path) ? ours : undefined);
     else if (!edited.has(path)) note(ours ? "replaced" : "added", theirs);
     else {

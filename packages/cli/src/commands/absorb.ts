@@ -5,12 +5,14 @@ import { paintDiff, plural } from "../output/terminal.js";
 import { chosenWorkspace } from "../project.js";
 import { pathInWorkspace } from "../publish/note-argument.js";
 import { statusHookNotes } from "../publish/status-hook.js";
+import { PRIVATE_TEXT } from "../publish/summary.js";
+import { acceptedVersions } from "../roots/review.js";
 
-function formatAbsorbed({ path, from, diff, isMirrored }: Absorbed, { paint }: Context): string {
+function formatAbsorbed({ path, from, diff, isMirrored, isPrivate }: Absorbed, { paint, verbose }: Context): string {
   const heading = isMirrored
     ? `${path} is mirrored, so make this change in it yourself. Then undo the edit in ${from.join(", ")}.`
     : `${path}, from ${from.join(", ")}`;
-  return `${paint.stdout("bold", escapeText(heading))}\n${paintDiff(diff, paint.stdout)}\n`;
+  return `${paint.stdout("bold", escapeText(heading))}\n${isPrivate && !verbose ? PRIVATE_TEXT : paintDiff(diff, paint.stdout)}\n`;
 }
 
 export function absorb(context: Context, typed: string[], { dryRun = false }: { dryRun?: boolean }): Outcome {
@@ -19,6 +21,7 @@ export function absorb(context: Context, typed: string[], { dryRun = false }: { 
   const { ok, root, diagnostics, absorbed } = (dryRun ? planAbsorb : absorbEdits)(workspace, {
     paths,
     extraNotes: statusHookNotes(workspace),
+    acceptedVersion: acceptedVersions(context, workspace),
   });
   const count = absorbed.filter(({ isMirrored }) => !isMirrored).length;
   const done = dryRun
@@ -29,6 +32,6 @@ export function absorb(context: Context, typed: string[], { dryRun = false }: { 
     root,
     diagnostics,
     text: absorbed.map((one) => formatAbsorbed(one, context)).join("") + (count > 0 ? done : idle),
-    data: { dryRun, absorbed },
+    data: { dryRun, absorbed: absorbed.map((one) => (one.isPrivate && !context.verbose ? { ...one, diff: "" } : one)) },
   };
 }

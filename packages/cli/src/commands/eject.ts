@@ -1,15 +1,15 @@
-import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { forgetAnswers } from "@ws/answers";
 import { stateDir } from "@ws/appdata";
 import { eject as leave, planEject } from "@ws/overrides-render/eject";
 import { forgetSeal } from "@ws/prompt-roots";
-import { escapeText, openDisk, pruneFolders } from "@ws/repo";
+import { changeFiles, contentAt, escapeText, openDisk, type Diagnostic } from "@ws/repo";
 import { SENTINEL_PATH } from "@ws/sentinel";
 import { isStatusHookCommand } from "@ws/status-checks";
 import type { Context, Outcome } from "../command.js";
 import { chosenWorkspace } from "../project.js";
 import { PATHS_SHOWN, formatPaths } from "../publish/summary.js";
+import { acceptedVersions } from "../roots/review.js";
 import { uninstall } from "./status-install.js";
 
 export function eject(
@@ -24,24 +24,29 @@ export function eject(
     "ejected",
     `${context.user ? "user" : basename(workspace.root)}-${stamp}`,
   );
+  const ofHooks: Diagnostic[] = [];
+  const hookFiles: string[] = [];
+  function beforeLeaving(): void {
+    if (context.user) {
+      const { diagnostics: found, data } = uninstall(context, [], {});
+      ofHooks.push(...found);
+      hookFiles.push(...data.hooks.filter(({ change }) => change === "removed").map(({ file }) => file));
+    } else {
+      const disk = openDisk(workspace);
+      const real = disk.resolveFolderOf(SENTINEL_PATH);
+      const before = contentAt(disk, real);
+      if (before) changeFiles(disk, [{ real, before, after: undefined }]);
+    }
+    forgetSeal(workspace.root, { ...context, mounts: workspace.mounts });
+    forgetAnswers({ ...context, root: workspace.root });
+  }
   const { ok, root, diagnostics, changes } = (dryRun ? planEject : leave)(workspace, {
     removeOutputs,
     isOwnHook: (command) => isStatusHookCommand(command) && /='?project\b/.test(command),
+    acceptedVersion: acceptedVersions(context, workspace),
     keepIn,
+    beforeLeaving,
   });
-  let hookFiles: string[] = [];
-  if (ok && !dryRun) {
-    forgetSeal(root, { ...context, mounts: workspace.mounts });
-    forgetAnswers({ ...context, root });
-    if (context.user) {
-      const { diagnostics: found, data } = uninstall(context, [], {});
-      diagnostics.push(...found);
-      hookFiles = data.hooks.filter(({ change }) => change === "removed").map(({ file }) => file);
-    } else {
-      rmSync(join(root, openDisk(root).resolveFolderOf(SENTINEL_PATH)), { force: true });
-      pruneFolders(root, SENTINEL_PATH);
-    }
-  }
   const listed = formatPaths(
     context.verbose || changes.length <= PATHS_SHOWN ? changes : changes.slice(0, PATHS_SHOWN),
     context,
@@ -56,7 +61,7 @@ export function eject(
   const hooks = hookFiles.map((file) => `Removed the status hook from ${escapeText(file)}.\n`).join("");
   return {
     root,
-    diagnostics,
+    diagnostics: [...diagnostics, ...ofHooks],
     text: ok ? `${listed}${more}${hooks}${done}\n` : undefined,
     data: {
       dryRun,

@@ -1,9 +1,8 @@
-import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { ws } from "../../../../test-support/cli.js";
+import { killedAtRename, ws } from "../../../../test-support/cli.js";
 import { commitAll, gitRepo } from "../../../../test-support/git.js";
-import { read, readTree, scratch, writeFiles } from "../../../../test-support/scratch.js";
+import { read, readTree, writeFiles } from "../../../../test-support/scratch.js";
 import { errorsInClone, person } from "../../../../test-support/team.js";
 import { note } from "../../../../test-support/workspace.js";
 
@@ -50,18 +49,13 @@ test("outdated includes the template", () => {
 });
 
 test("an update that is killed at any rename leaves every source old, or every source new", () => {
-  const killer = `const fs = require("node:fs");
-    const { renameSync } = fs;
-    let left = Number(process.env.AT);
-    fs.renameSync = (from, to) => (/lock-sources/.test(from + to) && left-- === 0 ? process.kill(process.pid, "SIGKILL") : renameSync(from, to));`;
-  const nodeFlags = ["--require", join(scratch({ "kill.cjs": killer }), "kill.cjs")];
-  for (const AT of ["0", "1", "2", "3"]) {
+  const seen = new Set();
+  for (let at = 0; ; at++) {
     const who = withSources("a", "b");
-    expect(ws(who.root, ["update"], { env: { ...who.env, AT }, nodeFlags }).status).toBeNull();
+    const { status } = ws(who.root, ["update"], killedAtRename(at, who.env));
     expect(who.ws("publish").status).toBe(0);
-    expect(["a", "b"].map((name) => read(who.root, `.claude/skills/${name}/SKILL.md`).includes("New."))).toEqual([
-      true,
-      true,
-    ]);
+    seen.add(["a", "b"].map((name) => read(who.root, `.claude/skills/${name}/SKILL.md`).includes("New.")).join());
+    if (status !== null) break;
   }
+  expect([...seen]).toEqual(["false,false", "true,true"]);
 });

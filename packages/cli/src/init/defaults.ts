@@ -1,11 +1,10 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { writeFileSafely } from "@ws/appdata";
 import { findHarness, isDefaultTarget } from "@ws/harnesses";
 import { TARGETS, canonicalTargets, writeConfigSchema } from "@ws/overrides-render";
 import { detectTargets } from "@ws/overrides-render/import";
 import { loadWorkspace } from "@ws/overrides-render/workspace";
-import { insidePath, realPathOrNothing, walkFolders } from "@ws/repo";
+import { insidePath, makeFolder, openDisk, realPathOrNothing, rewriteFile, walkFolders } from "@ws/repo";
 import { SENTINEL_PATH, SentinelError } from "@ws/sentinel";
 import { ignoreInGit, type TemplateChange } from "@ws/sentinel/template";
 import type { Diagnostic } from "../command.js";
@@ -62,11 +61,12 @@ export function applyDefaults(
   root: string,
   plan: DefaultsPlan,
 ): { changes: TemplateChange[]; diagnostics: Diagnostic[] } {
+  makeFolder(root);
   // First, so that a personal file is never there to be committed.
   const missed = ignoreInGit(root, ".gitignore", [SENTINEL_PATH, ...plan.personal]);
   const changes = [...plan.files].flatMap(([path, text]): TemplateChange[] => {
     if (lstatSync(join(root, path), { throwIfNoEntry: false })) return [];
-    writeFileSafely(join(root, path), text);
+    rewriteFile(openDisk(root), path, text);
     return [{ path, action: "added" }];
   });
   const schema = writeConfigSchema({ root });

@@ -1,8 +1,7 @@
-import { mkdirSync } from "node:fs";
 import { configSchemaComment, writeConfigSchema } from "@ws/overrides-render";
 import { targetsInUse } from "@ws/overrides-render/import";
 import { loadUserWorkspace } from "@ws/overrides-render/workspace";
-import { CONFIG_FILE, absoluteOf, escapeText, openDisk, withTilde, writeInside } from "@ws/repo";
+import { CONFIG_FILE, absoluteOf, escapeText, makeFolder, openDisk, rewriteFile, withTilde } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
 
 /** Writes a person's own `ws.yaml`, for the harnesses that they use, and makes the vault. */
@@ -16,13 +15,13 @@ export function initUser(context: Context): Outcome {
   }
   const targets = targetsInUse(workspace);
   const disk = openDisk(workspace);
-  writeInside(
+  rewriteFile(
     disk,
     CONFIG_FILE,
     `${configSchemaComment(workspace)}# The harnesses that your own notes are published to. \`ws matrix\` lists them all.\ntargets: [${targets.join(", ")}]\n`,
   );
   writeConfigSchema(workspace);
-  mkdirSync(absoluteOf(disk, disk.resolve(config.vault)), { recursive: true });
+  makeFolder(absoluteOf(disk, disk.resolve(config.vault)));
   const first =
     targets.length > 0
       ? `Initialised ${where} for ${targets.join(", ")}.`

@@ -1,7 +1,16 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { decodeText } from "@ws/appdata";
-import { escapeText, groupBy, hideSecretsInText, toLf } from "@ws/repo";
+import {
+  escapeText,
+  groupBy,
+  hideSecretsInText,
+  isPrivate,
+  listIgnored,
+  openDisk,
+  openExposures,
+  toLf,
+} from "@ws/repo";
 import type { Context, Diagnostic } from "../command.js";
 import { paintDiff, plural } from "./terminal.js";
 
@@ -17,6 +26,7 @@ function sourceLine(root: string, { file, line, column = 1 }: Diagnostic): strin
   try {
     const stats = statSync(resolve(root, file));
     if (!stats.isFile() || stats.size > EXCERPT_FILE_BYTES) return undefined;
+    if (isPrivate(openExposures(openDisk(root), () => listIgnored(root) ?? new Set())(file))) return undefined;
     const source = decodeText(readFileSync(resolve(root, file)))?.text ?? "";
     const text = hideSecretsInText(toLf(source)).split("\n")[line - 1] ?? "";
     const start = column > EXCERPT_WIDTH - 20 ? column - 20 : 0;

@@ -3,6 +3,7 @@ import { withLockOf } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
 import { chosenWorkspace } from "../project.js";
 import { guardPublish, type PublishGuard, type RootsReport } from "../roots/guard.js";
+import { acceptedVersions } from "../roots/review.js";
 import { statusHookNotes } from "./status-hook.js";
 import { formatAcknowledged, formatChanges, formatDiffs, formatTotals } from "./summary.js";
 
@@ -26,6 +27,7 @@ export function plan(context: Context, workspace: Workspace, { target, force }: 
     only: target,
     force,
     extraNotes: statusHookNotes(workspace),
+    acceptedVersion: acceptedVersions(context, workspace),
     onProgress: context.progress,
   });
 }

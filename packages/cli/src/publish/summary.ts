@@ -6,6 +6,7 @@ import { formatTable, paintDiff, plural } from "../output/terminal.js";
 const SIGNS = { create: ["green", "+"], update: ["yellow", "~"], remove: ["red", "-"] } as const;
 export const PATHS_SHOWN = 20;
 const DIFF_LINES = 60;
+export const PRIVATE_TEXT = "Its text is private (--verbose shows it).\n";
 
 export function formatPaths(changes: Plan["changes"], { paint }: Context): string {
   return changes
@@ -36,7 +37,11 @@ export function formatDiffs({ drift, changes }: Plan, { paint, verbose }: Contex
     .map((item) => {
       const where = escapeText(item.part === undefined ? item.path : `${item.path} (${item.part})`);
       const state = item.state === "missing" ? "new" : item.state;
-      return `${paint.stdout("bold", `${where}: ${state}`)}\n${paintDiff(diffOf(item, verbose ? Infinity : DIFF_LINES), paint.stdout)}\n`;
+      const diff =
+        item.isPrivate && !verbose
+          ? PRIVATE_TEXT
+          : paintDiff(diffOf(item, verbose ? Infinity : DIFF_LINES), paint.stdout);
+      return `${paint.stdout("bold", `${where}: ${state}`)}\n${diff}\n`;
     });
   return blocks.join("");
 }

@@ -1,5 +1,5 @@
 import type { Workspace } from "@ws/overrides-render/workspace";
-import { reviewWorkspace, type Review, type ReviewOptions } from "@ws/prompt-roots";
+import { acceptedVersion, reviewWorkspace, type Review, type ReviewOptions } from "@ws/prompt-roots";
 import type { Context } from "../command.js";
 
 /** The start-up hook has no full context. */
@@ -11,6 +11,14 @@ export function reviewOptions({ env, home }: Surroundings, { config, diagnostics
   // A broken ws.yaml yields defaults, which nobody asked for: the accepted settings stay in force.
   const isReadable = diagnostics.every(({ severity }) => severity !== "error");
   return { env, home, mounts, vault: config.vault, settings: isReadable ? config.roots : undefined };
+}
+
+/** Gives a file as this person last accepted it. */
+export function acceptedVersions(
+  { env, home }: Surroundings,
+  { root, mounts }: Workspace,
+): (path: string) => Buffer | undefined {
+  return (path) => acceptedVersion(root, path, { env, home, mounts });
 }
 
 /** Writes nothing and starts no process. Throws a coded error when the baseline that it needs is corrupt. */

@@ -31,6 +31,7 @@ export interface NoteFields {
   "links-from"?: string;
   /** By target id. */
   native?: Record<string, Record<string, unknown>>;
+  "allow-secret"?: boolean;
 }
 
 export type FieldName = keyof NoteFields | "kind" | "targets" | "overrides";

@@ -1,47 +1,23 @@
-import { rmSync } from "node:fs";
 import {
   MANIFEST_FILE,
-  RenderError,
-  absoluteOf,
-  folderOf,
-  groupBy,
-  isInside,
+  changeFiles,
   openDisk,
   prepareStateFolder,
-  pruneFolders,
+  removeRecordFile,
   saysTheSame,
   startBackup,
-  whenFree,
-  writeInside,
+  writeRecordFile,
+  type Backup,
   type Disk,
+  type FileEdit,
   type Mount,
   type Rooted,
 } from "@ws/repo";
 import type { Change } from "../compare/changes.js";
-import { withoutOldLinks } from "../compare/links.js";
 import { PENDING_FILE, type History } from "../record/history.js";
 import { LOCAL_FILE, formatLocal, splitManifest, writeLocal } from "../record/local.js";
 import type { Manifest } from "../record/manifest.js";
 import { formatRecord } from "../record/mounted.js";
-import { stageFiles, type Staging } from "./staging.js";
-
-/** The lock keeps other ws processes out, but not an editor that saves while ws is working. */
-function checkUnchanged(disk: Disk, changes: readonly Change[], due = changes): void {
-  for (const { path, real, before } of due) {
-    const now = !before && disk.hasFolder(real) ? undefined : disk.read(real)?.bytes;
-    if (
-      now === undefined ||
-      before?.equals(now) ||
-      changes.some((other) => other.action === "remove" && other.before?.equals(now))
-    )
-      continue;
-    throw new RenderError(
-      "changed-meanwhile",
-      "This file changed while ws was working, so ws has left it as it is. Run it again.",
-      { file: path },
-    );
-  }
-}
 
 /** Changes to make, with the record before and after them. */
 export interface Commitment {
@@ -59,9 +35,13 @@ export interface Commitment {
 }
 
 /** Keeps a copy of all that the changes would destroy and ws could not make again. */
+function keepCopies(backup: Backup, changes: readonly Change[]): void {
+  for (const { backUp: isNeeded, path, before } of changes) if (isNeeded && before) backup.save(path, before);
+}
+
 function backUp(state: Disk, { changes, history }: Commitment, now: Date): string | undefined {
   const backup = startBackup(state, now);
-  for (const { backUp: isNeeded, path, before } of changes) if (isNeeded && before) backup.save(path, before);
+  keepCopies(backup, changes);
   if (history.damaged && history.text) backup.save(MANIFEST_FILE, Buffer.from(history.text));
   return backup.folder;
 }
@@ -69,33 +49,17 @@ function backUp(state: Disk, { changes, history }: Commitment, now: Date): strin
 /** Says what is about to be written, so that the next run knows it for ws's own if this one dies. */
 function announce(state: Disk, history: History, next: string): void {
   const earlier = history.interrupted ? history.manifests.map((one) => formatRecord(state, history, one)) : [];
-  writeInside(state, PENDING_FILE, `[${[...earlier, next].join(",")}]`, false);
+  writeRecordFile(state, PENDING_FILE, `[${[...earlier, next].join(",")}]`, { sync: false });
 }
 
-function stageChanges(disk: Disk, changes: readonly Change[], state: Disk): Staging {
-  const staged = changes.flatMap(({ shared, real, after, mode, link }) =>
-    after && !(shared && disk.exists(real)) ? [{ real, bytes: after, mode, link }] : [],
-  );
-  return stageFiles(disk, staged, state);
-}
-
-function write(disk: Disk, changes: readonly Change[], staging: Staging): void {
-  const removals = changes.filter(({ action }) => action === "remove");
-  const byPlace = groupBy(changes, ({ real }) => real);
-  const checkAgain = (real: string): void => checkUnchanged(disk, changes, byPlace.get(real) ?? []);
-  for (const { shared, real, before, after } of changes)
-    if (shared && before && after) writeInside(disk, real, after, true, () => checkAgain(real));
-  for (const { real, wasLink } of removals) {
-    if (!wasLink) checkAgain(real);
-    whenFree(real, () => rmSync(absoluteOf(disk, real), { force: true }));
-  }
-  const overFolders = changes.filter(({ action, real }) => action === "create" && disk.hasFolder(real));
-  for (const { path } of overFolders) {
-    for (const inner of removals.filter((other) => isInside(other.path, path)))
-      pruneFolders(disk, inner.path, folderOf(path));
-  }
-  staging.commit(checkAgain);
-  for (const { path } of removals) pruneFolders(disk, path);
+function toEdit({ real, before, after, link, wasLink, mode, shared }: Change): FileEdit {
+  return {
+    real,
+    before: wasLink ? { link: String(before) } : before,
+    after: link === undefined ? after : { link },
+    mode,
+    isPrecious: shared && before !== undefined,
+  };
 }
 
 /**
@@ -104,7 +68,7 @@ function write(disk: Disk, changes: readonly Change[], staging: Staging): void {
  */
 export function applyOutputs(commitment: Commitment, now: Date): string | undefined {
   const { changes, history, mounts } = commitment;
-  const [disk, state] = [withoutOldLinks(commitment, changes), openDisk({ root: commitment.stateRoot, mounts })];
+  const state = openDisk({ root: commitment.stateRoot, mounts });
   const { team, local } = splitManifest(commitment.next, commitment.isLocal);
   const [manifest, localManifest] = [formatRecord(state, history, team), formatLocal(local)];
   const isRecorded = saysTheSame(history.text, manifest);
@@ -113,30 +77,22 @@ export function applyOutputs(commitment: Commitment, now: Date): string | undefi
   prepareStateFolder(state);
   if (changes.length === 0 && isRecorded && isRecordedLocally && !history.interrupted) return undefined;
 
-  const staging = stageChanges(disk, changes, state);
-  try {
-    checkUnchanged(disk, changes);
-    const backup = backUp(state, commitment, now);
+  let backup: string | undefined;
+  function beforeChanging(): void {
+    backup = backUp(state, commitment, now);
     if (changes.length > 0)
       announce(state, history, team === commitment.next ? manifest : formatRecord(state, history, commitment.next));
-    write(disk, changes, staging);
-    if (!isRecordedLocally) writeLocal(state, localManifest);
-    if (!isRecorded) writeInside(state, MANIFEST_FILE, manifest);
-    rmSync(absoluteOf(state, PENDING_FILE), { force: true });
-    return backup;
-  } finally {
-    staging.discard();
   }
+  changeFiles(commitment, changes.map(toEdit), { state, beforeChanging });
+  if (!isRecordedLocally) writeLocal(state, localManifest);
+  if (!isRecorded) writeRecordFile(state, MANIFEST_FILE, manifest);
+  removeRecordFile(state, PENDING_FILE);
+  return backup;
 }
 
-/** Makes changes that go on no record, under the caller's lock. */
-export function applyChanges(root: string | Rooted, changes: readonly Change[]): void {
-  const disk = withoutOldLinks(root, changes);
-  const staging = stageChanges(disk, changes, disk);
-  try {
-    checkUnchanged(disk, changes);
-    write(disk, changes, staging);
-  } finally {
-    staging.discard();
-  }
+/** Makes changes that go on no record, under the caller's lock, and gives the backup's folder if there is one. */
+export function applyChanges(where: Rooted, changes: readonly Change[]): string | undefined {
+  const backup = startBackup(openDisk(where));
+  changeFiles(where, changes.map(toEdit), { beforeChanging: () => keepCopies(backup, changes) });
+  return backup.folder;
 }

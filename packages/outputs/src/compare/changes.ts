@@ -18,6 +18,12 @@ export interface Drift {
   isConflicted?: boolean;
   /** Git ignores it, so a fresh clone lacks it. */
   isLocal?: boolean;
+  /** It or its note is git-ignored, or readable by its owner alone. Show its text only to someone who asks for it. */
+  isPrivate?: boolean;
+  /** It is a copy of this file, and stands where ws had a link. */
+  copyOf?: string;
+  /** It is as its note says, but more people can read it than can read the note. */
+  isTooOpen?: boolean;
   before: Buffer | string | undefined;
   after: Buffer | string | undefined;
 }

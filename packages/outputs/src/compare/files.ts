@@ -1,20 +1,29 @@
 import { statSync } from "node:fs";
 import {
+  RenderError,
   absoluteOf,
   diagnostic,
   findConflict,
-  findInGit,
   foldCase,
   foldersAbove,
+  groupBy,
   hashContent,
+  isSafePath,
+  isWiderThan,
   listFiles,
+  modeWithin,
+  unique,
+  uniqueBy,
+  unlessFaulty,
   type Diagnostic,
   type Disk,
   type DiskFile,
 } from "@ws/repo";
 import type { FileRecord, Manifest } from "../record/manifest.js";
+import { realOnRecord, released } from "../record/places.js";
+import { isStampOf } from "../record/stamps.js";
 import type { FileOutput } from "../wanted.js";
-import { judgeText, stampAfter, type Verdict } from "./judge.js";
+import { judgeText, stampAfter, type Case, type Verdict } from "./judge.js";
 import {
   holdsOthersWork,
   isSelected,
@@ -78,35 +87,87 @@ function findCollision(output: FileOutput, other: FileOutput): Diagnostic[] {
   return [diagnostic("error", "output-collision", message, { file: note })];
 }
 
-function compareWithDisk(scope: Scope, { output, real, file }: Located, gists: Map<string, string>): FileComparison {
+/** The records by the real place at which ws wrote each. */
+type Proofs = ReadonlyMap<string, readonly FileRecord[]>;
+
+function proofsIn({ records }: Scope): Proofs {
+  const all = [...records.files].flatMap(([path, known]) =>
+    known.map((record) => ({ at: record.real ?? path, record })),
+  );
+  return new Map(
+    Array.from(
+      groupBy(all, ({ at }) => at),
+      ([at, same]) => [at, same.map(({ record }) => record)],
+    ),
+  );
+}
+
+function earlierText({ findEarlier }: Scope, real: string): Case["textOf"] {
+  return (stamp) => findEarlier(real, (bytes) => isStampOf(stamp, { bytes, hash: hashContent(bytes) }));
+}
+
+function compareWithDisk(
+  scope: Scope,
+  { output, real, file }: Located,
+  writtenAt: Proofs,
+  gists: Map<string, string>,
+): FileComparison {
   const { path, bytes: after, note, notes, targets } = output;
-  const records = scope.records.files.get(path) ?? scope.records.files.get(real) ?? [];
+  const proofs = writtenAt.get(real) ?? [];
+  const records = unique([...(scope.records.files.get(path) ?? scope.records.files.get(real) ?? []), ...proofs]);
+  const exposure = scope.exposureOf(output);
   const before = file?.bytes;
   // A power cut can leave an output empty, and an empty file holds nothing to lose.
   const isMissing = !before || (before.length === 0 && after.length > 0 && records.length > 0);
   const found = isMissing
     ? undefined
     : { bytes: before, hash: before.equals(after) ? output.hash : hashContent(before) };
-  const textOf = ({ hash }: FileRecord): Buffer | undefined =>
-    findInGit(scope.disk.root, real, (old) => hashContent(old) === hash);
+  const textOf = earlierText(scope, real);
   const verdict: Verdict = found
     ? judgeText(scope, { path, found, wanted: output, records, textOf })
     : { state: "missing" };
   const lacksRunBit =
     output.mode !== undefined && file !== undefined && (output.mode & RUN_BIT) !== (file.mode & RUN_BIT);
-  const state = verdict.state ?? (lacksRunBit ? "stale" : undefined);
+  const isTooOpen = !verdict.state && file !== undefined && isWiderThan(exposure, file.mode);
+  const state = verdict.state ?? (lacksRunBit || isTooOpen ? "stale" : undefined);
   const stamp = stampAfter(state ? { state } : verdict, { found, wanted: output, records }, notes !== undefined, gists);
   const importedAs = records.findLast((one) => one.importedAs && output.hash.startsWith(one.importedAs))?.importedAs;
-  const record: FileComparison["record"] = [path, { ...stamp, importedAs, note, notes, targets }];
+  const recordAt = (place: string | undefined): FileComparison["record"] => [
+    path,
+    { ...stamp, real: place, importedAs, note, notes, targets },
+  ];
+  // A file that ws has only found behind a link serves as it is, but does not become one that ws wrote there.
+  const record = recordAt(proofs.length > 0 ? realOnRecord(path, real) : undefined);
   if (!state && found && verdict.style === "kept")
     return { record, restyled: { path, found: found.bytes, wanted: after } };
   // Other line ends are no drift, but a copied script gets its exact bytes back.
   if (!state && !verdict.style && (output.mode === undefined || before?.equals(after))) return { record };
-  const backUp = holdsOthersWork(state) || verdict.needsCopy === true;
+  if (scope.wasRead(real))
+    throw new RenderError(
+      "output-collision",
+      `This output would overwrite ${real}, from which a note is read. Rename the note, or remove the link that leads there.`,
+    );
+  const isUnproven = found !== undefined && proofs.length === 0 && (real !== path || records.length > 0);
+  const backUp = holdsOthersWork(state) || verdict.needsCopy === true || isUnproven;
+  const copyOf = records.at(-1)?.copyOf?.original;
   const isConflicted = verdict.needsCopy && findConflict(String(before)) !== undefined;
   return {
-    record,
-    drift: state ? [{ state, path, note, targets, before, after, ...(isConflicted && { isConflicted }) }] : [],
+    record: recordAt(realOnRecord(path, real)),
+    drift: state
+      ? [
+          {
+            state,
+            path,
+            note,
+            targets,
+            before,
+            after,
+            ...(isConflicted && { isConflicted }),
+            ...(isTooOpen && { isTooOpen }),
+            ...(copyOf && { copyOf }),
+          },
+        ]
+      : [],
     changes: [
       {
         action: file ? "update" : "create",
@@ -114,7 +175,7 @@ function compareWithDisk(scope: Scope, { output, real, file }: Located, gists: M
         real,
         before,
         after,
-        mode: output.mode ?? file?.mode,
+        mode: modeWithin(exposure, output.mode ?? file?.mode),
         shared: false,
         backUp,
         targets,
@@ -123,25 +184,50 @@ function compareWithDisk(scope: Scope, { output, real, file }: Located, gists: M
   };
 }
 
-function compareOrphan(scope: Scope, path: string, claimed: ReadonlyMap<string, FileOutput>): FileComparison {
-  const records = scope.records.files.get(path) ?? [];
-  const record = records.at(-1) as FileRecord;
-  if (!mayRemove(scope, record.targets)) return { record: [path, record] };
+function compareOrphan(
+  scope: Scope,
+  path: string,
+  writtenAt: Proofs,
+  claimed: ReadonlyMap<string, FileOutput>,
+): FileComparison {
+  const known = scope.records.files.get(path) ?? [];
+  const record = known.at(-1) as FileRecord;
+  const { note, targets, copyOf } = record;
+  if (!mayRemove(scope, record)) return { record: copyOf ? [copyOf.path, copyOf.record] : [path, record] };
   const file = scope.disk.read(path);
   const heir = file && claimed.get(foldCase(file.real));
   if (!file || (heir && foldCase(heir.path) !== foldCase(path))) return {};
-  // A link is removed, not what it points to.
-  const real = scope.disk.resolveFolderOf(path);
+  const { real, bytes } = file;
+  const records = writtenAt.get(real) ?? [];
+  if (scope.wasRead(real)) return { diagnostics: [released(path, "Through a link, this is now a file of your own")] };
+  if (records.length === 0)
+    return {
+      diagnostics: [
+        released(path, "No note goes here any more, but ws did not write the file that is here now", "warning"),
+      ],
+    };
   scope.checkPlace(path, real);
-  const found = { bytes: file.bytes, hash: hashContent(file.bytes) };
-  const { state, needsCopy = false } = judgeText(scope, { path, found, wanted: undefined, records });
-  const isEdited = file.bytes.length > 0 && state === "edited";
-  const { note, targets } = record;
-  const sides = { path, before: file.bytes, after: undefined, targets };
+  const found = { bytes, hash: hashContent(bytes) };
+  const verdict = judgeText(scope, { path, found, wanted: undefined, records, textOf: earlierText(scope, real) });
+  const isEdited = bytes.length > 0 && verdict.state === "edited";
+  const backUp = isEdited || verdict.needsCopy === true || scope.mayBeMoved?.(note) === true;
+  const sides = { path, before: bytes, after: undefined, targets };
   return {
-    drift: [{ state: isEdited ? "edited" : "orphaned", path, note, targets, before: file.bytes, after: undefined }],
-    changes: [{ action: "remove", ...sides, real, shared: false, backUp: isEdited || needsCopy }],
+    drift: [{ state: isEdited ? "edited" : "orphaned", ...sides, note, ...(copyOf && { copyOf: copyOf.original }) }],
+    changes: [{ action: "remove", ...sides, real, shared: false, backUp }],
   };
+}
+
+/** Names what ws wrote by way of a link that now leads elsewhere. Nothing vouches for that place, so the file stays. */
+function findLeftBehind({ disk, records }: Scope, isKept: (real: string) => boolean): Diagnostic[] {
+  return [...records.files].flatMap(([path, known]) => {
+    const { real } = known.at(-1) as FileRecord;
+    const isLeft =
+      real !== undefined && isSafePath(real) && unlessFaulty(() => disk.resolve(path) !== real && disk.exists(real));
+    return isLeft && !isKept(real)
+      ? released(real, "ws wrote this by way of a link that no longer leads here", "warning")
+      : [];
+  });
 }
 
 /** Holds each whole-file output against the disk and the records. */
@@ -154,6 +240,7 @@ export function compareFiles(
   const wanted = new Set(outputs.map(({ path }) => path));
   const orphans = [...records.files.keys()].filter((path) => !wanted.has(path));
   const isVacated = vacatedTest(scope, orphans);
+  const writtenAt = proofsIn(scope);
   /** By folded real path: the output that decides what is written there. */
   const claimed = new Map<string, FileOutput>();
   /** Several targets often get the same text. */
@@ -171,8 +258,9 @@ export function compareFiles(
     if (decides || !other) claimed.set(place, output);
     const diagnostics = other && findCollision(output, other);
     const last = records.files.get(path)?.at(-1);
-    if (!selected) return { record: last && [path, last], diagnostics };
-    const compared = compareWithDisk(scope, { output, real, file }, gists);
+    if (!selected)
+      return { record: last?.copyOf ? [last.copyOf.path, last.copyOf.record] : last && [path, last], diagnostics };
+    const compared = compareWithDisk(scope, { output, real, file }, writtenAt, gists);
     return { ...(decides ? compared : { record: compared.record }), diagnostics };
   }
 
@@ -181,10 +269,17 @@ export function compareFiles(
       onProgress?.(`Comparing ${index + 1}/${outputs.length}`);
       return orFault(output.path, () => compareWanted(output));
     }),
-    ...orphans.map((path) => orFault(path, () => compareOrphan(scope, path, claimed))),
+    ...orphans.map((path) => orFault(path, () => compareOrphan(scope, path, writtenAt, claimed))),
   ];
+  const found = joinDifferences(compared);
+  // Two paths may lead to one orphan.
+  const changes = uniqueBy(found.changes, ({ action, real }) => `${action} ${real}`);
+  const isKept = (real: string): boolean =>
+    claimed.has(foldCase(real)) || changes.some((change) => change.real === real);
   return {
-    ...joinDifferences(compared),
+    ...found,
+    changes,
+    diagnostics: [...found.diagnostics, ...findLeftBehind(scope, isKept)],
     restyled: compared.flatMap(({ restyled }) => restyled ?? []),
     files: Object.fromEntries(compared.flatMap(({ record }) => (record ? [record] : []))),
   };

@@ -1,6 +1,15 @@
 import { findConflict, splitAtSources, withoutSourceLines } from "@ws/repo";
 import type { FileRecord } from "../record/manifest.js";
-import { gistOf, hasGistOf, isStampOf, stampInPieces, type Sample, type Stamp } from "../record/stamps.js";
+import {
+  gistOf,
+  hasGistOf,
+  hasSameWords,
+  isStampOf,
+  isWholeGist,
+  stampInPieces,
+  type Sample,
+  type Stamp,
+} from "../record/stamps.js";
 import type { OutputState } from "./changes.js";
 import type { Scope } from "./scope.js";
 
@@ -19,15 +28,15 @@ export interface Case {
   found: Sample;
   wanted: Sample | undefined;
   records: readonly FileRecord[];
-  /** The text that a record was made of, where that can still be had. */
-  textOf?: (record: FileRecord) => Buffer | undefined;
+  /** The text that has this stamp, where git or the seal still holds it. */
+  textOf: (stamp: Stamp) => Buffer | undefined;
 }
 
 /** A region that an earlier release wrote does not name its note. */
 export function meansTheSame({ meansTheSame: compare }: Scope, path: string, found: Buffer, wanted: Buffer): boolean {
   const namesNoNote = found.includes("<!-- WS:BEGIN") && splitAtSources(found.toString()).length === 1;
   const expected = namesNoNote ? Buffer.from(withoutSourceLines(wanted.toString())) : wanted;
-  return gistOf(found) === gistOf(expected) && compare(path, found, expected);
+  return hasSameWords(found, expected) && compare(path, found, expected);
 }
 
 /** After a merge, git may have joined two of ws's own texts into a third. */
@@ -39,8 +48,22 @@ function mayBeMerged({ records: { isMerged } }: Scope, { found, records }: Case)
 /** An imported file stands in for its output with keys of its own, so a formatter's work is held against that file. */
 function isRestyledStandIn(scope: Scope, { path, found, wanted, records, textOf }: Case): boolean {
   const record = wanted && records.find((one) => one.standsFor === wanted.hash && hasGistOf(one, found));
-  const earlier = record && textOf?.(record);
+  const earlier = record && textOf(record);
   return earlier !== undefined && meansTheSame(scope, path, found.bytes, earlier);
+}
+
+/**
+ * Whether a text whose note has moved on is ws's earlier one in another style, which parsing both tells. The earlier one
+ * can be gone: in a clone, if a formatter ran before the first commit, and for a generated script, which is sealed masked.
+ * Only there does the gist decide.
+ */
+function isRestyledEarlier(scope: Scope, { path, found, records, textOf }: Case): boolean {
+  const record = records.findLast((one) => hasGistOf(one, found));
+  if (!record) return false;
+  const earlier = textOf(record);
+  return earlier
+    ? meansTheSame(scope, path, found.bytes, earlier)
+    : /\.m?js$/.test(path) || textOf(found) !== undefined;
 }
 
 export function judgeText(scope: Scope, given: Case): Verdict {
@@ -54,23 +77,22 @@ export function judgeText(scope: Scope, given: Case): Verdict {
   const untouched = wanted ? "stale" : "orphaned";
   if (own) return { state: untouched };
   if (records.length === 0) return { state: "foreign" };
-  // Once the note has moved on, there is no telling a formatter's work from an edit to punctuation alone.
   const hasMovedOn =
     !wanted || records.every((record) => record.standsFor !== wanted.hash && !isStampOf(record, wanted));
-  const isRestyled = hasMovedOn && records.some((record) => hasGistOf(record, found));
+  const isRestyled = hasMovedOn && isRestyledEarlier(scope, given);
   return isRestyled || mayBeMerged(scope, given) ? { state: untouched, needsCopy: true } : { state: "edited" };
 }
 
 /** What goes on record for a text that is, or is about to be, as its note says. `gists` has those known so far, by hash. */
 export function stampAfter(
   { style }: Verdict,
-  { found, wanted, records }: Omit<Case, "path" | "found"> & { found?: Sample; wanted: Sample },
+  { found, wanted, records }: Pick<Case, "records"> & { found?: Sample; wanted: Sample },
   isJoint: boolean,
   gists = new Map<string, string>(),
 ): Stamp & Pick<FileRecord, "standsFor"> {
   if (isJoint) return stampInPieces(wanted.bytes);
   const sample = style === "kept" && found ? found : wanted;
-  const recorded = records.find(({ hash }) => hash === sample.hash)?.gist;
+  const recorded = records.find(({ hash, gist }) => hash === sample.hash && isWholeGist(gist))?.gist;
   // Line ends, to which the hash is blind, are no part of a gist either.
   if (recorded === undefined && !gists.has(sample.hash)) gists.set(sample.hash, gistOf(sample.bytes));
   const gist = recorded ?? gists.get(sample.hash);

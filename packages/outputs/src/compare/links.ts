@@ -1,6 +1,7 @@
 import { readdirSync, readlinkSync } from "node:fs";
 import { RenderError, absoluteOf, folderOf, lstatOrNothing, openDisk, sha256, type Disk, type Rooted } from "@ws/repo";
 import type { FileRecord, Manifest } from "../record/manifest.js";
+import { realOnRecord, released, wasWrittenAt } from "../record/places.js";
 import type { LinkOutput } from "../wanted.js";
 import type { Change } from "./changes.js";
 import {
@@ -46,11 +47,16 @@ const shown = (link: Buffer | string): string => `a link to ${link.toString()}\n
 
 function compareOldLink(scope: Scope, path: string, records: readonly FileRecord[]): LinkComparison {
   const record = records.at(-1) as FileRecord;
-  if (!mayRemove(scope, record.targets)) return { record: [path, record] };
+  if (!mayRemove(scope, record)) return { record: [path, record] };
   const real = scope.disk.resolveFolderOf(path);
   const occupant = occupantOf(scope.disk, real);
-  // Whatever a person has put in its place is theirs.
-  if (!isOneOf(occupant, records)) return {};
+  if (!occupant) return {};
+  if (!isOneOf(occupant, records) || !records.some((one) => wasWrittenAt(path, real, one)))
+    return {
+      diagnostics: [
+        released(path, "No note goes here any more, but ws did not make the link that is here now", "warning"),
+      ],
+    };
   scope.checkPlace(path, real);
   const { note, targets } = record;
   const gone = { path, after: undefined, targets };
@@ -77,8 +83,7 @@ export function compareOldLinks(scope: Scope, wanted: readonly LinkOutput[]): Di
 function isEmptiedBy(disk: Disk, real: string, removed: ReadonlySet<string>): boolean {
   if (removed.has(real)) return true;
   if (!lstatOrNothing(absoluteOf(disk, real))?.isDirectory()) return false;
-  const names = readdirSync(absoluteOf(disk, real));
-  return names.length > 0 && names.every((name) => isEmptiedBy(disk, `${real}/${name}`, removed));
+  return readdirSync(absoluteOf(disk, real)).every((name) => isEmptiedBy(disk, `${real}/${name}`, removed));
 }
 
 function compareLink(
@@ -92,9 +97,13 @@ function compareLink(
   if (!isSelected(scope, targets)) return { record: last && [path, last] };
   const real = disk.resolveFolderOf(path);
   scope.checkPlace(path, real);
-  const record: LinkComparison["record"] = [path, { hash: sha256(link), link, note, targets }];
+  const recordAt = (place: string | undefined): LinkComparison["record"] => [
+    path,
+    { hash: sha256(link), real: place, link, note, targets },
+  ];
+  const isProven = known.some((one) => wasWrittenAt(path, real, one));
   const found = isEmptiedBy(disk, real, removed) ? undefined : occupantOf(disk, real);
-  if (isOneOf(found, [{ link }])) return { record };
+  if (isOneOf(found, [{ link }])) return { record: recordAt(isProven ? realOnRecord(path, real) : undefined) };
   const occupant = found as Occupant | undefined;
   if (occupant?.is === "folder")
     throw new RenderError(
@@ -107,9 +116,15 @@ function compareLink(
   const state = before ? present : "missing";
   const change = { path, real, before, after: Buffer.from(link), link, wasLink, shared: false, targets };
   return {
-    record,
+    record: recordAt(realOnRecord(path, real)),
     drift: [{ state, path, note, targets, before: before && wasLink ? shown(before) : before, after: shown(link) }],
-    changes: [{ action: before ? "update" : "create", ...change, backUp: holdsOthersWork(state) }],
+    changes: [
+      {
+        action: before ? "update" : "create",
+        ...change,
+        backUp: holdsOthersWork(state) || (before !== undefined && !isProven),
+      },
+    ],
   };
 }
 

@@ -1,9 +1,10 @@
-import { groupBy, remembered, sha256, unique } from "@ws/repo";
+import { decode, groupBy, remembered, sha256, unique, unlessFaulty } from "@ws/repo";
 import { hashPart, isListed, placeKey, type Editor, type FoundPart, type Part } from "../editors/editor.js";
 import { commandOf } from "../editors/grouped-entry.js";
+import { openEditor } from "../editors/open.js";
 import type { PartRecord, PartType } from "../record/manifest.js";
 import { hashComments } from "../record/parts.js";
-import type { Sample, Stamp } from "../record/stamps.js";
+import { isStampOf, type Sample, type Stamp } from "../record/stamps.js";
 import type { PartOutput } from "../wanted.js";
 import { judgeText, stampAfter, type Verdict } from "./judge.js";
 import type { Scope } from "./scope.js";
@@ -28,6 +29,23 @@ function sampleOf(part: Part): Sample {
   return { bytes: Buffer.from(String(part.value)), hash: hashPart(part) };
 }
 
+/** The part that has this stamp, from an earlier version of its file. */
+export function findEarlierPart(
+  { disk, findEarlier }: Pick<Scope, "disk" | "findEarlier">,
+  { file, type, at }: Pick<PartRecord, "file" | "type" | "at">,
+  stamp: Stamp,
+): Part | undefined {
+  // A version that does not parse is not the one.
+  const partIn = (bytes: Buffer | undefined): Part | undefined =>
+    bytes &&
+    unlessFaulty(() =>
+      openEditor(file, decode(bytes).text, {})
+        .find(type, at)
+        .find((part) => isStampOf(stamp, sampleOf(part))),
+    );
+  return partIn(findEarlier(disk.resolve(file), (old) => partIn(old) !== undefined));
+}
+
 /** A region, or a setting that holds rules. Both are Markdown. */
 function matchText(
   scope: Scope,
@@ -36,8 +54,12 @@ function matchText(
   records: readonly PartRecord[],
 ): Match {
   const [there, expected] = [found && sampleOf(found), wanted && sampleOf(wanted)];
+  const textOf = (stamp: Stamp): Buffer | undefined => {
+    const earlier = records[0] && findEarlierPart(scope, records[0], stamp);
+    return earlier && sampleOf(earlier).bytes;
+  };
   const verdict: Verdict = there
-    ? judgeText(scope, { path: "part.md", found: there, wanted: expected, records })
+    ? judgeText(scope, { path: "part.md", found: there, wanted: expected, records, textOf })
     : { state: "missing" };
   const stamp =
     expected && stampAfter(verdict, { found: there, wanted: expected, records }, wanted?.notes !== undefined);

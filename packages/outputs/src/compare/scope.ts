@@ -1,15 +1,28 @@
-import { toDiagnostic, type Diagnostic, type Disk, type Fields } from "@ws/repo";
+import { toDiagnostic, type Diagnostic, type Exposure, type Fields } from "@ws/repo";
+import type { Origin } from "../record/manifest.js";
+import type { Surroundings } from "../record/places.js";
 import type { Records } from "../record/records.js";
 import type { Change, Drift, OutputState } from "./changes.js";
 
 /** What wanted outputs are held against. */
-export interface Scope {
-  disk: Disk;
+export interface Scope extends Pick<Surroundings, "disk" | "findEarlier"> {
   records: Records;
   /** The targets to publish. Other targets' outputs and records stay as they are. Undefined means all. */
   only: ReadonlySet<string> | undefined;
   /** Throws a coded error for a place that must not be written. `real` is `path` with its links followed. */
   checkPlace: (path: string, real: string) => void;
+  /** Whether a note, or a file beside one, was read from this real path. It is never written or removed. */
+  wasRead: (real: string) => boolean;
+  /** Whether a note is only absent from this checkout, so that its outputs stay. */
+  isAbsent?: (note: string) => boolean;
+  /** Whether a note's own file is gone, and may have been moved over a copy of it. Its outputs are then backed up. */
+  mayBeMoved?: (note: string) => boolean;
+  /** The least exposure among the files that an output is made from. */
+  exposureOf: (output: Origin & { source?: string }) => Exposure;
+  /** That of the file which is at a path now. */
+  exposureAt: (path: string) => Exposure;
+  /** Whether git will ignore an output at this path. */
+  isOutOfGit: (path: string) => boolean;
   /** Whether two texts for `path` differ in style alone. */
   meansTheSame: (path: string, a: Buffer, b: Buffer) => boolean;
   /** Whether a new shared file is for its owner's eyes alone. */
@@ -49,8 +62,8 @@ export function isSelected({ only }: Pick<Scope, "only">, targets: readonly stri
 }
 
 /** An output that also serves an unselected target is not taken away. */
-export function mayRemove({ only }: Pick<Scope, "only">, targets: readonly string[]): boolean {
-  return !only || targets.every((id) => only.has(id));
+export function mayRemove({ only, isAbsent }: Scope, { note, targets }: Origin): boolean {
+  return !isAbsent?.(note) && (!only || targets.every((id) => only.has(id)));
 }
 
 /** Whether replacing an output in this state would lose something that a person wrote. */

@@ -1,9 +1,23 @@
 import { encodeText } from "@ws/appdata";
-import { attempt, decode, groupBy, hideSecrets, isEmpty, isMap, pick, unique, type Diagnostic } from "@ws/repo";
+import {
+  attempt,
+  decode,
+  groupBy,
+  hideSecrets,
+  isEmpty,
+  isMap,
+  isWiderThan,
+  leastExposure,
+  modeWithin,
+  pick,
+  unique,
+  type Diagnostic,
+} from "@ws/repo";
 import type { Editor, Part } from "../editors/editor.js";
 import { listItem, type GroupedEntry } from "../editors/grouped-entry.js";
 import { openEditor } from "../editors/open.js";
 import type { PartRecord, Scaffold } from "../record/manifest.js";
+import { wasWrittenAt } from "../record/places.js";
 import type { PartOutput } from "../wanted.js";
 import { IMPORTED_TEXT, type Change, type Drift, type OutputState } from "./changes.js";
 import { hashForeign, settleConflicts } from "./foreign.js";
@@ -73,7 +87,10 @@ function toChange(
 ): Change {
   const { path: real, after } = file;
   const written = before ? "update" : "create";
-  const backUp = pending.some(({ state, needsCopy }) => holdsOthersWork(state) || needsCopy);
+  // A region's fences prove whose it is. An entry that has come here behind a link has nothing of the kind.
+  const isUnproven = ({ found, record }: Match): boolean =>
+    found !== undefined && record !== undefined && record.type !== "region" && !wasWrittenAt(record.file, real, record);
+  const backUp = pending.some((match) => holdsOthersWork(match.state) || match.needsCopy === true || isUnproven(match));
   return { action: after ? written : "remove", path, real, before, after, shared: true, backUp, targets };
 }
 
@@ -95,7 +112,8 @@ function compareFile(
 
   const path = claims[0]?.file ?? real;
   scope.checkPlace(path, real);
-  const before = scope.disk.read(real)?.bytes;
+  const present = scope.disk.read(real);
+  const before = present?.bytes;
   const { text: written, encoding } = decode(before ?? Buffer.alloc(0));
   const { parts: asked, diagnostics } = joinRepeats(outputs);
   const ownParts = (side: Editor): Part[] =>
@@ -108,7 +126,7 @@ function compareFile(
   const base = scope.baseOf(path);
   const editor = openEditor(path, text, scaffold, base, scope.escapesSlashes(path));
   const matches = matchParts(scope, editor, withStandIns(editor, asked, known), known);
-  const { pending, owned, records } = triage(scope, matches);
+  const { pending, owned, records } = triage(scope, real, matches);
   const twins = findTwins(editor, matches);
 
   applyMatches(editor, pending);
@@ -128,13 +146,20 @@ function compareFile(
   const conflict: Drift[] = isConflicted
     ? [{ state: "stale", path, note, targets, isConflicted, before: undefined, after: undefined }]
     : [];
-  const drift = [...conflict, ...pending.flatMap((match) => (match.state ? toDrift(path, match) : []))];
+  const exposure = leastExposure(owned.map(scope.exposureOf));
+  const isTooOpen = present !== undefined && isWiderThan(exposure, present.mode);
+  const ofFile: Drift[] = isTooOpen
+    ? [...conflict, { state: "stale", path, note, targets, isTooOpen, before: undefined, after: undefined }]
+    : conflict;
+  const drift = [...ofFile, ...pending.flatMap((match) => (match.state ? toDrift(path, match) : []))];
   const newScaffold = stillOwns ? withoutBlanks(scaffold) : undefined;
   const served = unique(
-    [...conflict, ...pending.flatMap(({ wanted, record }) => wanted ?? record ?? [])].flatMap((item) => item.targets),
+    [...ofFile, ...pending.flatMap(({ wanted, record }) => wanted ?? record ?? [])].flatMap((item) => item.targets),
   );
-  const mode = !before && scope.isPrivate?.(path) ? { mode: 0o600 } : {};
-  const changes = isRewritten ? [{ ...toChange(outcome, before, pending, served), ...mode }] : [];
+  const usualMode = present?.mode ?? (scope.isPrivate?.(path) ? 0o600 : undefined);
+  const mode = isTooOpen || !present ? modeWithin(exposure, usualMode) : undefined;
+  const changes =
+    isRewritten || isTooOpen ? [{ ...toChange(outcome, before, pending, served), ...(mode && { mode }) }] : [];
   return { drift, changes, diagnostics, records, scaffold: newScaffold && [real, newScaffold], outcome };
 }
 

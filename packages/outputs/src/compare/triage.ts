@@ -3,6 +3,7 @@ import { hashPart, isListed, type Editor, type Part } from "../editors/editor.js
 import { commandOf } from "../editors/grouped-entry.js";
 import type { PartRecord } from "../record/manifest.js";
 import { recordPart } from "../record/parts.js";
+import { realOnRecord, wasWrittenAt } from "../record/places.js";
 import type { PartOutput } from "../wanted.js";
 import type { Match } from "./match-parts.js";
 import { isSelected, mayRemove, type Scope } from "./scope.js";
@@ -51,6 +52,7 @@ export function findTwins(editor: Editor, matches: readonly Match[]): PartOutput
 /** Sorts the matches of one file by what this publish does about them. */
 export function triage(
   scope: Scope,
+  real: string,
   matches: readonly Match[],
 ): { pending: Match[]; owned: PartOutput[]; records: PartRecord[] } {
   // Imported text goes as soon as its note is published anywhere, or the two would be read side by side.
@@ -60,13 +62,16 @@ export function triage(
   );
   const isActedOn = ({ wanted, record }: Match): boolean => {
     if (wanted) return isSelected(scope, wanted.targets) || leaving.includes(wanted.note);
-    return record?.type === "text" ? leaving.includes(record.note) : mayRemove(scope, record?.targets ?? []);
+    return record?.type === "text" ? leaving.includes(record.note) : !record || mayRemove(scope, record);
   };
   const actedOn = matches.filter(isActedOn);
   const leftAlone = matches.filter((match) => !isActedOn(match));
-  const renewed = actedOn.flatMap(({ wanted, state, record, stamp }) =>
-    wanted ? { ...recordPart(wanted), ...stamp, comments: state ? undefined : record?.comments } : [],
-  );
+  const renewed = actedOn.flatMap(({ wanted, state, record, stamp }) => {
+    if (!wanted) return [];
+    const isWrittenHere = state !== undefined || (record && wasWrittenAt(record.file, real, record));
+    const place = isWrittenHere ? realOnRecord(wanted.file, real) : undefined;
+    return { ...recordPart(wanted), ...stamp, real: place, comments: state ? undefined : record?.comments };
+  });
   return {
     pending: actedOn.filter(({ state, style }) => state ?? style === "refreshed"),
     owned: matches.flatMap((match) => (match.wanted && (isActedOn(match) || !match.state) ? match.wanted : [])),

@@ -1,6 +1,6 @@
-import { MANIFEST_FILE, writeInside, type Disk } from "@ws/repo";
+import { MANIFEST_FILE, writeRecordFile, type Disk } from "@ws/repo";
 import type { History } from "./history.js";
-import { formatLocal, writeLocal } from "./local.js";
+import { formatLocal, splitManifest, writeLocal } from "./local.js";
 import { emptyManifest, type Manifest } from "./manifest.js";
 import { formatRecord } from "./mounted.js";
 import { keyRecords } from "./parts.js";
@@ -17,8 +17,23 @@ export function joinManifests({ manifests }: History): Manifest {
 export function amendRecords(state: Disk, history: History, amend: (manifest: Manifest) => void): void {
   const [team, local] = [joinManifests(history), history.local && structuredClone(history.local.manifest)];
   amend(team);
-  writeInside(state, MANIFEST_FILE, formatRecord(state, history, team));
+  writeRecordFile(state, MANIFEST_FILE, formatRecord(state, history, team));
   if (!local) return;
   amend(local);
   writeLocal(state, formatLocal(local));
+}
+
+/** Writes `manifest` in the place of the committed record, but for what `isLocal`, which joins the local one. */
+export function writeRecords(
+  state: Disk,
+  history: History,
+  manifest: Manifest,
+  isLocal: (path: string) => boolean,
+): void {
+  const { team, local } = splitManifest(manifest, isLocal);
+  if (team !== manifest) {
+    const manifests = [local, ...(history.local ? [history.local.manifest] : [])];
+    writeLocal(state, formatLocal(joinManifests({ ...history, manifests })));
+  }
+  writeRecordFile(state, MANIFEST_FILE, formatRecord(state, history, team));
 }

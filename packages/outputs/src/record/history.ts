@@ -33,12 +33,12 @@ export interface History {
 }
 
 /** Reads what ws has written so far. Throws `newer-version`. */
-export function readHistory(disk: Disk): History {
+export function readHistory(disk: Disk, includesAway = false): History {
   const history: History = { manifests: [], text: undefined, damaged: false, interrupted: false, diagnostics: [] };
   function keepOwn(manifest: Manifest): void {
     const { here, away } = disk.mounts ? splitByMounts(disk, manifest) : { here: manifest, away: undefined };
-    history.manifests.push(here);
-    if (away) history.away = away;
+    history.manifests.push(here, ...(away && includesAway ? [away] : []));
+    if (away && !includesAway) history.away = away;
   }
 
   function read(

@@ -1,11 +1,13 @@
-import { rmSync } from "node:fs";
-import { absoluteOf, isEmpty, pick, pruneFolders, writeInside, type Disk } from "@ws/repo";
+import { isEmpty, pick, removeRecordFile, writeRecordFile, type Disk } from "@ws/repo";
 import { formatManifest, type Manifest, type PartRecord } from "./manifest.js";
 
 // The record of outputs that git ignores. It stays out of git as they do, so that it is true of this checkout alone.
 
 const LOCAL_FOLDER = ".ws/local";
 export const LOCAL_FILE = `${LOCAL_FOLDER}/published.json`;
+
+const IGNORE_FILE = `${LOCAL_FOLDER}/.gitignore`;
+export const LOCAL_FILES: readonly string[] = [LOCAL_FILE, IGNORE_FILE];
 
 /** The records that are committed, and those that are not. Where all are committed, `team` is `manifest` itself. */
 export function splitManifest(
@@ -30,12 +32,7 @@ export function formatLocal(local: Manifest): string | undefined {
 }
 
 export function writeLocal(state: Disk, text: string | undefined): void {
-  const ignoreFile = `${LOCAL_FOLDER}/.gitignore`;
-  if (text === undefined) {
-    for (const path of [LOCAL_FILE, ignoreFile])
-      rmSync(absoluteOf(state, state.resolveFolderOf(path)), { force: true });
-    return pruneFolders(state, LOCAL_FILE, ".ws");
-  }
-  if (!state.exists(ignoreFile)) writeInside(state, ignoreFile, "*\n", false);
-  writeInside(state, LOCAL_FILE, text);
+  if (text === undefined) return LOCAL_FILES.forEach((path) => removeRecordFile(state, path));
+  if (!state.exists(IGNORE_FILE)) writeRecordFile(state, IGNORE_FILE, "*\n", { sync: false });
+  writeRecordFile(state, LOCAL_FILE, text);
 }

@@ -14,8 +14,8 @@ import {
 } from "@ws/repo";
 import { stampFromPieces } from "./stamps.js";
 
-/** 2 is laid out so that branches merge. 3 is the same, in a workspace whose settings an earlier ws would not know. */
-export const FORMAT_VERSION = { plain: 2, withLaterSettings: 3 } as const;
+/** Since 2 it is laid out so that branches merge. Since 4 a record says where a link on its way led. */
+export const FORMAT_VERSION = 4;
 /** Raise this when the same note starts to give other output, so that an older ws does not write it back. */
 const RENDERER_VERSION = 3;
 
@@ -29,6 +29,10 @@ export interface Origin {
 
 export interface FileRecord extends Origin {
   hash: string;
+  /** Where ws wrote it, if a link led away from its path. */
+  real?: string;
+  /** Never stored. This is a copy that someone has made of `original`, in the place of ws's link at `path`. */
+  copyOf?: { path: string; record: FileRecord; original: string };
   /** A hash that a formatter does not change. */
   gist?: string;
   /** For an output of several notes: a hash and a gist for each one's share. `hash` and `gist` are made from these. */
@@ -99,11 +103,14 @@ function asRead(stored: unknown): unknown {
 }
 
 /** Each value has lines of its own between unchanged ones, so that git merges changes to different entries. */
-export function formatManifest({ version = 0, sources, files, parts, shared }: Manifest, unit?: string): string {
+export function formatManifest(
+  { version = FORMAT_VERSION, sources, files, parts, shared }: Manifest,
+  unit?: string,
+): string {
   const section = <T>(entries: Record<string, T>, store: (value: T) => unknown): Fields =>
     sortedByKey(Object.entries(entries).map(([key, value]) => [key, store(value)]));
   const data = {
-    version: Math.max(version, FORMAT_VERSION.plain),
+    version: Math.max(version, 2),
     renderer: RENDERER_VERSION,
     sources: section(sources, (hash) => ({ hash })),
     files: section(files, asStored),
@@ -116,7 +123,12 @@ export function formatManifest({ version = 0, sources, files, parts, shared }: M
 const isText = (value: unknown): value is string => typeof value === "string";
 const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
 const isRecord = (value: unknown): value is Fields =>
-  isMap(value) && isText(value.hash) && isText(value.note) && isTextList(value.targets);
+  isMap(value) &&
+  isText(value.hash) &&
+  isText(value.note) &&
+  isTextList(value.targets) &&
+  isText(value.real ?? "") &&
+  !("copyOf" in value);
 const isPart = (value: unknown): boolean =>
   isRecord(value) && isText(value.file) && isTextList(value.at) && PART_TYPES.includes(value.type as PartType);
 const isSpace = (value: unknown): boolean =>
@@ -127,7 +139,7 @@ const isScaffold = (value: unknown): boolean =>
 /** Throws `newer-version`, or a `SyntaxError`. A malformed entry is left out. */
 export function toManifest(data: unknown): Manifest {
   if (!isMap(data) || typeof data.version !== "number") throw new SyntaxError("it has no version");
-  if (data.version > FORMAT_VERSION.withLaterSettings || Number(data.renderer) > RENDERER_VERSION) {
+  if (data.version > FORMAT_VERSION || Number(data.renderer) > RENDERER_VERSION) {
     throw new RenderError("newer-version", "A newer version of ws published this workspace. Upgrade ws.", {
       file: MANIFEST_FILE,
     });

@@ -1,7 +1,18 @@
-import { ELSEWHERE, absoluteOf, asElsewhere, canonicalPath, indentUnitOf, isInside, pick, type Disk } from "@ws/repo";
+import {
+  ELSEWHERE,
+  absoluteOf,
+  asElsewhere,
+  canonicalPath,
+  indentUnitOf,
+  isInside,
+  mapValues,
+  pick,
+  unlessFaulty,
+  type Disk,
+} from "@ws/repo";
 import type { History } from "./history.js";
 import { splitManifest } from "./local.js";
-import { formatManifest, type Manifest } from "./manifest.js";
+import { formatManifest, type FileRecord, type Manifest } from "./manifest.js";
 import { keyRecords } from "./parts.js";
 
 // Below mounts, the record names each output by where it really is. A person may switch a harness between two folders,
@@ -10,13 +21,35 @@ import { keyRecords } from "./parts.js";
 function withPaths(manifest: Manifest, rename: (path: string) => string): Manifest {
   const renamed = <T>(entries: Record<string, T>): Record<string, T> =>
     Object.fromEntries(Object.entries(entries).map(([path, value]) => [rename(path), value]));
-  const parts = Object.values(manifest.parts).map((part) => ({ ...part, file: rename(part.file) }));
-  return { ...manifest, files: renamed(manifest.files), parts: keyRecords(parts), shared: renamed(manifest.shared) };
+  const placed = <T extends FileRecord>(record: T): T => ({ ...record, real: record.real && rename(record.real) });
+  const parts = Object.values(manifest.parts).map((part) => ({ ...placed(part), file: rename(part.file) }));
+  return {
+    ...manifest,
+    files: renamed(mapValues(manifest.files, placed)),
+    parts: keyRecords(parts),
+    shared: renamed(manifest.shared),
+  };
+}
+
+/** A harness's folder may have been moved behind a link. Its outputs stay on record, as written in the old place. */
+function followMoves(disk: Disk, manifest: Manifest): Manifest {
+  const movedTo = (path: string): string => {
+    const place = isInside(path, ELSEWHERE) ? unlessFaulty(() => disk.resolveFolderOf(path)) : undefined;
+    return place === undefined || isInside(place, ELSEWHERE) ? path : place;
+  };
+  const placed = <T extends FileRecord>(path: string, record: T): T =>
+    movedTo(path) === path ? record : { ...record, real: record.real ?? path };
+  const parts = Object.values(manifest.parts).map((part) => ({ ...placed(part.file, part), file: movedTo(part.file) }));
+  const files = Object.entries(manifest.files).map(([path, record]) => [movedTo(path), placed(path, record)] as const);
+  return { ...manifest, files: Object.fromEntries(files), parts: keyRecords(parts) };
 }
 
 /** A stored record, as the share that lies below these mounts and the share that does not. */
 export function splitByMounts(disk: Disk, stored: Manifest): { here: Manifest; away: Manifest } {
-  const manifest = withPaths(stored, (path) => canonicalPath(disk, path));
+  const manifest = followMoves(
+    disk,
+    withPaths(stored, (path) => canonicalPath(disk, path)),
+  );
   const { team: here, local: away } = splitManifest(manifest, (path) => isInside(path, ELSEWHERE));
   // A file that a link leads to is out there too, and its entries are on record under the link's name.
   const isBehindLink = (path: string): boolean => !Object.values(away.parts).some(({ file }) => file === path);

@@ -1,6 +1,8 @@
 import { MANIFEST_FILE, diagnostic, groupBy, isSafePath, type Diagnostic } from "@ws/repo";
+import { withCopiedLinks } from "./copied-links.js";
 import type { History } from "./history.js";
 import type { FileRecord, PartRecord, Scaffold } from "./manifest.js";
+import { withPlaces, withoutDisplaced, type Surroundings } from "./places.js";
 
 /** What ws has written before. A path has several records after an interrupted publish or a merge. */
 export interface Records {
@@ -19,8 +21,12 @@ export interface Ownable {
   part: (path: string) => boolean;
 }
 
-/** Anyone can edit the manifest, so a record counts only for a path where ws could have written. */
-export function trustedRecords(history: History, ownable: Ownable): { records: Records; diagnostics: Diagnostic[] } {
+/** Anyone can edit the manifest or move a folder, so a record counts only where ws could have written, and no note lies. */
+export function trustedRecords(
+  history: History,
+  ownable: Ownable,
+  around: Surroundings,
+): { records: Records; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   const trusts = (path: string, isOwnable: boolean): boolean => {
     if (isOwnable && isSafePath(path)) return true;
@@ -28,7 +34,9 @@ export function trustedRecords(history: History, ownable: Ownable): { records: R
     diagnostics.push(diagnostic("warning", "unsafe-path", message, { file: MANIFEST_FILE }));
     return false;
   };
-  const manifests = [...history.manifests, ...(history.local ? [history.local.manifest] : [])];
+  const manifests = [...history.manifests, ...(history.local ? [history.local.manifest] : [])].map((manifest) =>
+    withPlaces(manifest, around.disk),
+  );
   const byPath = (isLink: boolean): Map<string, FileRecord[]> => {
     const trusted = manifests
       .flatMap((manifest) => Object.entries(manifest.files))
@@ -52,7 +60,11 @@ export function trustedRecords(history: History, ownable: Ownable): { records: R
       .filter(({ file }) => trusts(file, ownable.part(file))),
     scaffolds: new Map(manifests.flatMap(({ shared }) => Object.entries(shared))),
   };
-  return { records, diagnostics };
+  const placed = withoutDisplaced(records, around);
+  const copied = withCopiedLinks(placed.records, around);
+  // What a killed publish has only announced may lie behind the links that it was about to remove.
+  const ofPlaces = history.interrupted ? [] : placed.diagnostics;
+  return { records: copied.records, diagnostics: [...diagnostics, ...ofPlaces, ...copied.diagnostics] };
 }
 
 /** The notes that the outputs on record come from. */

@@ -13,18 +13,38 @@ const SHORT = 16;
 const [SPACE, DOT] = [0x20, 0x2e];
 const isDigit = (byte = 0): boolean => byte >= 0x30 && byte <= 0x39;
 
-/** A hash of the words alone. Texts with one gist may still differ in meaning, so it never stands in for a comparison. */
+function startsLine(bytes: Buffer, at: number): boolean {
+  return /^[\s>*+-]*$/.test(bytes.toString("latin1", bytes.lastIndexOf(0x0a, at) + 1, at));
+}
+
+/**
+ * A hash of the words, followed by one of the numbers that end a sentence. Texts with one gist may still differ in
+ * meaning, so it only says where parsing is worth it. Records before version 4 have the first half alone.
+ */
 export function gistOf(bytes: Buffer): string {
   const kept = Buffer.allocUnsafe(bytes.length);
-  let length = 0;
+  let [length, numbers] = [0, ""];
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at] as number;
     if (STYLE_BYTES[byte]) continue;
-    // The number of a list's item is style too. It is known by the dot and the space after it, as lines can be rewrapped.
-    if (byte === DOT && (bytes[at + 1] ?? 0) <= SPACE) for (let back = at - 1; isDigit(bytes[back]); back--) length--;
+    if (byte === DOT && (bytes[at + 1] ?? 0) <= SPACE) {
+      let start = at;
+      while (isDigit(bytes[start - 1])) start--;
+      length -= at - start;
+      // The number of a list's item is style.
+      if (start < at && !startsLine(bytes, start)) numbers += bytes.toString("latin1", start, at + 1);
+    }
     kept[length++] = byte;
   }
-  return sha256(kept.subarray(0, length)).slice(0, SHORT);
+  return sha256(kept.subarray(0, length)).slice(0, SHORT) + sha256(numbers).slice(0, SHORT / 2);
+}
+
+export function hasSameWords(a: Buffer, b: Buffer): boolean {
+  return gistOf(a).startsWith(gistOf(b).slice(0, SHORT));
+}
+
+export function isWholeGist(gist: string | undefined): boolean {
+  return gist !== undefined && gist.length > SHORT;
 }
 
 function piecesOf(bytes: Buffer): string[] {
@@ -57,6 +77,8 @@ export function isStampOf(stamp: Stamp, sample: Sample): boolean {
   return stamp.hash === stampLike(stamp, sample).hash;
 }
 
-export function hasGistOf(stamp: Stamp, sample: Sample): boolean {
-  return stamp.gist !== undefined && stamp.gist === (stampLike(stamp, sample).gist ?? gistOf(sample.bytes));
+export function hasGistOf({ gist, pieces }: Stamp, { bytes }: Sample): boolean {
+  if (!pieces) return gist !== undefined && gistOf(bytes).startsWith(gist);
+  const [known, found] = [pieces, piecesOf(bytes)].map((all) => all.map((piece) => piece.split(" ")[1] ?? ""));
+  return known?.length === found?.length && (known ?? []).every((one, index) => found?.[index]?.startsWith(one));
 }

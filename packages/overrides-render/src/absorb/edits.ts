@@ -2,8 +2,8 @@ import { RULE_TEXT_PATH, type DocumentSpec, type Target } from "@ws/harnesses";
 import { readRunnerCall } from "@ws/hook-runner";
 import {
   commandOf,
+  findEarlierPart,
   hashPart,
-  openEditor,
   type FileOutput,
   type FoundPart,
   type GroupedEntry,
@@ -12,18 +12,7 @@ import {
   type PartOutput,
   type PartRecord,
 } from "@ws/outputs";
-import {
-  RenderError,
-  decode,
-  findInGit,
-  hashContent,
-  isMap,
-  toLf,
-  trimLines,
-  unfence,
-  unlessFaulty,
-  type Fields,
-} from "@ws/repo";
+import { RenderError, decode, hashContent, isMap, toLf, trimLines, unfence, type Fields } from "@ws/repo";
 import { parseSource } from "../kinds/documents/read.js";
 import { fillPath } from "../kinds/documents/render.js";
 import type { Session } from "../publish/session.js";
@@ -49,7 +38,7 @@ function refuse(message: string): RenderError {
 }
 
 const BOTH_CHANGED =
-  "Its note has changed as well, and git has no copy of what ws last wrote here. Make the edit in the note.";
+  "Its note has changed as well, and there is no copy of what ws last wrote here. Make the edit in the note.";
 
 function documentVersion(path: string, bytes: Buffer, spec: DocumentSpec | undefined): Version {
   const text = toLf(decode(bytes).text);
@@ -63,11 +52,11 @@ function documentVersion(path: string, bytes: Buffer, spec: DocumentSpec | undef
   return { keys, body: isSidecar ? undefined : body, comments: parsed.comments };
 }
 
-/** What ws last wrote: today's rendering if the note is as it was, or else a version in git that fits the record. */
-function lastWritten({ disk, records }: Session, { path, bytes, hash }: FileOutput): Buffer {
+/** What ws last wrote: today's rendering if the note is as it was, or else an earlier version that fits the record. */
+function lastWritten({ disk, records, surroundings }: Session, { path, bytes, hash }: FileOutput): Buffer {
   const known = records.files.get(path) ?? [];
   if (known.some((record) => (record.standsFor ?? record.hash) === hash)) return bytes;
-  const committed = findInGit(disk.root, disk.resolve(path), (old) =>
+  const committed = surroundings.findEarlier(disk.resolve(path), (old) =>
     known.some((record) => record.hash === hashContent(old)),
   );
   if (!committed) throw refuse(BOTH_CHANGED);
@@ -124,17 +113,9 @@ function partVersion({ type, at, value, comments = [] }: FoundPart): Version {
 }
 
 /** The same for a region or an entry. */
-function lastWrittenPart({ disk }: Session, wanted: PartOutput, record: PartRecord | undefined): Part {
+function lastWrittenPart({ surroundings }: Session, wanted: PartOutput, record: PartRecord | undefined): Part {
   if ((record?.standsFor ?? record?.hash) === hashPart(wanted)) return wanted;
-  // A version that does not parse is not the one.
-  const partIn = (bytes: Buffer | undefined): Part | undefined =>
-    bytes &&
-    unlessFaulty(() =>
-      openEditor(wanted.file, decode(bytes).text, {})
-        .find(wanted.type, wanted.at)
-        .find((part) => hashPart(part) === record?.hash),
-    );
-  const committed = partIn(findInGit(disk.root, disk.resolve(wanted.file), (old) => partIn(old) !== undefined));
+  const committed = record && findEarlierPart(surroundings, wanted, record);
   if (!committed) throw refuse(BOTH_CHANGED);
   return committed;
 }

@@ -5,6 +5,7 @@ import {
   gistOf,
   hashComments,
   keyRecords,
+  realOnRecord,
   recordPart,
   toDrift,
   type Drift,
@@ -14,6 +15,7 @@ import {
 import {
   CONFIG_FILE,
   RenderError,
+  changeFiles,
   childPath,
   decode,
   decodeLeniently,
@@ -28,21 +30,22 @@ import {
   trimLines,
   unique,
   withLockOf,
-  writeInside,
   type Diagnostic,
 } from "@ws/repo";
 import type { MirroredNote } from "../mirror/read.js";
+import { parseNote } from "../note/parse.js";
 import { findFrontmatter } from "../note/split.js";
 import { planPublish } from "../publish/plan.js";
 import type { Session } from "../publish/session.js";
 import type { Bookkeeping, PublishOptions } from "../publish/types.js";
+import { NAME_A_VARIABLE, findSecretInNote } from "../sources/secrets.js";
 import type { LoadedNote, Original } from "../sources/source.js";
 import type { Workspace } from "../workspace/load.js";
 import { readFileEdit, readPartEdit, type HandEdit } from "./edits.js";
 import { assetWithEdits, noteWithEdits, type SourceChange } from "./into-note.js";
 import { describeWidening } from "./keys.js";
 
-export interface AbsorbOptions extends Pick<PublishOptions, "targets" | "extraNotes"> {
+export interface AbsorbOptions extends Pick<PublishOptions, "targets" | "extraNotes" | "acceptedVersion"> {
   /** Outputs, or folders of them, from the workspace's root. Default: every edited output. */
   paths?: readonly string[];
 }
@@ -56,6 +59,8 @@ export interface Absorbed {
   diff: string;
   /** It is a mirrored file, which ws never writes. The diff is for a person to apply. */
   isMirrored: boolean;
+  /** The file or an edited output is git-ignored, or readable by its owner alone. Show the diff only on request. */
+  isPrivate?: boolean;
 }
 
 /** What `ws absorb` would do. Making one writes nothing. */
@@ -82,7 +87,14 @@ function listCandidates({ session, wanted, compared }: Bookkeeping["workings"]):
     const { path, state, part, before } = drift;
     const output = outputs.get(path);
     if (state !== "edited" || part !== undefined || !output || !Buffer.isBuffer(before)) return [];
-    const record = { hash: hashContent(before), gist: gistOf(before), note: output.note, targets: output.targets };
+    const real = realOnRecord(path, session.disk.resolve(path));
+    const record = {
+      hash: hashContent(before),
+      gist: gistOf(before),
+      real,
+      note: output.note,
+      targets: output.targets,
+    };
     return [
       {
         path,
@@ -98,7 +110,7 @@ function listCandidates({ session, wanted, compared }: Bookkeeping["workings"]):
       const adopt = (manifest: Manifest): void => {
         const isIt = (other: PartRecord): boolean => other.file === record?.file && other.hash === record.hash;
         const adopted = (other: PartRecord): PartRecord =>
-          found ? { ...recordPart({ ...other, ...found }), comments: hashComments(found) } : other;
+          found ? { ...recordPart({ ...other, ...found }), real: other.real, comments: hashComments(found) } : other;
         manifest.parts = keyRecords(
           Object.values(manifest.parts).map((other) => (isIt(other) ? adopted(other) : other)),
         );
@@ -137,7 +149,10 @@ function changesFor(session: Session, loaded: LoadedNote, edits: readonly HandEd
   );
   if (text === note.text) return beside;
   if (original) return [{ path, ...inOriginal(loaded, original, text) }, ...beside];
-  const before = session.workspaceDisk.read(path)?.bytes ?? Buffer.alloc(0);
+  const edited = parseNote(text, { ...session.options, path });
+  const secret = edited.ok && findSecretInNote({ note: edited.note, assets: [] });
+  if (secret) throw new RenderError("literal-secret", `The edit is not taken: ${secret.reason}. ${NAME_A_VARIABLE}`);
+  const before = session.workspaceDisk.seen(session.workspaceDisk.resolve(path)) ?? Buffer.alloc(0);
   return [{ path, before, after: encodeText(text, decode(before).encoding) }, ...beside];
 }
 
@@ -166,12 +181,14 @@ function absorbInto(session: Session, loaded: LoadedNote | undefined, candidates
     const edits = candidates.map(({ read }) => read(loaded));
     const changes = changesFor(session, loaded, edits);
     const isMirrored = loaded.originals !== undefined;
+    const isPrivate = candidates.some(({ drift }) => drift.isPrivate);
     const from = unique(candidates.map(({ path }) => path));
     const absorbed = changes.map(({ path, before, after }) => ({
       path,
       from,
       diff: diffOf({ before, after }),
       isMirrored,
+      ...(isPrivate && { isPrivate }),
     }));
     return {
       diagnostics: edits.flatMap(warnOfWidening),
@@ -182,7 +199,7 @@ function absorbInto(session: Session, loaded: LoadedNote | undefined, candidates
     return {
       diagnostics: candidates.map(({ path, drift }) => ({
         ...toDiagnostic(error, path),
-        diff: diffOf({ before: drift.after, after: drift.before }, 40),
+        ...(!drift.isPrivate && { diff: diffOf({ before: drift.after, after: drift.before }, 40) }),
       })),
     };
   }
@@ -222,8 +239,12 @@ function prepare(workspace: Workspace, { paths, ...options }: AbsorbOptions): { 
   ];
   function apply(): void {
     const taken = outcomes.flatMap((outcome) => outcome.taken ?? []);
-    for (const { path, after } of outcomes.flatMap(({ writes }) => writes ?? []))
-      writeInside(session.workspaceDisk, path, after);
+    const disk = session.workspaceDisk;
+    const writes = outcomes.flatMap((outcome) => outcome.writes ?? []);
+    changeFiles(
+      disk,
+      writes.map(({ path, before, after }) => ({ real: disk.resolve(path), before, after, isPrecious: true })),
+    );
     if (taken.length > 0)
       amendRecords(session.workspaceDisk, session.history, (manifest) => taken.forEach(({ adopt }) => adopt(manifest)));
   }

@@ -1,42 +1,50 @@
-import { cpSync, rmSync } from "node:fs";
-import { join } from "node:path";
 import { encodeText } from "@ws/appdata";
-import { applyChanges, planOutputs, type Change, type FileRecord, type OutputPlan, type Records } from "@ws/outputs";
 import {
-  BACKUPS,
+  applyChanges,
+  planOutputs,
+  wasWrittenAt,
+  type Change,
+  type FileRecord,
+  type OutputPlan,
+  type Records,
+  type Scope,
+} from "@ws/outputs";
+import {
   CONFIG_FILE,
   MANIFEST_FILE,
   RenderError,
-  absoluteOf,
   attempt,
   decode,
   diagnostic,
-  folderOf,
   groupBy,
   hasErrors,
-  listFolder,
-  lstatOrNothing,
-  nameOf,
-  openDisk,
+  isWorkspaceState,
+  openExclusions,
   withLockOf,
   type Diagnostic,
   type Disk,
 } from "@ws/repo";
+import { listMirrored } from "../mirror/source.js";
+import { usualDestination } from "../publish/destination.js";
+import { inputsScope } from "../publish/inputs.js";
 import { keepingOutOfGit } from "../publish/personal.js";
 import { missingConfig, openSession, scopeOf, type Session } from "../publish/session.js";
 import type { PublishOptions } from "../publish/types.js";
-import { schemaPath } from "../reference/schema-file.js";
 import { joinRouted } from "../route/routing.js";
+import { vaultSource } from "../sources/vault.js";
 import type { Workspace } from "../workspace/load.js";
+import { findOwnFiles, removeState } from "./state.js";
 import { keptPath, unmarkedFile, unmarkedShared } from "./unmark.js";
 
-export interface EjectOptions extends Pick<PublishOptions, "targets"> {
+export interface EjectOptions extends Pick<PublishOptions, "targets" | "acceptedVersion"> {
   /** Remove what ws has written, in place of leaving it to the team. An output that was edited by hand stays. */
   removeOutputs?: boolean;
   /** Tells the commands of the caller's own hook notes, which go in any case. */
   isOwnHook?: (command: string) => boolean;
-  /** A folder outside the workspace for `ws.yaml` and the backups. Without one, the backups stay in `.ws/`. */
+  /** A folder outside the workspace for `ws.yaml` and the backups. Without one, they stay in `.ws/backups/`. */
   keepIn?: string;
+  /** Called once the outputs are dealt with, and before `ws.yaml` goes, after which no run can be repeated. */
+  beforeLeaving?: () => void;
 }
 
 /** What `ws eject` would do. Making one writes nothing. */
@@ -49,15 +57,13 @@ export interface EjectPlan {
 }
 
 /** The changes that take away the outputs which `goes`, where they are as ws wrote them. */
-function removals(session: Session, goes: (record: FileRecord) => boolean): OutputPlan {
-  const { records, disk } = session;
+function removals({ records }: Session, whole: Scope, goes: (record: FileRecord) => boolean): OutputPlan {
   const chosen = (all: Records["files"]): Records["files"] =>
     new Map([...all].filter(([, known]) => known.every(goes)));
   // Text that import has adopted and no publish has moved is still the person's.
   const parts = records.parts.filter((record) => goes(record) && !record.adopted);
   const scope = {
-    ...scopeOf(session, undefined),
-    disk,
+    ...whole,
     records: { ...records, files: chosen(records.files), links: chosen(records.links), parts },
   };
   return planOutputs(joinRouted([]), scope);
@@ -77,22 +83,31 @@ function changeTo(
 
 /** `earlier` may have taken entries out of a shared file already. */
 function unmarking(
-  { disk, records }: Session,
+  { disk, records, wasRead }: Scope,
   earlier: readonly Change[],
   isOwnHook: (command: string) => boolean,
 ): Change[] {
   const changed = new Map(earlier.map((change) => [change.real, change]));
-  const whole = [...records.files.keys()].flatMap((path) => {
+  const whole = [...records.files].flatMap(([path, known]) => {
     const file = disk.read(path);
-    if (!file || changed.has(file.real)) return [];
+    const isOwn = file && !wasRead(file.real) && known.some((one) => !one.copyOf && wasWrittenAt(path, file.real, one));
+    if (!isOwn || changed.has(file.real)) return [];
     const after = unmarkedFile(path, file.bytes, isOwnHook);
     const place = disk.mounts ? path : keptPath(path);
-    if (place === path) return changeTo(path, file.real, file.bytes, after, false);
-    if (disk.exists(place))
+    if (place === path)
+      return changeTo(path, file.real, file.bytes, after, false).map((change) => ({ ...change, mode: file.mode }));
+    // A run that was cut short may have put it there already.
+    const there = disk.read(place)?.bytes;
+    if (there && !after?.equals(there))
       throw new RenderError("foreign-file", `${path} has to move here. Move this file out of the way.`, {
         file: place,
       });
-    return changeTo(place, disk.resolve(place), undefined, after, false);
+
+    const moved = changeTo(place, disk.resolve(place), there, after, false).map((change) => ({
+      ...change,
+      mode: file.mode,
+    }));
+    return [...moved, ...changeTo(path, file.real, file.bytes, undefined, false)];
   });
   const shared = [...groupBy(records.parts, ({ file }) => disk.resolve(file))].flatMap(([real, parts]) => {
     const before = disk.read(real)?.bytes;
@@ -110,7 +125,7 @@ function prepare(workspace: Workspace, options: EjectOptions): { plan: EjectPlan
   const { root } = workspace;
   const { removeOutputs = false, isOwnHook = () => false } = options;
   const { session, diagnostics } = workspace.configured
-    ? openSession(workspace, options)
+    ? openSession(workspace, { ...options, destination: { ...usualDestination(workspace), includesAway: true } })
     : { session: undefined, diagnostics: [missingConfig(workspace)] };
   if (!session) return { plan: { ok: false, root, diagnostics, changes: [] } };
   const damaged = session.history.damaged || session.history.isMerged || session.history.interrupted;
@@ -122,12 +137,17 @@ function prepare(workspace: Workspace, options: EjectOptions): { plan: EjectPlan
       ]
     : [];
   const isHookOfOurs = ({ note, notes }: FileRecord): boolean => note === CONFIG_FILE && notes === undefined;
-  const trial = removals(session, removeOutputs ? () => true : isHookOfOurs);
+  const notes = [
+    ...vaultSource.list({ ...session, disk: session.workspaceDisk }).notes,
+    ...listMirrored(session).notes,
+  ];
+  const scope = scopeOf(session, { only: undefined, ...inputsScope(session, notes), isOutOfGit: () => false });
+  const trial = removals(session, scope, removeOutputs ? () => true : isHookOfOurs);
   const edited = trial.drift.filter(({ state }) => state === "edited");
   const isEdited = (record: FileRecord): boolean => edited.some(({ note }) => note === record.note);
   const removed =
     edited.length > 0
-      ? removals(session, (record) => (removeOutputs || isHookOfOurs(record)) && !isEdited(record))
+      ? removals(session, scope, (record) => (removeOutputs || isHookOfOurs(record)) && !isEdited(record))
       : trial;
   const kept = edited.map(({ path }) =>
     diagnostic(
@@ -137,8 +157,20 @@ function prepare(workspace: Workspace, options: EjectOptions): { plan: EjectPlan
       { file: path },
     ),
   );
-  const found = [...faults, ...removed.diagnostics, ...kept];
-  const changes = attempt(found, undefined, () => unmarking(session, removed.changes, isOwnHook)) ?? [];
+  const found = [
+    ...faults,
+    ...diagnostics.filter(({ code }) => code === "released-output"),
+    ...removed.diagnostics,
+    ...kept,
+  ];
+  const changes = attempt(found, undefined, () => unmarking(scope, removed.changes, isOwnHook)) ?? [];
+  const going = new Set(changes.flatMap(({ action, real }) => (action === "remove" ? real : [])));
+  const message = "ws did not write this file, so it stays.";
+  found.push(
+    ...findOwnFiles(session.workspaceDisk, going).map((file) =>
+      diagnostic("warning", "unowned-output", message, { file }),
+    ),
+  );
   return {
     session,
     plan: { ok: !hasErrors(found), root, diagnostics: found, changes: hasErrors(found) ? [] : changes },
@@ -150,34 +182,34 @@ export function planEject(workspace: Workspace, options: EjectOptions = {}): Eje
   return prepare(workspace, options).plan;
 }
 
-function removeState(disk: Disk, keepIn: string | undefined): void {
-  const backups = absoluteOf(disk, BACKUPS);
-  const hasBackups = lstatOrNothing(backups)?.isDirectory() === true;
-  if (keepIn !== undefined) {
-    cpSync(absoluteOf(disk, CONFIG_FILE), join(keepIn, CONFIG_FILE), { dereference: true });
-    if (hasBackups) cpSync(backups, join(keepIn, "backups"), { recursive: true, verbatimSymlinks: true });
-  }
-  const staying = hasBackups && keepIn === undefined ? [nameOf(BACKUPS), ".gitignore"] : [];
-  const state = absoluteOf(disk, folderOf(BACKUPS));
-  const going =
-    staying.length > 0
-      ? listFolder(state).flatMap(({ name }) => (staying.includes(name) ? [] : join(state, name)))
-      : [state];
-  for (const path of [absoluteOf(disk, CONFIG_FILE), absoluteOf(disk, schemaPath(disk)), ...going])
-    rmSync(path, { recursive: true, force: true });
+/** A rule's text is in its new place before it leaves `.ws/`, since someone may have edited it. */
+function makeChanges(disk: Disk, changes: readonly Change[]): void {
+  const isLeavingState = ({ action, path }: Change): boolean => action === "remove" && isWorkspaceState(path);
+  applyChanges(
+    disk,
+    changes.filter((change) => !isLeavingState(change)),
+  );
+  applyChanges(disk, changes.filter(isLeavingState));
 }
 
 /** Plans and applies. `ws.yaml` and `.ws/` go last, so that a run which was cut short can be repeated. */
 export function eject(workspace: Workspace, options: EjectOptions = {}): EjectPlan {
   if (!workspace.configured) return planEject(workspace, options);
-  const plan = withLockOf(workspace, () => {
-    const { plan: made, session } = prepare(workspace, options);
+  return withLockOf(workspace, () => {
+    const { plan, session } = prepare(workspace, options);
+    if (!plan.ok || !session) return plan;
+    const work = (): void => makeChanges(session.disk, plan.changes);
     // What stays of one person's notes stays out of git.
-    const work = (): void => session && applyChanges(session.disk, made.changes);
-    if (made.ok && session && options.removeOutputs) keepingOutOfGit(session, [], work);
-    else if (made.ok) work();
-    return made;
+    const { files = {} } = session.history.local?.manifest ?? {};
+    const going = new Set(plan.changes.flatMap(({ action, real }) => (action === "remove" ? real : [])));
+    const excluded = session.history.local ? openExclusions(workspace.root, "outputs").paths : [];
+    const staying = excluded.filter((path) => !going.has(path) && !going.has(session.disk.resolveFolderOf(path)));
+    const moved = Object.keys(files).flatMap((path) =>
+      keptPath(path) === path || options.removeOutputs ? [] : keptPath(path),
+    );
+    keepingOutOfGit(session, [...staying, ...moved], work);
+    options.beforeLeaving?.();
+    removeState(workspace, options.keepIn);
+    return plan;
   });
-  if (plan.ok) removeState(openDisk(workspace), options.keepIn);
-  return plan;
 }

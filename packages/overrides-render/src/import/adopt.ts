@@ -6,12 +6,13 @@ import {
   isListed,
   joinManifests,
   keyRecords,
+  realOnRecord,
   recordPart,
   type History,
   type Manifest,
   type Part,
 } from "@ws/outputs";
-import { hashContent } from "@ws/repo";
+import { hashContent, type Disk } from "@ws/repo";
 import type { Item } from "./item.js";
 
 /** An item that becomes ws's own, as an output of `note`. */
@@ -35,7 +36,12 @@ export function entryKey(path: string, part: Part): string {
   return `${path}#${part.at.join("/")}#${hashPart(part)}`;
 }
 
-function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, { outputs, standIns }: Foresight): void {
+function adopt(
+  disk: Disk,
+  manifest: Manifest,
+  { item, note, noteTargets }: Adoption,
+  { outputs, standIns }: Foresight,
+): void {
   const { part, path, target } = item;
   const targets = part?.type === "text" ? noteTargets : [target.id];
   // An entry in the settings may name a file that lies where the harness's own copy will.
@@ -45,6 +51,7 @@ function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, { outp
     manifest.files[file.path] = {
       hash: hashContent(file.bytes),
       gist: gistOf(file.bytes),
+      real: realOnRecord(file.path, disk.resolve(file.path)),
       note,
       targets,
       standsFor: standIns.get(file.path),
@@ -54,7 +61,7 @@ function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, { outp
   const record = recordPart({ ...part, file: path, note, targets, standsFor: standIns.get(entryKey(path, part)) });
   manifest.parts = keyRecords([
     ...Object.values(manifest.parts),
-    { ...record, adopted: true, comments: hashComments(part) },
+    { ...record, real: realOnRecord(path, disk.resolve(path)), adopted: true, comments: hashComments(part) },
   ]);
   if (part.type === "text") return;
   // Lists and maps that the publish empties go, and so does a side file with nothing else in it.
@@ -68,7 +75,7 @@ function adopt(manifest: Manifest, { item, note, noteTargets }: Adoption, { outp
 
 /** The record with the items' files and entries as ws's own, as they are now, so that the next publish may replace them. */
 export function manifestWith(
-  history: History,
+  { history, disk }: { history: History; disk: Disk },
   adoptions: readonly Adoption[],
   foresight: Foresight = NO_FORESIGHT,
 ): Manifest {
@@ -76,7 +83,7 @@ export function manifestWith(
   for (const adoption of adoptions) {
     const { item } = adoption;
     for (const part of [item.part, ...(item.moreParts ?? [])])
-      adopt(manifest, { ...adoption, item: { ...item, part } }, foresight);
+      adopt(disk, manifest, { ...adoption, item: { ...item, part } }, foresight);
   }
   return manifest;
 }

@@ -1,5 +1,14 @@
-import { stageFiles } from "@ws/outputs";
-import { MANIFEST_FILE, openDisk, prepareStateFolder, startBackup, uniqueBy, withLockOf, writeInside } from "@ws/repo";
+import { writeRecords } from "@ws/outputs";
+import {
+  changeFiles,
+  openDisk,
+  openExclusions,
+  prepareStateFolder,
+  startBackup,
+  unique,
+  uniqueBy,
+  withLockOf,
+} from "@ws/repo";
 import type { Applied, ApplyOptions } from "../publish/apply.js";
 import { writeConfigSchema } from "../reference/schema-file.js";
 import type { Workspace } from "../workspace/load.js";
@@ -12,24 +21,21 @@ import type { ImportOptions, ImportPlan, ImportWork } from "./types.js";
  */
 export function applyImport(plan: ImportPlan, { now = new Date() }: ApplyOptions = {}): Applied {
   if (!plan.ok) throw new TypeError("This plan was refused, so it cannot be applied. See its diagnostics.");
-  const { files, manifest, adopted, mounts } = plan.bookkeeping as ImportWork;
-  if (files.length === 0 && !manifest) return { backup: undefined };
+  const { files, record, adopted, mounts } = plan.bookkeeping as ImportWork;
+  if (files.length === 0 && !record) return { backup: undefined };
   const disk = openDisk({ root: plan.root, mounts });
   prepareStateFolder(disk);
-  const isNew = ({ real }: { real: string }): boolean => !disk.exists(real);
-  const [created, updated] = [files.filter(isNew), files.filter((file) => !isNew(file))];
-  const staging = stageFiles(disk, created);
-  try {
-    const backup = startBackup(disk, now, false);
+  const backup = startBackup(disk, now, false);
+  const personal = files.flatMap(({ real, isPersonal }) => (isPersonal ? real : []));
+  function beforeChanging(): void {
     for (const { path, bytes } of uniqueBy(adopted, (file) => file.path)) backup.save(path, bytes);
-    staging.commit();
-    for (const { real, bytes } of updated) writeInside(disk, real, bytes);
-    if (manifest) writeInside(disk, MANIFEST_FILE, manifest);
-    writeConfigSchema(disk);
-    return { backup: backup.folder };
-  } finally {
-    staging.discard();
+    const excluded = personal.length > 0 ? openExclusions(disk.root, "notes") : undefined;
+    excluded?.set(unique([...excluded.paths, ...personal]));
   }
+  changeFiles(disk, files, { beforeChanging });
+  if (record) writeRecords(disk, record.history, record.manifest, record.isLocal);
+  writeConfigSchema(disk);
+  return { backup: backup.folder };
 }
 
 /** Plans and applies an import under the workspace lock. */

@@ -123,7 +123,7 @@ describe("no harness gets more than it had, unannounced", () => {
     ).toBe(false);
   });
 
-  it("names ignored files and secrets that it copies", () => {
+  it("leaves a hook with a secret, and keeps a skill's ignored file out of git", () => {
     const root = scratch({ ".gitignore": ".env\n" });
     git(root, "init");
     const files = {
@@ -131,7 +131,9 @@ describe("no harness gets more than it had, unannounced", () => {
       ".claude/skills/a/.env": "A=b",
       [SETTINGS]: hooks("Stop", undefined, { command: 'curl -H "Authorization: Bearer abcdef123456"' }),
     };
-    expect(codes(moveIn(files, root).result)).toEqual(["literal-secret", "literal-secret", "ignored-source"]);
+    expect(codes(moveIn(files, root).result)).toEqual(["literal-secret"]);
+    expect(read(root, "vault/skills/a/.env")).toBe("A=b");
+    expect(git(root, "ls-files", "--others", "--exclude-standard")).not.toMatch(/\.env|hooks/);
   });
 
   it("shows no secret in a diff", () => {

@@ -1,10 +1,10 @@
 import { keySpec, keyedSpec, placesOf } from "@ws/harnesses";
 import { readSettingsFile } from "@ws/outputs";
-import { diagnostic, isAmong, isMap, listIgnored, unique, unlessFaulty, type Diagnostic, type Disk } from "@ws/repo";
+import { isMap, unique, unlessFaulty, type Disk } from "@ws/repo";
 import type { Item } from "./item.js";
 import type { Variant } from "./variant.js";
 
-// What an import would hand to more people, or to more harnesses, than had it before.
+// What an import would hand to more harnesses than had it before.
 
 /** Whether some setting denies or disables `name`, or one of its tools. */
 function restrictsByName(value: unknown, name: string, path = ""): boolean {
@@ -39,16 +39,4 @@ export function findRestraint(
     (path) => disk.exists(path) && unlessFaulty(() => restrictsByName(readSettingsFile(disk, path), name)),
   );
   return file && `a setting in ${file}`;
-}
-
-/** Warns of files that git ignores where they are, since their copies in the vault would be committed. */
-export function warnOfIgnored(root: string, items: readonly Item[]): Diagnostic[] {
-  const paths = unique(items.flatMap(({ files }) => files.map(({ path }) => path)));
-  // Without git, or outside a checkout, nothing is ignored.
-  const ignored = (paths.length > 0 ? listIgnored(root) : undefined) ?? new Set();
-  const message =
-    "Git ignores this file, but not its copy in the vault. If it is personal or secret, delete the copy before you commit.";
-  return paths
-    .filter((path) => isAmong(ignored, path))
-    .map((file) => diagnostic("warning", "ignored-source", message, { file }));
 }

@@ -1,9 +1,9 @@
-import { ownablePaths } from "@ws/harnesses";
+import { ownablePaths, placeLocally } from "@ws/harnesses";
 import { commandOf, hashPart, placesWanted, trustedRecords, type Wanted } from "@ws/outputs";
-import { groupBy, hashContent, sameData, saysAll } from "@ws/repo";
+import { groupBy, hashContent, sameData, saysAll, type Diagnostic } from "@ws/repo";
 import { listMirrored } from "../mirror/source.js";
+import { findPersonal, routeWithPersonal } from "../publish/personal.js";
 import type { Session } from "../publish/session.js";
-import { routeNotes } from "../route/route.js";
 import { joinRouted, treesOf, type Routed } from "../route/routing.js";
 import { findDuplicates } from "../sources/duplicates.js";
 import type { LoadedNote } from "../sources/source.js";
@@ -15,13 +15,20 @@ import type { Step } from "./step.js";
 // What the next publish would do with the files that an import adopts.
 
 /** The outputs of all notes, once these adoptions are on record. */
-export function foreseeOutputs(session: Session, notes: readonly LoadedNote[], adoptions: readonly Adoption[]): Routed {
-  const { history, everyTarget, project, disk } = session;
+function foreseeOutputs(session: Session, notes: readonly LoadedNote[], steps: readonly Step[]): Routed {
+  const { history, everyTarget, project, disk, surroundings } = session;
+  const adoptions = steps.flatMap((step) => step.adoptions ?? []);
   const { records } = trustedRecords(
-    { ...history, manifests: [manifestWith(history, adoptions)] },
-    ownablePaths(everyTarget),
+    { ...history, manifests: [manifestWith(session, adoptions)] },
+    ownablePaths([...everyTarget, ...everyTarget.map(placeLocally)]),
+    surroundings,
   );
-  return routeNotes(notes, { ...session, records, ...treesOf(project, disk, records) });
+  const written = steps.flatMap(({ built, files = [], isPersonal }) => [
+    ...(isPersonal && built ? [built.path] : []),
+    ...files.flatMap((file) => (file.isPersonal ? file.real : [])),
+  ]);
+  const personal = new Set([...findPersonal(session, notes), ...written]);
+  return routeWithPersonal(notes, personal, { ...session, records, ...treesOf(project, disk, records) });
 }
 
 /** For each note whose tracked text would be left in ignored files alone for its harness: one of those files. */
@@ -103,9 +110,13 @@ export function withoutHarmful(
   );
   const kept = inVault.filter(({ note }) => !built.some(({ path }) => path === note.path));
   const foreseen =
-    adoptions.length > 0 ? foreseeOutputs(session, [...kept, ...built, ...mirrored], adoptions) : joinRouted([]);
+    adoptions.length > 0 ? foreseeOutputs(session, [...kept, ...built, ...mirrored], steps) : joinRouted([]);
   const moved = findMovesOutOfGit(session, adoptions, foreseen);
-  function objectionTo({ path, note }: BuiltNote): string | undefined {
+  function objectionTo({ path, note, items }: BuiltNote, isPersonal = false): string | undefined {
+    const isWithheld = ({ code, file, target }: Diagnostic): boolean =>
+      code === "withheld" && file === path && items.some((item) => item.target.id === target);
+    if (isPersonal && foreseen.diagnostics.some(isWithheld))
+      return "git ignores it, and a personal note could go back to its harness only through a file that the team shares.";
     const twin = mirrored
       .find((other) => findDuplicates([other.note, note]).length > 0)
       ?.originals.find((one) => !taken.has(one.path));
@@ -115,7 +126,7 @@ export function withoutHarmful(
       : undefined;
   }
   const judged = steps.map((step): Step => {
-    const objection = step.built && objectionTo(step.built);
+    const objection = step.built && objectionTo(step.built, step.isPersonal);
     return objection ? { diagnostics: step.built?.items.map(({ path }) => notImported(path, objection)) ?? [] } : step;
   });
   const outputs = new Map(foreseen.files.map(({ path, hash }) => [path, hash]));

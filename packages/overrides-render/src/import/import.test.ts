@@ -246,6 +246,7 @@ describe("hooks and servers", () => {
         },
       }),
       ".gemini/settings.json": `// mine\n${JSON.stringify({ hooks: { BeforeTool: [{ matcher: "run_shell_command", hooks: [entry("./guard.sh", { timeout: 30000, name: "g" })] }] } })}`,
+      "guard.sh": "",
     };
     const { root, result } = moveIn(files);
     expect(result.notes).toHaveLength(2);

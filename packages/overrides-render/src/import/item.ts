@@ -1,6 +1,6 @@
 import { templatePattern, type Kind, type NoteFields, type Target } from "@ws/harnesses";
 import type { FoundPart, Records } from "@ws/outputs";
-import { diagnostic, listFiles, type Diagnostic, type Disk, type Fields } from "@ws/repo";
+import { diagnostic, isPrivate, listFiles, type Diagnostic, type Disk, type Fields } from "@ws/repo";
 import type { RouteContext } from "../route/routing.js";
 import type { Asset } from "../sources/source.js";
 
@@ -28,6 +28,8 @@ export interface Item {
   pinned?: { targets: string[]; reason: string };
   /** What becomes ws's once the note exists. */
   files: { path: string; bytes: Buffer }[];
+  /** Further files that its text comes from. */
+  reads?: string[];
   part?: FoundPart;
   /** Further entries, where it is made of several. */
   moreParts?: FoundPart[];
@@ -50,15 +52,21 @@ export interface ReadContext {
   folders: readonly string[];
   /** What is read will be moved by a publish. A mirrored file stays, so what it refers to stays right. */
   moves: boolean;
+  /** Whether a file beside a skill comes along. Default: each does. */
+  copies?: (path: string) => boolean;
+  /** Whether the copies of a file stay as private as it is, so that it may hold a secret. */
+  staysPrivate: (path: string) => boolean;
 }
 
 export function readContextOf(
-  { disk, records, targets, project, base }: RouteContext,
-  how: Pick<ReadContext, "wants" | "moves">,
+  { disk, records, targets, project, base, exposureAt }: RouteContext,
+  how: Pick<ReadContext, "wants" | "moves" | "copies">,
 ): ReadContext {
   const isOutput = (path: string): boolean =>
     records.files.has(path) || (project.tree.kindOf(path) === "file" && base().kindOf(path) !== "file");
-  return { disk, records, enabled: targets, ...how, isOutput, folders: [".", ...project.packages()] };
+  const staysPrivate = (path: string): boolean =>
+    disk.mounts ? isPrivate(exposureAt(path)) : exposureAt(path).isIgnored;
+  return { disk, records, enabled: targets, ...how, isOutput, staysPrivate, folders: [".", ...project.packages()] };
 }
 
 /** What a reader found. */

@@ -1,15 +1,5 @@
 import { keySpec, keyedSpec, type Target } from "@ws/harnesses";
-import {
-  diagnostic,
-  findSecret,
-  getAt,
-  isEmpty,
-  pick,
-  unique,
-  type Diagnostic,
-  type Disk,
-  type Fields,
-} from "@ws/repo";
+import { diagnostic, getAt, isEmpty, pick, unique, type Diagnostic, type Disk, type Fields } from "@ws/repo";
 import { EDITOR_KEY } from "../kinds/mcp/editor.js";
 import { keyOf } from "../note/fields.js";
 import { limitMeantBy } from "../note/read-keys.js";
@@ -109,12 +99,6 @@ export function allowWidening(note: Note, members: readonly Member[], options: R
   };
 }
 
-function findSecretIn({ native, kind, assets }: Item): string | undefined {
-  return (
-    findSecret(native, [], kind === "hook") ?? assets.find(({ name }) => /(?:^|\/)\.env(?:\.local)?$/.test(name))?.name
-  );
-}
-
 function describeNative({ kind, stem }: Note, { target, path }: Item, key: string): Diagnostic[] {
   const place = { file: path, target: target.id };
   const spec = keyedSpec(target, kind);
@@ -145,7 +129,7 @@ export function keepVariant(
   // Two harnesses may share a file. A key that one of them knows stays there through that one.
   const sharers = all.filter((other) => other.item.path === path && other.item !== item);
   const native = pick(variant.native, (key) => !sharers.some((other) => Object.hasOwn(other.variant.override, key)));
-  const secret = findSecretIn(item);
+
   const warning = (code: string, message: string): Diagnostic =>
     diagnostic("warning", code, message, { file: path, target: target.id });
   return {
@@ -158,14 +142,6 @@ export function keepVariant(
       ...variant.gained.map((field) =>
         warning("import-conflict", `Here "${note.name}" gains "${field}" entries that it had only in another harness.`),
       ),
-      ...(secret
-        ? [
-            warning(
-              "literal-secret",
-              `"${secret}" looks like a secret, and is copied into the note. Put a variable in its place.`,
-            ),
-          ]
-        : []),
     ],
   };
 }

@@ -1,6 +1,5 @@
 import type { Target } from "@ws/harnesses";
-import { formatRecord, type StagedFile } from "@ws/outputs";
-import { CONFIG_FILE, diagnostic, hasErrors, unique, uniqueBy, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, diagnostic, hasErrors, isSafePath, unique, uniqueBy, type Diagnostic } from "@ws/repo";
 import { asPlaced, openSession, type Session } from "../publish/session.js";
 import { configSchemaComment } from "../reference/schema-file.js";
 import { vaultSource } from "../sources/vault.js";
@@ -10,7 +9,6 @@ import { SKILL_FILE } from "../workspace/vault.js";
 import { emitYaml } from "../yaml/emit.js";
 import { manifestWith } from "./adopt.js";
 import { defaultTargets, findSources } from "./detect.js";
-import { warnOfIgnored } from "./exposure.js";
 import { withoutHarmful } from "./foresee.js";
 import { groupItems } from "./group.js";
 import { readContextOf } from "./item.js";
@@ -18,18 +16,25 @@ import { describeLeftAlone } from "./left-alone.js";
 import { readItems } from "./read.js";
 import { checkPaths, leaveMirror, selectFiles } from "./selection.js";
 import { importGroup } from "./step.js";
-import type { ImportOptions, ImportPlan, ImportWork } from "./types.js";
+import type { ImportOptions, ImportPlan, ImportWork, ImportedNote, NoteWrite } from "./types.js";
 
 function notAdopted({ id }: Target): Diagnostic {
   const message = `${id} is not among the targets in ${CONFIG_FILE}, so its files stay yours. Add it there and import again to hand them over.`;
   return diagnostic("warning", "not-adopted", message, { target: id });
 }
 
-function configChange(session: Session, edit: ConfigEdit | undefined, newTargets: string[] | undefined): StagedFile[] {
-  const real = session.disk.resolve(CONFIG_FILE);
-  if (newTargets)
-    return [{ real, bytes: Buffer.from(configSchemaComment(session.workspace) + emitYaml({ targets: newTargets })) }];
-  return edit ? [{ real, bytes: editConfig(session.disk, [edit]) }] : [];
+function describePersonal({ path, from: [file] }: ImportedNote): Diagnostic {
+  const message = `Git ignores this file, so its note is personal too. To share it, take ${path} out of .git/info/exclude.`;
+  return diagnostic("info", "ignored-source", message, { file });
+}
+
+function configChange(session: Session, edit: ConfigEdit | undefined, newTargets: string[] | undefined): NoteWrite[] {
+  const { disk } = session;
+  const real = disk.resolve(CONFIG_FILE);
+  const after = newTargets
+    ? Buffer.from(configSchemaComment(session.workspace) + emitYaml({ targets: newTargets }))
+    : edit && editConfig(disk, [edit]);
+  return after ? [{ real, before: disk.seen(real), after, isPrecious: true }] : [];
 }
 
 /** Reads every harness's files, and works out the notes that stand for them. */
@@ -84,9 +89,8 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
   const found = [
     ...opening,
     ...said,
-    ...warnOfIgnored(
-      root,
-      steps.flatMap(({ copied }) => (workspace.mounts ? [] : (copied ?? []))),
+    ...steps.flatMap(({ isPersonal, listed }) =>
+      isPersonal && listed?.action === "create" ? describePersonal(listed) : [],
     ),
     ...unique(steps.flatMap(({ idle }) => idle ?? [])).map(notAdopted),
     ...leftAlone,
@@ -100,9 +104,13 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
   );
   const bookkeeping: ImportWork = {
     files: [...steps.flatMap(({ files }) => files ?? []), ...configChange(session, edit, newTargets)],
-    manifest:
+    record:
       adoptions.length > 0
-        ? formatRecord(session.disk, session.history, manifestWith(session.history, adoptions, foresight))
+        ? {
+            history: session.history,
+            manifest: manifestWith(session, adoptions, foresight),
+            isLocal: (path) => isSafePath(path) && session.exposureAt(path).isIgnored,
+          }
         : undefined,
     mounts: workspace.mounts,
     adopted: adoptions.flatMap(({ item }) => item.files),
@@ -120,9 +128,9 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
 
 /** The notes, and the files beside them, that a plan would write. */
 export function plannedFiles({ bookkeeping }: ImportPlan): { path: string; bytes: Buffer; mode?: number }[] {
-  return ((bookkeeping as ImportWork | undefined)?.files ?? []).map(({ real, bytes, mode }) => ({
+  return ((bookkeeping as ImportWork | undefined)?.files ?? []).map(({ real, after, mode }) => ({
     path: real,
-    bytes,
+    bytes: after,
     mode,
   }));
 }

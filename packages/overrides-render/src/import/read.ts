@@ -1,7 +1,8 @@
 import { KINDS, type Target } from "@ws/harnesses";
-import { folderOf, isInside, type Disk } from "@ws/repo";
+import { childPath, diagnostic, folderOf, isInside, pick, type Diagnostic, type Disk } from "@ws/repo";
 import { KIND_MODULES } from "../kinds/registry.js";
 import { findMentions, pathFrom, type Mention } from "../references/find.js";
+import { NAME_A_VARIABLE, findSecretIn } from "../sources/secrets.js";
 import { joinReadings, type Item, type ReadContext, type Reading } from "./item.js";
 
 /** An entry in a settings file is backed up with the whole file. */
@@ -36,6 +37,23 @@ function withoutLinkedCopies({ disk, enabled }: ReadContext, items: readonly Ite
   );
 }
 
+function refuseSecret({ staysPrivate }: ReadContext, item: Item): Diagnostic | undefined {
+  const { kind, id, path, native, fields, body, assets } = item;
+  const found = findSecretIn({
+    kind,
+    // A server's canonical fields spell every variable in one way.
+    keys:
+      kind === "mcp"
+        ? { ...fields, ...pick(native, (key) => !Object.hasOwn(item.carried, key)) }
+        : { ...fields, ...native },
+    body,
+    assets: assets.filter(({ name }) => !staysPrivate(childPath(folderOf(path), name))),
+  });
+  const what = { mcp: `server "${fields.name ?? id}"`, hook: `${fields.event} hook` }[kind as string] ?? kind;
+  const message = `The ${what} is left as it is: ${found?.reason}, and ws would copy it to every harness. ${NAME_A_VARIABLE}`;
+  return found && diagnostic("warning", "literal-secret", message, { file: path });
+}
+
 /** All that these harnesses have on disk, of every kind. */
 export function readItems(context: ReadContext, sources: readonly Target[]): Reading {
   const modules = KINDS.map((kind) => KIND_MODULES[kind]);
@@ -43,10 +61,13 @@ export function readItems(context: ReadContext, sources: readonly Target[]): Rea
     ...sources.flatMap((target) => modules.map(({ read }) => read(context, target))),
     ...modules.flatMap(({ readShared }) => readShared?.(context, sources) ?? []),
   ]);
+  const found = withoutLinkedCopies(context, all.items);
+  const refusals = found.map((item) => refuseSecret(context, item));
   return {
-    ...all,
-    items: withoutLinkedCopies(context, all.items).map((item) =>
-      withLinkBase(context, withOriginal(context.disk, item)),
-    ),
+    items: found
+      .filter((_, index) => !refusals[index])
+      .map((item) => withLinkBase(context, withOriginal(context.disk, item))),
+    left: [...all.left, ...found.filter((_, index) => refusals[index])],
+    diagnostics: [...all.diagnostics, ...refusals.flatMap((refusal) => refusal ?? [])],
   };
 }

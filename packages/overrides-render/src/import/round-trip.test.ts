@@ -165,6 +165,8 @@ describe("what settings define", () => {
     const hook = (command) => `[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "${command}"\n`;
     const root = movedIn({
       ".codex/config.toml": `# Ours.\nmodel = "m"\n\n[agents.scout]\ndescription = "Looks."\nconfig_file = "agents/scout.toml"\n\n[[hooks.Stop]]\n${hook("./a.sh")}${hook("./b.sh")}\n[features]\nx = true\n`,
+      "a.sh": "",
+      "b.sh": "",
       ".codex/agents/scout.toml": 'model = "small"\ndeveloper_instructions = "Look around."\n',
     });
     expect(read(root, ".codex/config.toml")).toBe('# Ours.\nmodel = "m"\n\n[features]\nx = true\n');

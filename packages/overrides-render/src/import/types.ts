@@ -1,6 +1,6 @@
 import type { Kind, Target } from "@ws/harnesses";
-import type { StagedFile } from "@ws/outputs";
-import type { Diagnostic } from "@ws/repo";
+import type { History, Manifest } from "@ws/outputs";
+import type { Diagnostic, FileEdit } from "@ws/repo";
 import type { Workspace } from "../workspace/load.js";
 
 export interface ImportOptions {
@@ -24,6 +24,13 @@ export interface ImportedNote {
   from: string[];
 }
 
+/** A note, a file beside one, or `ws.yaml`. */
+export interface NoteWrite extends FileEdit {
+  after: Buffer;
+  /** It is made from a file that git ignores, so git must ignore it too. */
+  isPersonal?: boolean;
+}
+
 /** What an import would do. Making one writes nothing. */
 export interface ImportPlan {
   /** False when the workspace itself is at fault. One bad harness file gives an error diagnostic, and leaves this true. */
@@ -38,10 +45,9 @@ export interface ImportPlan {
 }
 
 export interface ImportWork {
-  files: StagedFile[];
-  /** Undefined when nothing is adopted, so that the record stays as it is. */
-  /** The text of the record. */
-  manifest: string | undefined;
+  files: NoteWrite[];
+  /** Absent when nothing is adopted, so that the record stays as it is. */
+  record?: { history: History; manifest: Manifest; isLocal: (path: string) => boolean };
   mounts: Workspace["mounts"];
   /** Originals that the next publish may rewrite or remove. */
   adopted: { path: string; bytes: Buffer }[];

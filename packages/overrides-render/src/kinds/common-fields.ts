@@ -23,6 +23,9 @@ export const NOTE_FIELDS = [
     "Per target, keys that ws passes on unchecked. Import puts those here that ws does not know.",
     { mistakenFor: [] },
   ),
+  defineField("allow-secret", "flag", "What looks like a secret in it is none, and may be copied.", {
+    mistakenFor: [],
+  }),
 ];
 
 export const DOCUMENT_FIELDS = [

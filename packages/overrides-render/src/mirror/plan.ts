@@ -8,8 +8,7 @@ import {
   hasErrors,
   holdsFiles,
   listTracked,
-  openDisk,
-  writeInside,
+  rewriteFile,
   type Diagnostic,
 } from "@ws/repo";
 import { targetsInUse } from "../import/detect.js";
@@ -86,7 +85,7 @@ function editsFor(
   ];
 }
 
-function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPlan; bytes?: Buffer } {
+function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPlan; write?: () => void } {
   const { root, configured } = workspace;
   const refused = (diagnostics: Diagnostic[]): { plan: MirrorPlan } => ({
     plan: { ok: false, root, diagnostics, action: "none", text: "", targets: [], newTargets: [], added: [], gains: [] },
@@ -122,7 +121,7 @@ function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPl
   const gains = findGains(openSession(next, options).session ?? session, publish);
   const summary = { text, targets: [...had, ...newTargets], newTargets, added: survey.entries, gains };
   return {
-    bytes,
+    write: () => rewriteFile(session.workspaceDisk, CONFIG_FILE, bytes),
     plan: {
       ok: true,
       root,
@@ -140,8 +139,8 @@ export function planMirror(workspace: Workspace, options: MirrorOptions = {}): M
 
 /** Plans, and writes `ws.yaml` and its schema for editors. It changes no other file, so it takes no lock. */
 export function mirrorWorkspace(workspace: Workspace, options: MirrorOptions = {}): MirrorPlan {
-  const { plan, bytes } = prepare(workspace, options);
-  if (bytes && plan.action !== "none") writeInside(openDisk(workspace), CONFIG_FILE, bytes);
+  const { plan, write } = prepare(workspace, options);
+  if (plan.action !== "none") write?.();
   if (plan.ok) writeConfigSchema(workspace);
   return plan;
 }

@@ -1,7 +1,7 @@
 import { hashPart } from "@ws/outputs";
-import { CONFIG_FILE, childPath, folderOf, isAmong, type Diagnostic, type Disk } from "@ws/repo";
+import { CONFIG_FILE, type Diagnostic, type Disk } from "@ws/repo";
 import type { BuiltNote } from "../import/build-note.js";
-import { readContextOf, type Item, type Reading } from "../import/item.js";
+import { notImported, readContextOf, type Item, type Reading } from "../import/item.js";
 import { readItems } from "../import/read.js";
 import type { Session } from "../publish/session.js";
 import type { LoadedNote, Original } from "../sources/source.js";
@@ -16,20 +16,26 @@ export interface MirroredNote extends LoadedNote {
 /** What a harness's files hold, of those that `isListed` and that every clone has. */
 export function readInPlaceItems(session: Session, isListed: (path: string) => boolean): Reading {
   const { project, mirror } = session;
-  const isShared = (path: string): boolean => !isAmong(project.ignored(), path);
+  const isShared = (path: string): boolean => !session.exposureAt(path).isIgnored;
   const wants = (path: string): boolean => {
-    const real = project.tree.real(path) ?? path;
-    return isListed(path) && isShared(path) && isShared(real) && !mirror?.excludes(real);
+    return isListed(path) && isShared(path) && !mirror?.excludes(project.tree.real(path) ?? path);
   };
   const reading = readItems(
-    { ...readContextOf(session, { wants, moves: false }), enabled: session.everyTarget },
+    { ...readContextOf(session, { wants, moves: false, copies: isShared }), enabled: session.everyTarget },
     session.everyTarget,
   );
-  const withSharedAssets = (item: Item): Item => ({
-    ...item,
-    assets: item.assets.filter(({ name }) => isShared(childPath(folderOf(session.disk.resolve(item.path)), name))),
-  });
-  return { ...reading, items: reading.items.map(withSharedAssets) };
+  const isWhole = ({ reads = [] }: Item): boolean => reads.every(isShared);
+  const partial = reading.items.filter((item) => !isWhole(item));
+  return {
+    items: reading.items.filter(isWhole),
+    left: [...reading.left, ...partial],
+    diagnostics: [
+      ...reading.diagnostics,
+      ...partial.map(({ path, kind, id, target }) =>
+        notImported(path, `the ${kind} "${id}" takes its text from a file that git ignores.`, target),
+      ),
+    ],
+  };
 }
 
 function toOriginal(disk: Disk, { path, target, kind, part, files }: Item): Original {
@@ -43,11 +49,19 @@ export function asMirrored(disk: Disk, { note, assets, items, path }: BuiltNote)
   const originals = items.map((item) => toOriginal(disk, item));
   const [first] = originals;
   const label = first?.entryHash === undefined ? first?.path : `${first.path}#${note.id}`;
-  return { note: { ...note, path: label }, assets, originals, virtualPath: path };
+  return {
+    note: { ...note, path: label },
+    assets,
+    originals,
+    reads: items.flatMap(({ reads }) => reads ?? []),
+    virtualPath: path,
+  };
 }
 
 /** What the importer says of a file, as far as that is true of one that stays as it is. */
 export function asMirrorFinding(found: Diagnostic): Diagnostic[] {
+  // A harness passes over such a link too.
+  if (found.code === "dangling-link") return [{ ...found, severity: "warning" }];
   if (found.severity === "error")
     return [
       {

@@ -62,7 +62,7 @@ function findObjections(session: Session, reading: Reading): Map<string, string>
   const withRegions = reading.items.filter(
     ({ part, path }) => part?.type === "text" && session.records.parts.some(({ file }) => file === path),
   );
-  const broken = reading.diagnostics.filter(({ severity }) => severity === "error");
+  const broken = reading.diagnostics.filter(({ severity, code }) => severity === "error" && code !== "dangling-link");
   return new Map([
     ...reasons,
     ...withRegions.map(({ path }) => [path, "ws publishes rules into it"] as const),

@@ -1,5 +1,6 @@
 import { KIND_FOLDERS, readKind, withoutSourceFolder, type Kind } from "@ws/harnesses";
 import { unique } from "@ws/repo";
+import { nameByProgram } from "../kinds/hook/name.js";
 import type { Note, ParseOptions } from "./types.js";
 
 /** Whether a SKILL.md makes this vault folder a skill. `hooks/skill.md` is a hook, and must not swallow its neighbours. */
@@ -45,7 +46,8 @@ export function qualifiedName({ kind, id }: Pick<Note, "kind" | "id">): string {
   return `${KIND_FOLDERS[kind]}/${id}`;
 }
 
-/** The same by its file's name and by its `name`. */
-export function namesOf(note: Note): string[] {
-  return unique([qualifiedName(note), qualifiedName({ ...note, id: note.name })]);
+/** Every name by which `ws.yaml` may pick a note. */
+export function namesOf(note: Pick<Note, "kind" | "id" | "name"> & Partial<Pick<Note, "fields">>): string[] {
+  const ids = [note.id, note.name, ...(note.kind === "hook" && note.fields ? [nameByProgram(note.fields)] : [])];
+  return unique(ids).map((id) => qualifiedName({ ...note, id }));
 }

@@ -14,6 +14,8 @@ export interface Destination {
   mounts?: readonly Mount[];
   /** Tells the commands of hooks that are there without a record, and count as ws's own all the same. */
   takesOver?: (command: string) => boolean;
+  /** The outputs in folders that are not mounted now count too, as when a harness had another home. */
+  includesAway?: boolean;
 }
 
 /** The workspace's own folder, where every target has its usual paths. */

@@ -1,13 +1,22 @@
 import { IMPORTED_TEXT, diffOf, holdsOthersWork, type Drift, type OutputState } from "@ws/outputs";
-import { diagnostic, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, diagnostic, type Diagnostic } from "@ws/repo";
 
 const DIFF_LINES = 40;
 
-function describe({ state, part, note, after }: Drift): [code: string, message: string] {
+function describe({ state, part, note, after, copyOf, isTooOpen }: Drift): [code: string, message: string] {
   const what = part === undefined ? "This file" : `In this file, ${part}`;
   const force = '"ws publish --force"';
   if (state === "edited" && part === IMPORTED_TEXT) {
     return ["edited-output", `This file has changed since it was imported. Delete ${note}, and run "ws import" again.`];
+  }
+  if (isTooOpen) return ["stale-output", `More people can read this file than can read ${note}. Run "ws publish".`];
+  if (copyOf !== undefined && state !== "edited")
+    return ["stale-output", `This has become a copy of ${copyOf}, where ws had a link. Run "ws publish".`];
+  if (copyOf !== undefined) {
+    return [
+      "edited-output",
+      `This was a link to ${copyOf}, and is now a file with other text. Make the edit in ${copyOf}, and let ${force} replace this file after a backup. To keep it as your own, list it under "mirror" in ${CONFIG_FILE}.`,
+    ];
   }
   if (state === "foreign" && String(after).startsWith("<!-- WS:")) {
     return [
@@ -56,7 +65,7 @@ export function driftError(drift: Drift): Diagnostic {
   }
   const found = diagnostic("error", ...describe(drift), { file: drift.path, target: drift.targets[0] });
   // Shown from ws's version to the person's, so that their own lines are the added ones.
-  return needsForce(drift) && drift.part !== IMPORTED_TEXT
+  return needsForce(drift) && drift.part !== IMPORTED_TEXT && !drift.isPrivate
     ? { ...found, diff: diffOf({ before: drift.after, after: drift.before }, DIFF_LINES) }
     : found;
 }

@@ -5,14 +5,17 @@ import {
   CONFIG_FILE,
   ELSEWHERE,
   RenderError,
+  absoluteOf,
   diagnostic,
   isAmong,
   isInside,
   isSafePath,
   listNotCheckedOut,
+  lstatOrNothing,
   mountOf,
   relativePath,
   unlessFaulty,
+  wasRemovedInGit,
   type Diagnostic,
 } from "@ws/repo";
 import type { Session } from "./session.js";
@@ -39,23 +42,54 @@ export function checkVault({ workspace, workspaceDisk: disk, records, mirror }: 
   const isHarnessFile = (path: string): boolean =>
     isTableRoot(path) || mountOf(disk, path) !== undefined || isInside(path, ELSEWHERE);
   const isFromVault = (note: string): boolean =>
-    note !== CONFIG_FILE &&
-    (isInside(note, vault) || !(isHarnessFile(note.replace(/#.*/, "")) || (mirror && disk.exists(note))));
-  const hasOutputs = [...recordedNotes(records)].some(isFromVault);
-  if (!hasOutputs && workspace.config.mirror) return [];
+    note !== CONFIG_FILE && (isInside(note, vault) || !(isHarnessFile(note.replace(/#.*/, "")) || mirror));
+  const published = [...recordedNotes(records)].filter(isFromVault);
+  const hasOutputs = published.length > 0;
+  // Git keeps no empty folder, so the vault goes with its last note.
+  const isEmptied = !lstatOrNothing(absoluteOf(disk, vault)) && published.every((note) => isInside(note, vault));
+  if (isEmptied && (workspace.config.mirror || (hasOutputs && wasRemovedInGit(disk.root, vault)))) return [];
   const effect = hasOutputs ? "publishing would remove every output" : "there are no notes";
   const message = `The vault "${vault}" does not exist, so ${effect}. Correct "vault" in ${CONFIG_FILE}, or create the folder.`;
   return [diagnostic(hasOutputs ? "error" : "warning", "missing-vault", message, { file: CONFIG_FILE })];
 }
 
-/** A note that git has not put on the disk is not a deleted one. */
-export function checkCheckout({ workspaceDisk: disk, records }: Session): Diagnostic[] {
-  const gone = [...recordedNotes(records)]
-    .map((note) => note.replace(/#.*/, ""))
-    .filter((path) => isSafePath(path) && !disk.exists(path));
-  const absent = gone.length > 0 ? listNotCheckedOut(disk.root) : new Set<string>();
-  const file = gone.find((path) => isAmong(absent, path));
-  const message =
-    'Git has not checked this out, and publishing would remove its outputs. Run "git submodule update --init", or add its folder to your sparse checkout.';
-  return file === undefined ? [] : [diagnostic("error", "missing-vault", message, { file })];
+/** The notes on record that git has not put on the disk. Those are not deleted ones. */
+export interface Checkout {
+  /** The mirrored ones among them, whose outputs stay as they are. */
+  absent: Set<string>;
+  /** The submodules and sparse paths that are not there. */
+  folders: ReadonlySet<string>;
+  diagnostics: Diagnostic[];
+}
+
+export function checkCheckout({ workspaceDisk: disk, records, workspace }: Session): Checkout {
+  const fileOf = (note: string): string => note.replace(/#.*/, "");
+  const gone = [...recordedNotes(records)].filter((note) => isSafePath(fileOf(note)) && !disk.exists(fileOf(note)));
+  const folders = gone.length > 0 ? listNotCheckedOut(disk.root) : new Set<string>();
+  const absent = gone.filter((note) => isAmong(folders, unlessFaulty(() => disk.resolve(fileOf(note))) ?? note));
+  // An output of several notes could not be written without the share of one, which may be a guard.
+  const joint = new Set([...records.files.values(), records.parts].flat().flatMap(({ notes }) => notes ?? []));
+  const fatal = absent.find(
+    (note) => joint.has(note) || note !== fileOf(note) || isInside(note, workspace.config.vault),
+  );
+  const fix = 'Run "git submodule update --init", or add its folder to your sparse checkout.';
+  const diagnostics =
+    fatal === undefined
+      ? absent.map((file) =>
+          diagnostic(
+            "warning",
+            "not-checked-out",
+            `Git has not checked this out, so its outputs stay as they are. ${fix}`,
+            { file },
+          ),
+        )
+      : [
+          diagnostic(
+            "error",
+            "missing-vault",
+            `Git has not checked this out, and publishing would remove its outputs. ${fix}`,
+            { file: fileOf(fatal) },
+          ),
+        ];
+  return { absent: new Set(absent), folders, diagnostics };
 }

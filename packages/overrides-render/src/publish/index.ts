@@ -17,6 +17,7 @@ export { vaultSource } from "../sources/vault.js";
 
 export { listWorkspaceNotes, setInConfig } from "../sources/fetched.js";
 export { findDuplicates } from "../sources/duplicates.js";
+export { namesOf } from "../note/identity.js";
 export { matchesNote } from "../note/match.js";
 
 export { loadUserWorkspace } from "../workspace/user.js";

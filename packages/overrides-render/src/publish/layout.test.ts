@@ -40,7 +40,7 @@ describe("layout: shared", () => {
     published(root, { only: ["claude"] });
     expect(readlinkSync(join(root, ".claude/skills/a"))).toBe("../../.agents/skills/a");
     expect(copiesFor(root, "claude")).toEqual([expect.stringContaining("argument-hint: WHAT")]);
-    expect(JSON.parse(read(root, ".ws/published.json")).version).toBe(3);
+    expect(JSON.parse(read(root, ".ws/published.json")).version).toBe(4);
   });
 
   it("gives each harness the right copy once, or says why not", () => {

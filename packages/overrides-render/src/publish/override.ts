@@ -10,10 +10,10 @@ import {
   isMap,
   own,
   pick,
+  rewriteFile,
   sameData,
   unique,
   withLockOf,
-  writeInside,
   type Diagnostic,
   type Result,
 } from "@ws/repo";
@@ -39,7 +39,7 @@ function editInVault({ workspaceDisk: disk, options }: Session, path: string, ed
   const edited = editOverride(source.text, edit, { ...options, path });
   if (!edited.ok) return edited;
   const changed = edited.text !== source.text;
-  if (changed) writeInside(disk, path, encodeText(edited.text, source.encoding));
+  if (changed) rewriteFile(disk, path, encodeText(edited.text, source.encoding));
   return { ok: true, note: path, changed, diagnostics: edited.diagnostics };
 }
 
@@ -74,7 +74,7 @@ function editInConfig(session: Session, { note, virtualPath }: MirroredNote, edi
   const parsed = readMarkdown(edited.text);
   const next = pick(parsed.ok ? parsed.data : {}, (name) => !(name in needed));
   const edits = differences(written, isEmpty(next) ? undefined : next, ["amend", key]);
-  if (edits.length > 0) writeInside(disk, CONFIG_FILE, editConfig(disk, edits));
+  if (edits.length > 0) rewriteFile(disk, CONFIG_FILE, editConfig(disk, edits));
   return { ok: true, note: CONFIG_FILE, changed: edits.length > 0, diagnostics };
 }
 

@@ -1,10 +1,9 @@
 import { localPathsOf, placeLocally, type Target } from "@ws/harnesses";
-import { placeIn, placesWanted, withOutputs, type Origin } from "@ws/outputs";
+import { placeIn, placesWanted, withOutputs, type FileOutput, type Origin } from "@ws/outputs";
 import {
   childPath,
   diagnostic,
   folderOf,
-  isAmong,
   listTracked,
   once,
   openExclusions,
@@ -14,23 +13,21 @@ import {
 } from "@ws/repo";
 import { routeNotes } from "../route/route.js";
 import { joinRouted, type RouteContext, type Routed } from "../route/routing.js";
-import { isFetched } from "../sources/fetched.js";
-import type { LoadedNote, NoteListing } from "../sources/source.js";
+import type { LoadedNote } from "../sources/source.js";
+import { SKILL_FILE } from "../workspace/vault.js";
+import { exposureOfInput, inputsOf, placeOfAsset } from "./inputs.js";
 import type { Session } from "./session.js";
 
 // In a project, a note that git ignores is one person's own. Nothing that is committed may hold it, or depend on it.
 
-/** The personal notes and the files beside them. What `ws add` brought is the team's, since `ws.yaml` names it. */
-export function findPersonal(
-  { project, workspace, disk, workspaceDisk }: Session,
-  { notes }: NoteListing,
-): Set<string> {
-  const ignored = disk === workspaceDisk && notes.length > 0 ? project.ignored() : new Set<string>();
+/** The personal notes with the files beside them, and the files that git ignores beside the team's skills. */
+export function findPersonal(session: Session, notes: readonly LoadedNote[]): Set<string> {
+  const isIgnored = (path: string): boolean => exposureOfInput(session, path).isIgnored;
   return new Set(
-    notes.flatMap(({ note, assets, originals }) => {
-      const { path = "" } = note;
-      if (originals || !isAmong(ignored, path) || isFetched(workspace.config, note)) return [];
-      return [path, ...assets.map(({ name }) => childPath(folderOf(path), name))];
+    notes.flatMap((loaded) => {
+      if (loaded.originals) return [];
+      const [own, beside] = [inputsOf(loaded), loaded.assets.map((asset) => placeOfAsset(loaded, asset))];
+      return own.some(isIgnored) ? [...own, ...beside] : beside.filter(isIgnored);
     }),
   );
 }
@@ -99,6 +96,41 @@ function routePersonal(session: Session, notes: readonly LoadedNote[], team: Rou
   }
 }
 
+/** The team's skills are routed without such files, so that every clone gets the same. Each copy of the skill then gets them too. */
+function routePersonalAssets(
+  session: Session,
+  notes: readonly LoadedNote[],
+  personal: ReadonlySet<string>,
+  team: Routed,
+): Routed {
+  const isFree = once(() => freeTest(session, team));
+  const files = notes.flatMap((loaded) => {
+    const own = loaded.assets.filter((asset) => personal.has(placeOfAsset(loaded, asset)));
+    const copies =
+      own.length > 0
+        ? team.files.filter(({ note, path, source }) => note === loaded.note.path && !source && SKILL_FILE.test(path))
+        : [];
+    return copies.flatMap(({ path, note, targets }) =>
+      own.map(({ name, ...asset }): FileOutput => ({
+        ...asset,
+        path: childPath(folderOf(path), name),
+        source: placeOfAsset(loaded, { name }),
+        note,
+        targets,
+      })),
+    );
+  });
+  const fits = ({ path }: FileOutput): boolean => isFree()(path) && !team.files.some((other) => other.path === path);
+  const diagnostics = files
+    .filter((file) => !fits(file))
+    .map(({ path, source }) =>
+      diagnostic("warning", "withheld", `Not copied: git ignores this file, and ${path} is the team's.`, {
+        file: source,
+      }),
+    );
+  return joinRouted([{ files: files.filter(fits), diagnostics }]);
+}
+
 /** What all notes should become, with the paths of the outputs that are one person's. */
 export function routeWithPersonal(
   notes: readonly LoadedNote[],
@@ -107,13 +139,17 @@ export function routeWithPersonal(
   onProgress?: (message: string) => void,
 ): Routed & { personal: Set<string> } {
   const isPersonal = ({ note }: LoadedNote): boolean => personal.has(note.path ?? "");
-  const team = routeNotes(
-    notes.filter((note) => !isPersonal(note)),
-    session,
-    onProgress,
-  );
+  const shared = notes.filter((note) => !isPersonal(note));
+  const withSharedAssets = (loaded: LoadedNote): LoadedNote => ({
+    ...loaded,
+    assets: loaded.assets.filter((asset) => !personal.has(placeOfAsset(loaded, asset))),
+  });
+  const team = routeNotes(shared.map(withSharedAssets), session, onProgress);
   if (personal.size === 0) return { ...team, personal: new Set() };
-  const own = routePersonal(session, notes.filter(isPersonal), team);
+  const own = joinRouted([
+    routePersonal(session, notes.filter(isPersonal), team),
+    routePersonalAssets(session, shared, personal, team),
+  ]);
   const paths = placesWanted(own).flatMap(({ path }) => [path, placeIn(session.base(), path)]);
   return { ...joinRouted([team, own]), personal: new Set(paths) };
 }
@@ -121,7 +157,7 @@ export function routeWithPersonal(
 /** Runs `write` with git told to ignore these outputs, and no longer those that have gone or become the team's. */
 export function keepingOutOfGit<T>({ disk, history }: Session, outputs: readonly string[], write: () => T): T {
   if (outputs.length === 0 && !history.local) return write();
-  const excluded = openExclusions(disk.root);
+  const excluded = openExclusions(disk.root, "outputs");
   // First, so that no output is ever there to be committed.
   excluded.set(unique([...excluded.paths, ...outputs]));
   const result = write();

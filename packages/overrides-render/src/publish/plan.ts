@@ -17,8 +17,9 @@ import {
   diagnostic,
   hasErrors,
   homeRefusal,
-  isEmpty,
+  isAmong,
   once,
+  pick,
   toDiagnostic,
   uniqueBy,
   type Diagnostic,
@@ -31,16 +32,18 @@ import { checkFetched, isFetched, withAmendments } from "../sources/fetched.js";
 import { listAll, type NoteSource } from "../sources/source.js";
 import { vaultSource } from "../sources/vault.js";
 import type { Workspace } from "../workspace/load.js";
-import { hashSettings, laterSettings } from "../workspace/settings-hash.js";
+import { hashSettings } from "../workspace/settings-hash.js";
 import { applyAcknowledgements } from "./acknowledge.js";
 import { driftError, mendableConflict, needsForce } from "./drift-report.js";
 import { footprintOf } from "./footprint.js";
 import { checkCheckout, checkVault } from "./guards.js";
 import { markRerouted } from "./history-checks.js";
+import { inputsScope } from "./inputs.js";
 import { describeLocalOutputs, findLocalOutputs } from "./local.js";
 import { findLosses } from "./losses.js";
 import { findPersonal, routeWithPersonal } from "./personal.js";
 import { describePlainLinks, findUnportableNames } from "./portability.js";
+import { screenNotes } from "./screen.js";
 import { selectTargets } from "./selection.js";
 import { missingConfig, openSession, scopeOf, type Session } from "./session.js";
 import { checkUserSettings } from "./settings.js";
@@ -95,21 +98,17 @@ function bookkeepingOf(
   read: Record<string, string>,
   { owned }: OutputPlan,
   isLocal: (path: string) => boolean,
-  hasLaterKinds: boolean,
 ): Omit<Bookkeeping, "workings" | "personalOutputs"> {
   // The sources stand for the last publish to every target.
   const sources = scope.only ? publishedSources(history) : { ...read, [CONFIG_FILE]: hashSettings(config) };
-  const version =
-    isEmpty(laterSettings(config)) && !config.acknowledge?.length && !config.sources && !hasLaterKinds
-      ? FORMAT_VERSION.plain
-      : FORMAT_VERSION.withLaterSettings;
+
   return {
     root: destination.root,
     stateRoot: destination.stateRoot,
     mounts: destination.mounts,
     history,
     isLocal,
-    next: { version, sources, ...owned },
+    next: { version: FORMAT_VERSION, sources, ...owned },
   };
 }
 
@@ -135,11 +134,19 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
       onProgress,
     },
   );
-  const notes = [...listing.notes, ...extraNotes.map((note) => ({ note, assets: [] }))];
-  const personal = findPersonal(session, listing);
+  const screened = screenNotes(session, listing.notes);
+  const notes = [...screened.notes, ...extraNotes.map((note) => ({ note, assets: [] }))];
+  const personal = findPersonal(session, listing.notes);
   const routed = routeWithPersonal(notes, personal, session, onProgress);
-
-  const scope = scopeOf(session, selection.only);
+  const checkout = checkCheckout(session);
+  const scope: Scope = {
+    ...scopeOf(session, {
+      only: selection.only,
+      ...inputsScope(session, listing.notes, routed.reads),
+      isOutOfGit: (path) => routed.personal.has(path),
+    }),
+    isAbsent: (note) => checkout.absent.has(note),
+  };
   const compared = planOutputs(routed, scope, onProgress);
   const isMirrored = mirroredPlaceTest(session, mirrored.notes);
   const local = findLocalOutputs(session, pathsOnRecord(compared.owned));
@@ -148,13 +155,14 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
     ...diagnostics,
     ...selection.diagnostics,
     ...vaultFaults,
-    ...checkCheckout(session),
+    ...checkout.diagnostics,
     ...checkFetched(session),
     ...checkAmendments(
       session,
       listing.notes.flatMap(({ note, originals }) => (originals || isFetched(workspace.config, note) ? note : [])),
     ),
     ...listing.diagnostics,
+    ...screened.diagnostics,
     ...routed.diagnostics,
     ...findMirrorClashes(routed, isMirrored),
     ...checkSharedFiles(session, routed.parts, compared.shared),
@@ -173,7 +181,11 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
     files: routed.files.filter(({ path }) => !isLocal(path)),
     parts: routed.parts.filter(({ file }) => !isLocal(file)),
   };
-  const read = { ...listing.files, ...hashCopiedOriginals(mirrored.notes, committed) };
+  const ofAbsent = pick(publishedSources(session.history), (path) => isAmong(checkout.folders, path)) as Record<
+    string,
+    string
+  >;
+  const read = { ...ofAbsent, ...listing.files, ...hashCopiedOriginals(mirrored.notes, committed) };
   // A check has no use for it, and it compares every restyled output anew.
   const footprint = once(() => footprintOf(scope, listing, routed, { ...compared, ...verdict }));
   return {
@@ -188,14 +200,7 @@ export function planPublish(workspace: Workspace, options: PublishOptions = {}):
     },
     readFile: session.workspaceDisk.seen,
     bookkeeping: {
-      ...bookkeepingOf(
-        session,
-        scope,
-        read,
-        compared,
-        isLocal,
-        notes.some(({ note }) => note.kind === "permission" && !personal.has(note.path ?? "")),
-      ),
+      ...bookkeepingOf(session, scope, read, compared, isLocal),
       personalOutputs: [...routed.personal],
       workings: { session, notes, wanted: routed, compared },
     },

@@ -13,6 +13,7 @@ import { withAmendments } from "../sources/fetched.js";
 import { loadNote } from "../sources/vault.js";
 import type { Workspace } from "../workspace/load.js";
 import { findNote } from "./find-note.js";
+import { screenNotes } from "./screen.js";
 import { asPlaced, openSession } from "./session.js";
 import type { PublishOptions } from "./types.js";
 
@@ -52,7 +53,8 @@ export function previewNote(
     listing.notes[0]?.note.kind === "rule"
       ? mirror.notes.filter(({ note, originals }) => originals[0]?.isInstructions && note.path !== found.path)
       : [];
-  const routing = routeNotes([...listing.notes, ...around], {
+  const screened = screenNotes(session, listing.notes);
+  const routing = routeNotes([...screened.notes, ...around], {
     ...session,
     targets: unique([...session.targets, ...asPlaced(session, named.targets)]),
   });
@@ -60,7 +62,9 @@ export function previewNote(
   const diagnostics = relocateFindings(
     session,
     mirror.notes,
-    [opened, named, listing, routing].flatMap((step) => step.diagnostics).filter(({ file }) => !isOthers(file)),
+    [opened, named, listing, screened, routing]
+      .flatMap((step) => step.diagnostics)
+      .filter(({ file }) => !isOthers(file)),
   );
   const isOwn = ({ note }: Origin): boolean => !isOthers(note);
   const isShown = (ids: readonly (string | undefined)[]): boolean => !only || only.some(({ id }) => ids.includes(id));

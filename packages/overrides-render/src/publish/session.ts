@@ -1,13 +1,18 @@
 import { conventionsOf, mayHoldSecrets, ownablePaths, placeLocally, type Target } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
-import { readHistory, trustedRecords, type History, type Scope } from "@ws/outputs";
+import { readHistory, trustedRecords, type History, type Ownable, type Scope, type Surroundings } from "@ws/outputs";
 import {
   CONFIG_FILE,
+  ELSEWHERE,
   attempt,
   diagnostic,
+  findInGit,
   hasErrors,
   homeRefusal,
+  isInside,
+  nameOf,
   openDisk,
+  openExposures,
   toDiagnostic,
   type Diagnostic,
   type Disk,
@@ -20,6 +25,7 @@ import { treesOf, type RouteContext } from "../route/routing.js";
 import type { Workspace } from "../workspace/load.js";
 import { usualDestination, type Destination } from "./destination.js";
 import { checkPlace } from "./guards.js";
+import { exposuresIn } from "./inputs.js";
 import { readSettings, withOtherTargets } from "./settings.js";
 import { withTakenOver } from "./take-over.js";
 import type { PublishOptions } from "./types.js";
@@ -34,6 +40,7 @@ export interface Session extends RouteContext {
   targets: Target[];
   everyTarget: Target[];
   history: History;
+  surroundings: Surroundings;
 }
 
 export interface Opening {
@@ -42,8 +49,20 @@ export interface Opening {
   diagnostics: Diagnostic[];
 }
 
+function ownableIn(history: History, everyTarget: readonly Target[], { includesAway }: Destination): Ownable {
+  const { file, link, part } = ownablePaths(
+    history.local || history.interrupted ? [...everyTarget, ...everyTarget.map(placeLocally)] : everyTarget,
+  );
+  // A person's own record lies in their state folder, where no repository can have changed it.
+  const isAway = (path: string): boolean => includesAway === true && isInside(path, ELSEWHERE);
+  return { link, file: (path) => isAway(path) || file(path), part: (path) => isAway(path) || part(path) };
+}
+
 /** Reads the settings and the record of earlier publishes. */
-export function openSession(workspace: Workspace, given: Pick<PublishOptions, "targets" | "destination">): Opening {
+export function openSession(
+  workspace: Workspace,
+  given: Pick<PublishOptions, "targets" | "destination" | "acceptedVersion">,
+): Opening {
   if (workspace.isHome) return { diagnostics: [toDiagnostic(homeRefusal())] };
   const { destination = usualDestination(workspace) } = given;
   const { mounts } = destination;
@@ -53,21 +72,28 @@ export function openSession(workspace: Workspace, given: Pick<PublishOptions, "t
   const custom = withOtherTargets(workspace.config, given.targets);
   const settings = readSettings(workspace, workspaceDisk, custom);
   const diagnostics = [...workspace.diagnostics, ...settings.diagnostics];
-  const history = attempt(diagnostics, undefined, () => readHistory(diskAt(destination.stateRoot)));
+  const history = attempt(diagnostics, undefined, () =>
+    readHistory(diskAt(destination.stateRoot), destination.includesAway),
+  );
   if (!history || hasErrors(workspace.diagnostics)) return { diagnostics };
 
   const everyTarget = allTargets(custom).map(destination.place);
   const targets = settings.targets.flatMap(({ id }) => everyTarget.find((target) => target.id === id) ?? []);
-  const trusted = trustedRecords(
-    history,
-    ownablePaths(
-      history.local || history.interrupted ? [...everyTarget, ...everyTarget.map(placeLocally)] : everyTarget,
-    ),
-  );
   const disk = diskAt(destination.root);
   const project = openProject(disk, everyTarget, workspace.home);
+  const { layout = "separate", links = false, vault } = workspace.config;
+  const mirror = workspace.config.mirror?.length ? openMirrorList(workspace.config.mirror) : undefined;
+  const surroundings: Surroundings = {
+    disk,
+    isInput: (real) => disk === workspaceDisk && (isInside(real, vault) || mirror?.has(real) === true),
+    findEarlier(real, isWanted) {
+      const accepted = given.acceptedVersion?.(real);
+      return accepted && isWanted(accepted) ? accepted : findInGit(disk.root, real, isWanted);
+    },
+  };
+  const trusted = trustedRecords(history, ownableIn(history, everyTarget, destination), surroundings);
   const records = withTakenOver(disk, targets, trusted.records, destination.takesOver);
-  const { layout = "separate", links = false, mirror = [] } = workspace.config;
+  const ignored = disk === workspaceDisk ? project.ignored : (): ReadonlySet<string> => new Set();
   return {
     session: {
       project,
@@ -76,7 +102,9 @@ export function openSession(workspace: Workspace, given: Pick<PublishOptions, "t
       // A link between two harnesses' folders would break when either moves.
       usesLinks: links && !mounts,
       home: workspace.home,
-      mirror: mirror.length > 0 ? openMirrorList(mirror) : undefined,
+      mirror,
+      surroundings,
+      exposureAt: exposuresIn(workspaceDisk, ignored),
       ignoringRule: mounts ? () => undefined : ignoringRuleFinder(disk.root),
       workspace,
       destination,
@@ -92,16 +120,30 @@ export function openSession(workspace: Workspace, given: Pick<PublishOptions, "t
   };
 }
 
-export function scopeOf(session: Session, only: Scope["only"]): Scope {
-  const { disk, records, everyTarget } = session;
+/** A settings file in a harness's other home goes by the name that it has in the present one. */
+function usualPathOf({ records, everyTarget }: Session, path: string): string {
+  const ids = isInside(path, ELSEWHERE) ? records.parts.find(({ file }) => file === path)?.targets : undefined;
+  const paths = everyTarget
+    .filter(({ id }) => ids?.includes(id))
+    .flatMap(({ kinds }) => [kinds.hook?.path, kinds.mcp?.path, ...(kinds.permission?.settings ?? [])]);
+  return paths.find((usual) => usual !== undefined && nameOf(usual) === nameOf(path)) ?? path;
+}
+
+export function scopeOf(session: Session, given: Pick<Scope, "only" | "wasRead" | "exposureOf" | "isOutOfGit">): Scope {
+  const { disk, workspaceDisk, records, everyTarget, workspace, project } = session;
   return {
+    ...given,
     disk,
+    findEarlier: session.surroundings.findEarlier,
+    exposureAt: openExposures(disk, project.ignored),
+    mayBeMoved: (note) =>
+      session.mirror?.has(note) === true && !isInside(note, workspace.config.vault) && !workspaceDisk.exists(note),
     records,
-    only,
     checkPlace: (path, real) => checkPlace(session, path, real),
     meansTheSame: meansTheSameFile,
     isPrivate: (path) => disk.mounts !== undefined && mayHoldSecrets(path),
-    baseOf: (path) => conventionsOf(path, [...everyTarget, ...everyTarget.map(placeLocally)]).base,
+    baseOf: (path) =>
+      conventionsOf(usualPathOf(session, path), [...everyTarget, ...everyTarget.map(placeLocally)]).base,
     escapesSlashes: (path) => conventionsOf(path, everyTarget).escapesSlashes,
   };
 }

@@ -14,14 +14,17 @@ import type { Session } from "./session.js";
 
 /** Regions that look like ws's own but have no record, as after a lost manifest. They are left alone, and named. */
 function findStrayRegions({ disk, targets, records }: Session, wanted: readonly PartOutput[]): Diagnostic[] {
-  const known = new Set([...wanted, ...records.parts].flatMap(({ type, at }) => (type === "region" ? at : [])));
+  const placeOf = (file: string, id = ""): string => `${unlessFaulty(() => disk.resolve(file))} ${id}`;
+  const known = new Set(
+    [...wanted, ...records.parts].flatMap(({ type, file, at }) => (type === "region" ? placeOf(file, at[0]) : [])),
+  );
   const message =
     "This text between WS:BEGIN and WS:END belongs to no note, and ws has no record of writing it. Delete it if it is left over.";
   return unique([SHARED_INSTRUCTIONS, ...targets.flatMap(({ kinds }) => kinds.rule?.ownFile ?? [])]).flatMap((file) => {
     // ws cannot have written regions to a file that it cannot read.
     const text = unlessFaulty(() => readText(disk, file)) ?? "";
     return ownRegions(text)
-      .filter(({ id }) => !known.has(id) && /^(?:rule|import)_/.test(id))
+      .filter(({ id }) => !known.has(placeOf(file, id)) && /^(?:rule|import)_/.test(id))
       .map(({ start }) => diagnostic("warning", "unowned-output", message, { file, ...positionAt(text, start) }));
   });
 }

@@ -19,6 +19,8 @@ export interface PublishOptions {
   sources?: readonly NoteSource[];
   /** Where the outputs go. Default: the project, or for a person's own workspace the harnesses' folders. */
   destination?: Destination;
+  /** A file as it was last accepted, such as `acceptedVersion` of `@ws/prompt-roots` gives. Git's history is searched besides. */
+  acceptedVersion?: (path: string) => Buffer | undefined;
   onProgress?: (message: string) => void;
 }
 

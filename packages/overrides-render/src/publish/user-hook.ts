@@ -45,7 +45,7 @@ export function planUserHook(user: Workspace, { target: id, file, note }: UserHo
   const plan = planPublish(workspace, {
     sources: [],
     extraNotes: note ? [note] : [],
-    destination: { ...usual, place, takesOver: isStatusHookCommand },
+    destination: { ...usual, place, takesOver: isStatusHookCommand, includesAway: !note },
   });
   // It has read no note and no ws.yaml, so it vouches for none.
   return { ...plan, footprint: { ...plan.footprint, sources: [], planned: undefined } };

@@ -9,8 +9,8 @@ import {
   openDisk,
   parseObject,
   readText,
+  rewriteFile,
   unlessFaulty,
-  writeInside,
   type Fields,
 } from "@ws/repo";
 import type { Workspace } from "../workspace/load.js";
@@ -62,6 +62,6 @@ export function writeConfigSchema(workspace: Pick<Workspace, "root" | "mounts">)
   // A copy that cannot be read, such as one with a merge conflict, is made anew.
   const offered = offeredBy(parseObject(unlessFaulty(() => readText(disk, path))));
   if (offeredBy(schema).every((name) => offered.includes(name))) return undefined;
-  writeInside(disk, path, formatSchema(schema), false);
+  rewriteFile(disk, path, formatSchema(schema));
   return path;
 }

@@ -10,6 +10,7 @@ import {
   isInside,
   mapTexts,
   pathOf,
+  secretInFile,
   toLf,
   trimLines,
   unique,
@@ -29,12 +30,20 @@ function fileNamed({ disk, base, home = "" }: RouteContext, folder: string, writ
   return path && base().kindOf(path) ? path : undefined;
 }
 
-/** `text` without its imports of Markdown files, followed by what those hold. */
-function withImportedText(context: RouteContext, folder: string, text: string, chain: readonly string[]): string {
+/** `text` without its imports of Markdown files, followed by what those hold. Their paths are added to `reads`. */
+function withImportedText(
+  context: RouteContext,
+  folder: string,
+  text: string,
+  chain: readonly string[],
+  reads: string[],
+): string {
   const imports = (chain.length > MOST_HOPS ? [] : unique(importsIn(text))).flatMap((written) => {
     const path = /\.md$/i.test(written) ? fileNamed(context, folder, written) : undefined;
     const bytes = path === undefined || chain.includes(path) ? undefined : context.base().read(path);
-    return path && bytes ? { written, path, text: toLf(decodeLeniently(bytes)) } : [];
+    // The import then stays as it is written, and the secret in its one file.
+    const isFit = path && bytes && secretInFile(path, bytes) === undefined;
+    return isFit ? { written, path, text: toLf(decodeLeniently(bytes)) } : [];
   });
   if (imports.length === 0) return text;
   const rest = imports.reduce((left, { written }) => {
@@ -43,7 +52,10 @@ function withImportedText(context: RouteContext, folder: string, text: string, c
       .replace(new RegExp(`^${mention}[ \\t]*(?:\\n|$)`, "gm"), "")
       .replace(new RegExp(`(?<=\\s|^)${mention}`, "gm"), () => `\`${written}\``);
   }, text);
-  const texts = imports.map((one) => withImportedText(context, folderOf(one.path), one.text, [...chain, one.path]));
+  reads.push(...imports.map(({ path }) => path));
+  const texts = imports.map((one) =>
+    withImportedText(context, folderOf(one.path), one.text, [...chain, one.path], reads),
+  );
   return `${[rest, ...texts].map(trimLines).filter(Boolean).join("\n\n")}\n`;
 }
 
@@ -73,13 +85,14 @@ export function forHomeFolder(context: RouteContext, loaded: LoadedNote): Loaded
   const { note } = loaded;
   const folder = note.fields["links-from"] ?? folderOf(note.path ?? "");
   const linked = withFullLinks(context, note, folder, note.body);
-  const body = note.kind === "rule" ? withImportedText(context, folder, linked, [note.path ?? ""]) : linked;
-  if (loaded.originals) return { ...loaded, note: { ...note, body } };
+  const reads = [...(loaded.reads ?? [])];
+  const body = note.kind === "rule" ? withImportedText(context, folder, linked, [note.path ?? ""], reads) : linked;
+  if (loaded.originals) return { ...loaded, reads, note: { ...note, body } };
   const inKeys = <T>(keys: T): T => mapTexts(keys, (text) => withFullVault(context, text, note.kind === "hook"));
   const keys =
     note.kind === "hook" || note.kind === "mcp"
       ? { fields: inKeys(note.fields), overrides: inKeys(note.overrides) }
       : {};
   const full = note.body.includes(`/${SOURCES_FOLDER}/`) ? withFullVault(context, body, false) : body;
-  return { ...loaded, note: { ...note, ...keys, body: full } };
+  return { ...loaded, reads, note: { ...note, ...keys, body: full } };
 }

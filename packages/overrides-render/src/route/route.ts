@@ -62,6 +62,9 @@ export function routeNotes(
     ...checkIdleOverrides(one, context.options),
     ...checkGoesSomewhere(one, context),
   ]);
-  const all = joinRouted([{ diagnostics: ofNotes }, ...routed]);
+  const reads = movable.flatMap(({ note, reads: paths = [] }) =>
+    paths.map((path) => ({ note: note.path ?? "", path })),
+  );
+  const all = joinRouted([{ diagnostics: ofNotes, reads }, ...routed]);
   return joinRouted([all, { diagnostics: moved.review(all) }]);
 }

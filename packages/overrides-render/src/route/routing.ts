@@ -1,6 +1,6 @@
 import type { Target } from "@ws/harnesses";
 import { textFile, withoutOutputs, type Origin, type Records, type Wanted } from "@ws/outputs";
-import { once, type Diagnostic, type Disk, type IgnoreRule, type Tree } from "@ws/repo";
+import { once, type Diagnostic, type Disk, type Exposure, type IgnoreRule, type Tree } from "@ws/repo";
 import { withoutIgnored, type Project } from "../loads/project.js";
 import type { MirrorList } from "../mirror/list.js";
 import type { Note } from "../note/types.js";
@@ -31,6 +31,8 @@ export interface RouteContext {
   mirror: MirrorList | undefined;
   /** The rule by which git ignores a path, given with its links followed. */
   ignoringRule: (real: string) => IgnoreRule | undefined;
+  /** Who can see a file of the workspace. */
+  exposureAt: (path: string) => Exposure;
 }
 
 /** Both trees of a project, each worked out on first use. */
@@ -41,6 +43,8 @@ export function treesOf(project: Project, disk: Disk, records: Records): Pick<Ro
 
 /** What some notes should become. */
 export interface Routed extends Wanted {
+  /** Further files whose text has gone into a note's outputs. */
+  reads?: { note: string; path: string }[];
   diagnostics: Diagnostic[];
 }
 
@@ -76,6 +80,7 @@ export function joinRouted(all: readonly Partial<Routed>[]): Routed {
     files: all.flatMap(({ files }) => files ?? []),
     parts: all.flatMap(({ parts }) => parts ?? []),
     links: all.flatMap(({ links }) => links ?? []),
+    reads: all.flatMap(({ reads }) => reads ?? []),
     diagnostics: all.flatMap(({ diagnostics }) => diagnostics ?? []),
   };
 }

@@ -1,6 +1,6 @@
 import { SOURCES_FOLDER } from "@ws/harnesses";
 import { recordedNotes } from "@ws/outputs";
-import { CONFIG_FILE, diagnostic, isInside, openDisk, writeInside, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, diagnostic, isInside, openDisk, rewriteFile, type Diagnostic } from "@ws/repo";
 import { amendNote } from "../mirror/amend.js";
 import { listMirrored } from "../mirror/source.js";
 import type { Note } from "../note/types.js";
@@ -55,6 +55,6 @@ export function listWorkspaceNotes(workspace: Workspace): Note[] {
 export function setInConfig({ root, mounts }: Workspace, path: readonly string[], value: unknown): void {
   const disk = openDisk({ root, mounts });
   const heading = disk.exists(CONFIG_FILE) ? "" : configSchemaComment({ mounts });
-  writeInside(disk, CONFIG_FILE, Buffer.concat([Buffer.from(heading), editConfig(disk, [{ path, value }])]));
+  rewriteFile(disk, CONFIG_FILE, Buffer.concat([Buffer.from(heading), editConfig(disk, [{ path, value }])]));
   if (heading) writeConfigSchema({ root, mounts });
 }

@@ -30,6 +30,8 @@ export interface LoadedNote {
   assets: Asset[];
   /** For a mirrored note: what it was read from, first the one whose text it has. */
   originals?: Original[];
+  /** Further files whose text it holds. */
+  reads?: string[];
 }
 
 /** What a source is asked with. */

@@ -1,12 +1,15 @@
 // A workspace's notes for a publisher that lays out its own files, and has no use for a project's routing.
 import type { Target } from "@ws/harnesses";
-import { isAmong, uniqueBy, type Diagnostic, type Result } from "@ws/repo";
+import type { Scope } from "@ws/outputs";
+import { uniqueBy, type Diagnostic, type Exposure, type Result } from "@ws/repo";
 import { checkAmendments } from "../mirror/amend.js";
 import { relocateFindings } from "../mirror/findings.js";
 import { listMirrored } from "../mirror/source.js";
 import type { Note } from "../note/types.js";
 import { applyAcknowledgements } from "../publish/acknowledge.js";
 import { checkCheckout, checkVault } from "../publish/guards.js";
+import { inputsScope } from "../publish/inputs.js";
+import { findHiddenTexts } from "../publish/screen.js";
 import { missingConfig, openSession } from "../publish/session.js";
 import type { Plan, PublishOptions } from "../publish/types.js";
 import { findMentions, pathFrom, type Mention } from "../references/find.js";
@@ -29,6 +32,9 @@ export interface WorkspaceNotes {
   notes: LoadedNote[];
   /** Whether git ignores a path, so that no clone has it. */
   isIgnored: (path: string) => boolean;
+  /** Who can see one of the workspace's files, and who can see what is made from a note. */
+  exposureAt: (path: string) => Exposure;
+  exposureOf: Scope["exposureOf"];
   linksIn: (note: Note) => Link[];
   /** What `target` gets of a note where no other harness reads along. `note` may be a changed copy of `loaded.note`. */
   render: (loaded: LoadedNote, target: Target, note?: Note) => Alone;
@@ -76,7 +82,9 @@ export function openNotes(workspace: Workspace, options: Pick<PublishOptions, "t
     ok: true,
     targets: session.targets,
     notes,
-    isIgnored: (path) => isAmong(session.project.ignored(), path) || session.ignoringRule(path) !== undefined,
+    isIgnored: (path) => session.exposureAt(path).isIgnored || session.ignoringRule(path) !== undefined,
+    exposureAt: session.exposureAt,
+    exposureOf: inputsScope(session, notes).exposureOf,
     linksIn,
     render: (loaded, target, note = loaded.note) => renderAlone(session, loaded, target, note),
     joinHooks: (rendered) => hooksAlone(session, rendered),
@@ -84,7 +92,9 @@ export function openNotes(workspace: Workspace, options: Pick<PublishOptions, "t
     diagnostics: [
       ...diagnostics,
       ...checkVault(session),
-      ...checkCheckout(session),
+      // A plugin is built whole, so it cannot keep what it had of a note that is absent.
+      ...checkCheckout(session).diagnostics.map((found) => ({ ...found, severity: "error" as const })),
+      ...findHiddenTexts(notes),
       ...checkFetched(session),
       ...checkAmendments(session, amendable),
       ...ofNotes,

@@ -3,13 +3,12 @@ import { join } from "node:path";
 import { KIND_FOLDERS, SOURCES_FOLDER, type Target } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
 import type { LoadedNote, Workspace } from "@ws/overrides-render/publish";
-import type { WorkspaceNotes } from "@ws/overrides-render/standalone";
+import { findSecretInNote, type WorkspaceNotes } from "@ws/overrides-render/standalone";
 import { CONFIG_FILE, LICENCE, diagnostic, isInside, listFolder, uniqueBy, type Diagnostic } from "@ws/repo";
 import { warn } from "../findings.js";
 import { openSite } from "./locate.js";
 import { findPaths } from "./paths.js";
 import { makePortable, type PortableNote } from "./portable.js";
-import { secretInNote } from "./secrets.js";
 import { assetsOf, openShelf, type CarriedFile, type Obstacle, type Shelf } from "./shelf.js";
 
 export interface Chosen {
@@ -43,10 +42,16 @@ function siftFiles(shelf: Shelf, files: readonly CarriedFile[], note?: Note): Si
   };
 }
 
-function findObstacle({ config }: Workspace, { isIgnored }: WorkspaceNotes, note: Note): Obstacle | undefined {
+function findObstacle(
+  { config }: Workspace,
+  { isIgnored }: WorkspaceNotes,
+  { note, originals }: LoadedNote,
+): Obstacle | undefined {
   if (config.plugin?.include?.includes(fileOf(note))) return undefined;
-  const secret = secretInNote(note);
-  if (secret) return { code: "literal-secret", reason: secret };
+  if (originals?.[0]?.isInstructions)
+    return { code: "not-packed", reason: "these are the instructions for this repository" };
+  const secret = findSecretInNote({ note, assets: [] });
+  if (secret) return { code: "literal-secret", reason: secret.reason };
   return isIgnored(fileOf(note)) ? { code: "not-packed", reason: "git ignores it, so it is personal" } : undefined;
 }
 
@@ -67,7 +72,7 @@ function siftNote(workspace: Workspace, notes: WorkspaceNotes, shelf: Shelf, loa
         note,
       ),
     );
-  const obstacle = findObstacle(workspace, notes, note);
+  const obstacle = findObstacle(workspace, notes, loaded);
   if (obstacle) return leftOut(describe(obstacle, "This note", fileOf(note), note));
 
   const beside = assetsOf(loaded);

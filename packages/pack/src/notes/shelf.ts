@@ -14,9 +14,9 @@ import {
   listFiles,
   openDisk,
   remembered,
+  secretInFile,
   unlessFaulty,
 } from "@ws/repo";
-import { secretInFile } from "./secrets.js";
 
 /** In a plugin, it holds the workspace's files that notes name, each at its path in the workspace. */
 export const FILES_FOLDER = "files";

@@ -31,6 +31,6 @@ export function originOf({ path, id }: Note, target: Target): Origin {
   return { note: path ?? id, targets: [target.id] };
 }
 
-export function carried(folder: string, { path, bytes, mode }: CarriedFile, from: Origin): FileOutput {
-  return { path: childPath(folder, path), bytes, hash: hashContent(bytes), mode, ...from };
+export function carried(folder: string, { path, source, bytes, mode }: CarriedFile, from: Origin): FileOutput {
+  return { path: childPath(folder, path), bytes, hash: hashContent(bytes), mode, source, ...from };
 }

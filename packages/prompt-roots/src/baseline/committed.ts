@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { writeFileSafely } from "@ws/appdata";
 import {
   conflictSides,
   decodeLeniently,
@@ -8,10 +7,12 @@ import {
   isMissing,
   mendCommas,
   once,
+  openDisk,
   readDataFile,
   revealText,
   saysTheSame,
   sha256,
+  writeRecordFile,
   type Rooted,
 } from "@ws/repo";
 import { PromptRootsError } from "../error.js";
@@ -81,6 +82,6 @@ export function writeCommitted(root: string, state: State, current: Committed): 
   if (saysTheSame(current.text, text)) return current.id;
   prepareDataFolder(root);
   requireNoLink(root, BASELINE_FILE);
-  writeFileSafely(join(root, BASELINE_FILE), text);
+  writeRecordFile(openDisk(root), BASELINE_FILE, text);
   return id;
 }

@@ -14,6 +14,20 @@ function isNews({ base }: ReviewState, { path, target }: Links[number]): boolean
   return target === undefined || base?.entries.get(path)?.link !== hashLinkText(target);
 }
 
+/** The footprint's links, after those of the publisher's own that a killed or a watching publish has removed. */
+export function withEarlierRemovals(
+  { base, scan }: ReviewState,
+  { links = [], planned, files, shared }: Footprint,
+): Links {
+  if (!planned) return links;
+  const written = new Set([...files, ...shared].map(({ path }) => path));
+  const isWanted = (path: string): boolean => planned.includes(path) && !written.has(path);
+  const gone = [...(base?.entries ?? [])].flatMap(([path, { link, owned }]) =>
+    link && owned && !scan.roots.get(path)?.entry.link && !isWanted(path) ? { path, target: undefined } : [],
+  );
+  return [...gone, ...links];
+}
+
 /** What the writes are judged by: the review without the links that have gone since, and all that was behind them. */
 export function withoutRemovedLinks(reviewed: ReviewState, links: Links): ReviewState {
   const gone = new Set(links.flatMap(({ path, target }) => (target === undefined ? path : [])));
@@ -52,7 +66,7 @@ export function listLinkWrites(
 
   function vouchedFor(path: string): Entry | undefined {
     const { entry, real } = scan.roots.get(path) ?? {};
-    if (!entry || !base) return entry;
+    if (!entry || !base) return entry && isOwn(path) ? { ...entry, owned: true } : entry;
     // What no harness read under its first name is new to the baseline, and stays to be reviewed.
     const content = entry.hash === NO_CONTENT.folder ? entry : acceptedAt(real ?? "");
     return isOwn(path) && content ? { ...contentOf(content), link: entry.link, to: entry.to, owned: true } : undefined;

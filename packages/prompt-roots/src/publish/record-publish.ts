@@ -6,7 +6,7 @@ import { sameContent, type Entry } from "../scan/entry.js";
 import type { Scan } from "../scan/scan.js";
 import type { Footprint, Recorded } from "./footprint.js";
 import { findTeamEntries } from "./for-team.js";
-import { listLinkWrites } from "./links.js";
+import { listLinkWrites, withEarlierRemovals } from "./links.js";
 import { changedSources, cleanSources } from "./sources.js";
 import { listWrites, type Write } from "./writes.js";
 
@@ -39,8 +39,9 @@ function countRoots({ roots }: Scan, onDisk: Entries): number {
  * Accepts a publish's sources and its own writes, and nothing else. `review` is from before the writes, and the caller
  * holds the workspace lock around both.
  */
-export function recordPublish(review: Review, footprint: Footprint): Recorded {
+export function recordPublish(review: Review, given: Footprint): Recorded {
   const reviewed = stateOfReview(review);
+  const footprint = { ...given, links: withEarlierRemovals(reviewed, given) };
   const { scan, base, settings } = reviewed;
   const notes = base ? changedSources(review, footprint, reviewed) : new Set<string>();
   const asFound = base ? [...notes, ...cleanSources(review, footprint)] : [...scan.roots.keys()];

@@ -1,5 +1,6 @@
 import type { Reference } from "@ws/harnesses";
-import { findHiddenBytes, type HiddenText } from "../hidden-text.js";
+
+import { findHiddenBytes, type HiddenText } from "@ws/repo";
 import { configReferences } from "./config-references.js";
 import { entryOf, type Entry } from "./entry.js";
 import { withoutSecrets } from "./fingerprint.js";

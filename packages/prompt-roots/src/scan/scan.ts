@@ -16,9 +16,10 @@ import {
   pathOfWritten,
   sha256,
   type FileContent,
+  type HiddenText,
   type Rooted,
 } from "@ws/repo";
-import type { HiddenText } from "../hidden-text.js";
+
 import { loadFastGlob } from "../lazy.js";
 import { exclusionTest, type RootSettings } from "../settings.js";
 import { NO_CONTENT, hashLinkText, type Entry } from "./entry.js";

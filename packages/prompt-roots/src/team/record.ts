@@ -1,7 +1,6 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { writeFileSafely } from "@ws/appdata";
-import { quote, statOrNothing } from "@ws/repo";
+import { openDisk, quote, rewriteFile, statOrNothing, unlessFaulty } from "@ws/repo";
 import { PromptRootsError } from "../error.js";
 import { describeFinding, type Finding, type TextSink } from "../findings.js";
 import { formatRebaseline } from "../notices.js";
@@ -78,6 +77,9 @@ export function recordTeam(outputDir: string, options: RecordTeamOptions = {}): 
   return withBaselineLock(root, () => {
     requireInside(root, path);
     requireNoLink(root, path);
+    const disk = openDisk(root);
+    // Read here too, so that the write finds the log as it was.
+    unlessFaulty(() => disk.read(path));
     const log = readBuildLog(root, team.teamDir);
     const before = findPromptRootChanges(root);
     const hashes = computePromptRootHashes(
@@ -88,8 +90,9 @@ export function recordTeam(outputDir: string, options: RecordTeamOptions = {}): 
     // A newer log also overrules other teams' logs, so findings are a reason to write even the same map.
     if (before.length > 0 || JSON.stringify(hashMapOf(log)) !== JSON.stringify(hashes)) {
       const generatedAt = (options.now ?? new Date()).toISOString();
-      writeFileSafely(
-        join(root, path),
+      rewriteFile(
+        disk,
+        path,
         `${JSON.stringify({ ...log, generated_at: generatedAt, [BUILD_LOG_KEY]: hashes }, null, 2)}\n`,
       );
     }

@@ -13,6 +13,7 @@ import { dirname, posix, resolve } from "node:path";
 import { RenderError, errorCode, unlessFaulty } from "../findings/errors.js";
 import { LIMITS, tooLarge } from "../findings/limits.js";
 import { decode } from "./decode.js";
+
 import { whenFree } from "./in-use.js";
 import { absoluteOf, asRooted, canonicalPath, isMountPoint, pathOf, type Mount, type Rooted } from "./mounts.js";
 import { folderOf, isAmong, isSafePath } from "./paths.js";

@@ -1,4 +1,4 @@
-import { readdirSync, statSync, type Dirent } from "node:fs";
+import { readdirSync, type Dirent } from "node:fs";
 import { compareText } from "../data/values.js";
 import type { Diagnostic } from "../findings/diagnostics.js";
 import { RenderError, attempt } from "../findings/errors.js";
@@ -7,7 +7,7 @@ import type { Disk } from "./disk.js";
 import { DEPENDENCY_FOLDERS, INSTALLED_FOLDERS, isLitter } from "./litter.js";
 import { absoluteOf } from "./mounts.js";
 import { childPath } from "./paths.js";
-import { hasBrokenName, listFolder } from "./probe.js";
+import { hasBrokenName, listFolder, statOrNothing } from "./probe.js";
 
 /** The file whose folder, and all below it, is one package. There, hidden files belong to the package too. */
 const PACKAGE_FILE = /^SKILL\.md$/i;
@@ -30,7 +30,12 @@ export function listFiles(disk: Disk, folder: string): { files: string[]; diagno
         if (hasBrokenName(absoluteOf(disk, real), entry.name))
           throw new RenderError("invalid-encoding", "This name is not UTF-8, so ws cannot open the file. Rename it.");
         const isLink = entry.isSymbolicLink() || disk.plainLinkAt(`${real}/${entry.name}`) !== undefined;
-        const stats = isLink ? statSync(absoluteOf(disk, disk.resolve(child))) : entry;
+        const stats = isLink ? statOrNothing(absoluteOf(disk, disk.resolve(child))) : entry;
+        if (!stats)
+          throw new RenderError(
+            "dangling-link",
+            `This link leads to ${disk.resolve(child)}, which is not there. If that lies in a submodule, run "git submodule update --init".`,
+          );
         if (stats.isDirectory()) walk(child, [...above, real], takesHidden);
         else files.push(child);
       });

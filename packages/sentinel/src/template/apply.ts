@@ -1,20 +1,19 @@
-import { mkdirSync } from "node:fs";
-import { withWorkspaceLock as withLock } from "@ws/repo";
+import { makeFolder, withWorkspaceLock as withLock } from "@ws/repo";
 import { BACKUPS, inertName, openDisk, prepareStateFolder, startBackup } from "@ws/repo";
-import { readState, removeFile, writeState } from "./disk.js";
+import { readState, replaceState } from "./disk.js";
 import type { Step } from "./plan.js";
 import type { TemplateChange } from "./types.js";
 
 /** Runs `work` under the lock that every writing ws command takes. Makes the workspace's folder if need be. */
 export function withWorkspaceLock<T>(workspace: string, work: () => T): T {
-  mkdirSync(workspace, { recursive: true });
+  makeFolder(workspace);
   return withLock(workspace, () => {
     prepareStateFolder(openDisk(workspace));
     return work();
   });
 }
 
-export function describeStep({ write, needsBackup, ...change }: Step): TemplateChange {
+export function describeStep({ write, found, needsBackup, ...change }: Step): TemplateChange {
   return change.action === "conflict" ? { ...change, copy: conflictCopy(change.path) } : change;
 }
 
@@ -22,20 +21,20 @@ export function applySteps(workspace: string, steps: Step[], now: Date): Templat
   const backup = startBackup(openDisk(workspace), now);
   const keepCopy = (path: string, as: string): string | undefined => {
     const state = readState(workspace, path);
-    return state && (state.link ? backup.saveLink(as, state.content) : backup.save(as, state.content));
+    return state && (state.link ? backup.saveLink(as, state.content.toString()) : backup.save(as, state.content));
   };
 
   return steps.map((step) => {
     const change = describeStep(step);
-    const { path, write } = step;
+    const { path, found, write } = step;
     if (step.needsBackup) change.backup = keepCopy(path, path);
-    if (step.action === "removed") removeFile(workspace, path);
+    if (step.action === "removed") replaceState(workspace, path, found, undefined, false);
     else if (write && change.copy) {
       // The person may have begun to merge in the copy from an earlier conflict.
       const earlier = readState(workspace, change.copy);
       if (earlier && !earlier.content.equals(write.content)) keepCopy(change.copy, `${path}.new`);
-      writeState(workspace, change.copy, { content: write.content, link: false, executable: false }, false);
-    } else if (write && !writeState(workspace, path, write, step.action === "merged"))
+      replaceState(workspace, change.copy, earlier, { content: write.content, link: false, executable: false }, false);
+    } else if (write && !replaceState(workspace, path, found, write, step.action === "merged"))
       return { path, action: "skipped", reason: "it is a symbolic link, and none can be made here" };
     return change;
   });

@@ -1,9 +1,7 @@
-import { join } from "node:path";
-import { writeFileSafely } from "@ws/appdata";
-import { hasCrlf, pathProblem, resolveInside } from "@ws/repo";
+import { hasCrlf, makeFolder, pathProblem, resolveInside } from "@ws/repo";
 import { SentinelError } from "../error.js";
 import { SENTINEL_PATH, writeSentinel } from "../sentinel.js";
-import { linkAt, readState, statAt } from "./disk.js";
+import { linkAt, readState, replaceState, statAt } from "./disk.js";
 import { readRecord, type AppliedTemplate } from "./record.js";
 import { resolveSource } from "./source.js";
 
@@ -47,10 +45,13 @@ export function ignoreInGit(workspace: string, path: string, patterns: readonly 
     throw new SentinelError("unsafe-path", `${path} leaves the workspace, and ws does not write there.`);
   }
   const missing = missingLines(workspace, path, patterns);
-  const old = readState(workspace, path)?.content ?? Buffer.alloc(0);
+  const found = readState(workspace, path);
+  const old = found?.content ?? Buffer.alloc(0);
   if (missing.length === 0 || statAt(workspace, path)?.isFile() === false || old.includes(0)) return missing;
   const lines = [...(old.length === 0 || old.at(-1) === 0x0a ? [] : [""]), ...missing, ""];
-  writeFileSafely(join(workspace, path), Buffer.concat([old, Buffer.from(lines.join(hasCrlf(old) ? "\r\n" : "\n"))]));
+  const content = Buffer.concat([old, Buffer.from(lines.join(hasCrlf(old) ? "\r\n" : "\n"))]);
+  makeFolder(workspace);
+  replaceState(workspace, path, found, { executable: false, ...found, link: false, content }, true);
   return [];
 }
 

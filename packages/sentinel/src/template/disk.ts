@@ -1,7 +1,6 @@
-import { lstatSync, mkdirSync, readFileSync, readlinkSync, renameSync, rmSync, type Stats } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { writeFileSafely } from "@ws/appdata";
-import { pruneFolders, tryLink } from "@ws/repo";
+import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { changeFiles, errorCode, openDisk, type Content } from "@ws/repo";
 import type { FileState } from "./types.js";
 
 export function statAt(root: string, path: string): Stats | undefined {
@@ -32,38 +31,37 @@ export function readState(root: string, path: string): FileState | undefined {
   return { content: readFileSync(file), link: false, executable: (stats.mode & 0o100) !== 0 };
 }
 
-/** The link is made beside its place, so that what is there stays if none can be made. */
-function writeLink(file: string, target: Buffer): boolean {
-  const beside = join(dirname(file), `.${basename(file)}.ws-new`);
-  mkdirSync(dirname(file), { recursive: true });
-  rmSync(beside, { force: true });
-  if (!tryLink(target, beside)) return false;
-  renameSync(beside, file);
-  return true;
+function contentOf(state: FileState | undefined): Content | undefined {
+  return state?.link ? { link: state.content.toString() } : state?.content;
 }
 
 /**
- * Replaces whatever file or link is at `path`. `sync` is for content that the template cannot supply again. False
- * for a link that cannot be made here.
+ * Replaces `before`, the file or link that was judged at `path`, or with no `after` removes it. `isPrecious` is for
+ * content that the template cannot supply again. False for a link that cannot be made here.
  */
-export function writeState(root: string, path: string, state: FileState, sync: boolean): boolean {
-  const file = join(root, path);
+export function replaceState(
+  root: string,
+  path: string,
+  before: FileState | undefined,
+  after: FileState | undefined,
+  isPrecious: boolean,
+): boolean {
+  const disk = openDisk(root);
   const old = statAt(root, path);
-  if (state.link) return writeLink(file, state.content);
-  if (old?.isSymbolicLink()) rmSync(file);
-  const bits = old?.isFile() ? old.mode & 0o777 : undefined;
-  writeFileSafely(file, state.content, { sync, mode: modeFor(state.executable, bits) });
-  return true;
+  const mode = after && modeFor(after.executable, old?.isFile() ? old.mode & 0o777 : undefined);
+  try {
+    changeFiles(disk, [
+      { real: disk.resolveFolderOf(path), before: contentOf(before), after: contentOf(after), mode, isPrecious },
+    ]);
+    return true;
+  } catch (error) {
+    if (errorCode(error) === "cannot-link") return false;
+    throw error;
+  }
 }
 
 function modeFor(executable: boolean, old: number | undefined): number | undefined {
   if (old === undefined) return executable ? 0o755 : undefined;
   if (executable === ((old & 0o100) !== 0)) return old;
   return executable ? old | ((old & 0o444) >> 2) : old & ~0o111;
-}
-
-/** Removes a file, and the folders that this leaves empty. */
-export function removeFile(root: string, path: string): void {
-  rmSync(join(root, path), { force: true });
-  pruneFolders(root, path);
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { MANIFEST_FILE, foldPath, foldersAbove, hasCrlf, withLineEndings } from "@ws/repo";
+import { MANIFEST_FILE, foldPath, foldersAbove, hasCrlf, isBehindLink, withLineEndings } from "@ws/repo";
 import { hashFile, isCrlfText, isText } from "./content.js";
 import { readState, statAt } from "./disk.js";
 import { mergeFile } from "./merge.js";
@@ -15,6 +15,8 @@ const HAS_RUN_BIT = process.platform !== "win32";
 export interface Step extends TemplateChange {
   /** Goes to `path`, or for a conflict to its copy. */
   write?: FileState;
+  /** What was judged to be at `path`, which `write` or a removal may replace. */
+  found?: FileState;
   needsBackup?: boolean;
 }
 
@@ -35,9 +37,9 @@ export function planSeed(workspace: string, template: Template, force: boolean):
     if (!local) return [{ path, action: "added", write: file }];
     if (hashFile(local.content) === hashFile(file.content)) {
       if (!file.executable || local.executable || local.link || !HAS_RUN_BIT) return [];
-      return [{ path, action: "replaced", write: { ...local, executable: true } }];
+      return [{ path, action: "replaced", found: local, write: { ...local, executable: true } }];
     }
-    if (force) return [{ path, action: "replaced", write: file, needsBackup: true }];
+    if (force) return [{ path, action: "replaced", found: local, write: file, needsBackup: true }];
     return [{ path, action: "kept", reason: "it differs from the template's" }];
   });
 }
@@ -50,8 +52,10 @@ export function planUpdate(workspace: string, template: Template, base: Map<stri
   for (const [path, { hash }] of base) {
     const local = next.has(path) ? undefined : readState(workspace, path);
     if (!local) continue;
-    if (hashFile(local.content) === hash) {
-      steps.push({ path, action: "removed" });
+    if (isBehindLink({ root: workspace }, path))
+      steps.push({ path, action: "kept", reason: "the template dropped it, but here it lies behind a link" });
+    else if (hashFile(local.content) === hash) {
+      steps.push({ path, action: "removed", found: local });
       leaving.set(foldPath(path), statAt(workspace, path)?.ino);
     } else if (!holdsOnlyRegions(local.content))
       steps.push({ path, action: "kept", reason: "the template dropped it, but you edited it" });
@@ -99,7 +103,8 @@ function updateFile(
     !isText(content) || crlf === hasCrlf(content) ? content : withLineEndings(content, crlf);
   const change = (action: "replaced" | "merged", content: Buffer, link: boolean): Step | undefined => {
     if (content.equals(local.content) && executable === local.executable) return undefined;
-    return { path, action, write: { content, link, executable }, needsBackup: action === "merged" };
+    const needsBackup = action === "merged" || isBehindLink({ root: workspace }, path);
+    return { path, action, found: local, write: { content, link, executable }, needsBackup };
   };
 
   const localHash = hashFile(local.content);

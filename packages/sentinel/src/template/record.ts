@@ -1,7 +1,18 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText, writeFileSafely } from "@ws/appdata";
-import { formatJson, isSha256, isWorkspaceState, pathProblem, saysTheSame, withLineEndings } from "@ws/repo";
+import { decodeText } from "@ws/appdata";
+import {
+  formatJson,
+  isSha256,
+  isWorkspaceState,
+  listFolder,
+  openDisk,
+  pathProblem,
+  removeRecordFile,
+  saysTheSame,
+  withLineEndings,
+  writeRecordFile,
+} from "@ws/repo";
 import { SentinelError } from "../error.js";
 import { hashFile, isCrlfText, isText } from "./content.js";
 import { readState } from "./disk.js";
@@ -70,15 +81,14 @@ export function readBase(workspace: string, hash: string): Buffer | undefined {
 
 /** Stores the new base, switches the record to it, and only then drops the old base. */
 export function writeRecord(workspace: string, applied: AppliedTemplate, files: Map<string, FileState>): void {
-  const folder = join(workspace, BASE_FOLDER);
-  mkdirSync(folder, { recursive: true });
+  const disk = openDisk(workspace);
   const used = new Set<string>();
   const entries = [...files].map(([path, file]) => {
     const base = describeFile(file);
     // Only text is ever merged, so the hash is enough for the rest.
     if (isText(file.content) && !used.has(base.hash) && !readBase(workspace, base.hash)) {
-      rmSync(join(folder, base.hash), { force: true });
-      writeFileSync(join(folder, base.hash), withLineEndings(file.content, false));
+      removeRecordFile(disk, `${BASE_FOLDER}/${base.hash}`);
+      writeRecordFile(disk, `${BASE_FOLDER}/${base.hash}`, withLineEndings(file.content, false), { sync: false });
     }
     used.add(base.hash);
     return [path, base] as const;
@@ -87,6 +97,7 @@ export function writeRecord(workspace: string, applied: AppliedTemplate, files: 
   const { source, ref, sha } = applied;
   const text = formatJson({ version: VERSION, source, ref, sha, files: Object.fromEntries(entries) });
   if (!saysTheSame(readState(workspace, RECORD_PATH)?.content.toString(), text))
-    writeFileSafely(join(workspace, RECORD_PATH), text);
-  for (const name of readdirSync(folder)) if (isSha256(name) && !used.has(name)) rmSync(join(folder, name));
+    writeRecordFile(disk, RECORD_PATH, text);
+  for (const { name } of listFolder(join(workspace, BASE_FOLDER)))
+    if (isSha256(name) && !used.has(name)) removeRecordFile(disk, `${BASE_FOLDER}/${name}`);
 }

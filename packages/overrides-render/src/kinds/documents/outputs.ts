@@ -11,8 +11,10 @@ import {
   merge,
   nameOf,
   unique,
+  unlessFaulty,
   type Diagnostic,
 } from "@ws/repo";
+import { placeOfAsset } from "../../publish/inputs.js";
 import type { RenderedFile } from "../../render/rendering.js";
 import { origin, type RenderedNote, type RouteContext, type Routed } from "../../route/routing.js";
 import type { Asset } from "../../sources/source.js";
@@ -48,7 +50,10 @@ export function sidecarFile(
   const faults: Diagnostic[] = [];
   const parsed = attempt(faults, file, () => readYaml(decode(written.bytes).text, { file }));
   const merged = parsed?.ok ? emitYaml(merge(parsed.data, fields)) : text;
-  return { files: [textFile(path, merged, from)], diagnostics: [...faults, ...(parsed?.diagnostics ?? [])] };
+  return {
+    files: [{ ...textFile(path, merged, from), source: file }],
+    diagnostics: [...faults, ...(parsed?.diagnostics ?? [])],
+  };
 }
 
 const targetsOf = ({ copies }: Placement): Target[] => copies.map(({ target }) => target);
@@ -96,14 +101,18 @@ function findSource(
 /** The files beside a skill. Those of a mirrored one are linked, a whole subfolder at a time where it has nothing of ws's. */
 function assetOutputs(
   context: RouteContext,
-  { assets, originals: [original] }: PlacedNote,
+  { note, assets, originals: [original] }: PlacedNote,
   { document }: Placement,
   from: Origin,
 ): Partial<Routed> {
   const folder = folderOf(document.path);
   const isSidecar = (name: string): boolean =>
     document.sidecars.some(({ path }) => isInside(path, childPath(folder, name)));
-  const plain = assets.filter(({ name }) => !isSidecar(name));
+  // Someone's own link may lead from the copy's place to the file itself.
+  const isThere = (name: string): boolean =>
+    unlessFaulty(() => context.disk.resolve(childPath(folder, name))) !== childPath(folder, name) &&
+    context.base().real(childPath(folder, name)) === context.base().real(placeOfAsset({ note }, { name }));
+  const plain = assets.filter(({ name }) => !isSidecar(name) && !isThere(name));
   if (!original || !canLink(context, document.path, original.path))
     return {
       files: plain.map(({ name, bytes, hash, mode }) => ({
@@ -111,6 +120,7 @@ function assetOutputs(
         bytes,
         hash,
         mode,
+        source: placeOfAsset({ note }, { name }),
         ...from,
       })),
     };

@@ -24,7 +24,7 @@ function readEntry(
   { settingsKeys }: DocumentSpec,
   path: string,
   entry: Fields,
-): (Source & { file?: string }) | undefined {
+): (Source & { file?: string; reads: string[] }) | undefined {
   const { [settingsKeys?.file ?? ""]: named, ...given } = entry;
   const beside = (name: string): string => posix.join(folderOf(path), name);
   const file = typeof named === "string" ? beside(named) : undefined;
@@ -37,7 +37,13 @@ function readEntry(
     body !== undefined &&
     !/\{(?:file|env):/.test(inserted === undefined ? JSON.stringify(entry) : JSON.stringify(data));
   return isPlain && body !== `{file:${inserted}}`
-    ? { data, body: `${trimLines(toLf(body))}\n`, comments: [], file }
+    ? {
+        data,
+        body: `${trimLines(toLf(body))}\n`,
+        comments: [],
+        file,
+        reads: [file ?? [], inserted === undefined ? [] : beside(inserted)].flat(),
+      }
     : undefined;
 }
 
@@ -64,7 +70,7 @@ function readEntries(scan: Scan, reader: DocumentReader, path: string, fileIds: 
       .map((name) => ({ path: name, bytes: scan.disk.read(name)?.bytes ?? Buffer.alloc(0) }));
     const data = spec.required?.includes("name") ? { ...source.data, name: id } : source.data;
     const item = documentItem(reader, { id, path }, { ...source, data, comments: part.comments ?? [] });
-    return reader.refine({ ...item, files, part, isInSettings: true });
+    return reader.refine({ ...item, files, reads: source.reads, part, isInSettings: true });
   });
 }
 

@@ -125,20 +125,23 @@ export function withIdentity(item: Item, spec: DocumentSpec): Item {
 
 function readAssets(scan: Scan, item: Item, spec: DocumentSpec, paths: readonly string[]): boolean {
   const sidecars = Object.keys(spec.keys).flatMap((key) => keySpec(spec, key)?.sidecar ?? []);
-  return paths.every((path) => {
-    const file = attempt(scan.diagnostics, path, () => scan.disk.read(path));
-    if (!file) return false;
-    const name = path.slice(posix.dirname(item.path).length + 1);
-    item.files.push({ path, bytes: file.bytes });
-    if (!sidecars.includes(name)) {
-      item.assets.push({ name, bytes: file.bytes, hash: hashContent(file.bytes), mode: file.mode });
-      return true;
-    }
-    const sidecar = attempt(scan.diagnostics, path, () => parseSource(scan, "yaml", path, file.bytes));
-    item.native = { ...item.native, ...sidecar?.data };
-    item.comments.push(...(sidecar?.comments ?? []));
-    return sidecar !== undefined;
-  });
+  return paths
+    .filter((path) => scan.copies?.(path) ?? true)
+    .every((path) => {
+      const file = attempt(scan.diagnostics, path, () => scan.disk.read(path));
+      if (!file) return false;
+      const name = path.slice(posix.dirname(item.path).length + 1);
+      item.files.push({ path, bytes: file.bytes });
+      if (!sidecars.includes(name)) {
+        item.assets.push({ name, bytes: file.bytes, hash: hashContent(file.bytes), mode: file.mode });
+        return true;
+      }
+      const sidecar = attempt(scan.diagnostics, path, () => parseSource(scan, "yaml", path, file.bytes));
+      item.native = { ...item.native, ...sidecar?.data };
+      item.reads = [...(item.reads ?? []), path];
+      item.comments.push(...(sidecar?.comments ?? []));
+      return sidecar !== undefined;
+    });
 }
 
 function newDocumentItem(

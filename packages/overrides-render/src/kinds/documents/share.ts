@@ -74,6 +74,9 @@ function throughSharedFolder(sharing: Sharing, placements: readonly Placement[])
   const gathered = gather(sharing, placements);
   if (!gathered) return undefined;
   const rest = placements.filter(({ copies }) => !copies.some((copy) => gathered.copies.includes(copy)));
+  // Copies that a link has made into one file cannot go different ways.
+  const isSplit = ({ copies }: Placement): boolean => !copies.every((copy) => gathered.copies.includes(copy));
+  if (placements.some((placement) => !rest.includes(placement) && isSplit(placement))) return undefined;
   const shared = sharing.context.usesLinks ? rest.reduce(withKeysOf, gathered) : gathered;
   return sharing.context.targets.every((reader) => isUnharmed(sharing, reader, shared, rest))
     ? [shared, ...rest]

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import {
   TOOL_EVENTS,
   canonicalEvent,
@@ -25,29 +24,18 @@ import {
   type Part,
   type PartRecord,
 } from "@ws/outputs";
-import {
-  attempt,
-  isEmpty,
-  isMap,
-  pick,
-  readText,
-  sameData,
-  sha256,
-  slugify,
-  stableJson,
-  unique,
-  type Fields,
-} from "@ws/repo";
+import { attempt, isEmpty, isMap, pick, readText, sameData, sha256, stableJson, unique, type Fields } from "@ws/repo";
 import { findByTemplate, newItem, notImported, type Item, type Scan } from "../../import/item.js";
 import type { Note } from "../../note/types.js";
 import { readMcpTool, readTool } from "../../render/tool-names.js";
 import { alternatives, namesMatchedBy } from "./matcher.js";
+import { nameHook } from "./name.js";
 import { GROUP_KEY, findHooks, hookPart } from "./render.js";
+import { findScript } from "./scripts.js";
 
 /** With one of these keys, the command alone would do something else in another harness. */
 const CONTEXT_KEYS = ["args", "if", "once", "cwd", "env", "exec", "shell", "asyncRewake", "disabled", "enabled"];
 const OWN_VARIABLE = /\$\{?(?:GEMINI|COPILOT|CURSOR|PLUGIN|CLAUDE_(?!PROJECT_DIR))/;
-const LAUNCHERS = /^(?:(?:ba|z)?sh|node|npx|npm|pnpm|python3?|uvx?|run|exec|cd|-.*)$/;
 
 /** A tool matcher in Claude Code's names, or undefined if one of its names has no match. */
 function readMatcher(target: Target, spec: HookSpec, matcher: string, isNativeSpelling: boolean): string | undefined {
@@ -63,12 +51,7 @@ function readMatcher(target: Target, spec: HookSpec, matcher: string, isNativeSp
   return names.every((tools) => tools.length > 0) ? unique(names.flat()).join("|") : undefined;
 }
 
-function nameOf({ event = "", command = "" }: NoteFields): string {
-  const program = command.split(/\s+/).find((word) => !LAUNCHERS.test(word)) ?? "";
-  return slugify(`${event.replace(/\B[A-Z]/g, "-$&")} ${posix.basename(program).replace(/\.\w+\W*$/, "")}`);
-}
-
-function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, event: string): Item {
+function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, event: string, scan?: Scan): Item {
   const { group, entry } = part.value as GroupedEntry;
   const nativeEvent = (spec.layout === "flat" ? String(entry.event) : part.at.at(-1)) ?? "";
   const native: Fields = { event: nativeEvent, ...group, ...entry };
@@ -103,7 +86,7 @@ function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, e
   return newItem({
     target,
     kind: "hook",
-    id: nameOf(fields),
+    id: nameHook(fields, scan && command !== undefined ? findScript(scan, command) : undefined),
     path,
     fields: spec.isCanonical && command !== undefined ? { ...fields, protocol: "claude" } : fields,
     native,
@@ -149,7 +132,7 @@ function readHookFile(scan: Scan, target: Target, spec: HookSpec, path: string):
     if (isInline)
       return skip(`its ${name} hooks are written inline. Give each a [[hooks.${name}]] table, and import again.`);
     return parts.map((part) => ({
-      ...toItem(target, spec, path, part, event),
+      ...toItem(target, spec, path, part, event, scan),
       isInSettings: formatOf(path) === "toml",
     }));
   });

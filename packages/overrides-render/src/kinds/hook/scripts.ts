@@ -1,6 +1,18 @@
 import { posix } from "node:path";
 import { TOOL_EVENTS } from "@ws/harnesses";
-import { isSafePath, own, pathOfWritten, readText, show, unique, unlessFaulty, type Disk } from "@ws/repo";
+import {
+  absoluteOf,
+  isSafePath,
+  own,
+  pathOfWritten,
+  readText,
+  show,
+  statOrNothing,
+  unique,
+  unlessFaulty,
+  type Disk,
+} from "@ws/repo";
+import type { Scan } from "../../import/item.js";
 import { placeOfField } from "../../note/locate.js";
 import { report, type Draft } from "../../render/draft.js";
 import { amended, isDelivered, type Rendering } from "../../render/rendering.js";
@@ -9,8 +21,8 @@ import type { RenderedNote, RouteContext } from "../../route/routing.js";
 const SCRIPT_LIMIT = 1 << 20;
 const MOST_SCRIPTS = 8;
 
-/** The text of the repository's files that a command names. They are only searched, never run. */
-export function readScripts(disk: Disk, command: string, home?: string): { where: string; text: string }[] {
+/** The words of a command that could be files of the workspace. */
+function pathsIn(disk: Disk, command: string, home: string | undefined): string[] {
   const words = command
     .replace(/\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR[^}]*\}/g, ".")
     .replace(/["']/g, "")
@@ -18,13 +30,27 @@ export function readScripts(disk: Disk, command: string, home?: string): { where
   // In a person's own hook, a relative path is one in whichever project is open.
   const pathFor = (word: string): string =>
     home === undefined ? posix.normalize(word) : (pathOfWritten(disk, word, home) ?? "");
-  const paths = unique(words.filter((word) => /[./]/.test(word)).map(pathFor));
-  return (
-    paths
-      .filter(isSafePath)
-      .slice(0, MOST_SCRIPTS)
-      // A word that is no readable text file is a program or an argument, and has nothing to search.
-      .map((where) => ({ where, text: unlessFaulty(() => readText(disk, where, SCRIPT_LIMIT)) ?? "" }))
+  return unique(words.filter((word) => /[./]/.test(word)).map(pathFor))
+    .filter(isSafePath)
+    .slice(0, MOST_SCRIPTS);
+}
+
+/** The text of the repository's files that a command names. They are only searched, never run. */
+export function readScripts(disk: Disk, command: string, home?: string): { where: string; text: string }[] {
+  // A word that is no readable text file is a program or an argument, and has nothing to search.
+  return pathsIn(disk, command, home).map((where) => ({
+    where,
+    text: unlessFaulty(() => readText(disk, where, SCRIPT_LIMIT)) ?? "",
+  }));
+}
+
+/** The first script that a command runs, if it is one of the project's that every clone has. */
+export function findScript(
+  { disk, staysPrivate }: Pick<Scan, "disk" | "staysPrivate">,
+  command: string,
+): string | undefined {
+  return pathsIn(disk, command, undefined).find(
+    (path) => statOrNothing(absoluteOf(disk, path))?.isFile() && !staysPrivate(path),
   );
 }
 

@@ -3,9 +3,7 @@ import { TARGETS } from "@ws/harnesses/targets";
 import { openEditor, parseSettings, readSettingsFile, readSettingsText, type FoundPart } from "@ws/outputs";
 import {
   attempt,
-  diagnostic,
   escapeRegExp,
-  findSecret,
   getAt,
   isEmpty,
   isMap,
@@ -107,11 +105,7 @@ function toItem(scan: Scan, target: Target, spec: McpSpec, path: string, part: F
   );
   if (odd) return skip(`"${odd}" of the server "${name}" holds something other than text.`);
   if (spec.otherUrlKey && !spec.fields?.url && /\/sse\/?$/.test(String(native.url))) native.type ??= "sse";
-  const secret = findSecret({ ...fields, oauth: native.oauth, auth: isMap(native.auth) ? native.auth : undefined });
-  if (secret !== undefined) {
-    const message = `The server "${name}" is left as it is: "${secret}" looks like a secret, and ws would copy it to every harness. Put a variable in its place.`;
-    return void scan.diagnostics.push(diagnostic("warning", "literal-secret", message, { file: path }));
-  }
+
   const id = /^\w[\w.-]*$/.test(name) && !/^(?:skill|readme)$/i.test(name) ? name : `${slugify(name) || "mcp"}-server`;
   const rest = pick(native, (key) => !Object.hasOwn(carried, key));
   // Each reader of a shared file judges the keys that it knows.

@@ -185,7 +185,7 @@ describe("ap-protocol: claude", () => {
     });
     imported(root);
     expect(codes(published(root))).toEqual([]);
-    expect(json(root, ".agents/ws/hooks/pre-tool-use-g.json")).toEqual({
+    expect(json(root, ".agents/ws/hooks/pre-tool-use-bash.json")).toEqual({
       event: "PreToolUse",
       matcher: "Bash",
       command: "./g.sh",

@@ -1,9 +1,11 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { writeFileSafely } from "@ws/appdata";
 import type { Disk } from "../files/disk.js";
 import { absoluteOf } from "../files/mounts.js";
+import { nameOf } from "../files/paths.js";
 import { lstatOrNothing } from "../files/probe.js";
-import { moveAnywhere } from "../files/write.js";
+import { moveAnywhere } from "./steps.js";
 
 export const BACKUPS = ".ws/backups";
 
@@ -14,7 +16,7 @@ export interface Backup {
   /** Keeps `bytes` as the copy of `path`, and says where. */
   save(path: string, bytes: Uint8Array): string;
   /** The same, for a symbolic link. */
-  saveLink(path: string, target: Buffer): string;
+  saveLink(path: string, target: string): string;
   /** Moves whatever is at `path` into the backup, and says where. */
   move(path: string): string;
 }
@@ -51,6 +53,14 @@ export function startBackup(disk: Disk, now: Date = new Date(), sync = true): Ba
     // Settings may hold secrets, so a copy is private whatever the original was.
     save: (path, bytes) => keep(path, (to) => writeFileSync(to, bytes, { mode: 0o600, flush: sync })),
     saveLink: (path, target) => keep(path, (to) => symlinkSync(target, to)),
-    move: (path) => keep(path, (to) => moveAnywhere(absoluteOf(disk, path), to)),
+    move: (path) => keep(path, (to) => moveAnywhere(absoluteOf(disk, disk.resolveFolderOf(path)), to)),
   };
+}
+
+/** Moves the backups into a private folder outside the workspace, and keeps `files` beside them, by name. */
+export function handOverBackups(disk: Disk, folder: string, files: Readonly<Record<string, Buffer>>): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const [name, bytes] of Object.entries(files)) writeFileSafely(join(folder, name), bytes, { mode: 0o600 });
+  const backups = absoluteOf(disk, disk.resolveFolderOf(BACKUPS));
+  if (lstatOrNothing(backups)?.isDirectory()) moveAnywhere(backups, join(folder, nameOf(BACKUPS)));
 }

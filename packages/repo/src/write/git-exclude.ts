@@ -1,10 +1,10 @@
 import { dirname, resolve } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
-import { compareText } from "./data/values.js";
-import { sha256 } from "./files/hash.js";
-import { relativePath } from "./files/paths.js";
-import { readStart } from "./files/probe.js";
-import { askGit } from "./git.js";
+import { compareText } from "../data/values.js";
+import { sha256 } from "../files/hash.js";
+import { relativePath } from "../files/paths.js";
+import { readStart } from "../files/probe.js";
+import { requireGit } from "../git.js";
 
 // Git's own list of what to ignore in one clone. Unlike a .gitignore, a change to it does not show in `git status`.
 
@@ -18,15 +18,17 @@ export interface Exclusions {
 const toPattern = (path: string): string => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`;
 const toPath = (pattern: string): string => pattern.slice(1).replace(/\\(.)/g, "$1");
 
+const HEADINGS = { outputs: "the outputs of notes that git ignores", notes: "notes made from files that git ignores" };
+
 /** Outside a checkout it holds nothing, and takes nothing. */
-export function openExclusions(root: string): Exclusions {
-  const answer = askGit(root, ["rev-parse", "--git-path", "info/exclude", "--git-dir", "--show-prefix"]);
+export function openExclusions(root: string, list: keyof typeof HEADINGS): Exclusions {
+  const answer = requireGit(root, ["rev-parse", "--git-path", "info/exclude", "--git-dir", "--show-prefix"]);
   const [listed, gitFolder = "", prefix = ""] = answer?.toString().split("\n") ?? [];
   if (listed === undefined) return { paths: [], set: () => {} };
   const file = resolve(root, listed);
   // All worktrees of a clone share the list.
   const owner = sha256(`${relativePath(dirname(file), resolve(root, gitFolder))} ${prefix}`).slice(0, 8);
-  const [begin, end] = [`# ws ${owner}: the outputs of notes that git ignores`, `# ws ${owner}: end`];
+  const [begin, end] = [`# ws ${owner}: ${HEADINGS[list]}`, `# ws ${owner}: end`];
   const block = new RegExp(`^${begin}\\r?\\n([^]*?)^${end}(?:\\r?\\n|$)`, "m");
   // Latin-1 keeps every other line's bytes.
   const read = (): string => readStart(file)?.toString("latin1") ?? "";

@@ -1,33 +1,25 @@
 import { cpSync, renameSync, rmSync, rmdirSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { writeFileSafely } from "@ws/appdata";
-import { errorCode } from "../findings/errors.js";
-import type { Disk } from "./disk.js";
-import { absoluteOf, asRooted, isMountPoint, type Rooted } from "./mounts.js";
-import { folderOf } from "./paths.js";
-import { lstatOrNothing } from "./probe.js";
+import { absoluteOf, isMountPoint, type Rooted } from "../files/mounts.js";
+import { folderOf } from "../files/paths.js";
+import { listFolder, lstatOrNothing } from "../files/probe.js";
+import { errorCode, orNothing } from "../findings/errors.js";
 
-/** Writes one file atomically, after checking that no link takes it out of the repository. */
-export function writeInside(
-  disk: Disk,
-  path: string,
-  content: string | Uint8Array,
-  sync = true,
-  beforeReplace?: () => void,
-): void {
-  writeFileSafely(absoluteOf(disk, disk.resolve(path)), content, { sync, beforeReplace });
-}
-
-/** Removes the folders above `path` that are empty, below `upTo`. A mounted folder stays. */
-export function pruneFolders(where: string | Rooted, path: string, upTo = "."): void {
-  const rooted = asRooted(where);
+/** Removes the folders above `path` that are empty. A mounted folder stays. */
+export function pruneFolders(rooted: Rooted, path: string): void {
   if (isMountPoint(rooted, path)) return;
   try {
-    for (let folder = folderOf(path); folder !== upTo && !isMountPoint(rooted, folder); folder = folderOf(folder))
+    for (let folder = folderOf(path); folder !== "." && !isMountPoint(rooted, folder); folder = folderOf(folder))
       rmdirSync(absoluteOf(rooted, folder));
   } catch {
     // The first folder that still holds something ends the climb.
   }
+}
+
+/** Removes a folder that holds nothing but empty folders. Any other stays. */
+export function removeEmptyTree(absolute: string): void {
+  for (const entry of listFolder(absolute)) if (entry.isDirectory()) removeEmptyTree(join(absolute, entry.name));
+  orNothing(() => rmdirSync(absolute));
 }
 
 /** Renames a file, folder or link. To another file system it is copied beside its place, so that the last step is still a rename. */

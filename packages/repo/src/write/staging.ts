@@ -1,21 +1,25 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, posix } from "node:path";
-import { RenderError, absoluteOf, folderOf, isMountPoint, moveAnywhere, tryLink, whenFree, type Disk } from "@ws/repo";
+import type { Disk } from "../files/disk.js";
+import { whenFree } from "../files/in-use.js";
+import { absoluteOf, isMountPoint } from "../files/mounts.js";
+import { folderOf } from "../files/paths.js";
+import { RenderError } from "../findings/errors.js";
+import { isLinkContent, type Content } from "./proof.js";
+import { moveAnywhere, tryLink } from "./steps.js";
 
 /** Git-ignored with the lock, and read by no harness, so what a killed run leaves here does no harm. */
 const STAGING = ".ws/workspace.lock-staging";
 
-export interface StagedFile {
+interface StagedFile {
   real: string;
-  bytes: Buffer;
+  after: Content;
   mode?: number;
-  /** A symbolic link to this is made in place of a file. */
-  link?: string;
 }
 
-export interface Staging {
+interface Staging {
   /** Moves the files into place, each in one step. `check` is called with each place just before, and may throw. */
-  commit(check?: (real: string) => void): void;
+  commit(check: (real: string) => void): void;
   discard(): void;
 }
 
@@ -39,6 +43,7 @@ function cannotLink(file: string): RenderError {
  * not flushed; write-file-atomic would take over ten times as long. Call this under the workspace lock.
  */
 export function stageFiles(disk: Disk, files: readonly StagedFile[], state: Disk = disk): Staging {
+  if (files.length === 0) return { commit() {}, discard() {} };
   const area = absoluteOf(state, state.resolveFolderOf(STAGING));
   const discard = (): void => rmSync(area, { recursive: true, force: true });
   discard();
@@ -50,7 +55,7 @@ export function stageFiles(disk: Disk, files: readonly StagedFile[], state: Disk
     return !absent.has(folder);
   };
   try {
-    for (const { real, bytes, mode, link } of files) {
+    for (const { real, after, mode = 0o644 } of files) {
       let top = real;
       while (!isMountPoint(disk, top) && !hasFolder(folderOf(top))) top = folderOf(top);
       const slot = moves.get(top) ?? `${area}/${moves.size}`;
@@ -59,9 +64,14 @@ export function stageFiles(disk: Disk, files: readonly StagedFile[], state: Disk
       const folder = folderOf(staged);
       if (!made.has(folder)) mkdirSync(folder, { recursive: true });
       made.add(folder);
-      if (link === undefined) writeFileSync(staged, bytes);
-      else if (!tryLink(link, staged, leadsToFolder(disk, files, real, link) ? "dir" : "file")) throw cannotLink(real);
-      if (mode !== undefined && mode !== 0o644) chmodSync(staged, mode | 0o200);
+      if (isLinkContent(after)) {
+        if (!tryLink(after.link, staged, leadsToFolder(disk, files, real, after.link) ? "dir" : "file"))
+          throw cannotLink(real);
+      } else if (mode === 0o644) writeFileSync(staged, after);
+      else {
+        writeFileSync(staged, after, { mode: mode | 0o200 });
+        chmodSync(staged, mode | 0o200);
+      }
     }
   } catch (error) {
     discard();
@@ -69,7 +79,7 @@ export function stageFiles(disk: Disk, files: readonly StagedFile[], state: Disk
   }
   const commit: Staging["commit"] = (check) => {
     for (const [top, slot] of moves) {
-      check?.(top);
+      check(top);
       // A mount's own folder, or the root above the mounts, may not be there yet.
       if (disk.mounts) mkdirSync(dirname(absoluteOf(disk, top)), { recursive: true });
       whenFree(top, () => moveAnywhere(slot, absoluteOf(disk, top)));

@@ -17,7 +17,7 @@ export function withLockOf<T>(workspace: Rooted, work: () => T): T {
   const disk = openDisk(workspace);
   // Throws if a link would take the lock out of the repository.
   disk.resolve(".ws/workspace.lock");
-  const existed = disk.exists(".ws");
+
   // A person's own state holds copies of their settings.
   if (disk.mounts) mkdirSync(absoluteOf(disk, ".ws"), { recursive: true, mode: 0o700 });
   // A holder that was killed leaves the lock's folder behind.
@@ -30,6 +30,6 @@ export function withLockOf<T>(workspace: Rooted, work: () => T): T {
     return withFileLock(absoluteOf(disk, ".ws/workspace"), tidyAndWork, { timeoutMs: LOCK_TIMEOUT_MS });
   } finally {
     // A run that wrote nothing leaves no empty folder either. One that holds something stays.
-    if (!existed) orNothing(() => rmdirSync(absoluteOf(disk, ".ws")));
+    orNothing(() => rmdirSync(absoluteOf(disk, ".ws")));
   }
 }

@@ -1,5 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { codePointName, decodeLeniently, isUtf16, quote } from "@ws/repo";
+import { decodeLeniently, isUtf16 } from "../files/decode.js";
+import { codePointName, quote } from "../terminal.js";
 
 /** Characters that a model reads and a reviewer does not see. */
 export interface HiddenText {
