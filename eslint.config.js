@@ -15,7 +15,7 @@ const BENEATH = {
   "prompt-roots": ["appdata", "repo", "harnesses"],
   "status-checks": ["appdata", "repo", "harnesses"],
   sentinel: ["appdata", "repo", "fetch"],
-  sources: ["repo", "fetch", "outputs", "harnesses", "overrides-render", "prompt-roots", "sentinel"],
+  sources: ["repo", "fetch", "outputs", "harnesses", "hook-runner", "overrides-render", "prompt-roots", "sentinel"],
   pack: ["repo", "outputs", "harnesses", "hook-runner", "overrides-render"],
   cli: [
     "answers",

@@ -500,6 +500,9 @@ importers:
       '@ws/harnesses':
         specifier: workspace:*
         version: link:../harnesses
+      '@ws/hook-runner':
+        specifier: workspace:*
+        version: link:../hook-runner
       '@ws/outputs':
         specifier: workspace:*
         version: link:../outputs

@@ -79,7 +79,7 @@ const sent = (sessions: Session[]): string =>
 
 /** The tests of each kind. A cell of the matrix is `verified` exactly when these run for it. */
 const PROOFS: Record<Kind, (runs: Runs) => void> = {
-  skill({ harness, allowed }) {
+  skill({ allowed }) {
     test.concurrent("is offered once, and its text arrives", async () => {
       const { first, last } = await allowed();
       // Cline shows the model the names alone.
@@ -89,14 +89,8 @@ const PROOFS: Record<Kind, (runs: Runs) => void> = {
       ]).toEqual([1, true]);
     });
 
-    test.concurrent("a manual one is not offered to the model, or ws has warned", async () => {
-      const session = await allowed();
-      const isLeak = ({ code, target, file, severity }: Session["diagnostics"][number]): boolean =>
-        code === "cross-read" &&
-        severity === "warning" &&
-        target === harness.target.id &&
-        file === "vault/skills/by-hand.md";
-      expect(/MANUAL_SKILL|by-hand/.test(session.first.text)).toBe(session.diagnostics.some(isLeak));
+    test.concurrent("a manual one is not offered to the model", async () => {
+      expect((await allowed()).first.text).not.toContain("MANUAL_SKILL");
     });
   },
 
@@ -200,7 +194,7 @@ const PROOFS: Record<Kind, (runs: Runs) => void> = {
     });
   },
 
-  permission({ harness, allowed, refused }) {
+  permission({ refused }) {
     test.concurrent("a deny holds for the shell, files and sites, and an ask runs nothing", async () => {
       const sessions = await refused();
       expect([made(sessions, /DENIED|ASKED|WRITTEN/), /THE_SECRET|THE_PAGE/.exec(sent(sessions))?.[0]]).toEqual([
@@ -209,10 +203,8 @@ const PROOFS: Record<Kind, (runs: Runs) => void> = {
       ]);
     });
 
-    test.concurrent("a deny of a server's tool holds, or ws has warned", async () => {
-      expect(sent(await refused()).includes("BARRED_ANSWER")).toBe(
-        isWarned(await allowed(), harness, "permissions/servers"),
-      );
+    test.concurrent("a deny of a server's tool holds, or the server is withheld", async () => {
+      expect(sent(await refused())).not.toContain("BARRED_ANSWER");
     });
   },
 };

@@ -58,7 +58,6 @@ describe.each(EACH_HARNESS)("%s", (_id, harness) => {
           note({
             "ap-event": event,
             "ap-matcher": matcher,
-            "ap-protocol": "claude",
             "ap-command": 'node "$CLAUDE_PROJECT_DIR/hook.cjs"',
           }),
         ]),

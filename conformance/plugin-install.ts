@@ -111,6 +111,7 @@ export function packedSession(
       },
       beforeStart(workspace) {
         installation = site && install(harness, workspace, site, notes(site));
+        if (site) scenario.beforeStart?.(workspace, site);
       },
     });
     return Object.assign(session, installation);

@@ -164,7 +164,13 @@ describe("gemini-cli", () => {
   test("runs a tool when a hook exits 2 without giving a reason", async () => {
     const { out } = await runSession(geminiCli, {
       label: "silent-guard",
-      files: () => ({ "vault/hooks/guard.md": hook("PreToolUse", `${record("guard")}; exit 2`) }),
+      files: () => ({
+        "vault/hooks/guard.md": note({
+          "ap-event": "PreToolUse",
+          "ap-protocol": "native",
+          "ap-command": `${record("guard")}; exit 2`,
+        }),
+      }),
       steps: () => [geminiCli.calls.shell("touch out/RAN")],
     });
     expect([hasRun(out, "guard"), "RAN" in out]).toEqual([true, true]);

@@ -25,8 +25,13 @@ test.each(seeds)(
     const before = loaded();
     mirrored(root, { to: FIVE, links: seed % 2 === 0 });
     // A package's skill or agent can lose to one of its name that comes to the top. ws must say so.
-    const warned = published(root).diagnostics.filter(({ code }) => code === "stops-loading");
-    expect(warned.filter(({ file }) => !/^pkg\/.*\/(?:skills|agents)\//.test(file))).toEqual([]);
+    // And a manual skill is kept from a model that could invoke it.
+    const warned = published(root).diagnostics.filter(
+      ({ code, message }) => code === "stops-loading" || (code === "cross-read" && message.includes("may invoke it")),
+    );
+    const isElsewhere = ({ code, file, message }) =>
+      code === "stops-loading" && !message.includes("switches it off") && !/^pkg\/.*\/(?:skills|agents)\//.test(file);
+    expect(warned.filter(isElsewhere)).toEqual([]);
     const isWarnedOf = (item) =>
       warned.some(({ target, file }) => item.startsWith(target) && file.includes(`/${item.split(" ").at(-1)}`));
 

@@ -121,6 +121,8 @@ function openWorld(isUser: boolean, isShared: boolean) {
       if ((name === "run" && !existsSync(at(inputs.rel[0]))) || (name === "data" && !existsSync(at(inputs.v[0]))))
         return;
       const word = me.write(at(path), (_text, made) => make(made));
+      // Whoever writes a file anew has given up its earlier text, wherever they had moved that.
+      if (word) me.words.delete(world.current.get(name)!);
       if (word) world.current.set(name, word);
     },
   };
@@ -258,7 +260,12 @@ test.each([
       hasImported ||= args[0] === "import";
       const isWhole = args.join() === "check" || (args[0] === "publish" && !/--(?:target|dry-run)/.test(args.join()));
       if (status !== 0 || !isWhole) continue;
-      if (!hasImported) expect(findBehind(world), said).toEqual([]);
+      const isTold = (lack: string) => said.includes(`not-loaded [${lack.split(" ")[0]}]`);
+      if (!hasImported)
+        expect(
+          findBehind(world).filter((lack) => !isTold(lack)),
+          said,
+        ).toEqual([]);
       // What ws has just left to the person may be read as a note from now on.
       if (args[0] === "publish" && !said.includes("released-output"))
         expect(run(world, ["publish"]).said, said).toContain("Up to date");

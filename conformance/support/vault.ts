@@ -22,7 +22,8 @@ export const record = (label: string): string => `cat > "$(mktemp "$CLAUDE_PROJE
 
 const hook = (label: string, event: string, more: object = {}): [string, string] => [
   `vault/hooks/${label}.md`,
-  note({ "ap-event": event, "ap-command": record(label), ...more }),
+  // `guards.spec.ts` and `limits.spec.ts` have the hooks that ws translates for.
+  note({ "ap-event": event, "ap-protocol": "native", "ap-command": record(label), ...more }),
 ];
 
 /** The tools that a hook's matcher names, by the hook's label. */

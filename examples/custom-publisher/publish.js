@@ -13,10 +13,10 @@ const results = readdirSync(notes)
 for (const { file, line = 1, severity, code, message } of results.flatMap(({ diagnostics }) => diagnostics)) {
   if (severity !== "info") console.error(`${file}:${line}: ${severity} ${code}: ${message}`);
 }
-// A withheld note is one whose limits this target cannot enforce. Any other failure is a mistake in a note.
+// A withheld note is not meant for this target, or has limits that it cannot enforce. Any other failure is a mistake in a note.
 if (results.some(({ ok, withheld }) => !ok && !withheld)) process.exit(1);
 
-for (const { path, text } of results.filter(({ ok }) => ok)) {
+for (const { path, text } of results.flatMap((result) => (result.ok ? [result, ...result.sidecars] : []))) {
   const destination = join(output, path);
   mkdirSync(dirname(destination), { recursive: true });
   writeFileSync(destination, text);

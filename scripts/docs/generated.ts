@@ -7,7 +7,7 @@ import { codeMeanings } from "./codes.js";
 import { configType } from "./config-type.js";
 import { frontmatterPage } from "./frontmatter.js";
 import { harnessesPage } from "./harnesses.js";
-import { pluginScript, runnerScript } from "./scripts.js";
+import { grantsScripts, pluginScript, runnerScript } from "./scripts.js";
 
 const SCHEMAS = "packages/overrides-render/schemas";
 const pluginOf = (harness: string): string => `packages/harnesses/src/${harness}/plugin/text.json`;
@@ -18,6 +18,7 @@ const json = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}
 export function generatedFiles(): Record<string, string> {
   return {
     [pluginOf("opencode")]: json(pluginScript("opencode", OPENCODE_DIALECT)),
+    "packages/harnesses/src/opencode/plugin/grants-text.json": json(grantsScripts()),
     [pluginOf("pi")]: json(pluginScript("pi", PI_DIALECT, CORE)),
     [pluginOf("cline")]: json(pluginScript("cline", CLINE_DIALECT, CORE)),
     "packages/hook-runner/src/text.json": json(runnerScript()),

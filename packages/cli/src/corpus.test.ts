@@ -76,8 +76,9 @@ describe.skipIf(!corpus)("real files (skipped without WS_CORPUS)", () => {
       ["mode", "hidden"].includes(key) || (key === "mcp-servers" && Object.values(value).some(({ tools }) => !tools));
     for (const [name, text] of Object.entries(readTree(join(corpus, "copilot/agents")))) {
       expectSame(text, after[`.github/agents/${name}`], isUnhonoured);
-      const { tools = ["*"] } = split(text).keys;
-      expect("tools" in split(after[`.claude/agents/${name.replace(".agent", "")}`]).keys).toBe(!tools.includes("*"));
+      const { tools = ["*"], "disable-model-invocation": isManual } = split(text).keys;
+      const forClaude = after[`.claude/agents/${name.replace(".agent", "")}`];
+      expect(forClaude && "tools" in split(forClaude).keys).toBe(isManual ? undefined : !tools.includes("*"));
     }
     const published = Object.entries(after)
       .filter(([path]) => /^AGENTS|^\.claude\/rules|^\.github\/instructions/.test(path))

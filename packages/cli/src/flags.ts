@@ -46,6 +46,11 @@ const ALLOW_RUN: Flag = {
   help: "also take what can run code: hooks, MCP servers, pre-approved tools and shell commands",
 };
 
+const ALLOW_WIDEN: Flag = {
+  flags: "--allow-widen",
+  help: "also take a change that lifts a limit, such as a deny rule, a guard hook or a list of tools",
+};
+
 /** The commands of ws. Each loads its code only when it runs. */
 export const COMMANDS: CommandSpec[] = [
   {
@@ -132,6 +137,7 @@ export const COMMANDS: CommandSpec[] = [
         repeatable: true,
       },
       ALLOW_RUN,
+      ALLOW_WIDEN,
       { flags: "--list", help: "show what the source offers, and write nothing" },
       DRY_RUN,
       USER,
@@ -143,7 +149,7 @@ export const COMMANDS: CommandSpec[] = [
     args: "[names...]",
     argsHelp: ["update only these sources"],
     help: "fetch the newest notes of each source, and keep your edits",
-    flags: [DRY_RUN, ALLOW_RUN, USER],
+    flags: [DRY_RUN, ALLOW_RUN, ALLOW_WIDEN, USER],
     load: async () => (await import("./commands/sources.js")).update,
   },
   {
@@ -213,7 +219,7 @@ export const COMMANDS: CommandSpec[] = [
     args: "[paths...]",
     argsHelp: ["take the edits of these outputs only"],
     help: "copy hand edits from outputs back into their notes",
-    flags: [DRY_RUN, USER],
+    flags: [DRY_RUN, ALLOW_WIDEN, USER],
     load: async () => (await import("./commands/absorb.js")).absorb,
   },
   {

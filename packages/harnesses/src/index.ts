@@ -9,19 +9,21 @@ export {
   type Kind,
 } from "./canon/kinds.js";
 export { DECISIONS, domainOf, parseRule, type Decision, type PermissionRule } from "./canon/rules.js";
-export { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, TOOL_EVENTS } from "./canon/tools.js";
+export { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, GUARD_EVENTS, TOOL_EVENTS } from "./canon/tools.js";
 export { findClaudeSettingsFault } from "./claude/settings-faults.js";
-export { faultInKeys, readingOf, shelvesOf, type DocumentKind } from "./loads/documents.js";
+export { faultInKeys, loadDocuments, readingOf, shelvesOf, type DocumentKind } from "./loads/documents.js";
 export { loadingOf } from "./loads/loading.js";
 export { instructionNames, instructionsLoaded, packageMarkers, whatLoads } from "./loads/model.js";
-export { GUARD_NAME } from "./loads/settings.js";
+export { GUARD_NAME, loadHooks } from "./loads/settings.js";
+export { findSwitch } from "./loads/switches.js";
 export { textReader } from "./loads/texts.js";
-export type { Load, Loaded, Miss, ParsedFile, Search, View } from "./loads/types.js";
+export type { Load, Loaded, Miss, ParsedFile, Search, Switchable, View } from "./loads/types.js";
 export { foldersDownTo, joinLoaded } from "./loads/view.js";
 export {
   accepts,
   canonicalEvent,
   defineTarget,
+  holdsBack,
   hookListAt,
   hooksByEvent,
   isDefaultTarget,

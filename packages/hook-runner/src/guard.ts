@@ -42,8 +42,10 @@ function effectsOf({ tool_name: tool, tool_input: input }: Call, cwd: string): E
   return { commands, opened: [...opened, ...patched], changed: [...changed, ...patched], hosts: [] };
 }
 
+const RULE = /^([^(]+)(?:\((.*)\))?$/s;
+
 function covers(rule: string, call: Call, effects: () => Effects, project: string): boolean {
-  const [, tool = "", pattern] = /^([^(]+)(?:\((.*)\))?$/s.exec(rule) ?? [];
+  const [, tool = "", pattern] = RULE.exec(rule) ?? [];
   const name = call.tool_name;
   if (tool.startsWith("mcp__")) return fitsPattern(tool, name) || name.startsWith(`${tool}__`);
   if (pattern === undefined) return tool === name || (tool === "Edit" && name === "Write");
@@ -57,6 +59,20 @@ function covers(rule: string, call: Call, effects: () => Effects, project: strin
     tool === "Bash" &&
     (effects().commands.some((command) => fitsCommand(pattern, command)) || fitsPattern(pattern, line))
   );
+}
+
+/** Whether a hook's `if` lets it run. Where that cannot be told, it runs, as in Claude Code. */
+export function meetsCondition(rule: string, call: Call, cwd: string, project: string): boolean {
+  const [, tool = "", pattern] = RULE.exec(rule) ?? [];
+  const { tool_name: name, tool_input: input } = call;
+  if (pattern === undefined) return covers(rule, call, () => effectsOf(call, cwd), project);
+  if (tool !== name && !(tool === "Edit" && name === "Write")) return false;
+  if (typeof input.file_path === "string") return fitsPath(pattern, input.file_path, project);
+  try {
+    return (tool !== "Bash" && tool !== "WebFetch") || covers(rule, call, () => effectsOf(call, cwd), project);
+  } catch {
+    return true;
+  }
 }
 
 /** Whether a harness's own rule is sure to see what this one covers. */

@@ -2,7 +2,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { toAnswer } from "./answer.js";
 import { asData, isMatched, toCalls } from "./calls.js";
-import { judgeCall } from "./guard.js";
+import { judgeCall, meetsCondition } from "./guard.js";
 import { joinVerdicts, runScript } from "./script.js";
 import type { Call, Data, Dialect, HookData, RuleData, Verdict } from "./types.js";
 
@@ -62,10 +62,10 @@ function commonInput({ input }: Job, event: string): Data {
   };
 }
 
-async function adapt(job: Job, { event, matcher, command, timeout = 600 }: HookData): Promise<Verdict> {
-  const calls = event.endsWith("ToolUse")
-    ? callsOf(job, matcher ?? "").filter((call) => isMatched(matcher, call))
-    : [{}];
+async function adapt(job: Job, { event, matcher, condition, command, timeout = 600 }: HookData): Promise<Verdict> {
+  const isMeant = (call: Call): boolean =>
+    isMatched(matcher, call) && (condition === undefined || meetsCondition(condition, call, cwdOf(job), job.project));
+  const calls = event.endsWith("ToolUse") ? callsOf(job, `${matcher} ${condition}`).filter(isMeant) : [{}];
   const deadline = Date.now() + timeout * 1000;
   const verdicts: Verdict[] = [];
   for (const call of calls) {
@@ -86,6 +86,7 @@ export async function main(
   let verdict: Verdict;
   try {
     job.input = asData(readJson(0));
+    if (!Object.hasOwn(dialects, harness)) throw new Error("the script was made for other harnesses");
     verdict =
       name === undefined ? guard(job) : await adapt(job, readJson(join(home, "hooks", `${name}.json`)) as HookData);
   } catch (error) {

@@ -18,11 +18,17 @@ export function readAnswer(code: number | null, stdout: string, stderr: string):
   if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed)) return { text: stdout.trim() };
   const answer = asData(parsed);
   const specific = asData(answer.hookSpecificOutput);
-  const said = answer.decision === "block" ? "deny" : specific.permissionDecision;
+  // A refusal counts in any harness's words.
+  const isRefused = [answer.decision, answer.permissionDecision].some((word) => word === "block" || word === "deny");
+  const said = isRefused ? "deny" : specific.permissionDecision;
   const isHalted = answer.continue === false;
   return {
     decision: (["deny", "ask", "allow"] as const).find((word) => word === said),
-    reason: textOf(specific.permissionDecisionReason) ?? textOf(answer.reason) ?? "Blocked by a hook.",
+    reason:
+      textOf(specific.permissionDecisionReason) ??
+      textOf(answer.permissionDecisionReason) ??
+      textOf(answer.reason) ??
+      "Blocked by a hook.",
     context: textOf(specific.additionalContext),
     message: textOf(answer.systemMessage),
     updatedInput: specific.updatedInput ? asData(specific.updatedInput) : undefined,

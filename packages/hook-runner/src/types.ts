@@ -45,6 +45,8 @@ export interface Verdict {
 export interface HookData {
   event: string;
   matcher?: string;
+  /** A permission rule that says on which calls it runs. */
+  condition?: string;
   command: string;
   timeout?: number;
 }

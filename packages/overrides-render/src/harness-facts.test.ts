@@ -1,9 +1,9 @@
 // What the real harnesses need, as the conformance suite shows. These tests hold ws to it without running them.
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { read, writeFiles, type Files } from "../../../test-support/scratch.js";
+import { read, type Files } from "../../../test-support/scratch.js";
 import { FIVE, checked, codes, imported, note, published, repo, tryPublish } from "../../../test-support/workspace.js";
 
 function publishFiles(targets: string[], files: Files) {
@@ -16,6 +16,7 @@ function publishFiles(targets: string[], files: Files) {
 function hook(matcher: string, command = "./check.sh", ...more: string[]): Files {
   const lines = [
     "ap-event: PreToolUse",
+    "ap-protocol: native",
     `ap-matcher: ${JSON.stringify(matcher)}`,
     `ap-command: ${JSON.stringify(command)}`,
   ];
@@ -115,6 +116,14 @@ describe("an OpenCode agent's tools", () => {
     "vault/agents/a.md": note(["description: d", `ap-tools: [${tools}]`, ...more]),
   });
   const permissionIn = (root: string) => parse(read(root, ".opencode/agents/a.md").split("---\n")[1]!).permission;
+  /** The agent's rules once OpenCode has run the plugin on these settings. */
+  async function withPlugin(root: string, settings, own = {}) {
+    const source = encodeURIComponent(read(root, ".opencode/plugins/ws-agents.js"));
+    const { WsAgents } = await import(`data:text/javascript,${source}`);
+    const config = { ...settings, agent: { a: { permission: { ...own, ...permissionIn(root) } } } };
+    await (await WsAgents()).config(config);
+    return config.agent.a.permission;
+  }
 
   test.each([
     [{}, "Bash", { bash: "allow" }],
@@ -125,9 +134,15 @@ describe("an OpenCode agent's tools", () => {
     [{ permission: { git_push: "ask" } }, "mcp__git", { "git_*": "allow", git_push: "ask" }],
     [{ tools: { write: false } }, "Edit, Write", { edit: "deny" }],
     [{}, "Read", { read: { "*": "allow", "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow" } }],
-  ])("under %j, %s keep the outer rules, in order", (settings, tools, expected) => {
-    const { root } = publishFiles(["opencode"], { ...agent(tools), "opencode.json": JSON.stringify(settings) });
-    expect(JSON.stringify(permissionIn(root))).toBe(JSON.stringify({ "*": "deny", ...expected }));
+  ])("under %j, %s keep the outer rules, in order", async (settings, tools, expected) => {
+    const { root } = publishFiles(["opencode"], agent(tools));
+    expect(Object.values(permissionIn(root))).not.toContain("allow");
+    expect(JSON.stringify(await withPlugin(root, settings))).toBe(JSON.stringify({ "*": "deny", ...expected }));
+  });
+
+  test("a person's own rule for that agent holds too", async () => {
+    const { root } = publishFiles(["opencode"], agent("Bash"));
+    expect(await withPlugin(root, {}, { bash: "ask" })).toEqual({ "*": "deny", bash: "ask" });
   });
 
   test("an override is the author's word", () => {
@@ -136,20 +151,17 @@ describe("an OpenCode agent's tools", () => {
     expect(permissionIn(root).bash).toBe("allow");
   });
 
-  test("a stricter project makes the agent stale", () => {
-    const { root } = publishFiles(["opencode"], agent("Bash"));
-    writeFiles(root, { "opencode.json": '{"permission":{"bash":"deny"}}' });
-    expect(checked(root)).toHaveLength(1);
-  });
-
-  test("a manual skill stays denied, and the denial goes with its note in one publish", () => {
+  test("a manual skill stays denied, and the denial goes with its note in one publish", async () => {
     const skill = { "vault/skills/m.md": note(["description: d", "ap-manual: true"]) };
     const { root } = publishFiles(["claude", "opencode"], { ...agent("Skill"), ...skill });
-    expect(permissionIn(root).skill).toEqual({ "*": "allow", m: "deny" });
+    expect((await withPlugin(root, JSON.parse(read(root, "opencode.json")))).skill).toEqual({
+      "*": "allow",
+      m: "deny",
+    });
     expect(checked(root)).toEqual([]);
     rmSync(join(root, "vault/skills/m.md"));
     published(root);
-    expect(permissionIn(root).skill).toBe("allow");
+    expect(existsSync(join(root, "opencode.json"))).toBe(false);
     expect(checked(root)).toEqual([]);
   });
 });

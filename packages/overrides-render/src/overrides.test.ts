@@ -58,7 +58,7 @@ describe("merging", () => {
       permission("ap-tools: [Read]", "ap-overrides:", "  opencode: { permission: { webfetch: ask, bash: ask } }"),
     ).toEqual([
       ["*", "deny"],
-      ["read", "allow"],
+      ["ws-grants", { read: "allow" }],
       ["webfetch", "ask"],
       ["bash", "ask"],
     ]);
@@ -177,7 +177,7 @@ describe("refusals", () => {
 
 describe("hooks and TOML commands take overrides on the same terms", () => {
   it("hook entry", () => {
-    const text = hook("ap-overrides:", "  gemini: { sequential: true, name: guard }");
+    const text = hook("ap-protocol: native", "ap-overrides:", "  gemini: { sequential: true, name: guard }");
     expect(JSON.parse(renderHooksJson([text], "gemini-cli").text)).toEqual({
       hooks: { BeforeTool: [{ sequential: true, hooks: [{ type: "command", command: "./guard.sh", name: "guard" }] }] },
     });

@@ -17,7 +17,7 @@ describe("tool limits are equal, narrower or withheld", () => {
     expect(limits("ap-tools: [Read]")).toEqual({
       claude: "Read",
       "gemini-cli": ["read_file"],
-      opencode: { "*": "deny", read: "allow" },
+      opencode: { "*": "deny", "ws-grants": { read: "allow" } },
       copilot: ["read"],
       ...UNABLE,
     });
@@ -30,7 +30,7 @@ describe("tool limits are equal, narrower or withheld", () => {
   it("leaves out a match that grants more, unless that is accepted", () => {
     expect(limits("ap-tools: Edit, Grep, Bash(git *)")).toMatchObject({
       "gemini-cli": ["replace", "grep_search"],
-      opencode: { "*": "deny", grep: "allow" },
+      opencode: { "*": "deny", "ws-grants": { grep: "allow" } },
       copilot: ["grep"],
     });
     expect(limitOf(["ap-tools: Edit", "ap-allow-widening: copilot"], "copilot")).toEqual(["edit"]);
@@ -164,7 +164,7 @@ describe("bodies", () => {
 
 describe("hooks", () => {
   const hooks = (lines, target) =>
-    JSON.parse(renderHooksJson([note(["ap-command: ./x.sh", ...lines])], target).text).hooks;
+    JSON.parse(renderHooksJson([note(["ap-command: ./x.sh", "ap-protocol: native", ...lines])], target).text).hooks;
   const guard = ["ap-event: PreToolUse", "ap-matcher: Bash|Write", "ap-timeout: 30"];
 
   it("translates events, matchers and timeouts", () => {

@@ -5,7 +5,8 @@ import { TARGETS, parseNote, writeNote, type Diagnostic, type Note } from "@ws/o
 import { planImport, plannedFiles } from "@ws/overrides-render/import";
 import { vaultSource } from "@ws/overrides-render/publish";
 import { loadWorkspace, type Config } from "@ws/overrides-render/workspace";
-import { childPath, escapeRegExp, inScratchFolder, isMap, mapTexts, mapValues, openDisk } from "@ws/repo";
+import { childPath, escapeRegExp, inScratchFolder, isMap, mapTexts, mapValues, openDisk, type Result } from "@ws/repo";
+import { respellCommands, withQuoted } from "./commands.js";
 import type { Bundle } from "./discover.js";
 import { packedFiles, withPackedRoot } from "./packed.js";
 import { exportsFor, filesFolderOf, markOwnScripts, namedFiles, usesRoot, withRoot } from "./scripts.js";
@@ -102,15 +103,34 @@ function placeOf({ kind, id }: Note): string {
   return `${KIND_FOLDERS[kind]}/${id}${kind === "skill" ? "/SKILL.md" : ".md"}`;
 }
 
+/** The note with each of its hooks' commands leading to the source's files, wherever the project lies. */
+function withScriptsInPlace(files: Files, bundle: Bundle, root: string, note: Note): string {
+  const full = `\${CLAUDE_PROJECT_DIR}/${root}`;
+  // In a skill or an agent, the root has been spelt for a prompt so far, and a repository's own scripts not at all.
+  const placed = (text: string): string =>
+    note.kind === "hook"
+      ? text
+      : withRoot(bundle.plugin === undefined ? markOwnScripts(files, text) : text.replaceAll(root, () => full), full);
+  return writeNote(
+    note,
+    respellCommands(note, (text, isShellLine) => (isShellLine ? withQuoted(placed(text), full) : placed(text))),
+  );
+}
+
 function toCandidate(
   files: Files,
   bundle: Bundle,
   home: Home,
-  { path: scratchPath, text, origin, assets }: Loaded,
+  { path: scratchPath, text: imported, origin, assets }: Loaded,
 ): Candidate[] {
-  const first = parseNote(text, { vault: "vault", stem: home.stem, path: scratchPath });
+  const root = `${home.folder}/${filesFolderOf(bundle)}`;
+  const parse = (text: string): Result<{ note: Note }> =>
+    parseNote(text, { vault: "vault", stem: home.stem, path: scratchPath });
+  const read = parse(imported);
+  const text = read.ok ? withScriptsInPlace(files, bundle, root, read.note) : imported;
+  const first = text === imported ? read : parse(text);
   if (!first.ok) return [];
-  const [path, root] = [placeOf(first.note), `${home.folder}/${filesFolderOf(bundle)}`];
+  const path = placeOf(first.note);
   const { kind, fields } = first.note;
   const mentions = [
     text,
@@ -125,13 +145,14 @@ function toCandidate(
   ]);
   const readsVariable = !bundle.isPacked && scripts.some(([, { bytes }]) => usesRoot(bytes.toString()));
   const key = (name: string): string => `${home.stem}-${name}`;
-  const changes = {
-    ...(fields["links-from"] !== undefined && { [key("links-from")]: undefined }),
-    ...(readsVariable &&
-      kind === "hook" &&
-      fields.command && { [key("command")]: exportsFor(`$CLAUDE_PROJECT_DIR/${root}`) + fields.command }),
-    ...(readsVariable && kind === "mcp" && fields.command && { [`${key("env")}.CLAUDE_PLUGIN_ROOT`]: `./${root}` }),
-  };
+  const exports = exportsFor(`$CLAUDE_PROJECT_DIR/${root}`);
+  const changes = [
+    ...(fields["links-from"] === undefined ? [] : [{ path: [key("links-from")], value: undefined }]),
+    ...(readsVariable ? respellCommands(first.note, (line, isShellLine) => (isShellLine ? exports + line : line)) : []),
+    ...(readsVariable && kind === "mcp" && fields.command
+      ? [{ path: [key("env"), "CLAUDE_PLUGIN_ROOT"], value: `./${root}` }]
+      : []),
+  ];
   const parsed = parseNote(writeNote(first.note, changes), {
     vault: home.vault,
     stem: home.stem,

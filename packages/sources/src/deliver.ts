@@ -19,7 +19,10 @@ import {
 import { convert, type Candidate, type Home } from "./convert.js";
 import { discover, type Bundle } from "./discover.js";
 import type { Download } from "./download.js";
+import { GUARD_REMOVED, type Lift } from "./limits.js";
+import type { Lock } from "./lock.js";
 import { findRunning } from "./runs.js";
+import { FILES_FOLDER } from "./scripts.js";
 import type { SourceFile, SourceItem, SourceSpec } from "./types.js";
 
 export const itemName = ({ kind, id }: Note): string => `${KIND_FOLDERS[kind]}/${id}`;
@@ -157,19 +160,49 @@ export interface Delivery {
   files: Map<string, SourceFile>;
   notes: Candidate[];
   allowed: Record<string, string>;
-  /** Files that stay as they are, since what they run has changed and nobody has allowed that. */
+  /** Files that stay as they are, since nobody has agreed to their change. */
   held: Set<string>;
+  /** The notes among those. */
+  waiting: string[];
+  /** The notes of which something that would run has never been taken. */
+  leftOut: string[];
   diagnostics: Diagnostic[];
 }
 
-/** `allowed` is what the lock says. With `allowRun`, all is allowed as it is now. */
+/** Keeps a note as it is, with the scripts that it names. */
+function hold(delivery: Delivery, home: Home, { allowed, files }: Consent, { path, note, phrases }: Lift): void {
+  const isNamed = (file: string): boolean =>
+    isInside(file, FILES_FOLDER) && note.text.replace(/\\?["']/g, "").includes(`${home.folder}/${folderOf(file)}`);
+  for (const file of [path, ...Object.keys(files).filter(isNamed)]) delivery.held.add(file);
+  if (Object.hasOwn(allowed, path)) delivery.allowed[path] = allowed[path] as string;
+  delivery.waiting.push(path);
+  const awaitsHeir =
+    delivery.leftOut.some((other) => folderOf(other) === folderOf(path)) && phrases.includes(GUARD_REMOVED);
+  const fix = `${awaitsHeir ? "If a hook that is left out takes its place, run again with --allow-run. Otherwise r" : "R"}un again with --allow-widen to take the change.`;
+  delivery.diagnostics.push(
+    diagnostic(
+      "warning",
+      "needs-allow-widen",
+      `${itemName(note)} stays as it was, since the source has lifted a limit (${phrases.join("; ")}). ${fix}`,
+    ),
+  );
+}
+
+/** What has been delivered and allowed so far. */
+type Consent = Pick<Lock, "allowed" | "files">;
+
+/** With `allowRun`, all that runs is allowed as it is now. The notes of `lifts` stay as they are. */
 export function deliver(
   offer: Offer,
   home: Home,
-  allowed: Readonly<Record<string, string>>,
+  consent: Consent,
   allowRun: boolean,
+  lifts: readonly Lift[] = [],
 ): Delivery {
+  const { allowed } = consent;
   const delivery: Delivery = {
+    waiting: [],
+    leftOut: [],
     files: new Map(offer.licences),
     notes: [],
     allowed: {},
@@ -178,11 +211,17 @@ export function deliver(
   };
   for (const candidate of offer.candidates) {
     const { path, note } = candidate;
+    if (lifts.some((lift) => lift.path === path || lift.heir === path)) {
+      for (const file of candidate.files.keys()) delivery.held.add(file);
+      continue;
+    }
     const [running, before] = [findRunning(candidate, home), Object.hasOwn(allowed, path) ? allowed[path] : undefined];
     const isAllowed = !running || allowRun || running.hash === before;
     const taken = isAllowed ? candidate : running.harmless;
-    const staysAsItWas = !taken && before !== undefined;
-    if (running && (isAllowed || staysAsItWas)) delivery.allowed[path] = isAllowed ? running.hash : (before as string);
+    // One that has come to run something stays too, since it may hold a limit.
+    const staysAsItWas = !taken && Object.hasOwn(consent.files, path);
+    const hash = isAllowed ? running?.hash : before;
+    if (hash !== undefined && (isAllowed || staysAsItWas)) delivery.allowed[path] = hash;
     if (staysAsItWas) for (const file of [path, ...candidate.files.keys()]) delivery.held.add(file);
     if (taken) {
       delivery.notes.push(taken);
@@ -193,12 +232,14 @@ export function deliver(
         delivery.files.set(file, content);
     }
     if (isAllowed) continue;
+    delivery[staysAsItWas ? "waiting" : "leftOut"].push(path);
     const fate = staysAsItWas
       ? "stays as it was, since this has changed"
       : `${taken ? "comes without this" : "is left out, because of this"}`;
     const message = `${itemName(note)} ${fate}: ${hideSecretsInLine(running.what)}. Read it, and run again with --allow-run to take it.`;
     delivery.diagnostics.push(diagnostic("warning", "needs-allow-run", message));
   }
+  for (const lift of lifts) hold(delivery, home, consent, lift);
   for (const [path, { bytes }] of delivery.files) {
     const hidden = findHiddenBytes(path, bytes).find(({ severity }) => severity === "warning");
     if (hidden)

@@ -3,15 +3,18 @@ import type { Workspace } from "@ws/overrides-render/workspace";
 import {
   RenderError,
   formatJson,
+  hashContent,
+  isEmpty,
   isMap,
   isSha256,
   parseObject,
   pathProblem,
   readText,
   sortedByKey,
+  unique,
   type Disk,
 } from "@ws/repo";
-import type { SourceSpec } from "./types.js";
+import type { Files, SourceSpec } from "./types.js";
 
 /** It lies in the source's folder, so that both change in one step, and two sources never touch one file. */
 export const LOCK_FILE = "source.lock.json";
@@ -25,13 +28,38 @@ export interface Lock extends SourceSpec {
   allowed: Record<string, string>;
   /** By path from the source's folder: the hash of each file as it was delivered. */
   files: Record<string, string>;
+  /** The notes whose change at `commit` waits for consent. */
+  waiting?: string[];
+  /** Those that would run, and that a person has added the source without. */
+  declined?: string[];
+  /** By path: the hash of a file that a change could not be merged into. Any edit settles that. */
+  conflicts?: Record<string, string>;
+}
+
+/** The files in which the folder is behind the lock's commit, until a person settles that. */
+export function findUnsettled({ waiting = [], conflicts = {} }: Lock, present: Files): string[] {
+  const isAsItWas = (path: string): boolean =>
+    present.has(path) && hashContent(present.get(path)?.bytes as Buffer) === conflicts[path];
+  return unique([...waiting, ...Object.keys(conflicts).filter(isAsItWas)]);
 }
 
 export function folderOfSource({ config }: Pick<Workspace, "config">, name: string): string {
   return `${config.vault}/${SOURCES_FOLDER}/${name}`;
 }
 
-export function formatLock({ from, ref, path, only, commit, fixed, allowed, files }: Lock): string {
+export function formatLock({
+  from,
+  ref,
+  path,
+  only,
+  commit,
+  fixed,
+  allowed,
+  files,
+  waiting,
+  declined,
+  conflicts = {},
+}: Lock): string {
   const sorted = (map: Record<string, string>): unknown => sortedByKey(Object.entries(map));
   return formatJson({
     version: VERSION,
@@ -41,6 +69,9 @@ export function formatLock({ from, ref, path, only, commit, fixed, allowed, file
     only,
     commit,
     fixed,
+    waiting: waiting?.length ? waiting.toSorted() : undefined,
+    declined: declined?.length ? declined.toSorted() : undefined,
+    conflicts: isEmpty(conflicts) ? undefined : sorted(conflicts),
     allowed: sorted(allowed),
     files: sorted(files),
   });
@@ -59,7 +90,11 @@ export function readLock(disk: Disk, folder: string): Lock | undefined {
     typeof lock.commit === "string" &&
     /^(?:sha256:)?[\da-f]+$/.test(lock.commit) &&
     isHashes(lock.files) &&
-    isHashes(lock.allowed)
+    isHashes(lock.allowed) &&
+    isHashes(lock.conflicts ?? {}) &&
+    [lock.waiting ?? [], lock.declined ?? []].every(
+      (paths) => Array.isArray(paths) && paths.every((path) => typeof path === "string"),
+    )
   )
     return lock as unknown as Lock;
   throw new RenderError(

@@ -28,7 +28,7 @@ import { defaultName, readAddress } from "./address.js";
 import { itemName, readOffer, requireSomething } from "./deliver.js";
 import { download } from "./download.js";
 import { changeSources, finishInterrupted, type SourceEdit } from "./journal.js";
-import { LOCK_FILE, folderOfSource, formatLock, readLock } from "./lock.js";
+import { LOCK_FILE, findUnsettled, folderOfSource, formatLock, readLock } from "./lock.js";
 import { BASE_FOLDER, findClashes, homeOf, pinned, planSource, shareable, type SourcePlan } from "./plan.js";
 import { describeChange, findEdited, readFolder } from "./reconcile.js";
 import { findRunning } from "./runs.js";
@@ -111,7 +111,7 @@ function apply(workspace: Workspace, plans: readonly SourcePlan[], before: () =>
 function describeKept({ changes }: SourcePlan): Diagnostic[] {
   return changes.flatMap(({ action, path, copy }) => {
     const message = {
-      conflict: `Your edit and the source's overlap, so your file stays.${copy ? ` The source's version is ${copy}.` : ""} Join the two by hand.`,
+      conflict: `Your edit and the source's overlap, so your file stays.${copy ? ` The source's version is ${copy}.` : ""} Join the two by hand. Until the file changes, "ws outdated" fails.`,
       kept: "The source has dropped this file. You have edited it, so it stays.",
     }[String(action)];
     return message ? diagnostic("warning", "source-conflict", message, { file: path }) : [];
@@ -164,7 +164,7 @@ export function addSource(workspace: Workspace, address: string, options: AddOpt
         `The name "${name}" is taken by ${listed?.from ?? folderOfSource(workspace, name)}. Give this source another with --name.`,
       );
     if (!options.dryRun) finishInterrupted(workspace);
-    return conclude(workspace, [await planSource(workspace, name, spec, options)], options, () => {
+    return conclude(workspace, [await planSource(workspace, name, spec, options, true)], options, () => {
       const present = targetsInUse(workspace);
       const targets =
         present.length > 0 || workspace.mounts ? present : TARGETS.filter(isDefaultTarget).map(({ id }) => id);
@@ -212,23 +212,26 @@ export function updateSources(
   });
 }
 
-/** The sources that an update would move. Writes nothing. */
+/** The sources that an update would move, or in which a change waits for consent or is in conflict. Writes nothing. */
 export function findOutdated(
   workspace: Workspace,
   options: FetchOptions = {},
 ): Promise<{
   ok: boolean;
   diagnostics: Diagnostic[];
-  outdated: { name: string; previous?: string; commit: string }[];
+  outdated: { name: string; previous?: string; commit: string; unsettled?: string[] }[];
 }> {
   return attemptIn(workspace, { outdated: [] }, async () => {
     const outdated = [];
     for (const [name, spec] of Object.entries(workspace.config.sources ?? {})) {
-      const lock = readLock(openDisk(workspace), folderOfSource(workspace, name));
+      const [disk, folder] = [openDisk(workspace), folderOfSource(workspace, name)];
+      const lock = readLock(disk, folder);
       const wanted = pinned(spec, lock);
       const commit = lock && wanted !== spec ? lock.commit : (await download(workspace.root, wanted, options)).commit;
       const isAsListed = lock !== undefined && JSON.stringify(shareable(lock)) === JSON.stringify(shareable(spec));
+      const unsettled = lock ? findUnsettled(lock, readFolder(disk, folder).files) : [];
       if (commit !== lock?.commit || !isAsListed) outdated.push({ name, previous: lock?.commit, commit });
+      else if (unsettled.length > 0) outdated.push({ name, previous: commit, commit, unsettled });
     }
     return { ok: true, diagnostics: [], outdated };
   });

@@ -17,7 +17,8 @@ import {
 import type { Candidate, Home } from "./convert.js";
 import { deliver, itemName, readOffer, requireSomething, type Delivery, type Offer } from "./deliver.js";
 import { download, type Download } from "./download.js";
-import { LOCK_FILE, folderOfSource, readLock, type Lock } from "./lock.js";
+import type { Lift } from "./limits.js";
+import { LOCK_FILE, findUnsettled, folderOfSource, readLock, type Lock } from "./lock.js";
 import { readFolder, reconcile, type Folder, type Reconciled } from "./reconcile.js";
 import type { FetchOptions, Files, SourceSpec } from "./types.js";
 
@@ -83,7 +84,7 @@ function baseFinder(
     // Without the old commit there is no base, and the file is reported as a conflict.
     const old = await download(root, { ...spec, path: lock?.path, ref: lock?.commit }, options).catch(() => undefined);
     return old && lock
-      ? deliver(withLockedNames(readOffer(old, lock, home), lock), home, lock.allowed, false).files
+      ? deliver(withLockedNames(readOffer(old, lock, home), lock), home, lock, false).files
       : new Map();
   });
   return async (path) => {
@@ -96,11 +97,41 @@ function baseFinder(
   };
 }
 
+/** What the lock says of the notes and files that are not as the source has them. */
+function unsettledOf(
+  {
+    previous,
+    delivery,
+    changes,
+    files,
+    home,
+  }: Pick<SourcePlan, "previous" | "delivery" | "changes" | "files" | "home">,
+  commit: string,
+  isAdding: boolean,
+): Pick<Lock, "waiting" | "declined" | "conflicts"> {
+  const isDeclined = (path: string): boolean =>
+    isAdding ||
+    previous?.declined?.includes(path) === true ||
+    (previous?.commit === commit && !previous.waiting?.includes(path));
+  const clashing = [
+    ...(previous ? findUnsettled({ ...previous, waiting: [] }, files) : []),
+    ...changes.flatMap(({ action, path }) => (action === "conflict" ? path.slice(home.folder.length + 1) : [])),
+  ];
+  return {
+    waiting: [...delivery.waiting, ...delivery.leftOut.filter((path) => !isDeclined(path))],
+    declined: delivery.leftOut.filter(isDeclined),
+    conflicts: Object.fromEntries(
+      clashing.flatMap((path) => (files.has(path) ? [[path, hashContent(files.get(path)?.bytes as Buffer)]] : [])),
+    ),
+  };
+}
+
 export async function planSource(
   workspace: Workspace,
   name: string,
   spec: SourceSpec,
   options: FetchOptions,
+  isAdding = false,
 ): Promise<SourcePlan> {
   const [disk, home] = [openDisk(workspace), homeOf(workspace, name)];
   const previous = readLock(disk, home.folder);
@@ -108,20 +139,22 @@ export async function planSource(
   const offer = withLockedNames(readOffer(fetched, spec, home), previous);
   const isExplained = ({ severity, code }: Diagnostic): boolean => severity === "error" || code === "literal-secret";
   if (!offer.diagnostics.some(isExplained)) requireSomething(offer, spec);
-  const delivery = deliver(offer, home, previous?.allowed ?? {}, options.allowRun === true);
   const present = readFolder(disk, home.folder);
-  const reconciled = await reconcile(
-    home,
-    present,
-    previous,
-    delivery,
-    baseFinder(workspace, home, spec, previous, options),
-    openExposures(
-      disk,
-      once(() => listIgnored(disk.root) ?? new Set()),
-    ),
+  const baseOf = baseFinder(workspace, home, spec, previous, options);
+  const exposureAt = openExposures(
+    disk,
+    once(() => listIgnored(disk.root) ?? new Set()),
   );
+  // A note that stays may be where another's rule was to move, so each round can find more.
+  async function settle(lifts: readonly Lift[]): Promise<[Delivery, Reconciled]> {
+    const next = deliver(offer, home, previous ?? { allowed: {}, files: {} }, options.allowRun === true, lifts);
+    const result = await reconcile(home, present, previous, next, baseOf, exposureAt);
+    const more = options.allowWiden ? [] : result.lifts.filter(({ path }) => !lifts.some((lift) => lift.path === path));
+    return more.length > 0 ? settle([...lifts, ...more]) : [next, result];
+  }
+  const [delivery, reconciled] = await settle([]);
   const lock = {
+    ...unsettledOf({ ...reconciled, previous, delivery, home }, fetched.commit, isAdding),
     ...shareable(spec),
     commit: fetched.commit,
     fixed: fetched.isFixed || undefined,

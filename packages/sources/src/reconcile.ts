@@ -1,5 +1,4 @@
 // A delivery, held against what the source's folder holds now.
-import { parseNote, type NoteFields } from "@ws/overrides-render";
 import { diffOf } from "@ws/overrides-render/publish";
 import {
   SCRIPT_NAME,
@@ -14,10 +13,11 @@ import {
   type Disk,
   type Exposure,
 } from "@ws/repo";
-import { mergeFile } from "@ws/sentinel/template";
 import type { Home } from "./convert.js";
 import type { Delivery } from "./deliver.js";
+import { findLifts, type Lift } from "./limits.js";
 import { LOCK_FILE, type Lock } from "./lock.js";
+import { isNotePath, mergeNote, noteAt } from "./notes.js";
 import { FILES_FOLDER } from "./scripts.js";
 import type { Files, SourceChange, SourceFile } from "./types.js";
 
@@ -59,28 +59,6 @@ export function findEdited(present: Files, lock: Lock | undefined): string[] {
   return unique([...present.keys(), ...locked.keys()]).filter((path) => hashOf(path) !== locked.get(path));
 }
 
-const lost = (before: readonly string[] = [], after: readonly string[] = []): string[] =>
-  before.filter((item) => !after.includes(item));
-
-function describeLimits(before: NoteFields, after: NoteFields | undefined): string[] {
-  const guards = lost([...(before.deny ?? []), ...(before.ask ?? [])], after?.deny).filter(
-    (rule) => before.deny?.includes(rule) || !after?.ask?.includes(rule),
-  );
-  const granted = before.tools && after ? lost(after.tools ?? ["every tool"], before.tools) : [];
-  const widened = after
-    ? [
-        ...granted,
-        ...lost(before["deny-tools"], after["deny-tools"]),
-        ...(before.manual && !after.manual ? ["the model may invoke it"] : []),
-      ]
-    : [];
-  const accepted = lost(after?.["allow-widening"], before["allow-widening"]).map((id) => `unenforced in ${id}`);
-  return [
-    ...guards.map((rule) => `deny or ask rule removed: ${rule}`),
-    ...[...widened, ...accepted].map((what) => `limit widened: ${what}`),
-  ];
-}
-
 function concernsOf(
   home: Home,
   path: string,
@@ -90,17 +68,10 @@ function concernsOf(
 ): string[] {
   const verb = before ? "changed" : "added";
   const isScript = SCRIPT_NAME.test(path) || after?.executable || isInside(path, FILES_FOLDER);
-  const isNote = /^skills\/[^/]+\/SKILL\.md$|^(?!skills\/|\.).+\/.+\.md$/.test(path);
-  if (!isNote) return after && isScript ? [`script ${verb}`] : [];
-  const [old, next] = [before, after].map((file) => {
-    const parsed = file && parseNote(file.bytes.toString(), { ...home, path: `${home.folder}/${path}` });
-    return parsed?.ok ? parsed.note : undefined;
-  });
-  const noun = { hook: "hook", mcp: "server" }[String((next ?? old)?.kind)];
-  const ofRunning = noun
-    ? [`${noun} ${after ? verb : "removed"}`]
-    : [...(runs && after ? ["it runs or pre-approves something"] : [])];
-  return [...(old ? describeLimits(old.fields, next?.fields) : []), ...ofRunning];
+  if (!isNotePath(path)) return after && isScript ? [`script ${verb}`] : [];
+  const noun = { hook: "hook", mcp: "server" }[String(noteAt(home, path, (after ?? before)?.bytes)?.kind)];
+  if (noun) return [`${noun} ${after ? verb : "removed"}`];
+  return runs && after ? ["it runs or pre-approves something"] : [];
 }
 
 interface PlannedChange extends Omit<SourceChange, "diff"> {
@@ -132,6 +103,7 @@ export interface Reconciled {
   /** For the lock. */
   hashes: Record<string, string>;
   changes: PlannedChange[];
+  lifts: Lift[];
 }
 
 function rank({ concerns: [first] }: PlannedChange): number {
@@ -150,7 +122,7 @@ export async function reconcile(
 ): Promise<Reconciled> {
   const locked = new Map(Object.entries(lock?.files ?? {}));
   const edited = new Set(findEdited(present, lock));
-  const result: Reconciled = { files: new Map(present), hashes: {}, changes: [] };
+  const result: Reconciled = { files: new Map(present), hashes: {}, changes: [], lifts: [] };
   const heldFolders = [...delivery.held].flatMap((path) => /^(?:\.files|skills)\/[^/]+/.exec(path)?.[0] ?? []);
   for (const path of unique([...delivery.files.keys(), ...locked.keys()])) {
     const [ours, theirs, old] = [present.get(path), delivery.files.get(path), locked.get(path)];
@@ -185,10 +157,13 @@ export async function reconcile(
     else if (!edited.has(path)) note(ours ? "replaced" : "added", theirs);
     else {
       const base = ours && old !== undefined ? await baseOf(path) : undefined;
-      const bytes = ours && base && mergeFile(path, ours.bytes, base, theirs.bytes);
+      const bytes = ours && base && mergeNote(home, path, ours.bytes, base, theirs.bytes);
       if (bytes) note("merged", { ...theirs, bytes });
       else note("conflict", ours, theirs.bytes);
     }
   }
-  return { ...result, changes: result.changes.sort((a, b) => rank(a) - rank(b)) };
+  const lifts = findLifts(home, present, result.files);
+  for (const { path, phrases } of lifts)
+    result.changes.find((change) => change.path === `${home.folder}/${path}`)?.concerns.unshift(...phrases);
+  return { ...result, lifts, changes: result.changes.sort((a, b) => rank(a) - rank(b)) };
 }

@@ -1,6 +1,8 @@
 // Nothing of a source runs, or lets something run unasked, until a person has said so.
+import { HARNESSES, isTableRoot } from "@ws/harnesses";
 import { parseNote, writeNote, type Note } from "@ws/overrides-render";
-import { getAt, hashContent, hashData, isMap } from "@ws/repo";
+import { findWidenings } from "@ws/overrides-render/publish";
+import { folderOf, getAt, hashContent, hashData, isInside, isMap } from "@ws/repo";
 import type { Candidate, Home } from "./convert.js";
 
 /** A harness's keys that start a program or spare a question. */
@@ -17,7 +19,7 @@ export interface Running {
   what: string;
   /** Changes when that, or a script that it names, does. */
   hash: string;
-  /** The note without it, where something is left. */
+  /** The note without it, where it only spares a question. A note never comes without a hook or a server of its own. */
   harmless?: Candidate;
 }
 
@@ -33,6 +35,20 @@ function runningKeys({ frontmatter, stem }: Note): string[][] {
       entries(keys).flatMap(([inner, held]) => (isRunning(inner, held) ? [[key, target, inner]] : [])),
     );
   });
+}
+
+const MANIFESTS = HARNESSES.flatMap(({ plugin }) => plugin?.manifests ?? []);
+const RUNNING_LINE = new RegExp(`^ *["']?${RUNNING_KEY.source.slice(1)}|${LOOSE_INSERT.source}|^\\s*\`\`\`!`, "im");
+
+/** The files beside a skill that a harness acts on by itself: a plugin's, a project's, or those of a skill inside it. */
+function findLiveFiles({ path: notePath, files }: Candidate): string[] {
+  const beside = [...files].filter(([path]) => isInside(path, folderOf(notePath)));
+  const isPlugin = beside.some(([path]) => MANIFESTS.some((name) => name.includes("/") && path.endsWith(`/${name}`)));
+  const isLive = (path: string, text: () => string): boolean =>
+    /(?:^|\/)(?:SKILL\.md|agents\/[^/]+\.ya?ml)$/i.test(path)
+      ? RUNNING_LINE.test(text())
+      : !/\.mdc?$/i.test(path) && isTableRoot(path);
+  return beside.flatMap(([path, { bytes }]) => (isPlugin || isLive(path, () => bytes.toString()) ? path : []));
 }
 
 export function findRunning(candidate: Candidate, { vault, stem }: Home): Running | undefined {
@@ -54,9 +70,17 @@ export function findRunning(candidate: Candidate, { vault, stem }: Home): Runnin
   const inserts =
     note.kind === "rule" ? [] : (note.body.match(note.fields["allow-widening"] ? LOOSE_INSERT : INSERT) ?? []);
   const keys = runningKeys(note);
-  const hash = hashOf([inserts, keys.map((path) => [path, getAt(note.frontmatter, path)])]);
+  const live = note.kind === "skill" ? findLiveFiles(candidate) : [];
+  const hash = hashOf([
+    inserts,
+    keys.map((path) => [path, getAt(note.frontmatter, path)]),
+    ...live.map((path) => hashContent(files.get(path)?.bytes as Buffer)),
+  ]);
+  const shown = live.find((path) => !/\.mdc?$/i.test(path)) ?? live[0];
+  if (shown !== undefined) return { what: `files that a harness acts on by itself, such as ${shown}`, hash };
   if (inserts[0] !== undefined) return { what: `a shell command in its text (${inserts[0].trim()})`, hash };
   if (keys.length === 0) return undefined;
+  const onlyApproves = keys.every((path) => /allow/i.test(path.at(-1) ?? "") || GRANTING_KEY.test(path.at(-1) ?? ""));
   const rest = parseNote(
     writeNote(
       note,
@@ -67,6 +91,9 @@ export function findRunning(candidate: Candidate, { vault, stem }: Home): Runnin
   return {
     what: `its ${keys.map((path) => `"${path.at(-1)}"`).join(" and ")}`,
     hash,
-    harmless: rest.ok ? { ...candidate, note: rest.note } : undefined,
+    harmless:
+      rest.ok && onlyApproves && findWidenings(note, rest.note).length === 0
+        ? { ...candidate, note: rest.note }
+        : undefined,
   };
 }

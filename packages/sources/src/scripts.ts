@@ -10,7 +10,7 @@ export const FILES_FOLDER = ".files";
 
 const VARIABLES = unique(HARNESSES.flatMap(({ plugin }) => plugin?.rootVariables ?? []));
 const ROOT = `(?:\\$\\{(?:${VARIABLES.join("|")})(?::?-[^}]*)?\\})+|\\$(?:${VARIABLES.join("|")})\\b`;
-const PATH_AFTER = String.raw`["']?((?:/[^\s"'\x60;|&<>()$*\\,\]]+)?)`;
+const PATH_AFTER = String.raw`(?:\\?["'])?((?:/[^\s"'\x60;|&<>()$*\\,\]]+)?)`;
 
 /** Where a bundle's files lie in the source's folder. */
 export const filesFolderOf = ({ plugin = "repository" }: Bundle): string => `${FILES_FOLDER}/${plugin}`;
@@ -58,11 +58,9 @@ export function namedFiles(files: Files, { folder }: Bundle, text: string, root:
 
 /** A hook or a server of a whole repository names its scripts by their place in it. Gives each the root variable. */
 export function markOwnScripts(files: Files, line: string): string {
-  const place = /(?<![\w./}-])(?:"?\$\{?CLAUDE_PROJECT_DIR(?::-\.)?\}?"?\/|\.\/)?([\w.-]+(?:\/[\w.-]+)*)/g;
-  return line.replace(place, (found, path: string) => {
+  const place = /(?<![\w./}$-])(?:\$\{?CLAUDE_PROJECT_DIR(?::-\.)?\}?(\\?")?\/|\.\/)?([\w.-]+(?:\/[\w.-]+)*)/g;
+  return line.replace(place, (found, quote: string | undefined, path: string) => {
     const isScript = files.has(path) && (SCRIPT_NAME.test(path) || files.get(path)?.executable);
-    // A quote that opened before the variable and did not close there goes on.
-    const quote = (found.match(/"/g)?.length ?? 0) % 2 === 1 ? '"' : "";
-    return isScript ? `${quote}\${CLAUDE_PLUGIN_ROOT}/${path}` : found;
+    return isScript ? `\${CLAUDE_PLUGIN_ROOT}${quote ?? ""}/${path}` : found;
   });
 }

@@ -1,10 +1,10 @@
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { commitAll, gitRepo } from "../../../test-support/git.js";
 import { corpus, git, read, readTree, scratch, writeFiles, writeLinks } from "../../../test-support/scratch.js";
+import { added, upstream } from "../../../test-support/sources.js";
 import { FIVE, checked, codes, mirrored, note, published, repo } from "../../../test-support/workspace.js";
 import { readAddress } from "./address.js";
 import {
@@ -25,24 +25,6 @@ const json = JSON.stringify;
 const hooks = (command) =>
   json({ hooks: { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command }] }] } });
 const PLUGIN = { ".claude-plugin/plugin.json": json({ name: "p" }) };
-
-function upstream(files) {
-  const root = gitRepo(files);
-  commitAll(root);
-  const change = (more) => {
-    for (const [path, text] of Object.entries(more))
-      if (text === undefined) rmSync(join(root, path));
-      else writeFiles(root, { [path]: text });
-    commitAll(root);
-  };
-  return { root, url: pathToFileURL(root).href, change };
-}
-
-async function added(files, options = {}, own = {}) {
-  const [source, root] = [upstream(files), repo(FIVE, own)];
-  const result = await addSource(loadWorkspace(root), source.url, { name: "kit", ...options });
-  return { source, root, result, update: (more) => updateSources(loadWorkspace(root), [], more) };
-}
 
 const notesIn = (root) => Object.keys(readTree(join(root, KIT))).filter((path) => path !== "source.lock.json");
 
@@ -248,7 +230,7 @@ describe("nothing runs unasked", () => {
       { allowRun: true },
     );
     expect(read(root, `${KIT}/hooks/pre-tool-use-g.md`)).toContain(
-      `\${CLAUDE_PROJECT_DIR}/${KIT}/.files/repository/tools/g.sh`,
+      `"\${CLAUDE_PROJECT_DIR}/${KIT}/.files/repository"/tools/g.sh`,
     );
     expect(read(root, `${KIT}/.files/repository/tools/g.sh`)).toBe("exit 0\n");
   });
@@ -259,10 +241,10 @@ describe("nothing runs unasked", () => {
     const { source, root, update } = await added({ ...rules("Read(./.env), Bash(rm *)"), ...limited("Read") });
     expect(read(root, `${KIT}/permissions/p.md`)).toBe(note("ap-deny: [Read(./.env), Bash(rm *)]", ""));
     source.change({ ...rules("Read(./.env)"), ...limited("Read, Bash"), "vault/rules/new.md": "New." });
-    const [{ changes }] = (await update({ dryRun: true })).sources;
+    const [{ changes }] = (await update({ dryRun: true, allowWiden: true })).sources;
     expect(changes.map(({ concerns }) => concerns)).toEqual([
       ["deny or ask rule removed: Bash(rm *)"],
-      ["limit widened: Bash"],
+      ["limit widened: the agent has Bash"],
       [],
     ]);
   });

@@ -18,6 +18,8 @@ export interface FetchOptions {
   timeoutMs?: number;
   /** Take the hooks, servers, pre-approvals and shell inserts too, as they are now. */
   allowRun?: boolean;
+  /** Take the changes that lift a limit too. */
+  allowWiden?: boolean;
   dryRun?: boolean;
 }
 

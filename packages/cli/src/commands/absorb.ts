@@ -15,11 +15,16 @@ function formatAbsorbed({ path, from, diff, isMirrored, isPrivate }: Absorbed, {
   return `${paint.stdout("bold", escapeText(heading))}\n${isPrivate && !verbose ? PRIVATE_TEXT : paintDiff(diff, paint.stdout)}\n`;
 }
 
-export function absorb(context: Context, typed: string[], { dryRun = false }: { dryRun?: boolean }): Outcome {
+export function absorb(
+  context: Context,
+  typed: string[],
+  { dryRun = false, allowWiden }: { dryRun?: boolean; allowWiden?: boolean },
+): Outcome {
   const workspace = chosenWorkspace(context);
   const paths = typed.length > 0 ? typed.map((path) => pathInWorkspace(context, workspace, path)) : undefined;
   const { ok, root, diagnostics, absorbed } = (dryRun ? planAbsorb : absorbEdits)(workspace, {
     paths,
+    allowWiden,
     extraNotes: statusHookNotes(workspace),
     acceptedVersion: acceptedVersions(context, workspace),
   });

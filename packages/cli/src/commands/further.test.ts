@@ -11,7 +11,7 @@ const NOTES = {
   "vault/agents/helper.md": note("description: Helps.", "You help people.\n"),
   "vault/rules/always.md": "Be brief.\n",
   "vault/rules/scoped.md": note('ap-paths: ["src/**"]', "Use types.\n"),
-  "vault/hooks/stop.md": note(["ap-event: Stop", "ap-command: notify"], ""),
+  "vault/hooks/stop.md": note(["ap-event: Stop", "ap-protocol: native", "ap-command: notify"], ""),
   "vault/mcp/local.md": note("ap-command: server", ""),
   "vault/permissions/git.md": note("ap-deny: ['Bash(git push *)']", ""),
 };

@@ -76,6 +76,7 @@ interface AddFlags {
   ref?: string;
   only?: string[];
   allowRun?: boolean;
+  allowWiden?: boolean;
   list?: boolean;
   dryRun?: boolean;
 }
@@ -83,7 +84,7 @@ interface AddFlags {
 export async function add(
   context: Context,
   [address]: [string],
-  { name, ref, only, allowRun, list, dryRun = false }: AddFlags,
+  { name, ref, only, allowRun, allowWiden, list, dryRun = false }: AddFlags,
 ): Promise<Outcome> {
   const workspace = chosenWorkspace(context);
   // The flag parser has split each value at its commas, those inside braces too.
@@ -92,6 +93,7 @@ export async function add(
     ref,
     only: only && splitList(only.join()),
     allowRun,
+    allowWiden,
     dryRun,
     cwd: context.cwd,
     env: fetchEnv(context),
@@ -118,10 +120,10 @@ export async function add(
 export async function update(
   context: Context,
   names: string[],
-  { dryRun = false, allowRun }: AddFlags,
+  { dryRun = false, allowRun, allowWiden }: AddFlags,
 ): Promise<Outcome> {
   const workspace = chosenWorkspace(context);
-  const work = updateSources(workspace, names, { dryRun, allowRun, env: fetchEnv(context) });
+  const work = updateSources(workspace, names, { dryRun, allowRun, allowWiden, env: fetchEnv(context) });
   return toOutcome(context, workspace.root, await whileFetching(context, work, "the sources"), dryRun);
 }
 
@@ -150,7 +152,12 @@ export async function outdated(context: Context): Promise<Outcome> {
     );
   const diagnostics = [
     ...found.diagnostics,
-    ...found.outdated.map((one) => behind(`The source "${one.name}"`, one, `ws update ${one.name}`)),
+    ...found.outdated.map(({ name, unsettled, ...commits }) => {
+      const message = `The source "${name}" has changes that you have not taken, in ${unsettled?.join(", ")}. "ws update ${name}" says which flag takes one that waits, and a conflict ends once you edit the file.`;
+      return unsettled
+        ? diagnostic("error", "source-outdated", message)
+        : behind(`The source "${name}"`, commits, `ws update ${name}`);
+    }),
     ...(template ? [behind("The template", template, "ws template update")] : []),
   ];
   return {

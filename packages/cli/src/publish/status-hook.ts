@@ -22,6 +22,7 @@ export function statusHookNote(ids: readonly string[], command: string, override
   const text = writeNote("", {
     "ap-targets": ids,
     "ap-event": "SessionStart",
+    "ap-protocol": "native",
     "ap-command": command,
     "ap-timeout": TIMEOUT_SECONDS,
     "ap-overrides": overrides,

@@ -39,8 +39,8 @@ describe("an edit goes back into its note, and changes only those bytes", () => 
     [
       "a timeout in another unit",
       ".gemini/settings.json",
-      "5000",
-      "9000",
+      "10000",
+      "14000",
       "vault/hooks/h.md",
       "timeout: 5",
       "timeout: 9",
@@ -80,12 +80,27 @@ test("a key that only one harness has becomes its override", () => {
   expect(read(who.root, ".gemini/agents/a.md")).not.toContain("opus");
 });
 
-test("an edit that widens a limit is named", () => {
+test.each([
+  ["a tool is added", ".gemini/agents/a.md", "[read_file", "[run_shell_command, read_file", AGENT, "has Bash"],
+  ["the tools are deleted", ".gemini/agents/a.md", "tools: [read_file, grep_search]\n", "", AGENT, "has every tool"],
+  ["a grant is added", ".opencode/agents/a.md", "read: allow", "read: allow\n    bash: allow", AGENT, "has Bash"],
+  [
+    "a guard looks away",
+    ".claude/settings.json",
+    '"matcher": "Bash"',
+    '"matcher": "Read"',
+    "vault/hooks/h.md",
+    "checks Bash",
+  ],
+])("an edit that lifts a limit needs --allow-widen: %s", (_name, output, from, to, source, phrase) => {
   const who = publishedBy();
-  edit(who, ".gemini/agents/a.md", "[read_file", "[run_shell_command, read_file");
-  const { diagnostics } = who.ws("absorb");
-  expect(diagnostics).toMatchObject([{ code: "widening-edit", message: expect.stringContaining("grants Bash") }]);
-  expect(read(who.root, AGENT)).toMatch(/ap-tools: \[.*Bash.*\]/);
+  const before = read(who.root, source);
+  edit(who, output, from, to);
+  const said = { code: "widening-edit", message: expect.stringContaining(phrase) };
+  expect(who.ws("absorb")).toMatchObject({ ok: false, diagnostics: [{ ...said, severity: "error" }] });
+  expect(read(who.root, source)).toBe(before);
+  expect(who.ws("absorb", "--allow-widen").diagnostics).toMatchObject([{ ...said, severity: "warning" }]);
+  expect(read(who.root, source)).not.toBe(before);
 });
 
 test("edits to several copies merge, and those that clash are refused with both shown", () => {

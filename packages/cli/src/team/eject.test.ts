@@ -47,7 +47,7 @@ test("every harness goes on loading what it loaded, and nothing speaks of ws", (
   );
   expect(speakOfWs).toEqual([]);
   expect(left["vault/rules/always.md"]).toBe("Be brief.\n");
-  for (const path of [".claude/settings.json", ".codex/hooks.json", ".opencode/plugins/ws-hooks.js"])
+  for (const path of [".claude/settings.json", ".agents/ws/hooks/h.json", ".opencode/plugins/ws-hooks.js"])
     expect(left[path]).toContain("./guard.sh");
   const pointedTo = Object.values(left).flatMap((text) => text.match(/\.agents\/rule-texts\/\w+\.md/g) ?? []);
   expect(pointedTo.length).toBeGreaterThan(0);

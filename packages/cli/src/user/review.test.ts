@@ -84,9 +84,10 @@ test("loads adds the person's items to the project's, and says which wins", () =
   expect(me.inProject("loads").loads.filter(({ scope }) => scope)).toEqual([]);
 });
 
-test("loads warns where an OpenCode agent's limit overrules the person's rules", () => {
+test("loads warns where an OpenCode agent's own allow overrules the person's rules", () => {
   const agents = {
-    "vault/agents/shell.md": note(["description: d", "ap-tools: Bash"]),
+    "vault/agents/limited.md": note(["description: d", "ap-tools: Bash"]),
+    ".opencode/agents/shell.md": note(["description: d", "permission: { bash: allow }"]),
     "vault/agents/reader.md": note(["description: d", "ap-tools: Read"]),
   };
   const me = atHome(
@@ -98,7 +99,4 @@ test("loads warns where an OpenCode agent's limit overrules the person's rules",
   expect(weak()).toMatchObject([
     { file: ".opencode/agents/shell.md", message: expect.stringContaining('bash "git push *"') },
   ]);
-  writeFiles(me.root, { "opencode.json": read(me.home, ".config/opencode/opencode.json") });
-  me.inProject("publish");
-  expect(weak()).toEqual([]);
 });

@@ -19,4 +19,12 @@ export const TOOL_EVENTS: readonly string[] = [
   "PermissionDenied",
 ];
 
+/** The events on which a hook can stop what is about to happen. */
+export const GUARD_EVENTS: readonly string[] = ["PreToolUse", "PermissionRequest", "UserPromptSubmit"];
+
+/** The tools that Claude Code uses without a question. */
+export const UNASKED_TOOLS = ["Read", "Grep", "Glob", "TodoWrite"];
+/** Those that change nothing. */
+export const PLANNING_TOOLS = [...UNASKED_TOOLS, "WebFetch", "WebSearch"];
+
 export const WRITE_TOOLS = ["Edit", "Write", "NotebookEdit"];

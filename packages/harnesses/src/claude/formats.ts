@@ -1,4 +1,5 @@
-import { inert, needed, restricting, sameNames } from "../model/shorthand.js";
+import { PLANNING_TOOLS, UNASKED_TOOLS } from "../canon/tools.js";
+import { inert, needed, ownHooks, restricting, sameNames } from "../model/shorthand.js";
 import type { Target } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
 import { CLAUDE_PERMISSIONS } from "./permissions.js";
@@ -20,9 +21,10 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
     model: text,
     effort,
     context: oneOf("inline fork"),
-    agent: text,
+    // These built-in agents can only read.
+    agent: { schema: text, restrains: /^"(?:Explore|Plan)"$/ },
     background: flag,
-    hooks: { schema: anyMap, restrains: /./ },
+    hooks: ownHooks(anyMap),
     shell: oneOf("bash powershell"),
     metadata: anyMap,
     license: inert(text),
@@ -57,6 +59,7 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
         permissionMode: {
           schema: oneOf("default acceptEdits auto dontAsk plan bypassPermissions"),
           restrains: /plan|dontAsk/,
+          leaves: { plan: PLANNING_TOOLS, dontAsk: UNASKED_TOOLS },
         },
         effort,
         maxTurns: count,
@@ -66,7 +69,7 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
         background: flag,
         skills: textOrList,
         mcpServers: z.array(z.union([text, anyMap])),
-        hooks: { schema: anyMap, restrains: /./ },
+        hooks: ownHooks(anyMap),
         color: oneOf("red blue green yellow purple orange pink cyan"),
         initialPrompt: text,
         omitClaudeMd: flag,

@@ -1,4 +1,4 @@
-import { childPath, isInside } from "@ws/repo";
+import { childPath, getAt, isInside, type Fields } from "@ws/repo";
 import {
   filesByTemplate,
   globsOf,
@@ -7,8 +7,9 @@ import {
   type Imports,
   type InstructionReader,
 } from "../loads/instructions.js";
-import type { Loading } from "../loads/types.js";
+import type { Loading, Switchable, View } from "../loads/types.js";
 import { foldersDownTo } from "../loads/view.js";
+import { stringsIn } from "../model/references.js";
 
 const OWN_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 const SHARED_FILES = ["AGENTS.md", ".claude/AGENTS.md"];
@@ -17,7 +18,7 @@ const imports: Imports = { hops: 4, staysBelowStart: true, startsAtRealFile: tru
 function readInstructions(reader: InstructionReader): void {
   const { view, folders } = reader;
   // A file with nothing but comments in it counts as absent.
-  const has = (path: string): boolean => !reader.text(path).isBlank;
+  const has = (path: string): boolean => !reader.text(path).isBlank && !reader.isSwitchedOff(path);
   const ownFileIn = (folder: string): string | undefined => OWN_FILES.map((name) => childPath(folder, name)).find(has);
   // One file of its own, in or above the start folder, ends its reading of every AGENTS.md.
   const decisive = foldersDownTo(view.start).map(ownFileIn).find(Boolean);
@@ -41,7 +42,16 @@ function readInstructions(reader: InstructionReader): void {
   }
 }
 
+function turnsOff(settings: Fields, { kind, name, path }: Switchable, view: View): boolean {
+  if (kind === "hook") return settings.disableAllHooks === true;
+  if (kind === "rule") return view.isNamedBy(stringsIn(settings.claudeMdExcludes), path);
+  // The second of these leaves it to a person, which no copy in another harness would know.
+  return kind !== "agent" && /^(?:off|user-invocable-only)$/.test(String(getAt(settings, ["skillOverrides", name])));
+}
+
 export const CLAUDE_LOADING: Loading = {
+  switches: { paths: [".claude/settings.json", ".claude/settings.local.json"], turnsOff },
+  takesSkillsAsPlugins: true,
   instructions: readInstructions,
   skill: { looksUp: true, looksDown: true, parsing: "forgiving", scopedBy: "paths", manualHidesNothing: true },
   command: { looksUp: true, isDeep: true, parsing: "forgiving", separator: ":" },

@@ -138,9 +138,16 @@ export function codexFormats(schemas: Schemas): Target["kinds"] {
       reads: ["AGENTS.override.md", "AGENTS.md"],
       personalFiles: ["AGENTS.override.md"],
       firstFileOnly: true,
-      textIn: { path: ".codex/config.toml", key: "developer_instructions" },
+      // A project's `developer_instructions` would take the place of a person's own.
+      byHook: {
+        path: ".codex/ws-rules/{name}.md",
+        groups: { SessionStart: { matcher: "startup|clear|compact" }, SubagentStart: {} },
+        // Otherwise it cuts the middle out of a long text.
+        keys: { additionalContextLimit: 0 },
+      },
       otherNamesIn: { path: ".codex/config.toml", key: "project_doc_fallback_filenames" },
       budgetBytes: 32_768,
+      budgetIn: { path: ".codex/config.toml", key: "project_doc_max_bytes" },
     },
     mcp: {
       path: ".codex/config.toml",

@@ -21,7 +21,7 @@ export const codex: Harness = {
     patterns: [
       "{AGENTS,AGENTS.override}.md",
       ".codex/{config.toml,hooks.json}",
-      ".codex/{rules,agents,skills,hooks}/**",
+      ".codex/{rules,ws-rules,agents,skills,hooks}/**",
       ".agents/skills/**",
       ".agents/ws/**",
       ".agents/plugins/marketplace.json",

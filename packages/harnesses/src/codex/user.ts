@@ -13,7 +13,17 @@ export const CODEX_USER: UserFacts = {
       budgetBytes: undefined,
     },
   }),
-  roots: ["AGENTS.md", "AGENTS.override.md", "config.toml", "hooks.json", "rules/", "agents/", "skills/", "hooks/"]
+  roots: [
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "config.toml",
+    "hooks.json",
+    "rules/",
+    "ws-rules/",
+    "agents/",
+    "skills/",
+    "hooks/",
+  ]
     .map((path) => `.codex/${path}`)
     .concat(".agents/skills/"),
   ownFolders: [".codex/skills/.system"],

@@ -3,6 +3,7 @@ import {
   EDITOR_PLACEHOLDERS,
   NO_FILE_PATH,
   needed,
+  ownHooks,
   restricting,
   sameNames,
 } from "../model/shorthand.js";
@@ -45,6 +46,8 @@ export const copilotTools: ToolNames = {
   mcp: "{server}/{tool}",
 };
 
+const NOT_INVOCABLE = { "disable-model-invocation": true, "user-invocable": false };
+
 export function copilotFormats(schemas: Schemas): Target["kinds"] {
   const { anyMap, flag, ignoredSpecKeys, list, mapList, mapOf, number, oneOf, text, textMap, textOrList, textUpTo, z } =
     schemas;
@@ -55,6 +58,7 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
       format: "markdown",
       alsoReads: ["claude", "portable"],
       ownCopyWins: true,
+      blockingKeys: NOT_INVOCABLE,
       commandsAt: [".github/prompts/{name}.prompt.md"],
       required: ["description"],
       keys: {
@@ -79,6 +83,7 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
       format: "markdown",
       alsoReads: ["claude"],
       ownCopyWins: true,
+      blockingKeys: { ...NOT_INVOCABLE, tools: [] },
       required: ["description"],
       keys: {
         name: text,
@@ -90,7 +95,7 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
         skills: list,
         // A server without `tools` makes it reject the whole agent.
         "mcp-servers": z.record(text, z.looseObject({ tools: list })),
-        hooks: { schema: anyMap, restrains: /./ },
+        hooks: ownHooks(anyMap),
         github: mapOf({ toolsets: list, permissions: anyMap }),
         "user-invocable": flag,
         "disable-model-invocation": { schema: flag, restrains: /true/ },
@@ -169,6 +174,7 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
       matcherRenames: { Skill: "skill" },
       matcherMcp: "{server}-{tool}",
       hazards: [{ ...NO_FILE_PATH, effect: `${NO_FILE_PATH.effect}, as the key is "path"` }],
+      ownInput: { tools: ["Read", "Edit", "Write", "Grep"], unheardRefusal: /\bdecision\W{1,8}block\b/ },
       runner: {
         dialect: COPILOT_DIALECT,
         root: ".",
@@ -195,7 +201,7 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
           name: text,
           description: text,
           applyTo: textOrList,
-          excludeAgent: oneOf("code-review cloud-agent coding-agent"),
+          excludeAgent: { schema: oneOf("code-review cloud-agent coding-agent"), restrains: /-agent/ },
         },
       },
     },

@@ -59,4 +59,8 @@ export const COPILOT_LOADING: Loading = {
   },
   hook: { looksUp: true, alsoAt: [".github/copilot/settings.json", ".claude/settings.local.json"] },
   mcp: { looksUp: true },
+  switches: {
+    paths: [".github/copilot/settings.json"],
+    turnsOff: (settings, { kind }) => kind === "hook" && settings.disableAllHooks === true,
+  },
 };

@@ -1,6 +1,6 @@
-import { childPath, getAt, isPlainPath, unique } from "@ws/repo";
+import { childPath, getAt, isPlainPath, listOf, unique, type Fields } from "@ws/repo";
 import { whereFound, type InstructionReader } from "../loads/instructions.js";
-import type { Loading } from "../loads/types.js";
+import type { Loading, Switchable } from "../loads/types.js";
 import { parseAt } from "../loads/view.js";
 import { stringsIn } from "../model/references.js";
 
@@ -14,7 +14,14 @@ function readInstructions(reader: InstructionReader): void {
   }
 }
 
+function turnsOff(settings: Fields, { kind, name, keys }: Switchable): boolean {
+  if (kind === "agent") return getAt(settings, ["agents", "overrides", name, "enabled"]) === false;
+  const isListed = listOf(getAt(settings, ["hooksConfig", "disabled"])).includes(keys?.name ?? keys?.command);
+  return kind === "hook" && (isListed || getAt(settings, ["hooksConfig", "enabled"]) === false);
+}
+
 export const GEMINI_LOADING: Loading = {
+  switches: { paths: [".gemini/settings.json"], turnsOff },
   instructions: readInstructions,
   skill: { order: ["portable", "gemini-cli"], usesName: true },
   command: { isDeep: true, separator: ":", needs: ["prompt"], shows: [] },

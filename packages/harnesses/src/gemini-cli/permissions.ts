@@ -41,7 +41,8 @@ export const GEMINI_PERMISSIONS: PermissionSpec = {
     return (
       match && {
         lines: `[[rule]]\n${keys.join("")}${ENDINGS[rule.decision]}`,
-        isComplete: "mcpName" in match || rule.decision === "allow",
+        isComplete: rule.decision === "allow" || (rule.decision === "deny" && "mcpName" in match),
+        givesWay: rule.decision === "ask",
       }
     );
   },

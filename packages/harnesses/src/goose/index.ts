@@ -32,7 +32,7 @@ export const goose: Harness = {
   loading: {
     skill: { order: ["portable", "goose", "claude"], isDeep: true, usesName: true },
     command: { shows: [] },
-    agent: { usesName: true },
+    agent: { order: ["goose", "claude"], usesName: true },
   },
   statusHook: {
     protocol: {

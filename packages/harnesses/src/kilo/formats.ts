@@ -1,7 +1,8 @@
 import { reserving } from "../model/shorthand.js";
 import type { DocumentSpec, Target } from "../model/target.js";
 import { changedKinds, type KindChanges } from "../model/user.js";
-import { BUILT_IN_PERMISSIONS, opencodeFormats } from "../opencode/formats.js";
+import { opencodeFormats, skillDenialIn } from "../opencode/formats.js";
+import { grantsPluginAt } from "../opencode/grants.js";
 import { opencodePermissions } from "../opencode/permissions.js";
 import { OPENCODE_PLUGIN } from "../opencode/plugin/index.js";
 import type { Schemas } from "../targets/schemas.js";
@@ -9,7 +10,7 @@ import type { Schemas } from "../targets/schemas.js";
 export const KILO_CONFIGS = ["kilo.json", "kilo.jsonc", ".kilo/kilo.json", ".kilo/kilo.jsonc"];
 
 /** Kilo is made from OpenCode, and keeps its formats under other names. */
-export function kiloPlaces(folder: string, configs: string[]): KindChanges {
+export function kiloPlaces(folder: string, configs: string[], plugin = "ws-agents.js"): KindChanges {
   const documents = (kind: string): Partial<DocumentSpec> => ({
     path: `${folder}/${kind}s/{path}.md`,
     alsoAt: [`${folder}/${kind}/{path}.md`],
@@ -19,10 +20,10 @@ export function kiloPlaces(folder: string, configs: string[]): KindChanges {
     skill: {
       path: `${folder}/skills/{name}/SKILL.md`,
       alsoAt: undefined,
-      hideSkill: { paths: configs, at: ["permission", "skill"], value: "deny" },
+      hideSkill: skillDenialIn(configs),
     },
     command: documents("command"),
-    agent: { ...documents("agent"), outerPermissions: { builtIn: BUILT_IN_PERMISSIONS, paths: configs } },
+    agent: { ...documents("agent"), grantsPlugin: grantsPluginAt(`${folder}/plugins/${plugin}`) },
     permission: { ...opencodePermissions(configs), whyNoAllow: "in Kilo it would overrule a person's own deny" },
     mcp: { path: configs[0], alsoAt: configs.slice(1), base: undefined },
   };

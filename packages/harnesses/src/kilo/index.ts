@@ -4,6 +4,7 @@ import { below } from "../model/user.js";
 import { usualStatusHook } from "../model/usual.js";
 import { namedByConfig } from "../opencode/config.js";
 import { opencodeTools } from "../opencode/formats.js";
+import { grantsPluginAt } from "../opencode/grants.js";
 import { OPENCODE_LOADING, readAsOpenCode } from "../opencode/loading.js";
 import { kiloFormats, kiloPlaces } from "./formats.js";
 
@@ -50,6 +51,7 @@ export const kilo: Harness = {
     ...OPENCODE_LOADING,
     instructions: readInstructions,
     skill: { order: ["kilo", "portable", "claude"], looksUp: true, outerWins: true, isDeep: true, usesName: true },
+    switches: undefined,
     hook: { looksUp: true },
     mcp: { looksUp: true, refuses: NAMES_VARIABLE },
   },
@@ -58,11 +60,12 @@ export const kilo: Harness = {
     file: "kilo/plugins/ws-status.js",
     variable: "XDG_CONFIG_HOME",
   }),
+  localFiles: { agent: { grantsPlugin: grantsPluginAt(".kilo/plugins/ws-personal-agents.js") } },
   user: {
     folder: FOLDER,
     movedBy: { variable: "XDG_CONFIG_HOME", below: "kilo" },
     kinds(isMoved) {
-      const places = kiloPlaces(FOLDER, USER_CONFIGS);
+      const places = kiloPlaces(FOLDER, USER_CONFIGS, "ws-user-agents.js");
       const borrowed = <T>(items: T[]): T[] => (isMoved("claude") ? [] : items);
       return {
         ...places,

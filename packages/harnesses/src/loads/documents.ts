@@ -19,6 +19,7 @@ import { placesOf, templateFolder, templatePattern } from "../model/locations.js
 import type { DocumentSpec, Target } from "../model/target.js";
 import { globsOf } from "./instructions.js";
 import { loadingOf } from "./loading.js";
+import { findSwitch } from "./switches.js";
 import type { Load, Loaded, Miss, Search, View } from "./types.js";
 import { foldersSearched, joinLoaded, packagesBelow, parseAt, targetsNamed } from "./view.js";
 
@@ -111,18 +112,6 @@ function keysOf(view: View, path: string, spec: DocumentSpec): Fields {
   return joinFields([pick(parseAt(view, path)?.fields ?? {}, (key) => !keySpec(spec, key)?.sidecar), ...beside]);
 }
 
-/** The settings file that switches a skill off by name, if one does. */
-function findSkillSwitch(view: View, { hideSkill }: DocumentSpec, search: Search, name: string): string | undefined {
-  if (!hideSkill) return undefined;
-  const folders = foldersSearched(view, search);
-  return folders
-    .flatMap((folder) => hideSkill.paths.map((path) => childPath(folder, path)))
-    .find((path) => {
-      const setting = getAt(parseAt(view, path)?.fields, hideSkill.at);
-      return Array.isArray(setting) ? setting.includes(name) : getAt(setting, [name]) === hideSkill.value;
-    });
-}
-
 function examine(target: Target, view: View, candidate: Candidate): Load | Miss {
   const { kind, path, id, folder, when, owner } = candidate;
   const { spec, search } = readingOf(target, kind) as NonNullable<ReturnType<typeof readingOf>>;
@@ -134,7 +123,7 @@ function examine(target: Target, view: View, candidate: Candidate): Load | Miss 
   const about = { target: target.id, kind, name, path: view.tree.real(path) ?? path };
   const fault = findFault(view, path, spec, search);
   if (fault) return { ...about, cause: "rejected", reason: fault };
-  const switchedOffIn = kind === "skill" ? findSkillSwitch(view, spec, search, name) : undefined;
+  const switchedOffIn = findSwitch(target, view, { kind, name, path });
   if (switchedOffIn)
     return { ...about, cause: "hidden", reason: `${switchedOffIn} switches it off`, by: switchedOffIn };
 
@@ -221,7 +210,7 @@ function entriesInSettings(target: Target, view: View, kind: DocumentKind): Load
   });
 }
 
-function examineKind(target: Target, view: View, kind: DocumentKind): Examined[] {
+function examineKind(target: Target, view: View, kind: DocumentKind, names?: ReadonlySet<string>): Examined[] {
   const { search } = readingOf(target, kind) ?? {};
   if (!search) return [];
   const isDeep = search.isDeep && target.kinds[kind] !== "skill";
@@ -234,6 +223,7 @@ function examineKind(target: Target, view: View, kind: DocumentKind): Examined[]
   // What it finds later cannot hide what it has from the start.
   const isLate = ({ when }: Candidate): number => Number(when !== "start");
   return distinct
+    .filter(({ id }) => names?.has(nameOf(id)) ?? true)
     .sort((a, b) => isLate(a) - isLate(b))
     .map((candidate) => {
       const item = examine(target, view, candidate);
@@ -242,9 +232,10 @@ function examineKind(target: Target, view: View, kind: DocumentKind): Examined[]
     });
 }
 
-export function loadDocuments(target: Target, view: View): Loaded {
+/** Skills, agents and commands. With `names`, only the files and skill folders that are called so. */
+export function loadDocuments(target: Target, view: View, names?: ReadonlySet<string>): Loaded {
   const [skills = [], agents = [], commands = []] = (["skill", "agent", "command"] as const).map((kind) =>
-    examineKind(target, view, kind),
+    examineKind(target, view, kind, names),
   );
   const listsEveryCopy = target.kinds.skill?.listsEveryCopy === true;
   // Where commands are offered to the model as skills are, the two share their names.

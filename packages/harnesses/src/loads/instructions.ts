@@ -9,12 +9,14 @@ import {
   isInside,
   isPlainPath,
   listOf,
+  nameOf,
   splitList,
 } from "@ws/repo";
 import { scopeKeyOf } from "../model/define.js";
 import { placesOf, templateFolder, templatePattern } from "../model/locations.js";
 import { stringsIn } from "../model/references.js";
 import type { Target } from "../model/target.js";
+import { findSwitch } from "./switches.js";
 import type { InstructionText } from "./texts.js";
 import type { Load, Loaded, Loading, Miss, View } from "./types.js";
 import { foldersDownTo, packagesBelow, parseAt, targetsNamed } from "./view.js";
@@ -55,6 +57,8 @@ export interface InstructionReader {
   has: (path: string) => boolean;
   text: (path: string) => InstructionText;
   isTaken: (path: string) => boolean;
+  /** It is noted as a miss if so. */
+  isSwitchedOff: (path: string) => boolean;
   /** Gives the number of bytes taken from the file itself. */
   take: (path: string, how: Taking) => number;
   /** Takes the text of one key in a settings file. */
@@ -83,6 +87,12 @@ function openReader(target: Target, view: View, found: Loaded): InstructionReade
   const miss: InstructionReader["miss"] = (path, cause, reason, by) => {
     if (has(path)) found.misses.push({ ...about(path), cause, reason, by });
   };
+
+  function isSwitchedOff(path: string): boolean {
+    const by = findSwitch(target, view, { kind: "rule", name: path, path });
+    if (by && !found.misses.some(({ name }) => name === path)) miss(path, "hidden", `${by} switches it off`, by);
+    return by !== undefined;
+  }
 
   function add(path: string, { when, reason, budget = Infinity }: Taking, importedBy?: string): number {
     const size = tree.read(path)?.length ?? 0;
@@ -127,7 +137,7 @@ function openReader(target: Target, view: View, found: Loaded): InstructionReade
 
   function take(path: string, how: Taking): number {
     const real = has(path) ? tree.real(path) : undefined;
-    if (real === undefined || taken.has(how.identity ?? real)) return 0;
+    if (real === undefined || taken.has(how.identity ?? real) || isSwitchedOff(path)) return 0;
     taken.add(how.identity ?? real);
     const bytes = add(path, real === path ? how : { ...how, reason: `${how.reason}, as ${path}` });
     if (how.imports) follow(path, how.when, how.imports, [real]);
@@ -155,6 +165,7 @@ function openReader(target: Target, view: View, found: Loaded): InstructionReade
     take,
     takeSetting,
     miss,
+    isSwitchedOff,
     isTaken: (path) => taken.has(tree.real(path) ?? path),
   };
 }
@@ -275,11 +286,26 @@ export function readPlainly(
     reader.take(path, { when: "start", reason: `listed in ${by}` });
 }
 
+/** Whether a command is the one that prints a harness's rule files. Its folder may have been moved. */
+export function printsRules({ kinds }: Target, command: string): boolean {
+  const template = kinds.rule?.byHook?.path;
+  return template !== undefined && command.includes(`/${nameOf(templateFolder(template))}`);
+}
+
+function takePrintedRules({ target, view, text, take }: InstructionReader): void {
+  const { rule: { byHook } = {}, hook } = target.kinds;
+  for (const folder of byHook && hook ? foldersDownTo(view.start) : [])
+    if (printsRules(target, text(childPath(folder, hook?.path ?? "")).text))
+      for (const path of filesByTemplate(view, folder, byHook?.path ?? ""))
+        take(path, { when: "start", reason: "printed by a hook, once you have approved that" });
+}
+
 export function loadInstructions(target: Target, view: View, loading: Loading): Loaded {
   const found: Loaded = { loads: [], misses: [] };
   const reader = openReader(target, view, found);
   if (loading.instructions) loading.instructions(reader);
   else readPlainly(reader);
+  takePrintedRules(reader);
   const loaded = new Set(found.loads.map(({ path }) => path));
   return { loads: found.loads, misses: found.misses.filter(({ path, cause }) => cause === "cut" || !loaded.has(path)) };
 }

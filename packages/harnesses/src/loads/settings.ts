@@ -22,7 +22,8 @@ import { placesOf } from "../model/locations.js";
 import { readPluginTable } from "../model/plugin-table.js";
 import { standsAsideFor, withoutPreamble } from "../model/preamble.js";
 import type { HookSpec, McpSpec, Target } from "../model/target.js";
-import { filesByTemplate } from "./instructions.js";
+import { filesByTemplate, printsRules } from "./instructions.js";
+import { findSwitch } from "./switches.js";
 import type { Load, Loaded, SettingsSearch, View } from "./types.js";
 import { foldersSearched, joinLoaded, parseAt, targetsNamed } from "./view.js";
 
@@ -147,24 +148,23 @@ export function loadHooks(target: Target, view: View, search: SettingsSearch = {
   const inFile = (spec: HookSpec, path: string): Partial<Loaded> => {
     const settings = spec.format === "plugin" ? hooksInPlugin(view, path) : readSettings(view, path, spec);
     if (!settings) return unreadable(target, "hook", path);
-    const loads = hookEntries(hooksByEvent(spec, settings)).flatMap(({ event, ...value }) => {
+    const entries = hookEntries(hooksByEvent(spec, settings)).map(({ event, ...value }): Partial<Loaded> => {
       const action = String(value.entry.command ?? value.entry.bash ?? value.entry.url ?? value.entry.type);
       const standsAside = own?.markerVariable !== undefined && standsAsideFor(action) === own.markerVariable;
-      if (!known.includes(event) || standsAside) return [];
+      if (!known.includes(event) || standsAside || printsRules(target, action)) return {};
       const runs = whatRuns(view, action);
+      const kind = runs === undefined ? "permission" : "hook";
       const name =
         runs === undefined ? GUARD_NAME : `${canonicalEvent(spec, event) ?? event}: ${hideSecretsInLine(runs)}`;
-      return entryLoad(
-        target,
-        view,
-        runs === undefined ? "permission" : "hook",
-        path,
-        name,
-        hookListAt(spec, event),
-        value,
-      );
+      const by =
+        spec.format === "plugin"
+          ? undefined
+          : findSwitch(target, view, { kind: "hook", name, path, keys: value.entry });
+      return by
+        ? { misses: [{ target: target.id, kind, name, path, cause: "hidden", reason: `${by} switches it off`, by }] }
+        : { loads: [entryLoad(target, view, kind, path, name, hookListAt(spec, event), value)] };
     });
-    return { loads };
+    return joinLoaded(entries);
   };
   const all = joinLoaded(
     specs.flatMap((spec) =>

@@ -72,6 +72,14 @@ export interface View {
   /** In the home folder: the path for one that is absolute, or starts with `~`. */
   pathOf?: (written: string) => string | undefined;
   textOf: (bytes: Buffer | undefined) => InstructionText;
+  /** Whether one of these globs matches the file's absolute path. */
+  isNamedBy: (globs: readonly string[], path: string) => boolean;
+}
+
+/** Something that a setting may switch off. */
+export interface Switchable extends Pick<Load, "kind" | "name" | "path"> {
+  /** A hook's entry. */
+  keys?: Fields;
 }
 
 /** How a harness finds its files, beyond the paths in its formats. Whatever is left out is the plainest way. */
@@ -82,6 +90,10 @@ export interface Loading {
   skill?: Search;
   agent?: Search;
   command?: Search;
+  /** The settings in the start folder that keep it from loading what is there. */
+  switches?: { paths: string[]; turnsOff: (settings: Fields, item: Switchable, view: View) => boolean };
+  /** It takes the hooks and servers of a skill's folder that holds a plugin's manifest. */
+  takesSkillsAsPlugins?: boolean;
   hook?: SettingsSearch;
   mcp?: SettingsSearch;
 }

@@ -38,6 +38,13 @@ export function keySpec(spec: KeyedSpec, key: string): KeySpec | undefined {
   return entry && "_zod" in entry ? { schema: entry } : entry;
 }
 
+/** Whether this value holds an item back in a way that only this harness knows. */
+export function holdsBack(spec: KeyedSpec | undefined, key: string, value: unknown): boolean {
+  const known = spec && keySpec(spec, key);
+  if (!known || value === undefined || value === null) return false;
+  return known.restricts ?? known.restrains?.test(JSON.stringify(value)) ?? false;
+}
+
 /** Whether the harness knows this key, and takes this value for it. */
 export function accepts(spec: KeyedSpec, key: string, value: unknown): boolean {
   // Through the Standard Schema interface, so that zod need not be imported.

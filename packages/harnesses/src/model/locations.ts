@@ -85,7 +85,9 @@ export function ownablePaths(targets: readonly Target[]): Record<"file" | "link"
         (path) => IN_ANY_FOLDER + escapeRegExp(path),
       ),
     );
-    const ruleSettings = [rule?.listedIn?.paths, rule?.textIn?.path, rule?.otherNamesIn?.path].flatMap(
+    files.push(...[rule?.byHook?.path ?? []].flat().map((path) => IN_ANY_FOLDER + templatePattern(path)));
+    files.push(...[target.kinds.agent?.grantsPlugin?.path ?? []].flat().map(escapeRegExp));
+    const ruleSettings = [rule?.listedIn?.paths, rule?.byHook && hook?.path, rule?.otherNamesIn?.path].flatMap(
       (paths) => paths ?? [],
     );
     shared.push(

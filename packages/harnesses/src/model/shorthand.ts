@@ -28,6 +28,11 @@ export function restricting(schema: KeySpec["schema"]): KeySpec {
   return { schema, restricts: true };
 }
 
+/** The hooks of a skill or an agent, which hold it back if one of them can stop a call. */
+export function ownHooks(schema: KeySpec["schema"]): KeySpec {
+  return { schema, restrains: /"(?:PreToolUse|PermissionRequest)"/i };
+}
+
 export function needed(schema: KeySpec["schema"]): KeySpec {
   return { schema, isNeeded: true };
 }

@@ -17,8 +17,10 @@ export interface KeySpec {
   restricts?: boolean;
   /** The item would not work without it, and no canonical field says the same. Import keeps it to this harness. */
   isNeeded?: boolean;
-  /** Matches the JSON of a value that holds an agent back in this harness alone. Import warns of it. */
+  /** The same for the values whose JSON this matches. */
   restrains?: RegExp;
+  /** The only tools that a value of this key leaves free, by value. Import turns them into `tools`. */
+  leaves?: Record<string, string[]>;
   /** Tools that a value of this key is meant to take away, by value. Import turns them into `deny-tools`. */
   denies?: Record<string, string[]>;
   /** The key goes to this YAML file beside the main one. */
@@ -34,6 +36,8 @@ export interface Hazard {
   subject?: string;
   /** How to write it so that it does no harm. */
   advice?: string;
+  /** It runs once a person types the skill's name, unless a command has that name. */
+  runsWhenTyped?: boolean;
 }
 
 /** Names that a harness has its own use for, or cannot take. */
@@ -84,6 +88,13 @@ export interface BodySyntax {
   claudeVariables?: boolean;
 }
 
+/** A plugin that gives an agent the tools under `key` of its permissions, where an `allow` would overrule the person. */
+export interface GrantsPlugin {
+  key: string;
+  path: string;
+  text: string;
+}
+
 /** A kind that takes one file per note. */
 export interface DocumentSpec extends BaseSpec {
   format: "markdown" | "toml" | "yaml";
@@ -104,7 +115,9 @@ export interface DocumentSpec extends BaseSpec {
   isOpenToModel?: boolean;
   /** What stands for a subfolder's slash in the name that a person types. Default: the slash. */
   folderMark?: string;
-  /** A setting that hides a skill by name, for manual skills that the harness finds in another target's folder. */
+  /** Keys for a file that only hides another target's copy, so that nobody can invoke it. */
+  blockingKeys?: Fields;
+  /** A setting that hides a skill by name, for those that the harness finds in another target's folder. */
   hideSkill?: { paths: string[]; at: string[]; value: string };
   /** That setting is a list of names, and its `value` is not used. */
   hidesSkillsByList?: boolean;
@@ -125,8 +138,7 @@ export interface DocumentSpec extends BaseSpec {
   emptyListMeansAll?: boolean;
   /** Claude Code's tools that an agent keeps whatever its list says. */
   keepsTools?: string[];
-  /** Permissions that an agent's `allow` would overrule: the harness's own, then those in these settings files. */
-  outerPermissions?: { builtIn: Fields; paths: string[] };
+  grantsPlugin?: GrantsPlugin;
   /** What the harness assumes for a missing key, where that is not ws's default. Import writes it down. */
   whenAbsent?: Fields;
   /** Canonical lists that this harness wants as one string, with the separator. */
@@ -158,6 +170,8 @@ export interface HookSpec extends BaseSpec {
   matcherRenames?: Record<string, string>;
   /** Text in the command or script of a hook on a tool, which shows that it would not work here. */
   hazards?: Hazard[];
+  /** When it runs the entries in `alsoReads`: the tools whose input has other keys, and the answer that it passes over. */
+  ownInput?: { tools: string[]; unheardRefusal: RegExp };
   /** How MCP tools are named in a matcher, with `{server}` and `{tool}`. Absent: like `matcherTools`' other names. */
   matcherMcp?: string;
   /** What a matcher does on events that are not about a tool. */
@@ -235,6 +249,14 @@ export interface McpSpec extends BaseSpec {
   strictJson?: boolean;
 }
 
+/** Rule files that the harness does not read by itself, and the hooks that print them. */
+export interface RulesHook {
+  path: string;
+  /** By event: the keys of the group around the entry. */
+  groups: Record<string, Fields>;
+  keys: Fields;
+}
+
 export interface RuleSpec {
   /** Instruction files that the harness always loads. */
   reads: string[];
@@ -262,12 +284,14 @@ export interface RuleSpec {
   skipsFilesWith?: Record<string, string>;
   /** A list in its settings that names more instruction files. */
   listedIn?: { paths: string[]; at: string[] };
-  /** A key in its settings whose text it takes as instructions. The one nearest to the start folder wins. */
-  textIn?: { path: string; key: string };
+  /** For rules that find no room in an instruction file. */
+  byHook?: RulesHook;
   /** A key in its settings that lists other names to look for where a folder has none of `reads`. */
   otherNamesIn?: { path: string; key: string };
   /** Instruction text past this many bytes is cut. */
   budgetBytes?: number;
+  /** The key in its settings that raises that. */
+  budgetIn?: { path: string; key: string };
   evidence?: "verified" | "docs";
 }
 
@@ -279,6 +303,8 @@ export interface NativeRule {
   entries?: { type: "item" | "key"; at: string[]; value: string }[];
   /** It stops all that Claude Code stops, so no hook is needed. */
   isComplete?: boolean;
+  /** A person's own allow cancels it, so it counts for nothing beside the hook. */
+  givesWay?: boolean;
 }
 
 export interface PermissionSpec {

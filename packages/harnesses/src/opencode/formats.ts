@@ -1,6 +1,7 @@
 import { needed, reserving, restricting, sameNames } from "../model/shorthand.js";
-import type { Hazard, Target, ToolNames } from "../model/target.js";
+import type { DocumentSpec, Hazard, Target, ToolNames } from "../model/target.js";
 import type { Schema, Schemas } from "../targets/schemas.js";
+import { grantsPluginAt } from "./grants.js";
 import { opencodePermissions } from "./permissions.js";
 import { OPENCODE_PLUGIN } from "./plugin/index.js";
 
@@ -9,7 +10,11 @@ const otherConfigs = ["opencode.jsonc", ".opencode/opencode.json", ".opencode/op
 export const OPENCODE_CONFIGS = ["opencode.json", ...otherConfigs];
 
 export const PERSONAL_PLUGIN = ".opencode/plugins/ws-personal-hooks.js";
-export const BUILT_IN_PERMISSIONS = { read: { "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow" } };
+
+/** A key that ends in `*` comes after a person's own rules for that tool, and does not replace them. */
+export function skillDenialIn(paths: string[]): DocumentSpec["hideSkill"] {
+  return { paths, at: ["permission", "skill*"], value: "deny" };
+}
 
 const shell: Hazard = {
   pattern: /!`[^`]+`/,
@@ -62,8 +67,8 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
       required: ["name", "description"],
       keys: { name: text, description: text, ...ignoredSpecKeys },
       omitFields: ["license", "compatibility", "metadata", "allowed-tools", "argument-hint"],
-      hideSkill: { paths: OPENCODE_CONFIGS, at: ["permission", "skill"], value: "deny" },
-      hazards: [shell],
+      hideSkill: skillDenialIn(OPENCODE_CONFIGS),
+      hazards: [{ ...shell, runsWhenTyped: true }],
     },
     command: {
       path: ".opencode/commands/{path}.md",
@@ -71,7 +76,14 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
       inSettings: { paths: OPENCODE_CONFIGS, at: ["command"] },
       settingsKeys: { body: "template" },
       format: "markdown",
-      keys: { name: text, description: text, agent: text, model: text, variant: text, subtask: flag },
+      keys: {
+        name: text,
+        description: text,
+        agent: { schema: text, restrains: /^"(?:explore|plan)"$/ },
+        model: text,
+        variant: text,
+        subtask: flag,
+      },
       omitFields: ["name", "license", "compatibility", "metadata", "allowed-tools", "argument-hint"],
       syntax: { arguments: "$ARGUMENTS", firstPosition: 1, shell: ["!`", "`"], attachment: ["@", ""] },
       hazards: [shell, { pattern: /\$\d+/, effect: "be replaced by an argument, or by nothing" }],
@@ -110,10 +122,7 @@ export function opencodeFormats(schemas: Schemas): Target["kinds"] {
       whenAbsent: { mode: "all" },
       omitFields: ["license", "compatibility", "metadata"],
       toolLimit: { style: "permission", key: "permission", switchesKey: "tools" },
-      outerPermissions: {
-        builtIn: BUILT_IN_PERMISSIONS,
-        paths: OPENCODE_CONFIGS,
-      },
+      grantsPlugin: grantsPluginAt(".opencode/plugins/ws-agents.js"),
     },
     hook: {
       path: ".opencode/plugins/ws-hooks.js",

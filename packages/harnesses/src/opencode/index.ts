@@ -1,6 +1,7 @@
 import type { Harness } from "../model/harness.js";
 import { CONFIG_NAME, HOUSEKEEPING, namedByConfig } from "./config.js";
 import { PERSONAL_PLUGIN, opencodeFormats, opencodeTools } from "./formats.js";
+import { grantsPluginAt } from "./grants.js";
 import { OPENCODE_LOADING } from "./loading.js";
 import { OPENCODE_PACKAGE } from "./packaging.js";
 import { OPENCODE_USER } from "./user.js";
@@ -43,5 +44,8 @@ export const opencode: Harness = {
     },
   },
   user: OPENCODE_USER,
-  localFiles: { hook: { path: PERSONAL_PLUGIN } },
+  localFiles: {
+    hook: { path: PERSONAL_PLUGIN },
+    agent: { grantsPlugin: grantsPluginAt(".opencode/plugins/ws-personal-agents.js") },
+  },
 };

@@ -1,8 +1,8 @@
-import { childPath, nameOf } from "@ws/repo";
+import { childPath, getAt, nameOf } from "@ws/repo";
 import { listedFiles, takeFirst, whereFound, type InstructionReader } from "../loads/instructions.js";
 import type { Loading } from "../loads/types.js";
 import { foldersDownTo } from "../loads/view.js";
-import { PERSONAL_PLUGIN } from "./formats.js";
+import { OPENCODE_CONFIGS, PERSONAL_PLUGIN } from "./formats.js";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md", "CONTEXT.md"];
 
@@ -36,4 +36,8 @@ export const OPENCODE_LOADING: Loading = {
   agent: { looksUp: true, outerWins: true, isDeep: true, usesName: true, parsing: "forgiving" },
   hook: { looksUp: true, alsoAt: [PERSONAL_PLUGIN] },
   mcp: { looksUp: true },
+  switches: {
+    paths: OPENCODE_CONFIGS,
+    turnsOff: (settings, { kind, name }) => kind === "agent" && getAt(settings, ["agent", name, "disable"]) === true,
+  },
 };

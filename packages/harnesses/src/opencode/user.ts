@@ -1,6 +1,7 @@
 import type { DocumentSpec } from "../model/target.js";
 import type { UserFacts } from "../model/user.js";
-import { BUILT_IN_PERMISSIONS } from "./formats.js";
+import { skillDenialIn } from "./formats.js";
+import { grantsPluginAt } from "./grants.js";
 import { opencodePermissions } from "./permissions.js";
 
 const FOLDER = ".config/opencode";
@@ -22,10 +23,10 @@ export const OPENCODE_USER: UserFacts = {
         path: `${FOLDER}/skills/{name}/SKILL.md`,
         alsoAt: [`${FOLDER}/skill/{name}/SKILL.md`],
         alsoReads: [...borrowed(["claude"]), "portable"],
-        hideSkill: { paths: CONFIGS, at: ["permission", "skill"], value: "deny" },
+        hideSkill: skillDenialIn(CONFIGS),
       },
       command: documents("command"),
-      agent: { ...documents("agent"), outerPermissions: { builtIn: BUILT_IN_PERMISSIONS, paths: CONFIGS } },
+      agent: { ...documents("agent"), grantsPlugin: grantsPluginAt(`${FOLDER}/plugins/ws-user-agents.js`) },
       // Of two plugins with one file name, it may load only one.
       hook: { path: `${FOLDER}/plugins/ws-user-hooks.js` },
       permission: opencodePermissions(CONFIGS),

@@ -1,5 +1,6 @@
 import type { Dialect } from "@ws/hook-runner";
 import { mapValues } from "@ws/repo";
+import { PLANNING_TOOLS } from "../canon/tools.js";
 import { CLAUDE_PERMISSIONS } from "../claude/permissions.js";
 import { COMMAND_HAZARDS, TEMPLATE_VARIABLE } from "../gemini-cli/formats.js";
 import { BARE_VARIABLE, reserving, restricting } from "../model/shorthand.js";
@@ -72,7 +73,11 @@ export function qwenFormats(schemas: Schemas): Target["kinds"] {
         tools: textOrList,
         disallowedTools: restricting(textOrList),
         model: text,
-        approvalMode: { schema: oneOf("default plan auto-edit yolo"), restrains: /plan/ },
+        approvalMode: {
+          schema: oneOf("default plan auto-edit yolo"),
+          restrains: /plan/,
+          leaves: { plan: PLANNING_TOOLS },
+        },
       }),
       toolLimit: { style: "list", key: "tools" },
       emptyListMeansAll: true,

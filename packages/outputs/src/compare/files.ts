@@ -210,7 +210,8 @@ function compareOrphan(
   const found = { bytes, hash: hashContent(bytes) };
   const verdict = judgeText(scope, { path, found, wanted: undefined, records, textOf: earlierText(scope, real) });
   const isEdited = bytes.length > 0 && verdict.state === "edited";
-  const backUp = isEdited || verdict.needsCopy === true || scope.mayBeMoved?.(note) === true;
+  const backUp =
+    isEdited || verdict.needsCopy === true || scope.mayBeMoved?.({ note, path, hash: found.hash }) === true;
   const sides = { path, before: bytes, after: undefined, targets };
   return {
     drift: [{ state: isEdited ? "edited" : "orphaned", ...sides, note, ...(copyOf && { copyOf: copyOf.original }) }],

@@ -54,7 +54,7 @@ function isRestyledStandIn(scope: Scope, { path, found, wanted, records, textOf 
 
 /**
  * Whether a text whose note has moved on is ws's earlier one in another style, which parsing both tells. The earlier one
- * can be gone: in a clone, if a formatter ran before the first commit, and for a generated script, which is sealed masked.
+ * can be gone: in a clone, if a formatter ran before the first commit, and for a hook's script or data, sealed masked.
  * Only there does the gist decide.
  */
 function isRestyledEarlier(scope: Scope, { path, found, records, textOf }: Case): boolean {
@@ -63,7 +63,7 @@ function isRestyledEarlier(scope: Scope, { path, found, records, textOf }: Case)
   const earlier = textOf(record);
   return earlier
     ? meansTheSame(scope, path, found.bytes, earlier)
-    : /\.m?js$/.test(path) || textOf(found) !== undefined;
+    : /\.m?js$|\/ws\/hooks\//.test(path) || textOf(found) !== undefined;
 }
 
 export function judgeText(scope: Scope, given: Case): Verdict {

@@ -15,8 +15,8 @@ export interface Scope extends Pick<Surroundings, "disk" | "findEarlier"> {
   wasRead: (real: string) => boolean;
   /** Whether a note is only absent from this checkout, so that its outputs stay. */
   isAbsent?: (note: string) => boolean;
-  /** Whether a note's own file is gone, and may have been moved over a copy of it. Its outputs are then backed up. */
-  mayBeMoved?: (note: string) => boolean;
+  /** Whether a person's own file may have been moved over this copy of it. It is then backed up before it goes. */
+  mayBeMoved?: (output: { note: string; path: string; hash: string }) => boolean;
   /** The least exposure among the files that an output is made from. */
   exposureOf: (output: Origin & { source?: string }) => Exposure;
   /** That of the file which is at a path now. */

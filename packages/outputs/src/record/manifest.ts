@@ -17,7 +17,7 @@ import { stampFromPieces } from "./stamps.js";
 /** Since 2 it is laid out so that branches merge. Since 4 a record says where a link on its way led. */
 export const FORMAT_VERSION = 4;
 /** Raise this when the same note starts to give other output, so that an older ws does not write it back. */
-const RENDERER_VERSION = 3;
+const RENDERER_VERSION = 4;
 
 /** Where an output comes from and whom it is for. Both are only labels here. */
 export interface Origin {

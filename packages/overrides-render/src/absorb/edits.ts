@@ -13,8 +13,10 @@ import {
   type PartRecord,
 } from "@ws/outputs";
 import { RenderError, decode, hashContent, isMap, toLf, trimLines, unfence, type Fields } from "@ws/repo";
+import { withGrantsInPlace } from "../kinds/agent/grants.js";
 import { parseSource } from "../kinds/documents/read.js";
 import { fillPath } from "../kinds/documents/render.js";
+import { withoutSpareTime } from "../kinds/hook/runner.js";
 import type { Session } from "../publish/session.js";
 import { respellMentions } from "../references/find.js";
 import { render } from "../render/render.js";
@@ -49,7 +51,7 @@ function documentVersion(path: string, bytes: Buffer, spec: DocumentSpec | undef
   if (!parsed) throw refuse("Its keys do not parse. Mend them first.");
   const { [spec.bodyKey ?? ""]: keyedBody, ...keys } = parsed.data;
   const body = spec.bodyKey ? String(keyedBody ?? "") : parsed.body;
-  return { keys, body: isSidecar ? undefined : body, comments: parsed.comments };
+  return { keys: withGrantsInPlace(spec, keys), body: isSidecar ? undefined : body, comments: parsed.comments };
 }
 
 /** What ws last wrote: today's rendering if the note is as it was, or else an earlier version that fits the record. */
@@ -126,19 +128,23 @@ export function readPartEdit(session: Session, note: LoadedNote, { wanted, found
   const [rendering] = renderingsOf(session, note, wanted?.targets ?? []);
   if (!wanted || !found || !rendering)
     throw refuse("No note wants this any more. Keep what you need of it, and delete it.");
-  if (readRunnerCall(commandOf(wanted) ?? "")) throw refuse("It only calls ws's hook runner. Edit the note.");
+  const callsRunner = readRunnerCall(commandOf(wanted) ?? "") !== undefined;
+  if (callsRunner && (note.note.kind !== "hook" || commandOf(found) !== commandOf(wanted)))
+    throw refuse("It only calls ws's hook runner. Edit the note.");
   const current = partVersion(wanted);
   const holdsNote =
     wanted.type === "region"
       ? withoutPaths(current.body ?? "") === withoutPaths(trimLines(note.note.body))
       : note.note.kind === "hook" || note.note.kind === "mcp";
+  const asMeant = (version: Version): Version =>
+    callsRunner ? { ...version, keys: withoutSpareTime(rendering.target, version.keys) } : version;
   if (!holdsNote) throw refuse("It does not hold one note's text. Edit the note.");
   return {
     path: wanted.file,
     note,
     target: rendering.target,
-    base: partVersion(lastWrittenPart(session, wanted, record)),
-    edited: partVersion(found),
-    current,
+    base: asMeant(partVersion(lastWrittenPart(session, wanted, record))),
+    edited: asMeant(partVersion(found)),
+    current: asMeant(current),
   };
 }

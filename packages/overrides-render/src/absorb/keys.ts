@@ -1,4 +1,4 @@
-import { keySpec, keyedSpec, type FieldName, type NoteFields, type Target } from "@ws/harnesses";
+import type { FieldName, NoteFields, Target } from "@ws/harnesses";
 import { getAt, isMap, listOf, own, pick, sameData, unique, type Fields } from "@ws/repo";
 import { KIND_MODULES } from "../kinds/registry.js";
 import { keyOf } from "../note/fields.js";
@@ -10,7 +10,6 @@ import type { RenderOptions } from "../render/draft.js";
 import { overrideBlockPath } from "../render/overrides.js";
 import { render } from "../render/render.js";
 import { renderedKeys } from "../render/rendering.js";
-import { splitTools } from "../render/tool-names.js";
 import type { HandEdit } from "./edits.js";
 
 type KeyEdit = Extract<HandEdit, { target: Target }>;
@@ -92,35 +91,4 @@ function overrideFor(rendered: unknown, wanted: unknown): unknown {
   return Object.fromEntries(
     changedKeys(rendered, wanted).map((key) => [key, overrideFor(own(rendered, key), own(wanted, key))]),
   );
-}
-
-/** How an edit gives an agent more than it had, each as a phrase. */
-export function describeWidening({ note: { note }, target, base, edited }: KeyEdit): string[] {
-  const [before, after] = [base, edited].map(({ keys }) => KIND_MODULES[note.kind].fieldsIn(target, keys)) as [
-    NoteFields,
-    NoteFields,
-  ];
-  const added = (from: unknown, to: unknown): string =>
-    splitTools(asList(to))
-      .filter((tool) => !splitTools(asList(from)).includes(tool))
-      .join(", ");
-  const [granted, undenied, approved] = [
-    added(before.tools, after.tools),
-    added(after["deny-tools"], before["deny-tools"]),
-    added(before["allowed-tools"], after["allowed-tools"]),
-  ];
-  const spec = keyedSpec(target, note.kind);
-  const restraints = changedKeys(base.keys, edited.keys).filter((key) => {
-    const known = spec && keySpec(spec, key);
-    return key in base.keys && (known?.restricts ?? known?.restrains?.test(JSON.stringify(base.keys[key])));
-  });
-  return [
-    before.tools && !after.tools && "it lifts the limit on tools",
-    before.tools && granted && `it grants ${granted}`,
-    undenied && `it no longer denies ${undenied}`,
-    approved && `it lets ${approved} run without asking`,
-    before.manual && !after.manual
-      ? "it lets the model invoke a manual skill"
-      : restraints.length > 0 && `it changes "${restraints.join('", "')}"`,
-  ].filter((phrase) => typeof phrase === "string" && phrase !== "") as string[];
 }

@@ -32,22 +32,27 @@ import {
   withLockOf,
   type Diagnostic,
 } from "@ws/repo";
+import { findWidenings } from "../limits/widening.js";
 import type { MirroredNote } from "../mirror/read.js";
 import { parseNote } from "../note/parse.js";
+import { asList } from "../note/read-value.js";
 import { findFrontmatter } from "../note/split.js";
+import type { Note } from "../note/types.js";
 import { planPublish } from "../publish/plan.js";
 import type { Session } from "../publish/session.js";
 import type { Bookkeeping, PublishOptions } from "../publish/types.js";
+import { splitTools } from "../render/tool-names.js";
 import { NAME_A_VARIABLE, findSecretInNote } from "../sources/secrets.js";
 import type { LoadedNote, Original } from "../sources/source.js";
 import type { Workspace } from "../workspace/load.js";
 import { readFileEdit, readPartEdit, type HandEdit } from "./edits.js";
 import { assetWithEdits, noteWithEdits, type SourceChange } from "./into-note.js";
-import { describeWidening } from "./keys.js";
 
 export interface AbsorbOptions extends Pick<PublishOptions, "targets" | "extraNotes" | "acceptedVersion"> {
   /** Outputs, or folders of them, from the workspace's root. Default: every edited output. */
   paths?: readonly string[];
+  /** Also take an edit that lifts a limit. */
+  allowWiden?: boolean;
 }
 
 /** One file that edits go to. */
@@ -133,7 +138,25 @@ function inOriginal({ note }: LoadedNote, original: Original, text: string): Omi
   return { before: Buffer.from(before), after: Buffer.from(after) };
 }
 
-function changesFor(session: Session, loaded: LoadedNote, edits: readonly HandEdit[]): SourceChange[] {
+/** How the note with this text would hold less back, or ask less. */
+function findWideningsIn({ options }: Session, note: Note, text: string, path: string | undefined): string[] {
+  const edited = parseNote(text, { ...options, path });
+  if (!edited.ok) return [];
+  const [before = [], after = []] = [note, edited.note].map(({ fields, overrides }) =>
+    splitTools([fields, ...Object.values(overrides)].flatMap((keys) => asList(keys["allowed-tools"]))),
+  );
+  const approved = after.filter((tool) => !before.includes(tool));
+  return [
+    ...findWidenings(note, edited.note, options),
+    ...(approved.length > 0 ? [`it lets ${approved.join(", ")} run without asking`] : []),
+  ];
+}
+
+function changesFor(
+  session: Session,
+  loaded: LoadedNote,
+  edits: readonly HandEdit[],
+): { changes: SourceChange[]; widenings: string[] } {
   const { note, assets, originals: [original] = [] } = loaded;
   const path = original?.path ?? note.path ?? "";
   const ofAssets = edits.filter((edit) => "asset" in edit);
@@ -141,26 +164,21 @@ function changesFor(session: Session, loaded: LoadedNote, edits: readonly HandEd
     const before = assets.find((asset) => asset.name === name)?.bytes ?? Buffer.alloc(0);
     return { path: childPath(folderOf(path), name), before, after: assetWithEdits(before, same) };
   });
+  const notePath = (loaded as Partial<MirroredNote>).virtualPath ?? note.path;
   const text = noteWithEdits(
     session,
     loaded,
-    (loaded as Partial<MirroredNote>).virtualPath ?? note.path,
+    notePath,
     edits.filter((edit) => "target" in edit),
   );
-  if (text === note.text) return beside;
-  if (original) return [{ path, ...inOriginal(loaded, original, text) }, ...beside];
+  if (text === note.text) return { changes: beside, widenings: [] };
+  const widenings = findWideningsIn(session, note, text, notePath);
+  if (original) return { changes: [{ path, ...inOriginal(loaded, original, text) }, ...beside], widenings };
   const edited = parseNote(text, { ...session.options, path });
   const secret = edited.ok && findSecretInNote({ note: edited.note, assets: [] });
   if (secret) throw new RenderError("literal-secret", `The edit is not taken: ${secret.reason}. ${NAME_A_VARIABLE}`);
   const before = session.workspaceDisk.seen(session.workspaceDisk.resolve(path)) ?? Buffer.alloc(0);
-  return [{ path, before, after: encodeText(text, decode(before).encoding) }, ...beside];
-}
-
-function warnOfWidening(edit: HandEdit): Diagnostic[] {
-  const ways = "target" in edit ? describeWidening(edit) : [];
-  return ways.length > 0
-    ? [diagnostic("warning", "widening-edit", `This edit widens a limit: ${ways.join("; ")}.`, { file: edit.path })]
-    : [];
+  return { changes: [{ path, before, after: encodeText(text, decode(before).encoding) }, ...beside], widenings };
 }
 
 interface Outcome {
@@ -171,7 +189,12 @@ interface Outcome {
 }
 
 /** All of one note's edits are taken, or none. */
-function absorbInto(session: Session, loaded: LoadedNote | undefined, candidates: readonly Candidate[]): Outcome {
+function absorbInto(
+  session: Session,
+  loaded: LoadedNote | undefined,
+  candidates: readonly Candidate[],
+  allowWiden: boolean,
+): Outcome {
   try {
     if (!loaded || loaded.note.path === CONFIG_FILE)
       throw new RenderError(
@@ -179,8 +202,14 @@ function absorbInto(session: Session, loaded: LoadedNote | undefined, candidates
         "It comes from no note that you can edit. Undo the edit, or publish with --force.",
       );
     const edits = candidates.map(({ read }) => read(loaded));
-    const changes = changesFor(session, loaded, edits);
+    const { changes, widenings } = changesFor(session, loaded, edits);
     const isMirrored = loaded.originals !== undefined;
+    const widening = widenings.length > 0 && `This edit lifts a limit: ${widenings.join("; ")}.`;
+    if (widening && !allowWiden && !isMirrored)
+      throw new RenderError(
+        "widening-edit",
+        `${widening} To take it into ${loaded.note.path}, run again with --allow-widen.`,
+      );
     const isPrivate = candidates.some(({ drift }) => drift.isPrivate);
     const from = unique(candidates.map(({ path }) => path));
     const absorbed = changes.map(({ path, before, after }) => ({
@@ -191,7 +220,7 @@ function absorbInto(session: Session, loaded: LoadedNote | undefined, candidates
       ...(isPrivate && { isPrivate }),
     }));
     return {
-      diagnostics: edits.flatMap(warnOfWidening),
+      diagnostics: widening ? from.map((file) => diagnostic("warning", "widening-edit", widening, { file })) : [],
       absorbed,
       ...(!isMirrored && { writes: changes, taken: candidates }),
     };
@@ -205,7 +234,10 @@ function absorbInto(session: Session, loaded: LoadedNote | undefined, candidates
   }
 }
 
-function prepare(workspace: Workspace, { paths, ...options }: AbsorbOptions): { plan: AbsorbPlan; apply?: () => void } {
+function prepare(
+  workspace: Workspace,
+  { paths, allowWiden = false, ...options }: AbsorbOptions,
+): { plan: AbsorbPlan; apply?: () => void } {
   const { root } = workspace;
   const publish = planPublish(workspace, { ...options, force: true });
   if (!publish.ok)
@@ -229,6 +261,7 @@ function prepare(workspace: Workspace, { paths, ...options }: AbsorbOptions): { 
       session,
       notes.find(({ note }) => note.path === path),
       same,
+      allowWiden,
     ),
   );
   const diagnostics = [

@@ -28,13 +28,12 @@ const RECORDS = [
   ...LOCAL_FILES,
   ...["prompt-roots.json", "template.json", "ws.schema"].map((name) => `${STATE}/${name}`),
 ];
-/** Copies that ws keeps for merges, under their hashes, and the records of the status hooks. */
+/** Copies that ws keeps for merges, under their hashes, what a killed run has staged, and the records of the status hooks. */
 const KEPT_BY_WS =
-  /^\.ws\/(?:(?:template-base|workspace\.lock-source-base)\/[\da-f]{64}$|status-hook\/[^/]+\/(?!backups\/))/;
+  /^\.ws\/(?:(?:template-base|workspace\.lock-source-base)\/[\da-f]{64}$|workspace\.lock-staging\/|status-hook\/[^/]+\/(?!backups\/))/;
 
 function filesBelow(disk: Disk, top: string): string[] {
-  const isLock = (name: string): boolean => name === "workspace.lock" || name === "workspace.lock-staging";
-  return [...walkFolders(absoluteOf(disk, disk.resolve(top)), ".", (_path, name) => !isLock(name))].flatMap(
+  return [...walkFolders(absoluteOf(disk, disk.resolve(top)), ".", (_path, name) => name !== "workspace.lock")].flatMap(
     ({ folder, entries }) =>
       entries.flatMap((entry) => (entry.isDirectory() ? [] : `${top}/${childPath(folder, entry.name)}`)),
   );

@@ -23,6 +23,7 @@ describe("an import and a publish leave these as they were", () => {
     [
       "hooks that differ in a condition",
       {
+        "ws.yaml": "targets: [claude, codex]\n",
         [SETTINGS]: hooks(
           "PreToolUse",
           "Bash",
@@ -33,7 +34,10 @@ describe("an import and a publish leave these as they were", () => {
     ],
     [
       "hooks that differ in arguments",
-      { [SETTINGS]: hooks("Stop", undefined, { command: "node", args: ["a"] }, { command: "node", args: ["b"] }) },
+      {
+        "ws.yaml": "targets: [claude, codex]\n",
+        [SETTINGS]: hooks("Stop", undefined, { command: "node", args: ["a"] }, { command: "node", args: ["b"] }),
+      },
     ],
     [
       "hooks that differ in a timeout",
@@ -99,13 +103,14 @@ describe("no harness gets more than it had, unannounced", () => {
   });
 
   it.each([
-    { ".claude/agents/a.md": agent("permissionMode: plan") },
     { ".opencode/agents/a.md": agent("permission: { bash: ask }") },
     { ".opencode/agents/a.md": agent(), "opencode.json": '{"agent":{"a":{"permission":{"bash":"deny"}}}}' },
-    { ".mcp.json": servers({ db: { command: "x" } }), [SETTINGS]: '{"permissions":{"deny":["mcp__db__drop"]}}' },
-  ])("names a restriction that stays in one harness (%#)", (files) =>
-    expect(codes(moveIn(files).result)).toEqual(["unshared-restriction"]),
-  );
+    { ".claude/agents/a.md": agent("hooks: { PreToolUse: [] }") },
+  ])("keeps to one harness what only that can hold back (%#)", (files) => {
+    const { root } = moveIn(files);
+    expect(read(root, "vault/agents/a.md")).toMatch(/^ap-targets: \[(opencode|claude)\]$/m);
+    expect(Object.keys(readTree(root)).filter((path) => /^\.(codex|gemini)\/agents/.test(path))).toEqual([]);
+  });
 
   it("does not pass a pre-approval on", () => {
     const { root } = moveIn({
@@ -191,11 +196,13 @@ it("backs up the settings that it adopts entries from", () => {
 it("names what a lost manifest has left behind", () => {
   const root = repo(["codex"], {
     "vault/rules/r.md": "Rule",
-    "vault/hooks/h.md": note(["ap-event: Stop", "ap-command: h"]),
+    "vault/hooks/h.md": note(["ap-event: Stop", "ap-protocol: native", "ap-command: h"]),
   });
   published(root);
   for (const path of [".ws/published.json", "vault/rules/r.md"]) rmSync(join(root, path));
-  writeFiles(root, { "vault/hooks/h.md": note(["ap-event: Stop", "ap-command: h", "ap-timeout: 5"]) });
+  writeFiles(root, {
+    "vault/hooks/h.md": note(["ap-event: Stop", "ap-protocol: native", "ap-command: h", "ap-timeout: 5"]),
+  });
   expect(codes(published(root))).toEqual(["unowned-output", "unowned-output"]);
 });
 

@@ -1,8 +1,7 @@
-import { keySpec, keyedSpec, placesOf } from "@ws/harnesses";
+import { placesOf } from "@ws/harnesses";
 import { readSettingsFile } from "@ws/outputs";
-import { isMap, unique, unlessFaulty, type Disk } from "@ws/repo";
+import { isMap, unique, unlessFaulty, type Disk, type Fields } from "@ws/repo";
 import type { Item } from "./item.js";
-import type { Variant } from "./variant.js";
 
 // What an import would hand to more harnesses than had it before.
 
@@ -19,24 +18,17 @@ function restrictsByName(value: unknown, name: string, path = ""): boolean {
   });
 }
 
-/** Where the item's own harness holds it back in a way that the note does not carry. */
+/** The settings file that holds an agent or a server back in a way that no permission rule says. */
 export function findRestraint(
   disk: Disk,
   { target, kind, id, native, fields, isInSettings }: Item,
-  { override }: Variant,
 ): string | undefined {
-  const spec = keyedSpec(target, kind);
-  const key = Object.keys(override).find(
-    (name) => spec && keySpec(spec, name)?.restrains?.test(JSON.stringify(override[name])),
-  );
-  if (key || isInSettings || (kind !== "mcp" && kind !== "agent")) return key && `"${key}"`;
+  if (isInSettings || (kind !== "mcp" && kind !== "agent")) return undefined;
   const name = String((kind === "agent" ? native.name : fields.name) ?? id);
   const files = unique(
     [target.kinds.hook, target.kinds.mcp].flatMap((cell) => (cell && cell.format !== "plugin" ? placesOf(cell) : [])),
   );
-  // Settings that cannot be read are reported by the readers of hooks and servers.
-  const file = files.find(
-    (path) => disk.exists(path) && unlessFaulty(() => restrictsByName(readSettingsFile(disk, path), name)),
-  );
-  return file && `a setting in ${file}`;
+  // Routing sees to the rules. Settings that cannot be read are reported by the readers of hooks and servers.
+  const settingsIn = (path: string): Fields => ({ ...readSettingsFile(disk, path), permissions: undefined });
+  return files.find((path) => disk.exists(path) && unlessFaulty(() => restrictsByName(settingsIn(path), name)));
 }

@@ -100,7 +100,7 @@ export function groupItems(
     const { kind, fields } = first;
     if (kind === "hook" || kind === "permission") first.id = firstFree(first.id, (id) => ids.has(`${kind} ${id}`));
     // A script that another harness runs already knows that one's protocol.
-    if (same.some((item) => item.fields.protocol === undefined && item.path !== first.path)) delete fields.protocol;
+    if (same.some((item) => item.fields.protocol === "native" && item.path !== first.path)) fields.protocol = "native";
     if (ids.has(`${kind} ${foldCase(flatName(first.id))}`) && kind !== "rule") {
       keepToSources(group, `harnesses without subfolders already have a "${flatName(first.id)}"`);
     }

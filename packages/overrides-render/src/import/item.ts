@@ -1,4 +1,4 @@
-import { templatePattern, type Kind, type NoteFields, type Target } from "@ws/harnesses";
+import { findSwitch, templatePattern, type Kind, type NoteFields, type Target } from "@ws/harnesses";
 import type { FoundPart, Records } from "@ws/outputs";
 import { diagnostic, isPrivate, listFiles, type Diagnostic, type Disk, type Fields } from "@ws/repo";
 import type { RouteContext } from "../route/routing.js";
@@ -56,17 +56,22 @@ export interface ReadContext {
   copies?: (path: string) => boolean;
   /** Whether the copies of a file stay as private as it is, so that it may hold a secret. */
   staysPrivate: (path: string) => boolean;
+  /** The team's settings file that switches an item off in its own harness, if one does. */
+  findSwitch: (item: Item) => string | undefined;
 }
 
 export function readContextOf(
-  { disk, records, targets, project, base, exposureAt }: RouteContext,
+  { disk, records, targets, project, base, team, exposureAt }: RouteContext,
   how: Pick<ReadContext, "wants" | "moves" | "copies">,
 ): ReadContext {
   const isOutput = (path: string): boolean =>
     records.files.has(path) || (project.tree.kindOf(path) === "file" && base().kindOf(path) !== "file");
   const staysPrivate = (path: string): boolean =>
     disk.mounts ? isPrivate(exposureAt(path)) : exposureAt(path).isIgnored;
-  return { disk, records, enabled: targets, ...how, isOutput, staysPrivate, folders: [".", ...project.packages()] };
+  const switchOf = ({ target, kind, id, path, native }: Item): string | undefined =>
+    findSwitch(target, project.view(".", team()), { kind, path, name: String(native.name ?? id), keys: native });
+  const folders = [".", ...project.packages()];
+  return { disk, records, enabled: targets, ...how, isOutput, staysPrivate, findSwitch: switchOf, folders };
 }
 
 /** What a reader found. */

@@ -1,4 +1,4 @@
-import { keySpec, keyedSpec, type Target } from "@ws/harnesses";
+import { holdsBack, keySpec, keyedSpec, type Target } from "@ws/harnesses";
 import { diagnostic, getAt, isEmpty, pick, unique, type Diagnostic, type Disk, type Fields } from "@ws/repo";
 import { EDITOR_KEY } from "../kinds/mcp/editor.js";
 import { keyOf } from "../note/fields.js";
@@ -24,23 +24,20 @@ function setTargets({ stem }: Note, targets: string[]): NoteChange[] {
 }
 
 /** Where an item restricts in a way that no canonical field can say, other harnesses would get it unrestricted. */
-function pinOf({ item, variant }: Member): Item["pinned"] {
-  const spec = keyedSpec(item.target, item.kind);
-  const key = Object.keys({ ...variant.override, ...variant.native }).find(
-    (name) => spec && keySpec(spec, name)?.restricts,
-  );
-  return (
-    item.pinned ??
-    (key === undefined ? undefined : { targets: [item.target.id], reason: `no other harness could keep its "${key}"` })
-  );
-}
-
-function warnOfRestraint(disk: Disk, { item, variant }: Member): Diagnostic[] {
-  const restraint = findRestraint(disk, item, variant);
-  const message = `Only ${item.target.label} holds this ${item.kind} back, by ${restraint}. If that matters, give it a limit or fewer targets.`;
-  return restraint
-    ? [diagnostic("warning", "unshared-restriction", message, { file: item.path, target: item.target.id })]
-    : [];
+function pinOf(disk: Disk, { item, variant }: Member): Item["pinned"] {
+  const { target, kind } = item;
+  const spec = keyedSpec(target, kind);
+  // A list of tools says these too, and a command is manual everywhere.
+  const isCarried = (key: string): boolean =>
+    (spec && keySpec(spec, key)?.leaves) !== undefined ||
+    (kind !== "agent" && key in (target.kinds.skill?.manual ?? {}));
+  const [key] =
+    Object.entries({ ...variant.override, ...variant.native }).find(
+      ([name, value]) => holdsBack(spec, name, value) && !isCarried(name),
+    ) ?? [];
+  const file = findRestraint(disk, item);
+  const reason = key ? `no other harness could keep its "${key}"` : file && `a setting in ${file} holds it back`;
+  return item.pinned ?? (reason ? { targets: [target.id], reason } : undefined);
 }
 
 /** Where a new note goes. `rivals` have something else of its name, which it must not be published over. */
@@ -50,7 +47,7 @@ export function chooseTargets(
   members: readonly Member[],
   rivals: readonly Target[],
 ): Amendment {
-  const pins = members.map(pinOf);
+  const pins = members.map((member) => pinOf(disk, member));
   const had = unique(members.flatMap(({ item }, index) => pins[index]?.targets ?? item.target.id));
   // Where two harnesses read one entry, what holds it back in one is meant for it as a whole.
   const isHeld = ({ item }: Member): boolean =>
@@ -64,10 +61,7 @@ export function chooseTargets(
   }
   const excluded = rivals.map(({ id }) => id).filter((id) => !had.includes(id));
   const others = targets.map(({ id }) => id).filter((id) => !excluded.includes(id));
-  return {
-    changes: excluded.length > 0 ? setTargets(note, others) : [],
-    diagnostics: members.flatMap((member) => warnOfRestraint(disk, member)),
-  };
+  return { changes: excluded.length > 0 ? setTargets(note, others) : [], diagnostics: [] };
 }
 
 /** A note that exists, and names its targets, gains those that it is found in. */

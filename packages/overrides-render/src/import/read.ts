@@ -3,7 +3,7 @@ import { childPath, diagnostic, folderOf, isInside, pick, type Diagnostic, type 
 import { KIND_MODULES } from "../kinds/registry.js";
 import { findMentions, pathFrom, type Mention } from "../references/find.js";
 import { NAME_A_VARIABLE, findSecretIn } from "../sources/secrets.js";
-import { joinReadings, type Item, type ReadContext, type Reading } from "./item.js";
+import { joinReadings, notImported, type Item, type ReadContext, type Reading } from "./item.js";
 
 /** An entry in a settings file is backed up with the whole file. */
 function withOriginal(disk: Disk, item: Item): Item {
@@ -54,6 +54,14 @@ function refuseSecret({ staysPrivate }: ReadContext, item: Item): Diagnostic | u
   return found && diagnostic("warning", "literal-secret", message, { file: path });
 }
 
+/** Another harness would get it switched on. */
+function refuseSwitchedOff(context: ReadContext, item: Item): Diagnostic | undefined {
+  const file = context.findSwitch(item);
+  return file === undefined
+    ? undefined
+    : notImported(item.path, `${file} switches this ${item.kind} off.`, item.target);
+}
+
 /** All that these harnesses have on disk, of every kind. */
 export function readItems(context: ReadContext, sources: readonly Target[]): Reading {
   const modules = KINDS.map((kind) => KIND_MODULES[kind]);
@@ -62,7 +70,7 @@ export function readItems(context: ReadContext, sources: readonly Target[]): Rea
     ...modules.flatMap(({ readShared }) => readShared?.(context, sources) ?? []),
   ]);
   const found = withoutLinkedCopies(context, all.items);
-  const refusals = found.map((item) => refuseSecret(context, item));
+  const refusals = found.map((item) => refuseSwitchedOff(context, item) ?? refuseSecret(context, item));
   return {
     items: found
       .filter((_, index) => !refusals[index])

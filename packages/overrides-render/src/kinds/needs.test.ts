@@ -112,7 +112,7 @@ describe("a hook", () => {
       "ws.yaml": "targets: [codex]\n",
       "src/a.txt": "",
       "g.sh": 'printf %s "$CLAUDE_PROJECT_DIR"\n',
-      "vault/hooks/h.md": hook(`ap-command: sh "\${CLAUDE_PROJECT_DIR:-.}"/g.sh`),
+      "vault/hooks/h.md": hook(`ap-command: sh "\${CLAUDE_PROJECT_DIR:-.}"/g.sh`, "ap-protocol: native"),
     });
     published(root);
     const { command } = json(root, ".codex/hooks.json").hooks.PreToolUse[0].hooks[0];
@@ -239,11 +239,11 @@ describe("advice", () => {
     expect(message).toMatch(/"!" right before a backtick.*Put a space/);
   });
 
-  test("renderFrontmatter says when the note is not meant for the target", () => {
+  test("renderFrontmatter gives nothing to write when the note is not meant for the target", () => {
     const result = renderFrontmatter(note(["description: d", "ap-targets: codex"]), "claude");
     expect(result).toMatchObject({
-      ok: true,
-      text: expect.stringContaining("Body."),
+      ok: false,
+      withheld: true,
       diagnostics: [{ code: "not-a-target" }],
     });
   });

@@ -3,18 +3,18 @@ import {
   GUARD_NAME,
   loadingOf,
   stringsIn,
-  templatePattern,
   type Decision,
   type Loaded,
   type PermissionRule,
   type Target,
 } from "@ws/harnesses";
 import { RUNNER_FOLDER } from "@ws/hook-runner";
-import { childPath, decodeLeniently, folderOf, getAt, sameData, uniqueBy, type Fields } from "@ws/repo";
+import { decodeLeniently, getAt, sameData, uniqueBy, type Fields } from "@ws/repo";
 import { rulesOf } from "../kinds/permission/fields.js";
 import { enforcementOf, renderOneRule, type Enforcement } from "../kinds/permission/render.js";
 import type { Session } from "../publish/session.js";
 import { chooseFile } from "../route/routing.js";
+import { filesOf, ownRules } from "./own-rules.js";
 import type { Project } from "./project.js";
 
 export interface RuleStatus {
@@ -29,30 +29,14 @@ const textAt = ({ tree }: Project, path: string): string => decodeLeniently(tree
 const dataAt = (project: Project, path: string): Fields =>
   project.parse(path, project.tree.read(path) ?? Buffer.from("{}")).fields ?? {};
 
-function filesOf({ tree }: Project, template: string): string[] {
-  const pattern = new RegExp(`^${templatePattern(template)}$`);
-  return tree
-    .list(folderOf(template))
-    .map((name) => childPath(folderOf(template), name))
-    .filter((path) => pattern.test(path));
-}
-
-function ownRules(project: Project, { kinds: { permission } }: Target): PermissionRule[] {
-  const { paths = [], rules } = permission?.read ?? {};
-  return paths
-    .flatMap((template) => filesOf(project, template))
-    .flatMap((path) => rules?.(textAt(project, path), dataAt(project, path)) ?? [])
-    .map(({ rule }) => rule);
-}
-
 function isNative(project: Project, target: Target, rule: PermissionRule): boolean {
   const { settings = [], file, express } = target.kinds.permission ?? {};
   const { lines, entries } = express?.(rule) ?? {};
   const data = dataAt(project, chooseFile(project.tree, settings));
   return (
-    ownRules(project, target).some((other) => sameData(other, rule)) ||
+    ownRules(project, project.tree, target).some((other) => sameData(other, rule)) ||
     entries?.every(({ at, value }) => stringsIn(getAt(data, at)).includes(value)) === true ||
-    (lines !== undefined && filesOf(project, file ?? "").some((path) => textAt(project, path).includes(lines)))
+    (lines !== undefined && filesOf(project.tree, file ?? "").some((path) => textAt(project, path).includes(lines)))
   );
 }
 
@@ -62,9 +46,9 @@ export function findRuleStatuses(
   at: string,
   surveys: readonly ({ target: Target } & Loaded)[],
 ): RuleStatus[] {
-  const notes = filesOf(project, `${RUNNER_FOLDER}/permissions/{name}.json`).map((path) => dataAt(project, path));
+  const notes = filesOf(project.tree, `${RUNNER_FOLDER}/permissions/{name}.json`).map((path) => dataAt(project, path));
   const rulesIn = (data: Fields): PermissionRule[] => rulesOf({ deny: stringsIn(data.deny), ask: stringsIn(data.ask) });
-  const all = [...everyTarget.flatMap((target) => ownRules(project, target)), ...notes.flatMap(rulesIn)];
+  const all = [...everyTarget.flatMap((target) => ownRules(project, project.tree, target)), ...notes.flatMap(rulesIn)];
   return uniqueBy(all, ({ decision, text }) => `${decision} ${text}`)
     .filter(({ decision }) => decision !== "allow")
     .flatMap((rule) =>

@@ -13,6 +13,7 @@ import {
 } from "@ws/harnesses";
 import { formatOf, parseSettings } from "@ws/outputs";
 import {
+  absoluteOf,
   compareText,
   decodeLeniently,
   emptyTree,
@@ -35,6 +36,7 @@ import {
   type Tree,
 } from "@ws/repo";
 import { findFrontmatter, readMarkdown } from "../note/split.js";
+import { globTest } from "../paths/globs.js";
 import { SKILL_FILE } from "../workspace/vault.js";
 import { readYaml, withQuotedGlobs } from "../yaml/read.js";
 
@@ -101,6 +103,8 @@ export function openProject(disk: Disk | undefined, targets: readonly Target[], 
     return file;
   };
   const textOf = textReader();
+  const isNamedBy: View["isNamedBy"] = (globs, path) =>
+    globs.length > 0 && globTest(globs)(disk ? absoluteOf(disk, path).replaceAll("\\", "/") : path);
   const checkout = disk?.mounts ? undefined : disk;
   const ignored = once(() => (checkout && listIgnored(checkout.root)) ?? new Set<string>());
   const packages = once(() => (checkout ? findPackages(checkout.root, ignored(), targets) : []));
@@ -117,6 +121,7 @@ export function openProject(disk: Disk | undefined, targets: readonly Target[], 
       targets,
       parse,
       textOf,
+      isNamedBy,
       pathOf: locate,
     })),
   };

@@ -13,7 +13,7 @@ import {
 import { findTarget } from "@ws/harnesses/targets";
 import { readSettingsFile } from "@ws/outputs";
 import { diagnostic, unlessFaulty, type Diagnostic, type Fields } from "@ws/repo";
-import { overruledRules } from "../kinds/agent/outer-permissions.js";
+import { overruledRules } from "../kinds/agent/permission-rules.js";
 import { asPlaced, type Session } from "../publish/session.js";
 import { showPath } from "../workspace/user.js";
 
@@ -63,12 +63,13 @@ function describeClash({ target, kind, name, project, user, wins }: NameClash): 
 /** Where an agent's own rules come last, its `allow` takes the place of a person's `deny` or `ask`. */
 function findOverruled(own: Session, agents: readonly { load: Load; fields: Fields | undefined }[]): Diagnostic[] {
   return agents.flatMap(({ load, fields }) => {
-    const { outerPermissions, toolLimit } = own.everyTarget.find(({ id }) => id === load.target)?.kinds.agent ?? {};
+    const { grantsPlugin, inSettings, toolLimit } =
+      own.everyTarget.find(({ id }) => id === load.target)?.kinds.agent ?? {};
     const key = toolLimit?.key ?? "";
-    return (outerPermissions?.paths ?? []).flatMap((path) => {
+    return ((grantsPlugin && inSettings?.paths) ?? []).flatMap((path) => {
       // Settings that do not parse are reported with what they hold.
       const lost = overruledRules(unlessFaulty(() => readSettingsFile(own.disk, path))?.[key], fields?.[key]);
-      const message = `This agent's limit allows what your own ${showPath(own.workspace, path)} holds back: ${lost.join(", ")}. The agent's rules win. Repeat yours in the project's settings, and publish again.`;
+      const message = `This agent's file allows what your own ${showPath(own.workspace, path)} holds back: ${lost.join(", ")}. The agent's rules win, so take that "allow" out of it.`;
       return lost.length > 0
         ? diagnostic("warning", "weak-rule", message, { file: load.path, target: load.target })
         : [];

@@ -143,7 +143,7 @@ describe("limits", () => {
     expect(read(root, ".gemini/agents/scout.md")).toContain("tools: [read_file, grep_search]");
   });
 
-  it("a manual skill is offered to no further model, whichever harness's way it says so", () => {
+  it("a manual skill is offered to no model, whichever harness's way it says so", () => {
     const root = setUp(
       {
         ".claude/skills/a/SKILL.md": skill("a", "disable-model-invocation: true"),
@@ -156,9 +156,9 @@ describe("limits", () => {
       findLoads(root, { only: FIVE })
         .loads.filter(({ kind, startBytes }) => kind === "skill" && startBytes > 0)
         .map(({ target, name }) => `${target} ${name}`);
-    const before = offered();
+    expect(offered()).toEqual(["gemini-cli b", "opencode a", "opencode b", "copilot b"]);
     published(root);
-    expect(offered()).toEqual(before);
+    expect(offered()).toEqual([]);
     expect(named(root, "skill", "b")[0]).toBe(1);
     expect(readlinkSync(join(root, ".claude/skills/b/agents"))).toBe("../../../.agents/skills/b/agents");
   });

@@ -17,6 +17,8 @@ export { vaultSource } from "../sources/vault.js";
 
 export { listWorkspaceNotes, setInConfig } from "../sources/fetched.js";
 export { findDuplicates } from "../sources/duplicates.js";
+export { isGuard } from "../limits/compare.js";
+export { findLostRules, findWidenings } from "../limits/widening.js";
 export { namesOf } from "../note/identity.js";
 export { matchesNote } from "../note/match.js";
 

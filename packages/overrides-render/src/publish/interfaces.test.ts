@@ -53,14 +53,6 @@ test("the files beside a skill stay ws's own where the skill has no folder to it
   expect(read(root, "playbooks/ref.txt")).toBe("2");
 });
 
-test("a limited agent is not written without the project's rules", () => {
-  const root = repo(["opencode"], {
-    "opencode.json": '{ "permission": { "bash": "deny" ',
-    "vault/agents/a.md": note(["description: d", "ap-tools: [Bash]"]),
-  });
-  expect(codes(tryPublish(root))).toEqual(["invalid-json"]);
-});
-
 test("among twenty harnesses, a rule reaches each wanted one", () => {
   const made = Array.from({ length: 13 }, (_, index) =>
     defineTarget({

@@ -43,7 +43,9 @@ export function findLosses(
   const contested = new Set(changes.flatMap(({ backUp, real }) => (backUp ? real : [])));
   // A finding that names the file and the harness has said it already.
   const isSaid = ({ id }: Target, { path }: Load): boolean =>
-    said.some(({ code, file, target }) => code === "shadowed-file" && file === path && target === id);
+    said.some(
+      ({ code, file, target }) => (code === "shadowed-file" || code === "cross-read") && file === path && target === id,
+    );
   const starts = startFolders(project, project.tree, targets);
 
   function lossesAt(seat: Seat): Diagnostic[] {

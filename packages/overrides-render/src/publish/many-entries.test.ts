@@ -12,12 +12,12 @@ const THEIR_GROUP = '{ "matcher": "Bash", "hooks": [{ "type": "command", "comman
 const LAYOUTS = {
   "no files": {},
   "comments, tabs and trailing commas": {
-    ".claude/settings.json": `{\n\t// Ours.\n\t"hooks": {\n\t\t"PreToolUse": [\n\t\t\t${THEIR_GROUP}, // Why.\n\t\t],\n\t},\n}\n`,
+    ".claude/settings.json": `{\n\t// Ours.\n\t"hooks": {\n\t\t"PostToolUse": [\n\t\t\t${THEIR_GROUP}, // Why.\n\t\t],\n\t},\n}\n`,
     ".mcp.json": '{\n\t"mcpServers": {\n\t\t"theirs": { "command": "x" } // Why.\n\t}\n}\n',
     ".codex/config.toml": '# Ours.\nmodel = "m"\n\n[mcp_servers.theirs]\ncommand = "x" # Why.\n\n# The end.',
   },
   "one line, and CRLF": {
-    ".claude/settings.json": `{ "hooks": { "PreToolUse": [${THEIR_GROUP}] } }`,
+    ".claude/settings.json": `{ "hooks": { "PostToolUse": [${THEIR_GROUP}] } }`,
     ".mcp.json": '{\r\n  "mcpServers": {}\r\n}\r\n',
     ".codex/config.toml": '[mcp_servers.theirs]\r\ncommand = "x"\r\n',
   },
@@ -26,7 +26,7 @@ const FILES = [".claude/settings.json", ".mcp.json", ".codex/config.toml"];
 
 const write = (version) => (root, name) =>
   writeFiles(root, {
-    [`vault/hooks/${name}.md`]: note(["ap-event: PreToolUse", `ap-command: ${name}-${version}`]),
+    [`vault/hooks/${name}.md`]: note(["ap-event: PostToolUse", `ap-command: ${name}-${version}`]),
     [`vault/mcp/${name}.md`]: note(`ap-url: https://example.com/${name}/${version}`),
   });
 const remove = (root, name) => FOLDERS.forEach((folder) => rmSync(join(root, `vault/${folder}/${name}.md`)));

@@ -119,11 +119,9 @@ describe("rules", () => {
     expect(copies(root, "claude", "WORD")).toBe(1);
   });
 
-  it.each([
-    ["instruction-budget", { "vault/rules/r.md": "x".repeat(33_000) }],
-    ["shadowed-file", { "AGENTS.override.md": "" }],
-  ])("warn of %s (%#)", (code, files) => {
-    expect(codes(published(repo(FIVE, { "vault/rules/r.md": "WORD", ...files })))).toEqual([code]);
+  it("warn of a file that hides them", () => {
+    const root = repo(FIVE, { "vault/rules/r.md": "WORD", "AGENTS.override.md": "" });
+    expect(codes(published(root))).toEqual(["shadowed-file"]);
   });
 
   it("cannot break out of their fence, nor share one", () => {
@@ -142,7 +140,9 @@ describe("rules", () => {
 });
 
 describe("hooks run once in Copilot, which also runs Claude's", () => {
-  const hook = (...lines) => ({ "vault/hooks/h.md": note(["ap-event: Stop", "ap-command: echo shared", ...lines]) });
+  const hook = (...lines) => ({
+    "vault/hooks/h.md": note(["ap-event: Stop", "ap-protocol: native", "ap-command: echo shared", ...lines]),
+  });
 
   it("through Claude's entry in the CLI, and through its own in VS Code", () => {
     const root = repo(["claude", "copilot"], hook());
@@ -182,14 +182,6 @@ describe("another target's copy", () => {
     expect(crossReaders(published(repo(FIVE, skill([]))))).toEqual([]);
   });
 
-  it("is named in place of the withheld warning", () => {
-    const limited = { "vault/agents/a.md": note(["description: d", "ap-tools: Read"]) };
-    expect(codes(published(repo(["cursor"], limited)))).toEqual(["withheld"]);
-    expect(published(repo(["claude", "cursor"], limited)).diagnostics).toMatchObject([
-      { code: "cross-read", target: "cursor", message: expect.stringContaining(".claude/agents") },
-    ]);
-  });
-
   it("is named when it may win over an override", () => {
     expect(crossReaders(published(repo(FIVE, skill(["ap-overrides: { opencode: { description: other } }"]))))).toEqual([
       "opencode",
@@ -199,10 +191,7 @@ describe("another target's copy", () => {
   it("is denied in OpenCode's settings when it is a manual skill", () => {
     const root = repo(FIVE, skill(["ap-manual: true"]));
     expect(codes(published(root))).toEqual([]);
-    expect(JSON.parse(read(root, "opencode.json")).permission).toEqual({ skill: { s: "deny" } });
-    expect(
-      crossReaders(published(repo(FIVE, { ...skill(["ap-manual: true"]), "opencode.json": '{"permission":"allow"}' }))),
-    ).toEqual(["opencode"]);
+    expect(JSON.parse(read(root, "opencode.json")).permission).toEqual({ "skill*": { s: "deny" } });
   });
 
   it("a command gives way to a skill of its name", () => {

@@ -1,15 +1,27 @@
 import { conventionsOf, mayHoldSecrets, ownablePaths, placeLocally, type Target } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
-import { readHistory, trustedRecords, type History, type Ownable, type Scope, type Surroundings } from "@ws/outputs";
+import {
+  publishedSources,
+  readHistory,
+  trustedRecords,
+  type History,
+  type Ownable,
+  type Scope,
+  type Surroundings,
+} from "@ws/outputs";
 import {
   CONFIG_FILE,
   ELSEWHERE,
   attempt,
+  childPath,
   diagnostic,
   findInGit,
+  folderOf,
   hasErrors,
+  hashContent,
   homeRefusal,
   isInside,
+  isSafePath,
   nameOf,
   openDisk,
   openExposures,
@@ -23,6 +35,7 @@ import { openMirrorList } from "../mirror/list.js";
 import { ignoringRuleFinder } from "../paths/ignored.js";
 import { treesOf, type RouteContext } from "../route/routing.js";
 import type { Workspace } from "../workspace/load.js";
+import { SKILL_FILE } from "../workspace/vault.js";
 import { usualDestination, type Destination } from "./destination.js";
 import { checkPlace } from "./guards.js";
 import { exposuresIn } from "./inputs.js";
@@ -129,15 +142,27 @@ function usualPathOf({ records, everyTarget }: Session, path: string): string {
   return paths.find((usual) => usual !== undefined && nameOf(usual) === nameOf(path)) ?? path;
 }
 
+/** Whether an output may be a person's only file, moved over its copy: what it was copied from is gone, and not in git. */
+function mayBeMoved(
+  { workspace, workspaceDisk, mirror, history }: Session,
+  { note, path, hash }: { note: string; path: string; hash: string },
+): boolean {
+  const beside = SKILL_FILE.test(note) ? path.split(`/${nameOf(folderOf(note))}/`)[1] : undefined;
+  const source = beside === undefined || SKILL_FILE.test(beside) ? note : childPath(folderOf(note), beside);
+  if (!isSafePath(source) || workspaceDisk.exists(source)) return false;
+  if (mirror?.has(note) && !isInside(note, workspace.config.vault)) return true;
+  const isCopy = SKILL_FILE.test(note) && publishedSources(history)[source] === hash;
+  return isCopy && !findInGit(workspaceDisk.root, source, (bytes) => hashContent(bytes) === hash);
+}
+
 export function scopeOf(session: Session, given: Pick<Scope, "only" | "wasRead" | "exposureOf" | "isOutOfGit">): Scope {
-  const { disk, workspaceDisk, records, everyTarget, workspace, project } = session;
+  const { disk, records, everyTarget, project } = session;
   return {
     ...given,
     disk,
     findEarlier: session.surroundings.findEarlier,
     exposureAt: openExposures(disk, project.ignored),
-    mayBeMoved: (note) =>
-      session.mirror?.has(note) === true && !isInside(note, workspace.config.vault) && !workspaceDisk.exists(note),
+    mayBeMoved: (output) => mayBeMoved(session, output),
     records,
     checkPlace: (path, real) => checkPlace(session, path, real),
     meansTheSame: meansTheSameFile,

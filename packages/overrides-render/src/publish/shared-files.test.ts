@@ -207,9 +207,9 @@ describe("entries", () => {
   });
 
   it("warns when a comment makes the harness ignore the file", () => {
-    expect(codes(published(repo(["claude"], { [SETTINGS]: "{ // c\n}", "vault/hooks/a.md": hook("x") })))).toEqual([
-      "unreadable-output",
-    ]);
+    expect(
+      codes(published(repo(["claude"], { [SETTINGS]: "{ // c\n}", "vault/hooks/b.md": NOTES["vault/hooks/b.md"] }))),
+    ).toEqual(["unreadable-output"]);
   });
 });
 

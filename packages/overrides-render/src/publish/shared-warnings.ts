@@ -41,16 +41,6 @@ function checkStrictJson(targets: readonly Target[], path: string, bytes: Buffer
   return [diagnostic("warning", "unreadable-output", message, { file: path, target: strictFor.id })];
 }
 
-function checkBudgets(targets: readonly Target[], bytes: Buffer): Diagnostic[] {
-  return targets.flatMap(({ id, label, kinds }) => {
-    const budget = kinds.rule?.budgetBytes ?? Infinity;
-    const message = `${label} reads only the first ${budget} bytes of this file's ${bytes.length}. Shorten the rules, or scope some by path.`;
-    return bytes.length > budget
-      ? diagnostic("warning", "instruction-budget", message, { file: SHARED_INSTRUCTIONS, target: id })
-      : [];
-  });
-}
-
 /** What will not work as meant in the files that ws shares with people, once they are written. */
 export function checkSharedFiles(
   session: Session,
@@ -60,12 +50,8 @@ export function checkSharedFiles(
   const { targets } = session;
   const perFile = shared.flatMap(({ path, file: { after }, owned, twins }) => {
     if (!after || owned.length === 0) return [];
-    const holdsRules = owned.some(({ file }) => file === SHARED_INSTRUCTIONS);
-    return [
-      ...twins.map(describeTwin),
-      ...checkStrictJson(targets, path, after),
-      ...(holdsRules ? checkBudgets(targets, after) : []),
-    ];
+
+    return [...twins.map(describeTwin), ...checkStrictJson(targets, path, after)];
   });
   return [...findStrayRegions(session, wanted), ...perFile];
 }

@@ -23,7 +23,8 @@ function linked(root) {
   const outputs = Object.entries(readTree(root)).filter(([path]) => !/^vault\/|^\.ws\/backups/.test(path));
   return outputs.flatMap(([path, text]) => {
     const target = /\[a\]\(<?([^)#>]+)/.exec(text)?.[1];
-    const file = target && posix.join(path.startsWith(".codex/config") ? "." : posix.dirname(path), decodeURI(target));
+    const file =
+      target && posix.join(path.startsWith(".codex/ws-rules") ? "." : posix.dirname(path), decodeURI(target));
     return file ? [existsSync(join(root, file)) ? read(root, file) : `nothing from ${path}`] : [];
   });
 }

@@ -1,15 +1,18 @@
 import type { Kind, Target } from "@ws/harnesses";
 import { findTarget, resolveTarget, unknownTarget } from "@ws/harnesses/targets";
-import { diagnostic, hasErrors, refusal, type Diagnostic, type Result } from "@ws/repo";
+import { diagnostic, hasErrors, refusal, type Diagnostic, type Failure, type Result } from "@ws/repo";
+import { grantsPluginFor } from "../kinds/agent/grants.js";
+import { aloneInTarget, filesBesideHooks } from "../kinds/hook/alone.js";
 import { hooksFile } from "../kinds/hook/render.js";
 import { KIND_MODULES } from "../kinds/registry.js";
+import { isGuard } from "../limits/compare.js";
 import { keyOf } from "../note/fields.js";
 import { placeOfField } from "../note/locate.js";
 import { parseNote } from "../note/parse.js";
 import type { Note } from "../note/types.js";
 import { findings, type RenderOptions } from "./draft.js";
 import { render } from "./render.js";
-import { isMeantFor, type OutputFile, type RenderedFile, type Rendering } from "./rendering.js";
+import { isDelivered, isMeantFor, type OutputFile, type RenderedFile, type Rendering } from "./rendering.js";
 
 function start(
   source: Note | string,
@@ -25,22 +28,37 @@ function start(
       ? parseNote(source, { kind, ...options, targets })
       : { ok: true, note: source, diagnostics: [] };
   if (!parsed.ok) return parsed;
-  const rendering = render(parsed.note, target, { ...options, targets });
+  const rendering = aloneInTarget(render(parsed.note, target, { ...options, targets }));
   const diagnostics = [...parsed.diagnostics, ...findings(rendering)];
   return hasErrors(diagnostics) ? { ok: false, diagnostics } : { ok: true, rendering, diagnostics };
 }
 
-function checkMeant({ note, target }: Rendering): Diagnostic[] {
-  const message = `"${keyOf("targets", note.stem)}" leaves ${target.id} out, so this file is not meant to be written.`;
-  return isMeantFor(note, target)
-    ? []
-    : [diagnostic("warning", "not-a-target", message, { ...placeOfField(note, "targets"), target: target.id })];
+/** The answer for a note that the target must not get, if it is one. */
+function findRefusal({
+  rendering,
+  diagnostics,
+}: {
+  rendering: Rendering;
+  diagnostics: Diagnostic[];
+}): Failure | undefined {
+  const { note, target, withheld } = rendering;
+  if (isMeantFor(note, target)) return withheld && { ok: false, withheld: true, diagnostics };
+  const message = `"${keyOf("targets", note.stem)}" leaves ${target.id} out, so there is nothing to write.`;
+  const leftOut = diagnostic("warning", "not-a-target", message, {
+    ...placeOfField(note, "targets"),
+    target: target.id,
+  });
+  return {
+    ok: false,
+    withheld: true,
+    diagnostics: [...diagnostics.filter((item) => item.target === undefined), leftOut],
+  };
 }
 
 /**
  * The file that `target` gets for a skill, agent, command or rule: `text` is all of it, body included, and `fields`
- * its keys. The caller names the target, so the note's own list of targets only gives a warning. A note that the target
- * must not get gives `ok: false` with `withheld: true`.
+ * its keys. `sidecars` must be written too. A note that the target must not get, or that is not meant for it, gives
+ * `ok: false` with `withheld: true`.
  */
 export function renderFrontmatter(
   note: Note | string,
@@ -50,7 +68,8 @@ export function renderFrontmatter(
   const started = start(note, target, options);
   if (!started.ok) return started;
   const { rendering, diagnostics } = started;
-  if (rendering.withheld) return { ok: false, withheld: true, diagnostics };
+  const refused = findRefusal(started);
+  if (refused) return refused;
   if (!rendering.document) {
     return refusal(
       "wrong-kind",
@@ -58,7 +77,8 @@ export function renderFrontmatter(
     );
   }
   const { spec, ...document } = rendering.document;
-  return { ok: true, ...document, diagnostics: [...diagnostics, ...checkMeant(rendering)] };
+  const sidecars = [...document.sidecars, ...grantsPluginFor({ spec, fields: document.fields })];
+  return { ok: true, ...document, sidecars, diagnostics };
 }
 
 /** A command as TOML, for a target that keeps commands that way (Gemini CLI). */
@@ -70,7 +90,8 @@ export function renderCommandToml(
   const started = start(note, target, options, "command");
   if (!started.ok) return started;
   const { rendering, diagnostics } = started;
-  if (rendering.withheld) return { ok: false, withheld: true, diagnostics };
+  const refused = findRefusal(started);
+  if (refused) return refused;
   if (rendering.document?.spec.format !== "toml" || rendering.note.kind === "agent") {
     return refusal(
       "wrong-kind",
@@ -78,35 +99,36 @@ export function renderCommandToml(
     );
   }
   const { path, text, fields } = rendering.document;
-  return { ok: true, path, text, fields, diagnostics: [...diagnostics, ...checkMeant(rendering)] };
+  return { ok: true, path, text, fields, diagnostics };
 }
 
-/** The hooks file for those of `notes` that are hooks meant for `target`. */
+/** The hooks file for those of `notes` that are hooks meant for `target`. `sidecars` must be written too. */
 export function renderHooksJson(
   notes: readonly (Note | string)[] | Note | string,
   target: Target | string,
   options: RenderOptions = {},
-): Result<RenderedFile> {
+): Result<RenderedFile & { sidecars: RenderedFile[] }> {
   const resolved = typeof target === "string" ? findTarget(target, options.targets) : target;
   if (!resolved) return { ok: false, diagnostics: [unknownTarget(String(target), {}, options.targets)] };
   const diagnostics: Diagnostic[] = [];
-  const hooks = [notes].flat().flatMap((note) => {
+  const renderings = [notes].flat().flatMap((note) => {
     const started = start(note, resolved, options, "hook");
     if (started.ok && (started.rendering.note.kind !== "hook" || !isMeantFor(started.rendering.note, resolved)))
       return [];
     diagnostics.push(...started.diagnostics);
-    return started.ok ? (started.rendering.hooks ?? []) : [];
+    return started.ok && isDelivered(started.rendering) ? started.rendering : [];
   });
   if (hasErrors(diagnostics)) return { ok: false, diagnostics };
   const spec = resolved.kinds.hook;
   if (spec?.format !== "json")
     return refusal("wrong-kind", `${resolved.id} has no hooks file. Use renderNote.`, { target: resolved.id });
-  return { ok: true, ...hooksFile(spec, hooks), diagnostics };
+  const hooks = renderings.flatMap((rendering) => rendering.hooks ?? []);
+  return { ok: true, ...hooksFile(spec, hooks), sidecars: filesBesideHooks(resolved, renderings), diagnostics };
 }
 
 /**
  * Everything that `target`, taken alone, gets for a note of any kind. `files` is empty when the note is withheld or
- * not meant for it. Where several harnesses read one file, `planPublish` decides which copies are written.
+ * not meant for it, and a guard that the target cannot enforce is not `ok`. Where several harnesses read one file, `planPublish` decides which copies are written.
  */
 export function renderNote(
   note: Note | string,
@@ -124,6 +146,7 @@ export function renderNote(
       diagnostics: diagnostics.filter((item) => item.target === undefined),
     };
   }
-  const files = KIND_MODULES[rendering.note.kind].filesAlone(rendering);
+  if (rendering.withheld && isGuard(rendering.note)) return { ok: false, withheld: true, diagnostics };
+  const files = rendering.withheld ? [] : KIND_MODULES[rendering.note.kind].filesAlone(rendering);
   return { ok: true, files, withheld: rendering.withheld !== undefined, diagnostics };
 }

@@ -1,6 +1,7 @@
 import type { DocumentSpec, Target } from "@ws/harnesses";
 import type { GroupedEntry } from "@ws/outputs";
 import { hasErrors, joinFields, type Fields } from "@ws/repo";
+import { withGrantsInPlace } from "../kinds/agent/grants.js";
 import type { RenderedRule } from "../kinds/permission/render.js";
 import type { Note } from "../note/types.js";
 import type { Draft } from "./draft.js";
@@ -63,5 +64,6 @@ export function amended<T extends Rendering>(rendering: T, amend: (draft: Draft)
 export function renderedKeys({ document, hooks, server }: Rendering): Fields {
   const [hook] = hooks ?? [];
   if (hook) return { event: hook.event, ...hook.group, ...hook.entry };
-  return server ?? joinFields(document ? [document, ...document.sidecars].map(({ fields }) => fields) : []);
+  if (!document) return server ?? {};
+  return withGrantsInPlace(document.spec, joinFields([document, ...document.sidecars].map(({ fields }) => fields)));
 }

@@ -1,6 +1,7 @@
 import { findTarget } from "@ws/harnesses/targets";
 import { CONFIG_FILE, diagnostic, isEmpty, unique, type Diagnostic } from "@ws/repo";
 import { KIND_MODULES } from "../kinds/registry.js";
+import { findDeadGuards, withTheirRules } from "../limits/guards.js";
 import { placeOfField } from "../note/locate.js";
 import { moveReferences } from "../references/move.js";
 import { startDraft, type RenderOptions } from "../render/draft.js";
@@ -53,7 +54,7 @@ export function routeNotes(
     const renderings = all.filter((rendering) => !served.includes(rendering) && isMeantFor(note, rendering.target));
     return { note, assets, originals, renderings, served };
   });
-  const moved = moveReferences(context, rendered);
+  const moved = moveReferences(context, withTheirRules(context, rendered));
   const routed = unique(Object.values(KIND_MODULES).map(({ route }) => route)).flatMap((route) => {
     const own = moved.notes.filter(({ note }) => KIND_MODULES[note.kind].route === route);
     return own.length > 0 ? route(own, context) : [];
@@ -66,5 +67,5 @@ export function routeNotes(
     paths.map((path) => ({ note: note.path ?? "", path })),
   );
   const all = joinRouted([{ diagnostics: ofNotes, reads }, ...routed]);
-  return joinRouted([all, { diagnostics: moved.review(all) }]);
+  return joinRouted([all, { diagnostics: [...moved.review(all), ...findDeadGuards(context, rendered, all)] }]);
 }

@@ -1,6 +1,18 @@
 import type { Target } from "@ws/harnesses";
 import { textFile, withoutOutputs, type Origin, type Records, type Wanted } from "@ws/outputs";
-import { once, type Diagnostic, type Disk, type Exposure, type IgnoreRule, type Tree } from "@ws/repo";
+import {
+  absoluteOf,
+  folderInRepository,
+  once,
+  unique,
+  withTilde,
+  type Diagnostic,
+  type Disk,
+  type Exposure,
+  type IgnoreRule,
+  type Tree,
+} from "@ws/repo";
+import type { HookSite } from "../kinds/hook/runner-lines.js";
 import { withoutIgnored, type Project } from "../loads/project.js";
 import type { MirrorList } from "../mirror/list.js";
 import type { Note } from "../note/types.js";
@@ -39,6 +51,11 @@ export interface RouteContext {
 export function treesOf(project: Project, disk: Disk, records: Records): Pick<RouteContext, "base" | "team"> {
   const base = once(() => withoutOutputs(project.tree, disk, records));
   return { base, team: once(() => withoutIgnored(project, base())) };
+}
+
+export function hookSiteOf({ disk, home, isPersonal }: RouteContext): HookSite {
+  if (home === undefined) return { below: folderInRepository(disk.root), isPersonal };
+  return { fromHome: (path) => withTilde(absoluteOf(disk, path), home).replace(/^~\//, "") };
 }
 
 /** What some notes should become. */
@@ -87,6 +104,13 @@ export function joinRouted(all: readonly Partial<Routed>[]): Routed {
 
 export function origin(note: Note, targets: readonly Target[]): Origin {
   return { note: note.path ?? note.id, targets: targets.map(({ id }) => id) };
+}
+
+/** The origin of one output that stands for all of these. */
+export function joinedOrigin(all: readonly Origin[]): Origin {
+  const notes = unique(all.flatMap(({ note, notes: several = [note] }) => several));
+  const targets = unique(all.flatMap((one) => one.targets));
+  return { note: notes[0] ?? "", ...(notes.length > 1 && { notes }), targets };
 }
 
 export function addFile(routing: Routing, path: string, text: string, from: Origin): void {

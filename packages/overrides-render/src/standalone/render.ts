@@ -1,17 +1,17 @@
 import type { DocumentSpec, Target } from "@ws/harnesses";
-import type { FileOutput } from "@ws/outputs";
+import type { FileOutput, Origin } from "@ws/outputs";
 import { childPath, folderOf, type Diagnostic, type Fields } from "@ws/repo";
 import { sidecarFile } from "../kinds/documents/outputs.js";
 import { emitDocument } from "../kinds/documents/render.js";
-import { adapted, guardEntry, runnerFiles, warnOfOwnProtocol, type PlacedHook } from "../kinds/hook/runner.js";
-import { withScriptWarnings } from "../kinds/hook/scripts.js";
+import { prepareHook, runnerOutputs } from "../kinds/hook/route.js";
+import { guardEntry, warnOfOwnProtocol, type PlacedHook } from "../kinds/hook/runner.js";
 import { routePermissions } from "../kinds/permission/route.js";
 import type { Note } from "../note/types.js";
 import type { Session } from "../publish/session.js";
 import { findings } from "../render/draft.js";
 import { render } from "../render/render.js";
 import { isDelivered, type HookEntry, type RenderedDocument, type Rendering } from "../render/rendering.js";
-import { joinRouted, origin, type RenderedNote } from "../route/routing.js";
+import { hookSiteOf, joinRouted, origin, type RenderedNote } from "../route/routing.js";
 import type { Asset, LoadedNote } from "../sources/source.js";
 
 export interface AloneDocument {
@@ -74,17 +74,16 @@ function asRendered(note: Note, rendering: Rendering): RenderedNote {
 }
 
 /** The scripts are those that the note names in the workspace, wherever its copy is to find them. */
-function prepareHook(session: Session, written: Note, rendering: Rendering): Rendering {
-  const [warned = rendering] = withScriptWarnings(session, asRendered(written, rendering));
-  return adapted(session, rendering) ?? warned;
+function withScripts(session: Session, written: Note, rendering: Rendering): Rendering {
+  return prepareHook(session, hookSiteOf(session), asRendered(written, rendering)).renderings[0] ?? rendering;
 }
 
 export function renderAlone(session: Session, loaded: LoadedNote, target: Target, note: Note): Alone {
   const plain = render(note, target, session.options, loaded.assets.length > 0);
-  const rendering = note.kind === "hook" ? prepareHook(session, loaded.note, plain) : plain;
+  const rendering = note.kind === "hook" ? withScripts(session, loaded.note, plain) : plain;
   const { document, server } = rendering;
   const beside = document && filesBeside(rendering, document, loaded.assets);
-  const unadapted = target.kinds.hook?.runner ? [] : warnOfOwnProtocol(rendering, "ws cannot translate for it");
+
   return {
     note,
     target,
@@ -98,14 +97,14 @@ export function renderAlone(session: Session, loaded: LoadedNote, target: Target
       beside: beside?.files ?? [],
     },
     server,
-    diagnostics: [...findings(rendering), ...unadapted, ...(beside?.diagnostics ?? [])],
+    diagnostics: [...findings(rendering), ...warnOfOwnProtocol(rendering), ...(beside?.diagnostics ?? [])],
     workings: rendering,
   };
 }
 
 export function hooksAlone(session: Session, rendered: readonly Alone[]): AloneHooks {
   const renderings = rendered.map(({ workings }) => workings as Rendering);
-  const place = ({ note, target }: Rendering, hook: HookEntry): PlacedHook => ({
+  const place = ({ note, target }: Rendering, hook: HookEntry): PlacedHook & { from: Origin } => ({
     target,
     note,
     hook,
@@ -116,11 +115,11 @@ export function hooksAlone(session: Session, rendered: readonly Alone[]): AloneH
     session,
   );
   const entries = [
-    ...guarded.slice(0, 1).map((first) => place(first, guardEntry(session, first.target))),
+    ...guarded.slice(0, 1).map((first) => place(first, guardEntry(hookSiteOf(session), first.target))),
     ...renderings.flatMap((one) => (one.hooks ?? []).map((hook) => place(one, hook))),
   ];
   return {
     entries: entries.map(({ note, hook }) => ({ note, hook })),
-    files: [...runnerFiles(session, entries), ...files],
+    files: [...runnerOutputs(hookSiteOf(session), entries), ...files],
   };
 }

@@ -1,5 +1,17 @@
 import type { Node, Pair, YAMLMap } from "yaml";
-import { RenderError, isMap, lineStartAt, nest, nextLineAt, own, splice, withLineEnd, type Fields } from "@ws/repo";
+import {
+  RenderError,
+  isMap,
+  lineStartAt,
+  listOf,
+  nest,
+  nextLineAt,
+  own,
+  sameData,
+  splice,
+  withLineEnd,
+  type Fields,
+} from "@ws/repo";
 import { keyText, parseYamlDocument } from "./document.js";
 import { emitInline, emitYaml } from "./emit.js";
 import { yamlLibrary } from "./library.js";
@@ -59,6 +71,21 @@ function removeEntry(text: string, map: YAMLMap, pair: Pair): string {
     : splice(text, start, end + (/^\s*,[ \t]*/.exec(text.slice(end))?.[0].length ?? 0));
 }
 
+/** Whether `value` is a list of one text a line, less some of its lines and with new ones at the end. */
+function extendsBlockList({ value: list }: Pair, value: unknown): value is string[] {
+  if (!yamlLibrary().isSeq(list) || list.flow || !Array.isArray(value) || value.length === 0) return false;
+  const old = listOf(list.toJSON());
+  const expected = [
+    ...old.filter((item) => value.includes(item)),
+    ...listOf(value).filter((item) => !old.includes(item)),
+  ];
+  return (
+    old.includes(value[0]) &&
+    [...old, ...expected].every((item) => typeof item === "string") &&
+    sameData(expected, value)
+  );
+}
+
 /**
  * Sets or (with undefined) removes one key by splicing the text, so every other byte stays. A map that loses its
  * last key goes too. The caller checks the result by reading it back.
@@ -81,6 +108,7 @@ export function editYaml(text: string, path: readonly string[], value: unknown, 
       const at = lineStartAt(text, start);
       if (!removable[0].flow) return splice(removeEntry(text, ...removable), at, at, comments.join(lineEnd) + lineEnd);
     }
+    if (path.length === 1 && extendsBlockList(pair, value)) return editYamlList(text, key, value, lineEnd);
     if (rest.length === 0)
       return value === undefined ? removeEntry(text, ...removable) : replaceValue(text, pair, value);
     if (isYamlMap(pair.value)) map = pair.value;

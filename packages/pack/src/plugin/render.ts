@@ -1,5 +1,5 @@
 // Each note as this harness's plugin gets it, or the reason why it does not.
-import { KIND_FOLDERS, keySpec, keyedSpec } from "@ws/harnesses";
+import { KIND_FOLDERS, holdsBack, keyedSpec } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
 import type { Alone } from "@ws/overrides-render/standalone";
 import { foldCase, groupBy, pick, type Diagnostic, type Fields } from "@ws/repo";
@@ -41,10 +41,7 @@ function withoutIgnoredKeys(build: Build, portable: PortableNote, alone: Alone):
   const keys: Fields = document?.fields ?? server ?? {};
   const ignored = (packing.ignoredKeys?.[note.kind] ?? []).filter((key) => keys[key] !== undefined);
   const spec = keyedSpec(target, note.kind);
-  const limit = ignored.find((key) => {
-    const known = spec && keySpec(spec, key);
-    return known?.restricts ?? known?.restrains?.test(JSON.stringify(keys[key]));
-  });
+  const limit = ignored.find((key) => key === "hooks" || holdsBack(spec, key, keys[key]));
   const refusal =
     limit &&
     withholdUnlessAllowed(

@@ -1,7 +1,8 @@
 import { keySpec, type DocumentSpec, type NoteFields, type Target, type ToolNames } from "@ws/harnesses";
 import { isMap, own, unique, type Fields } from "@ws/repo";
 import { asList } from "../../note/read-value.js";
-import { readTool, splitTools } from "../../render/tool-names.js";
+import { readTool, splitTools, toolOf } from "../../render/tool-names.js";
+import { withGrantsInPlace } from "./grants.js";
 
 type Limit = Pick<NoteFields, "tools" | "deny-tools">;
 
@@ -26,6 +27,16 @@ function readPermission(native: Fields, key: string, switchesKey: string | undef
 
 /** An agent's limits in canonical terms, so that it stays restricted in every other harness. */
 export function readToolLimit(target: Target, spec: DocumentSpec, native: Fields): Limit {
+  const listed = readListedLimit(target, spec, withGrantsInPlace(spec, native));
+  const [left] = Object.entries(native).flatMap(([key, value]) => {
+    const tools = own(keySpec(spec, key)?.leaves, String(value));
+    return tools ? [tools] : [];
+  });
+  if (!left) return listed;
+  return { ...listed, tools: listed.tools?.filter((tool) => left.includes(toolOf(tool))) ?? left };
+}
+
+function readListedLimit(target: Target, spec: DocumentSpec, native: Fields): Limit {
   const limit = spec.toolLimit;
   const names = target.tools;
   if (!limit) {

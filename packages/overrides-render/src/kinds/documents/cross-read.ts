@@ -1,16 +1,12 @@
 import { faultInKeys, type DocumentSpec, type Target } from "@ws/harnesses";
-import { readSettingsFile, type PartOutput } from "@ws/outputs";
-import { getAt, isMap, own, saysAll, unlessFaulty, type Fields, type Severity } from "@ws/repo";
-import { keyOf } from "../../note/fields.js";
-import { mayWiden } from "../../render/draft.js";
+import { getAt, own, type Severity } from "@ws/repo";
 import type { Rendering } from "../../render/rendering.js";
 import { crossRead, leak } from "../../route/findings.js";
-import { chooseFile, origin, type RouteContext, type Routed } from "../../route/routing.js";
-import { covers } from "../agent/outer-permissions.js";
+import type { RouteContext, Routed } from "../../route/routing.js";
 import { isCopy, type Copy } from "./copy.js";
-import { allKeys } from "./merge.js";
+import { hidingSetting } from "./hide.js";
 import { asCopy, type Placement } from "./placement.js";
-import { kindOfCopy, type Shelves } from "./shelves.js";
+import type { Shelves } from "./shelves.js";
 
 /** What follows from a harness reading other targets' copies of one note. */
 export interface CrossReading extends Partial<Routed> {
@@ -42,25 +38,6 @@ function differs(mine: Copy, other: Copy): boolean {
     : keys.some((key) => getAt(mine.document.fields, [key]) !== getAt(other.document.fields, [key]));
 }
 
-/** The setting that keeps a manual skill from the reader's model, unless the shape of its settings defeats that. */
-function hidingSetting(context: RouteContext, { reader, spec, copy }: Encounter): PartOutput | undefined {
-  if (!spec.hideSkill) return undefined;
-  const { paths, at, value } = spec.hideSkill;
-  const file = chooseFile(context.project.tree, paths);
-  // The setting goes into this file, so the comparison reports one that cannot be read.
-  const settings = unlessFaulty(() => readSettingsFile(context.disk, file));
-  const name = String(copy.document.fields.name ?? copy.note.name);
-  if (spec.hidesSkillsByList) return { file, type: "item", at, value: name, ...origin(copy.note, [reader]) };
-  const levels = at.map((_, depth) => getAt(settings, at.slice(0, depth + 1)) ?? {});
-  const isOverruled = (rules: Fields, key: string): boolean => {
-    const keys = Object.keys(rules);
-    return keys.includes(key) && keys.slice(keys.indexOf(key) + 1).some((later) => covers(later, key));
-  };
-  if (!levels.every((rules, depth) => isMap(rules) && !isOverruled(rules, at[depth + 1] ?? name))) return undefined;
-  if ((getAt(settings, [...at, name]) ?? value) !== value) return undefined;
-  return { file, type: "key", at: [...at, name], value, ...origin(copy.note, [reader]) };
-}
-
 function warning({ reader, copy, where }: Encounter, consequence: string, severity?: Severity): CrossReading {
   return { diagnostics: [crossRead(copy.note, reader, `${reader.label} also reads ${where}${consequence}`, severity)] };
 }
@@ -76,29 +53,15 @@ function judgeHidden(encounter: Encounter, own: Copy): CrossReading {
   );
 }
 
-function judgeExposed(context: RouteContext, encounter: Encounter): CrossReading {
-  const exposed = ", where nothing keeps this manual skill from its model";
-  const setting = hidingSetting(context, encounter);
-  if (setting)
-    return {
-      ...warning(encounter, `${exposed}, so ws denies the skill in ${setting.file}.`, "info"),
-      parts: [setting],
-    };
-  const { stem } = encounter.copy.note;
-  const fix = `Leave that copy out with "${keyOf("targets", stem)}", or accept it with "${keyOf("allow-widening", stem)}".`;
-  return { ...warning(encounter, `${exposed}. ${fix}`), isLeak: true };
-}
-
 /** Undefined when this copy makes no difference to the reader. */
 function judge(context: RouteContext, encounter: Encounter): CrossReading | undefined {
   const { reader, spec, mine, copy, where } = encounter;
   const { note } = copy;
   const own = mine && isCopy(mine) && mine.document.spec === spec ? mine : undefined;
   if (own && spec.ownCopyWins) return judgeHidden(encounter, own);
-  const staysManual = spec.manual && saysAll(allKeys(copy.document), spec.manual);
-  const isManual = note.fields.manual ?? (note.kind === "command" && kindOfCopy(copy) === "skill");
-  if (isManual && !staysManual && !(mine && mayWiden(mine))) return judgeExposed(context, encounter);
-  const setting = !mine && context.layout === "shared" ? hidingSetting(context, encounter) : undefined;
+  const name = String(copy.document.fields.name ?? note.name);
+  const isUnwanted = !mine && context.layout === "shared" && spec === reader.kinds.skill;
+  const setting = isUnwanted ? hidingSetting(context, note, reader, name) : undefined;
   if (setting)
     return { ...warning(encounter, `, so ws denies the skill in ${setting.file}.`, "info"), parts: [setting] };
   if (!mine || mine.withheld) return { diagnostics: [leak(note, reader, where, mine)], isLeak: true };

@@ -3,6 +3,7 @@ import { isProgram } from "@ws/harnesses/targets";
 import { diagnostic, groupBy, saysAll, trimLines, type Diagnostic } from "@ws/repo";
 import { mayWiden } from "../../render/draft.js";
 import { crossRead } from "../../route/findings.js";
+import type { RouteContext } from "../../route/routing.js";
 import type { Copy } from "./copy.js";
 import { allKeys, keysAtOdds, mergeDocuments } from "./merge.js";
 import { absorb, asCopy, joined, type Placement } from "./placement.js";
@@ -37,7 +38,10 @@ function withManualKeys(shelves: Shelves, targets: readonly Target[], placement:
   const additions = targets.flatMap((reader) => {
     const { spec, isLinked } = (kindOfCopy(copy) === "skill" && shelves.find(reader, copy)) || {};
     const isOpen =
-      spec?.manual && isLinked && !saysAll(allKeys(document), spec.manual) && !mayWiden({ ...copy, target: reader });
+      spec?.manual &&
+      (isLinked || !spec.ownCopyWins) &&
+      !saysAll(allKeys(document), spec.manual) &&
+      !mayWiden({ ...copy, target: reader });
     return isOpen ? { path: document.path, ...splitSidecars(spec, document.path, spec.manual ?? {}) } : [];
   });
   return additions.length > 0 ? { ...placement, document: mergeDocuments(note, document, additions) } : placement;
@@ -49,6 +53,16 @@ export function placeCopies(sharing: Sharing, copies: readonly Copy[]): Placemen
   const apart = absorb(joinLinked(shelves, copies), (host, copy) => isOutranked(shelves, host, copy));
   const placed = context.layout === "shared" ? shareCopies(sharing, apart) : apart;
   return placed.map((placement) => withManualKeys(shelves, context.targets, placement));
+}
+
+/** Says where a person has put a link in the place of a file, and the harness follows none. */
+export function checkLinkedFile({ base }: RouteContext, shelves: Shelves, placement: Placement): Diagnostic[] {
+  return placement.copies.flatMap(({ note, target }) => {
+    const { search, path } = shelves.find(target, asCopy(placement)) ?? {};
+    if (!search?.skipsLinkedFiles || path === undefined || !base().isLink(path)) return [];
+    const message = `${target.label} passes over a file that is a link, so it lacks ${note.path}. Remove the link, and publish again.`;
+    return diagnostic("warning", "not-loaded", message, { file: path, target: target.id });
+  });
 }
 
 /** Says what a harness loses by sharing a file. An agent's limits must hold for each reader, so there it is an error. */

@@ -31,6 +31,7 @@ import { FIELD_TYPES } from "../../note/read-value.js";
 import { readMarkdown } from "../../note/split.js";
 import { yamlComments } from "../../yaml/document.js";
 import { readYaml, withQuotedGlobs } from "../../yaml/read.js";
+import { withGrantsInPlace } from "../agent/grants.js";
 import { summarise } from "./render.js";
 
 export interface DocumentFile {
@@ -150,7 +151,15 @@ function newDocumentItem(
   { data, body, comments }: Source,
 ): Item {
   const noteBodies = unique([toCanonicalBody(body, spec.syntax), body]);
-  return newItem({ target, kind, ...place, native: { ...spec.whenAbsent, ...data }, body, noteBodies, comments });
+  return newItem({
+    target,
+    kind,
+    ...place,
+    native: { ...spec.whenAbsent, ...withGrantsInPlace(spec, data) },
+    body,
+    noteBodies,
+    comments,
+  });
 }
 
 export function documentItem(reader: DocumentReader, place: Pick<Item, "id" | "path">, source: Source): Item {

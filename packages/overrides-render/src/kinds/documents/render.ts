@@ -14,6 +14,7 @@ import { applyOverride, keyForField } from "../../render/overrides.js";
 import type { OutputFile, Rendered, RenderedDocument, Rendering } from "../../render/rendering.js";
 import { splitTools } from "../../render/tool-names.js";
 import { emitMarkdown, emitYaml } from "../../yaml/emit.js";
+import { grantsPluginFor } from "../agent/grants.js";
 import { renderBody } from "./body.js";
 
 const KEYED_FIELDS = [...SPEC_KEYS, "argument-hint", "paths"] as const;
@@ -136,7 +137,9 @@ export function declineFile(draft: Draft): Rendered {
 }
 
 export function documentFiles({ document }: Rendering): OutputFile[] {
-  return document ? [{ path: document.path, text: document.text, fields: document.fields }, ...document.sidecars] : [];
+  if (!document) return [];
+  const { path, text, fields, sidecars } = document;
+  return [{ path, text, fields }, ...sidecars, ...grantsPluginFor(document)];
 }
 
 /** Renders a note that takes a file of its own. Look at `draft.withheld` before using the result. */

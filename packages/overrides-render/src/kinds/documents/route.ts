@@ -1,15 +1,23 @@
+import { textFile, type FileOutput } from "@ws/outputs";
 import { foldCase, groupBy } from "@ws/repo";
 import { withhold } from "../../render/draft.js";
 import { amended, type Rendering } from "../../render/rendering.js";
 import { findingsOfAll } from "../../route/findings.js";
-import { joinRouted, type RenderedNote, type RouteContext, type Routed } from "../../route/routing.js";
-import { keepOuterPermissions, readOuterPermissions } from "../agent/outer-permissions.js";
+import {
+  joinRouted,
+  joinedOrigin,
+  origin,
+  type RenderedNote,
+  type RouteContext,
+  type Routed,
+} from "../../route/routing.js";
+import { grantsPluginFor } from "../agent/grants.js";
 import { isCopy, type Copy } from "./copy.js";
 import { checkCrossRead, checkRivalCopies, type CrossReading } from "./cross-read.js";
+import { holdLimits, type PlannedNote } from "./hold-limits.js";
 import { asVerbatim, isVerbatim, preferVerbatim, readVerbatim } from "./original.js";
 import { outputsOf, type PlacedNote } from "./outputs.js";
-import { checkSharing, placeCopies } from "./place.js";
-import type { Placement } from "./placement.js";
+import { checkLinkedFile, checkSharing, placeCopies } from "./place.js";
 import { openShelves, type Shelves } from "./shelves.js";
 
 function mapRenderings(notes: readonly RenderedNote[], change: (copy: Copy) => Rendering): RenderedNote[] {
@@ -34,18 +42,25 @@ function yieldToNativeNotes(notes: readonly RenderedNote[]): RenderedNote[] {
 function reviewReaders(
   context: RouteContext,
   shelves: Shelves,
-  { renderings, served, placements, verbatim }: PlacedNote,
+  { renderings, served, placements, verbatim, shields }: PlannedNote,
 ): Partial<Routed>[] {
   const translated = placements.filter(({ document }) => !isVerbatim(document, verbatim));
   const readings = context.targets.map((reader): CrossReading => {
     const isReader = ({ target }: Rendering): boolean => target === reader;
     const original = served.find(isReader);
+    // The gate has said what this harness gets.
+    if (shields.some((shield) => shield.reader === reader)) return {};
     return original
       ? checkRivalCopies(shelves, translated, original)
       : checkCrossRead(context, shelves, placements, reader, renderings.find(isReader));
   });
   const leakedTo = context.targets.filter((_, index) => readings[index]?.isLeak);
-  return [...readings, { diagnostics: [...placements.flatMap(checkSharing), ...findingsOfAll(renderings, leakedTo)] }];
+  return [
+    ...readings,
+    ...shields,
+    { diagnostics: [...placements.flatMap(checkSharing), ...findingsOfAll(renderings, leakedTo)] },
+    { diagnostics: placements.flatMap((placement) => checkLinkedFile(context, shelves, placement)) },
+  ];
 }
 
 function placeNote(context: RouteContext, shelves: Shelves, note: RenderedNote): PlacedNote {
@@ -66,26 +81,30 @@ function withSharedBytes(routed: Routed): Routed {
   return { ...routed, files };
 }
 
+/** One plugin serves all of a harness's agents. */
+function grantsPlugins(notes: readonly RenderedNote[]): FileOutput[] {
+  const needed = notes.flatMap(({ note, renderings }) =>
+    renderings
+      .filter(isCopy)
+      .flatMap(({ target, document }) =>
+        grantsPluginFor(document).map((file) => ({ ...file, from: origin(note, [target]) })),
+      ),
+  );
+  return [...groupBy(needed, ({ path }) => path)].map(([path, same]) =>
+    textFile(path, same[0].text, joinedOrigin(same.map(({ from }) => from))),
+  );
+}
+
 /** Skills, agents and commands: a file each, per target. They go together, as each can go out as another. */
 export function routeDocuments(rendered: readonly RenderedNote[], context: RouteContext): Routed {
   const shelves = openShelves(context);
-  const notes = yieldToNativeNotes(rendered).map((note) => placeNote(context, shelves, note));
-  const review = joinRouted(notes.flatMap((note) => reviewReaders(context, shelves, note)));
-  // After the skills that are hidden through settings, since an agent must not get those back.
-  const outer = readOuterPermissions(
-    context,
-    notes.flatMap(({ renderings }) => renderings.filter(isCopy)),
-    review.parts,
-  );
-  const withOuterRules = (placement: Placement): Placement => ({
-    ...placement,
-    document: placement.copies.reduce(
-      (document, copy) => keepOuterPermissions(copy, document, outer),
-      placement.document,
-    ),
+  const notes = holdLimits(context, shelves, yieldToNativeNotes(rendered), (note) => {
+    const placed = placeNote(context, shelves, note);
+    return { ...placed, outputs: withSharedBytes(joinRouted(outputsOf(context, placed))) };
   });
-  const files = notes.map((note) =>
-    withSharedBytes(joinRouted(outputsOf(context, { ...note, placements: note.placements.map(withOuterRules) }))),
-  );
-  return joinRouted([review, outer, ...files]);
+  return joinRouted([
+    ...notes.flatMap((note) => reviewReaders(context, shelves, note)),
+    ...notes.map(({ outputs }) => outputs),
+    { files: grantsPlugins(notes) },
+  ]);
 }

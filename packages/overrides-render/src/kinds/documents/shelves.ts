@@ -21,7 +21,8 @@ export interface Shelves {
 
 export interface Sighting {
   rank: number;
-  /** The folder, as the reader knows it. */
+  /** The file and its folder, as the reader knows them. */
+  path: string;
   folder: string;
   /** How the reader takes files of that kind. */
   spec: DocumentSpec;
@@ -62,6 +63,7 @@ export function openShelves({ base, disk, targets, everyTarget }: RouteContext):
     return {
       ...reading,
       rank,
+      path: pathOn(template),
       folder: templateFolder(template),
       isLinked: pathOn(template) !== path || place !== path,
     };

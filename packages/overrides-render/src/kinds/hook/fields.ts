@@ -18,7 +18,7 @@ export const HOOK_FIELDS = [
   defineField(
     "protocol",
     "text",
-    "`claude`: the script gets Claude Code's input and answers in its terms, in every harness. Default: `native`.",
+    "`claude`: the script gets Claude Code's input and answers in its terms, in every harness. `native`: it gets each harness's own. Default: `claude`, unless the note is for one target.",
   ),
   defineField("async", "flag", "It runs in the background, and nothing waits for its answer."),
 ];

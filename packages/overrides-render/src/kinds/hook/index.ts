@@ -1,8 +1,9 @@
 import { runScan } from "../../import/item.js";
 import type { KindModule } from "../kind.js";
+import { hookFiles } from "./alone.js";
 import { HOOK_FIELDS, settleHook } from "./fields.js";
 import { hookFields, identifyHook, readHooks } from "./read.js";
-import { hookFiles, renderHook } from "./render.js";
+import { renderHook } from "./render.js";
 import { routeHooks } from "./route.js";
 
 export const hook: KindModule = {

@@ -1,5 +1,5 @@
 import { TOOL_EVENTS, type HookSpec } from "@ws/harnesses";
-import { own, show, unique } from "@ws/repo";
+import { orNothing, own, show, unique } from "@ws/repo";
 import { placeOfField } from "../../note/locate.js";
 import { decline, report, type Draft } from "../../render/draft.js";
 import { spellMcpTool, toolOf } from "../../render/tool-names.js";
@@ -16,11 +16,24 @@ export function alternatives(matcher: string): string[] {
   return names.map((name) => name.trim().replace(/^\^|\$$/g, ""));
 }
 
+/** Whether one of a matcher's names, which may be a regular expression, stands for this word. */
+export function isMatchedBy(name: string, word: string): boolean {
+  return orNothing(() => new RegExp(`^(?:${name})$`).test(word)) === true;
+}
+
+/** A server's name alone. Claude Code compares a matcher of plain names with a tool's whole name, so it never fires. */
+export function isServerAlone(name: string): boolean {
+  return /^mcp__[\w-]+$/.test(name) && !name.slice("mcp__".length).includes("__");
+}
+
 /** For a harness that knows most of Claude Code's names. A matcher that needs no change keeps its spelling. */
 function renameTools(spec: HookSpec, matcher: string): string {
   const names = alternatives(matcher);
   const renamed = names.map(
-    (name) => spellMcpTool(name, spec.matcherMcp, ".*") ?? own(spec.matcherRenames, name) ?? name,
+    (name) =>
+      spellMcpTool(name, spec.matcherMcp, ".*") ??
+      own(spec.matcherRenames, name) ??
+      (isServerAlone(name) ? `${name}__.*` : name),
   );
   return renamed.every((name, index) => name === names[index]) ? matcher : renamed.join("|");
 }
@@ -29,7 +42,10 @@ function translateTools(draft: Draft, spec: HookSpec, matcher: string): string |
   if (!spec.matcherTools) return renameTools(spec, matcher);
   const spell = (name: string): string[] | undefined => {
     const mcp = spellMcpTool(name, spec.matcherMcp, ".*");
-    return mcp === undefined ? own(spec.matcherTools, toolOf(name)) : [mcp];
+    if (mcp !== undefined) return [mcp];
+    if (/^\w*$/.test(name)) return own(spec.matcherTools, toolOf(name));
+    const matched = Object.entries(spec.matcherTools ?? {}).filter(([tool]) => isMatchedBy(name, tool));
+    return matched.length > 0 ? matched.flatMap(([, tools]) => tools) : undefined;
   };
   const names = alternatives(matcher);
   const lost = names.filter((name) => !spell(name));
@@ -53,8 +69,13 @@ export function translateMatcher(draft: Draft, spec: HookSpec): (string | undefi
   if (TOOL_EVENTS.includes(event)) return [translateTools(draft, spec, matcher)];
   if (spec.otherMatchers === "regex" || !own(spec.events, event)) return [matcher];
   if (spec.otherMatchers === "exact") return alternatives(matcher);
-  const message = `This harness ignores a matcher on ${event}, so the hook runs every time.`;
-  report(draft, "warning", "dropped-field", message, placeOfField(draft.note, "matcher"));
+  // Claude Code has no matcher on these, and a start is all that such a harness has of the first.
+  const runsAnyway =
+    event === "SessionStart" ? isMatchedBy(matcher, "startup") : /^(?:UserPromptSubmit|Stop)$/.test(event);
+  const [reason, place] = [`ignores a matcher on ${event}`, placeOfField(draft.note, "matcher")];
+  if (runsAnyway)
+    report(draft, "warning", "dropped-field", `This harness ${reason}, so the hook runs every time.`, place);
+  else decline(draft, `this harness ${reason}, and would run the hook every time`, place);
   return [undefined];
 }
 

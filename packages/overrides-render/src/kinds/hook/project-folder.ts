@@ -1,3 +1,4 @@
+import { readRunnerCall } from "@ws/hook-runner";
 import { folderInRepository, own } from "@ws/repo";
 import { isDelivered, type HookEntry, type Rendering } from "../../render/rendering.js";
 import type { RouteContext } from "../../route/routing.js";
@@ -24,7 +25,10 @@ export function withProjectFolder({ disk, home }: RouteContext, rendering: Rende
   const spec = rendering.target.kinds.hook;
   const isUnset = spec?.projectDir !== undefined && !spec.projectDir.includes("CLAUDE_PROJECT_DIR");
   const { command } = rendering.note.fields;
-  if (command === undefined || !isDelivered(rendering) || !(isUnset || spec?.setsRepositoryAsProject)) return rendering;
+  // The runner sets it itself.
+  const isAdapted = rendering.hooks?.some(({ entry }) => readRunnerCall(String(entry.command)));
+  if (command === undefined || isAdapted || !isDelivered(rendering) || !(isUnset || spec?.setsRepositoryAsProject))
+    return rendering;
   const below = home === undefined ? folderInRepository(disk.root) : "";
   const uses = (text: string): boolean => text.includes("CLAUDE_PROJECT_DIR");
   // The plain forms in the command itself have been replaced, which will do at the repository's top.

@@ -11,6 +11,7 @@ import {
   type NoteFields,
   type Target,
 } from "@ws/harnesses";
+import { readRunnerCall } from "@ws/hook-runner";
 import {
   commandOf,
   findRemovable,
@@ -28,8 +29,9 @@ import { attempt, isEmpty, isMap, pick, readText, sameData, sha256, stableJson, 
 import { findByTemplate, newItem, notImported, type Item, type Scan } from "../../import/item.js";
 import type { Note } from "../../note/types.js";
 import { readMcpTool, readTool } from "../../render/tool-names.js";
-import { alternatives, namesMatchedBy } from "./matcher.js";
+import { alternatives, isServerAlone, namesMatchedBy } from "./matcher.js";
 import { nameHook } from "./name.js";
+import { asShellLine } from "./protocol.js";
 import { GROUP_KEY, findHooks, hookPart } from "./render.js";
 import { findScript } from "./scripts.js";
 
@@ -40,6 +42,12 @@ const OWN_VARIABLE = /\$\{?(?:GEMINI|COPILOT|CURSOR|PLUGIN|CLAUDE_(?!PROJECT_DIR
 /** A tool matcher in Claude Code's names, or undefined if one of its names has no match. */
 function readMatcher(target: Target, spec: HookSpec, matcher: string, isNativeSpelling: boolean): string | undefined {
   const { matcherTools } = spec;
+  if (spec.isCanonical && /^[\w|-]+$/.test(matcher))
+    return (
+      alternatives(matcher)
+        .filter((name) => !isServerAlone(name))
+        .join("|") || undefined
+    );
   if (!matcherTools && !(isNativeSpelling && target.tools)) return matcher;
   const names = alternatives(matcher).map((name) => {
     if (!matcherTools) return target.tools ? readTool(name, target.tools) : [];
@@ -67,7 +75,13 @@ function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, e
       : written;
   const timeoutKey = [spec.fields?.timeout ?? "timeout", "timeout"].find((key) => Number(native[key]) > 0);
   const timeout = timeoutKey && Number(native[timeoutKey]) / (spec.timeoutUnit === "milliseconds" ? 1000 : 1);
-  const command = commandOf(part);
+  const program = commandOf(part);
+  const command =
+    spec.isCanonical && program !== undefined && Array.isArray(native.args)
+      ? asShellLine(program, native.args)
+      : program;
+  // The runner gives these their meaning in every harness.
+  const portableKeys = spec.isCanonical ? ["if", "args"] : [];
   const isAsync = native.async === true && keySpec(spec, "async") !== undefined;
   const fields = {
     event,
@@ -81,14 +95,14 @@ function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, e
     !OWN_VARIABLE.test(command) &&
     Object.hasOwn(spec.events, event) &&
     (matcher !== undefined || !written) &&
-    !CONTEXT_KEYS.some((key) => key in native || key in unknownInGroup);
+    !CONTEXT_KEYS.some((key) => (key in native && !portableKeys.includes(key)) || key in unknownInGroup);
   const pinned = isPortable ? undefined : { targets: [target.id], reason: "it relies on what only that harness does" };
   return newItem({
     target,
     kind: "hook",
     id: nameHook(fields, scan && command !== undefined ? findScript(scan, command) : undefined),
     path,
-    fields: spec.isCanonical && command !== undefined ? { ...fields, protocol: "claude" } : fields,
+    fields: command === undefined ? fields : { ...fields, protocol: spec.isCanonical ? "claude" : "native" },
     native,
     carried: timeoutKey ? { [timeoutKey]: "timeout" } : {},
     part,
@@ -97,9 +111,10 @@ function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, e
   });
 }
 
-/** `ws status install` keeps a record of its own. */
-function isInstalledStatusHook({ scope }: Target, part: Part): boolean {
-  return scope === "user" && isStatusHookCommand(commandOf(part) ?? "");
+/** `ws status install` keeps a record of its own, and a call of the runner means nothing in another harness. */
+function isOfWs({ scope }: Target, part: Part): boolean {
+  const command = commandOf(part) ?? "";
+  return (scope === "user" && isStatusHookCommand(command)) || readRunnerCall(command) !== undefined;
 }
 
 function readHookFile(scan: Scan, target: Target, spec: HookSpec, path: string): Item[] {
@@ -123,7 +138,7 @@ function readHookFile(scan: Scan, target: Target, spec: HookSpec, path: string):
     );
   return Object.keys(hooks).flatMap((name) => {
     const parts = findHooks(spec, editor, name).filter(
-      (part) => isMap((part.value as GroupedEntry).entry) && !isOwned(part) && !isInstalledStatusHook(target, part),
+      (part) => isMap((part.value as GroupedEntry).entry) && !isOwned(part) && !isOfWs(target, part),
     );
     const event = canonicalEvent(spec, name);
     if (event === undefined) return parts.length > 0 ? skip(`${target.label} has no event "${name}".`) : [];

@@ -5,7 +5,7 @@ import { keyOf } from "../../note/fields.js";
 import { placeOfField } from "../../note/locate.js";
 import { decline, report, reportDropped, type Draft } from "../../render/draft.js";
 import { applyOverride, keyForField } from "../../render/overrides.js";
-import type { HookEntry, OutputFile, Rendered, RenderedFile, Rendering } from "../../render/rendering.js";
+import type { HookEntry, Rendered, RenderedFile } from "../../render/rendering.js";
 import { translateMatcher } from "./matcher.js";
 import { emitHookPlugin } from "./plugin.js";
 
@@ -106,9 +106,4 @@ export function hooksFile(spec: HookSpec, hooks: readonly HookEntry[]): Rendered
   const events = Object.fromEntries(byEvent) as Fields;
   const fields = { ...spec.base, ...(spec.layout === "top" ? events : { hooks: events }) };
   return { path: spec.path, fields, text: spec.format === "plugin" ? emitHookPlugin(spec, hooks) : toJson(fields) };
-}
-
-export function hookFiles({ target, hooks }: Rendering): OutputFile[] {
-  const spec = target.kinds.hook;
-  return hooks && spec ? [{ ...hooksFile(spec, hooks), shared: true }] : [];
 }

@@ -1,9 +1,12 @@
 import { launchersOf, type Target } from "@ws/harnesses";
-import { formatJson, groupBy, stableJson, unique, uniqueBy, type Diagnostic } from "@ws/repo";
+import { textFile, type FileOutput, type Origin } from "@ws/outputs";
+import { formatJson, groupBy, once, stableJson, unique, uniqueBy } from "@ws/repo";
 import type { Rendering } from "../../render/rendering.js";
 import {
   addFile,
+  hookSiteOf,
   joinRouted,
+  joinedOrigin,
   origin,
   startRouting,
   type RenderedNote,
@@ -15,44 +18,42 @@ import { routePermissions } from "../permission/route.js";
 import { emitHookPlugin } from "./plugin.js";
 import { withProjectFolder } from "./project-folder.js";
 import { hookPart } from "./render.js";
+import type { HookSite } from "./runner-lines.js";
 import { adapted, guardEntry, runnerFiles, warnOfOwnProtocol, type PlacedHook } from "./runner.js";
-import { withScriptWarnings } from "./scripts.js";
+import { isWrittenFor, textOfHook, withScriptWarnings } from "./scripts.js";
 import { shareEntries } from "./share.js";
 
+type RoutedHook = PlacedHook & { from: Origin };
+
 /** One note's renderings as they are to be written, with the warnings that depend on its script. */
-function prepared(context: RouteContext, rendered: RenderedNote): RenderedNote {
-  const warned = withScriptWarnings(context, rendered);
-  const prepare = (rendering: Rendering, index: number): Rendering =>
-    adapted(context, rendering) ?? withProjectFolder(context, warned[index] ?? rendering);
+export function prepareHook(context: RouteContext, site: HookSite, rendered: RenderedNote): RenderedNote {
+  const text = once(() => textOfHook(context, rendered.note));
+  const prepare = (rendering: Rendering): Rendering =>
+    (isWrittenFor(rendering, text) ? undefined : adapted(site, rendering)) ?? withScriptWarnings(rendering, text);
   return { ...rendered, renderings: rendered.renderings.map(prepare) };
 }
 
-function findUnadapted({ renderings, served, originals }: RenderedNote): Diagnostic[] {
-  const readsAlong = served.filter(({ target }) => !originals.some((original) => original.target === target.id));
-  return [
-    ...renderings.flatMap((one) =>
-      one.target.kinds.hook?.runner ? [] : warnOfOwnProtocol(one, "ws cannot translate for it"),
-    ),
-    ...readsAlong.flatMap((one) =>
-      warnOfOwnProtocol(one, 'it runs the mirrored entry itself. "ws import" lets ws translate'),
-    ),
-  ];
+/** The script and its data as outputs. */
+export function runnerOutputs(site: HookSite, placed: readonly RoutedHook[]): FileOutput[] {
+  return runnerFiles(site, placed).map(({ path, text, calledBy }) =>
+    textFile(path, text, joinedOrigin(calledBy.map(({ from }) => from))),
+  );
 }
 
-function placeGuards(context: RouteContext, guarded: readonly Rendering[]): PlacedHook[] {
+function placeGuards(site: HookSite, guarded: readonly Rendering[]): RoutedHook[] {
   return [...groupBy(guarded, ({ target }) => target.id).values()].map((same) => {
     const [{ note, target }] = same;
     const notes = same.map((one) => origin(one.note, []).note);
     return {
       target,
       note,
-      hook: guardEntry(context, target),
+      hook: guardEntry(site, target),
       from: { ...origin(note, [target]), ...(notes.length > 1 && { notes }) },
     };
   });
 }
 
-function writeEntries(routing: Routing, target: Target, mine: readonly PlacedHook[]): void {
+function writeEntries(routing: Routing, target: Target, mine: readonly RoutedHook[]): void {
   const spec = target.kinds.hook;
   const [first] = mine;
   if (!spec || !first) return;
@@ -92,12 +93,16 @@ export function routeHooks(notes: readonly RenderedNote[], context: RouteContext
     notes.filter(({ note }) => note.kind !== "hook"),
     context,
   );
-  const placed = hooks.flatMap((rendered) =>
-    [...shareEntries(routing, prepared(context, rendered))].flatMap(([target, { hooks: entries, serves }]) =>
-      entries.map((hook): PlacedHook => ({ target, note: rendered.note, hook, from: origin(rendered.note, serves) })),
-    ),
-  );
-  const all = [...placeGuards(context, permissions.guarded), ...placed];
+  const site = hookSiteOf(context);
+  const placed = hooks.flatMap((rendered) => {
+    const prepared = prepareHook(context, site, rendered);
+    const renderings = prepared.renderings.map((rendering) => withProjectFolder(context, rendering));
+    return [...shareEntries(routing, site, { ...prepared, renderings })].flatMap(
+      ([target, { hooks: entries, serves }]) =>
+        entries.map((hook): RoutedHook => ({ target, note: rendered.note, hook, from: origin(rendered.note, serves) })),
+    );
+  });
+  const all = [...placeGuards(site, permissions.guarded), ...placed];
   for (const target of routing.targets)
     writeEntries(
       routing,
@@ -107,6 +112,9 @@ export function routeHooks(notes: readonly RenderedNote[], context: RouteContext
   return joinRouted([
     routing,
     permissions,
-    { files: runnerFiles(context, all), diagnostics: hooks.flatMap(findUnadapted) },
+    {
+      files: runnerOutputs(site, all),
+      diagnostics: hooks.flatMap(({ renderings }) => renderings.flatMap(warnOfOwnProtocol)),
+    },
   ]);
 }

@@ -1,22 +1,30 @@
 import { nodeLine, type HookSpec, type Target } from "@ws/harnesses";
 import { PERSONAL_RUNNER_PATH, RUNNER_PATH } from "@ws/hook-runner";
-import { absoluteOf, folderInRepository, isAbsoluteAnywhere, withTilde, type Fields } from "@ws/repo";
-import type { RouteContext } from "../../route/routing.js";
+import { childPath, isAbsoluteAnywhere, type Fields } from "@ws/repo";
 
-// The command lines that call the hook runner. It always exits with 0, so any other end means that a call was not checked.
+// The command lines of ws's own hooks. The runner always exits with 0, so any other end means that a call was not checked.
 
 type Runner = NonNullable<HookSpec["runner"]>;
+
+/** Where the files lie that such a line names. Default: in a workspace at its repository's top. */
+export interface HookSite {
+  /** The workspace's folder in its repository. */
+  below?: string;
+  /** For a person's own set-up: where a file is, from the home folder or in full. */
+  fromHome?: (path: string) => string;
+  isPersonal?: boolean;
+}
 
 const NO_NODE = "This project checks tool calls with a script that needs Node.js, and that script did not run.";
 
 /** One person's hooks call a script of their own, so that the team's does not depend on them. */
-export function runnerPathOf({ isPersonal }: RouteContext): string {
+export function runnerPathOf({ isPersonal }: HookSite): string {
   return isPersonal ? PERSONAL_RUNNER_PATH : RUNNER_PATH;
 }
 
 const escape = (path: string): string => path.replace(/["$`\\]/g, "\\$&");
 
-/** Each sets `top` to the folder that the script's path starts from. */
+/** Each sets `top` to the folder that a file's path starts from. */
 const FIND_TOP = {
   here: "const top='.';",
   home: "const top=os.homedir();",
@@ -25,38 +33,52 @@ const FIND_TOP = {
 };
 const LOAD =
   "try{require(path.resolve(top,process.argv[1]))}catch(error){console.error(error.message);process.exit(2)}";
+const PRINT =
+  "const at=path.resolve(top,process.argv[1]);for(const name of fs.readdirSync(at).sort())console.log(fs.readFileSync(at+'/'+name,'utf8'))";
 
-/** The script's path, and the folder that it starts from. */
-function placeOfRunner(
-  context: RouteContext,
-  { root, isRepository }: Runner,
-): { top: keyof typeof FIND_TOP; path: string } {
-  const { disk, home } = context;
-  if (home !== undefined)
-    return { top: "home", path: withTilde(absoluteOf(disk, RUNNER_PATH), home).replace(/^~\//, "") };
-  const path = [isRepository && folderInRepository(disk.root), runnerPathOf(context)].filter(Boolean).join("/");
-  return { top: root === "." ? "here" : "repository", path };
+interface Spelling {
+  top: keyof typeof FIND_TOP;
+  /** As one word of a POSIX shell. */
+  word: string;
+  /** A line for any shell, which runs `code` with the path as its first argument. */
+  anywhere: (code: string) => string;
+}
+
+function spell({ below, fromHome }: HookSite, { root, isRepository }: Runner, file: string): Spelling {
+  const path = fromHome?.(file) ?? childPath((isRepository && below) || ".", file);
+  const inProject = root === "." ? "here" : "repository";
+  const top = fromHome ? "home" : inProject;
+  // Settings that are kept among dotfiles then work on a machine where the home folder has another name.
+  const start = isAbsoluteAnywhere(path) ? "" : `${fromHome ? "${HOME}" : root}/`;
+  return {
+    top,
+    word: `"${start}${escape(path)}"`,
+    anywhere: (code) => `${nodeLine(FIND_TOP[top] + code)} "${escape(path)}"`,
+  };
 }
 
 /** The entry's keys that hold a line: `command`, and the one for Windows where the harness has that. */
-export function runnerLines(context: RouteContext, target: Target, event: string, name?: string): Fields {
+export function runnerLines(site: HookSite, target: Target, event: string, name?: string): Fields {
   const runner = target.kinds.hook?.runner as Runner;
-  const { top, path } = placeOfRunner(context, runner);
+  const script = spell(site, runner, runnerPathOf(site));
   const args = `${target.id}${name === undefined ? "" : ` ${event} ${name}`}`;
-  // Settings that are kept among dotfiles then work on a machine where the home folder has another name.
-  const root = top === "home" ? "${HOME}" : runner.root;
-  const plain = `node "${isAbsoluteAnywhere(path) ? "" : `${root}/`}${escape(path)}" ${args}`;
-  const anywhere = `${nodeLine(FIND_TOP[top] + LOAD)} "${escape(path)}" ${args}`;
-
-  const reason = top === "home" ? NO_NODE.replace("This project", "The user") : NO_NODE;
+  const [plain, anywhere] = [`node ${script.word} ${args}`, `${script.anywhere(LOAD)} ${args}`];
+  const reason = script.top === "home" ? NO_NODE.replace("This project", "The user") : NO_NODE;
   const refusal = `echo '${JSON.stringify({ permissionDecision: "deny", permissionDecisionReason: reason })}'`;
   const orElse = (ending: string): string => (event === "PreToolUse" ? ending : "");
   const posix = plain + orElse(runner.needsJson ? ` || ${refusal}` : ` || { echo "${reason}" >&2; exit 2; }`);
-
   const { shell, key } = runner.onWindows ?? {};
   if (shell === undefined) return { command: posix };
-  if (shell === "cmd") return { command: (top === "here" ? plain : anywhere) + orElse(" || exit 2") };
+  if (shell === "cmd") return { command: (script.top === "here" ? plain : anywhere) + orElse(" || exit 2") };
   // The PowerShell that comes with Windows has no `||`.
   const windows = runner.needsJson ? plain + orElse(`; if (-not $?) { ${refusal} }`) : anywhere;
   return key === undefined ? { command: windows } : { command: posix, [key]: windows };
+}
+
+/** The same keys for a hook that prints the Markdown files in a folder. */
+export function printingLines(site: HookSite, target: Target, folder: string): Fields {
+  const runner = target.kinds.hook?.runner as Runner;
+  const { word, anywhere } = spell(site, runner, folder);
+  const key = runner.onWindows?.key;
+  return { command: `cat ${word}/*.md`, ...(key && { [key]: anywhere(PRINT) }) };
 }

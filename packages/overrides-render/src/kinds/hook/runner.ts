@@ -1,15 +1,25 @@
 // Entries that call the hook runner: the guard, and hooks whose scripts speak Claude Code's protocol.
 import type { HookSpec, Target } from "@ws/harnesses";
 import { RUNNER_FOLDER, readRunnerCall, runnerText, type HookData } from "@ws/hook-runner";
-import { textFile, type FileOutput, type Origin } from "@ws/outputs";
-import { diagnostic, formatJson, getAt, groupBy, sha256, slugify, unique, type Diagnostic } from "@ws/repo";
+import {
+  diagnostic,
+  formatJson,
+  getAt,
+  groupBy,
+  sha256,
+  slugify,
+  unique,
+  type Diagnostic,
+  type Fields,
+} from "@ws/repo";
 import { flatName } from "../../note/identity.js";
 import type { Note } from "../../note/types.js";
+import { withhold } from "../../render/draft.js";
 import { keyForField } from "../../render/overrides.js";
-import { isDelivered, type HookEntry, type Rendering } from "../../render/rendering.js";
-import type { RouteContext } from "../../route/routing.js";
+import { amended, isDelivered, type HookEntry, type RenderedFile, type Rendering } from "../../render/rendering.js";
 import { alternatives } from "./matcher.js";
-import { runnerLines, runnerPathOf } from "./runner-lines.js";
+import { conditionOf, protocolOf } from "./protocol.js";
+import { runnerLines, runnerPathOf, type HookSite } from "./runner-lines.js";
 
 /** On other events a script's answer changes nothing, so it is called directly. */
 const ADAPTED_EVENTS = ["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "Stop"];
@@ -18,64 +28,85 @@ const CLAUDE_TIMEOUT = 600;
 const SPARE_SECONDS = 5;
 
 /** The name of a note's data file, which also stands in a command line. */
-export function dataName({ id }: Note): string {
+export function dataName({ id, path, text }: Note): string {
   const name = flatName(id);
-  return /^\w[\w.-]*$/.test(name) && name === id ? name : `${slugify(name) || "note"}-${sha256(id).slice(0, 8)}`;
+  if (/^\w[\w.-]*$/.test(name) && name === id && path !== undefined) return name;
+  // Notes that a program gives without a path all have one id.
+  return `${slugify(name) || "note"}-${sha256(path === undefined ? text : id).slice(0, 8)}`;
 }
 
 /** The one entry that enforces every permission note. It has no matcher, so that it never changes with the rules. */
-export function guardEntry(context: RouteContext, target: Target): HookEntry {
+export function guardEntry(site: HookSite, target: Target): HookEntry {
   const { events, defaults, groupKeys, runner } = target.kinds.hook as HookSpec;
-  const entry = { ...defaults, ...runnerLines(context, target, "PreToolUse"), ...runner?.failClosed };
+  const entry = { ...defaults, ...runnerLines(site, target, "PreToolUse"), ...runner?.failClosed };
   return { event: events.PreToolUse ?? "", group: groupKeys && {}, entry };
 }
 
-/** Whether this harness would give the script something else than its note asks for. */
-function needsAdapter(rendering: Rendering): boolean {
+/** Whether the harness runs the note's own command, and has another protocol than that was written for. */
+function isForeignTo(rendering: Rendering): boolean {
   const { note, target } = rendering;
-  const { protocol, command, event = "" } = note.fields;
   const isOwnAction = ["command", "event", "type", "bash"].some(
     (key) => getAt(note.overrides, [target.id, key]) !== undefined,
   );
   return (
-    protocol === "claude" &&
-    command !== undefined &&
-    ADAPTED_EVENTS.includes(event) &&
+    note.kind === "hook" &&
+    protocolOf(note) === "claude" &&
+    note.fields.command !== undefined &&
     !isOwnAction &&
     !target.kinds.hook?.isCanonical &&
     isDelivered(rendering)
   );
 }
 
-function throughRunner(context: RouteContext, { note, target }: Rendering, spec: HookSpec, hook: HookEntry): HookEntry {
+function throughRunner(site: HookSite, { note, target }: Rendering, spec: HookSpec, hook: HookEntry): HookEntry {
   const { event = "", matcher, timeout = CLAUDE_TIMEOUT } = note.fields;
-  if (spec.format === "plugin")
-    return { ...hook, entry: { ...hook.entry, protocol: "claude", ...(matcher && { claudeMatcher: matcher }) } };
+  // A plugin translates by itself, and leaves only a condition to the runner.
+  const inPlugin = spec.format === "plugin" && { protocol: "claude", ...(matcher && { claudeMatcher: matcher }) };
+  if (inPlugin && conditionOf(note) === undefined) return { ...hook, entry: { ...hook.entry, ...inPlugin } };
   const seconds = Math.min(Math.ceil(timeout) + SPARE_SECONDS, spec.runner?.maxSeconds ?? Infinity);
   const { patchTool } = spec.runner?.dialect ?? {};
   const names = typeof hook.entry.matcher === "string" ? alternatives(hook.entry.matcher) : [];
   const entry = {
     ...hook.entry,
+    ...inPlugin,
     // A patch that adds a file arrives under this name.
     ...(patchTool && names.includes("Write") && { matcher: unique([...names, patchTool]).join("|") }),
-    ...runnerLines(context, target, event, dataName(note)),
+    ...runnerLines(site, target, event, dataName(note)),
     [keyForField(spec, "timeout") ?? "timeout"]: spec.timeoutUnit === "milliseconds" ? seconds * 1000 : seconds,
   };
   return { ...hook, entry };
 }
 
-/** Undefined for a hook that the harness calls directly. */
-export function adapted(context: RouteContext, rendering: Rendering): Rendering | undefined {
-  const spec = rendering.target.kinds.hook;
-  if (!spec?.runner || !needsAdapter(rendering)) return undefined;
-  return { ...rendering, hooks: rendering.hooks?.map((hook) => throughRunner(context, rendering, spec, hook)) };
+/** The keys of an entry that calls the runner, with the timeout of its script in place of its own. */
+export function withoutSpareTime({ kinds: { hook: spec } }: Target, keys: Fields): Fields {
+  const key = (spec && keyForField(spec, "timeout")) ?? "timeout";
+  const left = Number(keys[key]) - SPARE_SECONDS * (spec?.timeoutUnit === "milliseconds" ? 1000 : 1);
+  return left > 0 ? { ...keys, [key]: left } : keys;
 }
 
-/** Says where a hook on a tool gets the harness's own input although it asks for Claude Code's. */
-export function warnOfOwnProtocol(rendering: Rendering, why: string): Diagnostic[] {
+/** Undefined for a hook that the harness calls directly. */
+export function adapted(site: HookSite, rendering: Rendering): Rendering | undefined {
+  const { note, target, hooks } = rendering;
+  const spec = target.kinds.hook;
+  if (!isForeignTo(rendering)) return undefined;
+  if (spec?.runner && ADAPTED_EVENTS.includes(note.fields.event ?? ""))
+    return { ...rendering, hooks: hooks?.map((hook) => throughRunner(site, rendering, spec, hook)) };
+  if (conditionOf(note) === undefined) return undefined;
+  return amended({ ...rendering, hooks: undefined }, (draft) =>
+    withhold(draft, 'this harness would run it without its "if"', 'Override "command" for it.'),
+  );
+}
+
+/** Whether a hook before a tool gets the harness's own input although it is written for Claude Code's. */
+export function isUnadaptedGuard(rendering: Rendering): boolean {
+  return isForeignTo(rendering) && rendering.note.fields.event === "PreToolUse" && !rendering.target.kinds.hook?.runner;
+}
+
+export function warnOfOwnProtocol(rendering: Rendering): Diagnostic[] {
   const { note, target } = rendering;
-  const message = `The script gets this harness's own input, and its answer may not be understood, because ${why}.`;
-  return needsAdapter(rendering) && note.fields.event === "PreToolUse"
+  const message =
+    "The script gets this harness's own input, and its answer may not be understood, because ws cannot translate for it.";
+  return isUnadaptedGuard(rendering)
     ? [diagnostic("warning", "weak-rule", message, { file: note.path, target: target.id })]
     : [];
 }
@@ -85,40 +116,27 @@ export interface PlacedHook {
   target: Target;
   note: Note;
   hook: HookEntry;
-  from: Origin;
 }
 
-function originOfAll(placed: readonly PlacedHook[]): Origin {
-  const notes = unique(placed.flatMap(({ from }) => from.notes ?? from.note));
-  return {
-    note: notes[0] ?? "",
-    ...(notes.length > 1 && { notes }),
-    targets: unique(placed.map(({ target }) => target.id)),
-  };
-}
-
-/** The script and the hooks' data, where some entry calls it. */
-export function runnerFiles(context: RouteContext, placed: readonly PlacedHook[]): FileOutput[] {
-  const callOf = ({ hook }: PlacedHook): ReturnType<typeof readRunnerCall> =>
-    readRunnerCall(String(hook.entry.command));
+/** The script and the hooks' data, where some entry calls it, each with those entries. */
+export function runnerFiles<T extends PlacedHook>(
+  site: HookSite,
+  placed: readonly T[],
+  served?: readonly Target[],
+): (RenderedFile & { calledBy: T[] })[] {
+  const callOf = ({ hook }: T): ReturnType<typeof readRunnerCall> => readRunnerCall(String(hook.entry.command));
   const calling = placed.filter(callOf);
   if (calling.length === 0) return [];
-  const dialects = Object.fromEntries(
-    calling.map(({ target }) => [target.id, target.kinds.hook?.runner?.dialect ?? {}]),
+  const dialects = (served ?? calling.map(({ target }) => target)).flatMap(({ id, kinds: { hook } }) =>
+    hook?.runner ? [[id, hook.runner.dialect] as const] : [],
   );
-  const data = [
-    ...groupBy(
-      calling.filter((one) => callOf(one)?.hook),
-      ({ from }) => from.note,
-    ).values(),
-  ].map((same) => {
-    const [{ note }] = same;
+  const ofHooks = calling.filter((one) => callOf(one)?.hook);
+  const data = [...groupBy(ofHooks, ({ note }) => note.path ?? note.text).values()].map((calledBy) => {
+    const [{ note }] = calledBy;
     const { event = "", matcher, command = "", timeout } = note.fields;
-    const hook: HookData = { event, matcher, command, timeout };
-    return textFile(`${RUNNER_FOLDER}/hooks/${dataName(note)}.json`, formatJson(hook), originOfAll(same));
+    const fields = { event, matcher, condition: conditionOf(note), command, timeout } satisfies HookData;
+    return { path: `${RUNNER_FOLDER}/hooks/${dataName(note)}.json`, text: formatJson(fields), fields, calledBy };
   });
-  return [
-    textFile(runnerPathOf(context), runnerText(dialects, context.home !== undefined), originOfAll(calling)),
-    ...data,
-  ];
+  const text = runnerText(Object.fromEntries(dialects), site.fromHome !== undefined);
+  return [{ path: runnerPathOf(site), text, fields: {}, calledBy: calling }, ...data];
 }

@@ -1,10 +1,15 @@
-import { standAsideLine, type Target } from "@ws/harnesses";
-import { CONFIG_FILE, isEmpty, own, sameData, unique } from "@ws/repo";
+import { TOOL_EVENTS, standAsideLine, type Target } from "@ws/harnesses";
+import { CONFIG_FILE, isEmpty, own, pick, sameData, unique } from "@ws/repo";
+import { isGuard } from "../../limits/compare.js";
 import type { Note } from "../../note/types.js";
 import { isDelivered, isMeantFor, type HookEntry, type Rendering } from "../../render/rendering.js";
 import { crossRead, findingsOfAll, leak } from "../../route/findings.js";
 import type { RenderedNote, Routing } from "../../route/routing.js";
-import { alternatives } from "./matcher.js";
+import { alternatives, isMatchedBy } from "./matcher.js";
+import { asShellLine } from "./protocol.js";
+import type { HookSite } from "./runner-lines.js";
+import { adapted } from "./runner.js";
+import { textOfHook } from "./scripts.js";
 
 // Copilot and Cursor also run Claude Code's hooks, and must still run each just once.
 /** Overriding one of these changes what runs or when, so the entry no longer serves another harness. */
@@ -17,14 +22,24 @@ const DECISIVE_KEYS = ["event", "matcher", "type", "command", "args", "shell", "
 function standAside(hook: HookEntry, reader: Target, owner: Target): HookEntry | undefined {
   const [theirs, ours] = [reader, owner].map(({ kinds }) => kinds.hook?.markerVariable);
   const { command, args, shell } = hook.entry;
-  if (!theirs || !ours || typeof command !== "string" || args !== undefined || shell === "powershell") return undefined;
+  if (!theirs || !ours || typeof command !== "string" || shell === "powershell") return undefined;
+  const line = Array.isArray(args) ? asShellLine(command, args) : command;
   return {
     ...hook,
-    entry: { ...hook.entry, command: standAsideLine(theirs, ours) + command },
+    entry: { ...pick(hook.entry, (key) => key !== "args"), command: standAsideLine(theirs, ours) + line },
   };
 }
 
+/** The key of a shared entry that a harness which only reads along passes over, so that it runs something else. */
+function findIgnoredKey(shared: readonly HookEntry[]): string | undefined {
+  return ["if", "args"].find((key) => shared.some(({ entry }) => entry[key] !== undefined));
+}
+
 const namesOf = ({ group, entry }: HookEntry): string[] => alternatives(String((group ?? entry).matcher ?? ""));
+
+function withMatcher(hook: HookEntry, matcher: string): HookEntry {
+  return hook.group ? { ...hook, group: { ...hook.group, matcher } } : { ...hook, entry: { ...hook.entry, matcher } };
+}
 
 /** The part of a reader's entries that the shared entry does not cover: the tools that it names differently. */
 function uncovered(hooks: readonly HookEntry[], shared: readonly HookEntry[]): HookEntry[] {
@@ -33,8 +48,7 @@ function uncovered(hooks: readonly HookEntry[], shared: readonly HookEntry[]): H
     const matcher = namesOf(hook)
       .filter((name) => !covered.includes(name))
       .join("|");
-    if (matcher === "") return [];
-    return hook.group ? { ...hook, group: { ...hook.group, matcher } } : { ...hook, entry: { ...hook.entry, matcher } };
+    return matcher === "" ? [] : withMatcher(hook, matcher);
   });
 }
 
@@ -69,17 +83,44 @@ function servesBoth(note: Note, owner: Target, shared: readonly HookEntry[], min
   );
 }
 
-/** What a harness needs of its own although it reads another's mirrored entry, since it does not always run that. */
-function besideOriginal(reader: Target, hooks: readonly HookEntry[] = [], served: readonly Rendering[]): HookEntry[] {
+/** The tools on which a mirrored script cannot do its work when this harness calls it with its own input. */
+function misreadTools(routing: Routing, { note, target, hooks = [] }: Rendering): string[] {
+  const { hazards = [], ownInput } = target.kinds.hook ?? {};
+  const says = (pattern: RegExp): boolean => textOfHook(routing, note).some(({ text }) => pattern.test(text));
+  const isGuard = note.fields.event === "PreToolUse";
+  if (!ownInput || !TOOL_EVENTS.includes(note.fields.event ?? "")) return [];
+  const names = hooks.flatMap(namesOf);
+  if (isGuard && says(ownInput.unheardRefusal)) return names;
+  const isMatched = (tool: string): boolean => names.some((name) => name === "" || isMatchedBy(name, tool));
+  return isGuard || hazards.some(({ pattern }) => says(pattern)) ? ownInput.tools.filter(isMatched) : [];
+}
+
+/** What a harness needs of its own although it reads another's mirrored entry, since it does not always run that rightly. */
+function besideOriginal(routing: Routing, site: HookSite, mine: Rendering, served: readonly Rendering[]): HookEntry[] {
+  const { note, target: reader, hooks = [] } = mine;
   const shared = served.find(({ target }) => reader.kinds.hook?.alsoReads?.includes(target.id))?.hooks;
   if (!shared) return [];
+  const translated = (some: HookEntry[]): HookEntry[] => adapted(site, { ...mine, hooks: some })?.hooks ?? [];
+  const ignored = findIgnoredKey(shared);
+  if (ignored) {
+    const message = `${reader.label} runs this mirrored hook itself, and without its "${ignored}". "ws import" lets ws write an entry that it passes over.`;
+    routing.diagnostics.push(crossRead(note, reader, message));
+    return ignored === "args" ? translated(hooks) : [];
+  }
   if (reader.kinds.hook?.dropsRepeatedCommands) return [...hooks];
-  return [...uncovered(hooks, shared), ...forEditorAlone(hooks, shared, reader)];
+  // Twice is safer than never, for a guard.
+  const misread = misreadTools(routing, mine);
+  if (misread.includes("")) return translated(hooks);
+  const names = unique([...misread, ...uncovered(hooks, shared).flatMap(namesOf)]);
+  const own = hooks.slice(0, names.length).map((hook) => withMatcher(hook, names.join("|")));
+  const rest = hooks.flatMap((hook) => (namesOf(hook).includes("") ? hook : uncovered([hook], own)));
+  return [...(adapted(site, { ...mine, hooks: own })?.hooks ?? own), ...forEditorAlone(rest, shared, reader)];
 }
 
 /** The entries that each target's file gets for one note, and the targets that each file serves. */
 export function shareEntries(
   routing: Routing,
+  site: HookSite,
   { note, renderings, served, originals }: RenderedNote,
 ): Map<Target, { hooks: HookEntry[]; serves: Target[] }> {
   const written = new Map(
@@ -92,9 +133,11 @@ export function shareEntries(
     const mine: Rendering | undefined = renderings.find(({ target }) => target === reader);
     const where = owner.kinds.hook?.path ?? "";
     const hasOriginal = served.some(({ target }) => target === reader);
-    if (!hasOriginal && (!mine || !isDelivered(mine))) {
+    const hasEvent = own(reader.kinds.hook?.events, note.fields.event ?? "") !== undefined;
+    const wouldRunWrongly = hasEvent && (findIgnoredKey(copy.hooks) ?? (mine?.withheld && !isGuard(note)));
+    if (!hasOriginal && (!mine || !isDelivered(mine)) && !wouldRunWrongly) {
       // An event or a tool that the reader lacks never fires there, whichever file lists it.
-      if (!mine && own(reader.kinds.hook?.events, note.fields.event ?? "")) {
+      if (!mine && hasEvent) {
         routing.diagnostics.push(leak(note, reader, where, mine));
         leakedTo.push(reader);
       }
@@ -117,10 +160,10 @@ export function shareEntries(
         );
     }
   }
-  for (const { target, hooks } of served.filter(isDelivered)) {
-    const extra = originals.some((original) => original.target === target.id)
-      ? []
-      : besideOriginal(target, hooks, served);
+  for (const mine of served.filter(isDelivered)) {
+    const { target } = mine;
+    const isOwn = originals.some((original) => original.target === target.id);
+    const extra = isOwn ? [] : besideOriginal(routing, site, mine, served);
     if (extra.length > 0 && isMeantFor(note, target)) written.set(target, { hooks: extra, serves: [target] });
   }
   routing.diagnostics.push(...findingsOfAll(renderings, leakedTo));

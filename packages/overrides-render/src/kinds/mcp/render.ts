@@ -13,19 +13,16 @@ import { renderNeeds } from "./needs.js";
 /** `${NAME}` or `${NAME:-default}`. */
 export const REFERENCE = /\$\{([A-Za-z_]\w*)(:-[^}]*)?\}/g;
 
-function referenceIn(text: string, prefix = ""): { name: string; fallback: boolean } | undefined {
+function referenceIn(text: string, prefix = ""): { name: string; fallback?: string } | undefined {
   const [match] = text.matchAll(REFERENCE);
-  return match?.[1] && text === prefix + match[0] ? { name: match[1], fallback: match[2] !== undefined } : undefined;
+  return match?.[1] && text === prefix + match[0] ? { name: match[1], fallback: match[2] } : undefined;
 }
 
-function dropFallback(draft: Draft, field: FieldName, name: string): void {
-  report(
-    draft,
-    "warning",
-    "dropped-field",
-    `This harness has no defaults for variables, so ${name} must be set.`,
-    placeOfField(draft.note, field),
-  );
+/** A default such as `READ_ONLY:-true` may be all that holds a server back. An empty one says nothing. */
+function loseFallback(draft: Draft, field: FieldName, name: string, fallback = ":-"): void {
+  if (fallback === ":-") return;
+  const reason = `this harness has no defaults for variables, so it would lose that of ${name}`;
+  withholdUnlessAllowed(draft, reason, placeOfField(draft.note, field), "Override that value for it.");
 }
 
 function translate(draft: Draft, spec: McpSpec, field: FieldName, text: string): string {
@@ -56,13 +53,19 @@ function translate(draft: Draft, spec: McpSpec, field: FieldName, text: string):
       );
       return found;
     }
-    if (fallback && !variables.defaults) dropFallback(draft, field, name);
+    if (!variables.defaults) loseFallback(draft, field, name, fallback);
     return `${variables.open}${name}${variables.defaults ? (fallback ?? "") : ""}}`;
   });
 }
 
 /** For a harness that expands nothing: moves the references that it can express out of `env` and `headers`. */
-function passByName(draft: Draft, spec: McpSpec, env: Record<string, string>, headers: Record<string, string>): Fields {
+function passByName(
+  draft: Draft,
+  spec: McpSpec,
+  env: Record<string, string>,
+  headers: Record<string, string>,
+  isOverridden: (field: FieldName, key: string) => boolean,
+): Fields {
   if (spec.variables.style !== "by-name") return {};
   const take = (
     map: Record<string, string>,
@@ -72,8 +75,8 @@ function passByName(draft: Draft, spec: McpSpec, env: Record<string, string>, he
   ): [string, string][] =>
     Object.entries(map).flatMap(([key, value]): [string, string][] => {
       const reference = referenceIn(value, prefix);
-      if (!reference || !accepts(key, reference.name)) return [];
-      if (reference.fallback) dropFallback(draft, field, reference.name);
+      if (!reference || !accepts(key, reference.name) || isOverridden(field, key)) return [];
+      loseFallback(draft, field, reference.name, reference.fallback);
       Reflect.deleteProperty(map, key);
       return [[key, reference.name]];
     });
@@ -107,7 +110,13 @@ export function renderServer(draft: Draft, given: Fields): Rendered {
   const text = (field: FieldName, value: string, ...inner: string[]): string =>
     getAt(override, [keyFor(field), ...inner]) === undefined ? translate(draft, spec, field, value) : value;
   const [env, headers] = [{ ...draft.note.fields.env }, { ...draft.note.fields.headers }];
-  const byName = passByName(draft, spec, env, headers);
+  const byName = passByName(
+    draft,
+    spec,
+    env,
+    headers,
+    (field, key) => getAt(override, [keyFor(field), key]) !== undefined,
+  );
   if (url !== undefined && spec.lacksRemote)
     decline(draft, "this harness takes no remote server from a file of this kind");
   const isInherited = (name: string, value: unknown): boolean =>

@@ -1,9 +1,10 @@
 import { runScan } from "../../import/item.js";
+import { enforcingFiles } from "../hook/alone.js";
 import { routeHooks } from "../hook/route.js";
 import type { KindModule } from "../kind.js";
 import { PERMISSION_FIELDS, checkRules } from "./fields.js";
 import { identifyRules, readPermissions } from "./read.js";
-import { permissionFiles, renderPermission } from "./render.js";
+import { renderPermission } from "./render.js";
 
 export const permission: KindModule = {
   fields: PERMISSION_FIELDS,
@@ -11,7 +12,7 @@ export const permission: KindModule = {
   isKnownByName: true,
   hasBody: false,
   render: renderPermission,
-  filesAlone: permissionFiles,
+  filesAlone: enforcingFiles,
   // The guard is one more hook.
   route: routeHooks,
   fieldsIn: () => ({}),

@@ -170,8 +170,12 @@ describe("ap-protocol: claude", () => {
     "vault/hooks/h.md": note(["ap-event: PreToolUse", "ap-matcher: Bash", "ap-command: ./g.sh", ...lines], ""),
   });
 
-  test("is off unless the note has it, and Claude Code needs no help", () => {
-    for (const root of [repo(FIVE, hook()), repo(["claude", "opencode"], hook("ap-protocol: claude"))]) {
+  test("is off for a note that says native or has one target, and Claude Code needs no help", () => {
+    for (const root of [
+      repo(FIVE, hook("ap-protocol: native")),
+      repo(FIVE, hook("ap-targets: codex")),
+      repo(["claude", "opencode"], hook("ap-protocol: claude")),
+    ]) {
       published(root);
       expect(existsSync(join(root, RUNNER))).toBe(false);
     }
@@ -205,5 +209,5 @@ test("a rule for one tool leaves a manual skill hidden from OpenCode's model", (
   });
   published(root);
   published(root);
-  expect(json(root, "opencode.json").permission.skill).toEqual({ s: "deny" });
+  expect(json(root, "opencode.json").permission["skill*"]).toEqual({ s: "deny" });
 });

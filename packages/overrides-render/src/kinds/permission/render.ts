@@ -42,17 +42,29 @@ function mayOverlap(allow: PermissionRule, ask: PermissionRule): boolean {
   return startOf(allow).startsWith(startOf(ask)) || startOf(ask).startsWith(startOf(allow));
 }
 
+function missingRules({ kinds }: Target, rules: readonly RenderedRule[]): PermissionRule[] {
+  const isMissing = ({ rule, native, isGuarded }: RenderedRule): boolean =>
+    !native && !isGuarded && !kinds.permission?.lacks?.includes(rule.tool);
+  return rules.filter(isMissing).map(({ rule }) => rule);
+}
+
+/** The deny and ask rules that would not hold. */
+export function unenforcedRules({
+  target,
+  rules = [],
+}: {
+  target: Target;
+  rules?: readonly RenderedRule[];
+}): PermissionRule[] {
+  return missingRules(target, rules).filter(({ decision }) => decision !== "allow");
+}
+
 function reportGaps(draft: Draft, rules: readonly RenderedRule[]): void {
   const { note, target } = draft;
-  const { lacks = [], whyNoAllow = "this harness takes none from a project", caveat } = target.kinds.permission ?? {};
-  const missing = rules
-    .filter(({ rule, native, isGuarded }) => !native && !isGuarded && !lacks.includes(rule.tool))
-    .map(({ rule }) => rule);
+  const { whyNoAllow = "this harness takes none from a project", caveat } = target.kinds.permission ?? {};
   const listed = (some: readonly PermissionRule[]): string => some.map(({ text }) => text).join(", ");
-  const [allows, others] = [
-    missing.filter(({ decision }) => decision === "allow"),
-    missing.filter(({ decision }) => decision !== "allow"),
-  ];
+  const allows = missingRules(target, rules).filter(({ decision }) => decision === "allow");
+  const others = unenforcedRules({ target, rules });
   if (others[0])
     report(
       draft,
@@ -93,8 +105,19 @@ export function ruleFileOf({ note, target, rules = [] }: Rendering): RenderedFil
   return template && blocks.length > 0 ? { path: fillPath(template, note.id), text, fields: {} } : undefined;
 }
 
+/** The entries for the harness's settings: the rules, and those that name the note's file. */
+export function entriesOf(rendering: Rendering): NonNullable<NativeRule["entries"]> {
+  const [list, file] = [rendering.target.kinds.permission?.listsFiles, ruleFileOf(rendering)];
+  return [
+    ...(rendering.rules ?? []).flatMap(({ native }) => native?.entries ?? []),
+    ...(list && file
+      ? [...list.besides, file.path].map((value) => ({ type: "item" as const, at: list.at, value }))
+      : []),
+  ];
+}
+
 export function permissionFiles(rendering: Rendering): OutputFile[] {
-  const entries = (rendering.rules ?? []).flatMap(({ native }) => native?.entries ?? []);
+  const entries = entriesOf(rendering);
   const fields = [...groupBy(entries, ({ at }) => at.join("\0")).values()]
     .map((same) => nest(same[0].at, same[0].type === "item" ? same.map(({ value }) => value) : same[0].value) as Fields)
     .reduce(merge, {});

@@ -1,7 +1,6 @@
-import type { Decision, NativeRule } from "@ws/harnesses";
-import { RUNNER_FOLDER, type RuleData } from "@ws/hook-runner";
+import type { NativeRule } from "@ws/harnesses";
 import { hashPart, textFile, type FileOutput } from "@ws/outputs";
-import { formatJson, getAt, listOf, sameData, unique } from "@ws/repo";
+import { getAt, listOf, sameData } from "@ws/repo";
 import type { Note } from "../../note/types.js";
 import { isDelivered, type Rendering } from "../../render/rendering.js";
 import { findingsOfAll } from "../../route/findings.js";
@@ -14,7 +13,8 @@ import {
   type Routed,
 } from "../../route/routing.js";
 import { dataName } from "../hook/runner.js";
-import { ruleFileOf, type RenderedRule } from "./render.js";
+import { guardData, needsGuard } from "./guard-data.js";
+import { entriesOf, ruleFileOf } from "./render.js";
 
 type Entry = NonNullable<NativeRule["entries"]>[number];
 
@@ -34,46 +34,20 @@ function isWritable({ records, project }: RouteContext, file: string, { type, at
 }
 
 function nativeOutputs(context: RouteContext, rendering: Rendering): Partial<Routed> {
-  const { note, target, rules = [] } = rendering;
-  const { settings = [], listsFiles } = target.kinds.permission ?? {};
+  const { note, target } = rendering;
   const [from, ruleFile] = [origin(note, [target]), ruleFileOf(rendering)];
-  const listed =
-    ruleFile && listsFiles
-      ? [...listsFiles.besides, ruleFile.path].map((value): Entry => ({ type: "item", at: listsFiles.at, value }))
-      : [];
-  const file = chooseFile(context.project.tree, settings);
-  const entries = [...rules.flatMap(({ native }) => native?.entries ?? []), ...listed];
+  const file = chooseFile(context.project.tree, target.kinds.permission?.settings ?? []);
+  const entries = entriesOf(rendering);
   return {
     files: ruleFile ? [textFile(ruleFile.path, ruleFile.text, from)] : [],
     parts: entries.filter((entry) => isWritable(context, file, entry)).map((entry) => ({ file, ...entry, ...from })),
   };
 }
 
-/** What the guard needs of one note. It is the same for every harness, but for who asks by itself. */
-function guardData(note: Note, guarded: readonly Rendering[]): FileOutput {
-  const textsOf = (rules: readonly RenderedRule[], decision: Decision): string[] | undefined => {
-    const texts = unique(rules.flatMap(({ rule }) => (rule.decision === decision ? rule.text : [])));
-    return texts.length > 0 ? texts : undefined;
-  };
-  const all = guarded.flatMap(({ rules = [] }) => rules.filter(({ isGuarded }) => isGuarded));
-  const askedBy = guarded.flatMap(({ target, rules = [] }) => {
-    const texts = textsOf(
-      rules.filter(({ native }) => native),
-      "ask",
-    );
-    return texts ? [[target.id, texts] as const] : [];
-  });
-  const from = origin(
-    note,
-    guarded.map(({ target }) => target),
-  );
-  const data: RuleData = {
-    targets: from.targets,
-    deny: textsOf(all, "deny"),
-    ask: textsOf(all, "ask"),
-    askedBy: askedBy.length > 0 ? Object.fromEntries(askedBy) : undefined,
-  };
-  return textFile(`${RUNNER_FOLDER}/permissions/${dataName(note)}.json`, formatJson(data), from);
+function guardOutput(note: Note, guarded: readonly Rendering[]): FileOutput {
+  const { path, text } = guardData(dataName(note), guarded);
+  const targets = guarded.map(({ target }) => target);
+  return textFile(path, text, origin(note, targets));
 }
 
 /** Each harness's own entries and files, the guard's data, and the renderings that need the guard. */
@@ -81,12 +55,11 @@ export function routePermissions(
   notes: readonly RenderedNote[],
   context: RouteContext,
 ): Routed & { guarded: Rendering[] } {
-  const needsGuard = (rendering: Rendering): boolean => rendering.rules?.some(({ isGuarded }) => isGuarded) === true;
   const routed = notes.flatMap(({ note, renderings }) => {
     const guarded = renderings.filter(needsGuard);
     return [
       ...renderings.filter(isDelivered).map((rendering) => nativeOutputs(context, rendering)),
-      { files: guarded.length > 0 ? [guardData(note, guarded)] : [], diagnostics: findingsOfAll(renderings) },
+      { files: guarded.length > 0 ? [guardOutput(note, guarded)] : [], diagnostics: findingsOfAll(renderings) },
     ];
   });
   return { ...joinRouted(routed), guarded: notes.flatMap(({ renderings }) => renderings.filter(needsGuard)) };

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
-import { textFile, type FileOutput, type Origin, type PartOutput, type Wanted } from "@ws/outputs";
+import { textFile, type FileOutput, type Origin, type Part, type PartOutput, type Wanted } from "@ws/outputs";
 import {
   childPath,
   fence,
@@ -18,14 +18,16 @@ import type { RenderedDocument } from "../../render/rendering.js";
 import { chooseFile } from "../../route/routing.js";
 import { emitMarkdown } from "../../yaml/emit.js";
 import { fillPath } from "../documents/render.js";
+import { hookPart } from "../hook/render.js";
+import { printingLines, type HookSite } from "../hook/runner-lines.js";
 
 /** One way for a rule's text to reach harnesses. */
 export interface Channel {
   /**
    * `shared`: a region of AGENTS.md. `file`: a rule file. `region`: in a harness's own file. `listed`: named in settings.
-   * `imported`: named in a harness's own file. `setting`: the text of a key in settings.
+   * `imported`: named in a harness's own file. `printed`: a file that a hook prints.
    */
-  via: "shared" | "file" | "region" | "listed" | "imported" | "setting";
+  via: "shared" | "file" | "region" | "listed" | "imported" | "printed";
   /** The file, or its template. */
   path: string;
   owner?: Target;
@@ -35,6 +37,8 @@ export interface Channel {
   isSpare?: boolean;
   /** How a list in the settings must name a file. Default: by its path from the project's top. */
   spell?: (path: string) => string;
+  /** For a printed file: the hooks that print it. */
+  hooks?: (Part & { file: string })[];
 }
 
 /** The folder whose rules are routed, and what may be written there. */
@@ -51,6 +55,7 @@ export interface Site {
   /** Subfolders get rules through their own AGENTS.md, which every harness should go on reading. */
   hasRulesBelow: boolean;
   spell?: Channel["spell"];
+  hookSite?: HookSite;
 }
 
 function usualChannels({ folder, tree, spell }: Site, owner: Target): Channel[] {
@@ -70,9 +75,22 @@ export function isSet({ project, tree }: Site, path: string, key: string): boole
   return bytes !== undefined && project.parse(path, bytes).fields?.[key] !== undefined;
 }
 
+/** The hooks name only the files' folder, so that one approval lasts however the rules change. */
+function printedChannel({ folder, hookSite = {} }: Site, owner: Target): Channel[] {
+  const { rule: { byHook } = {}, hook: spec } = owner.kinds;
+  if (!byHook || !spec) return [];
+  const path = childPath(folder, byHook.path);
+  const entry = { ...spec.defaults, ...printingLines(hookSite, owner, folderOf(path)), ...byHook.keys };
+  const hooks = Object.entries(byHook.groups).map(([event, group]) => ({
+    file: childPath(folder, spec.path),
+    ...hookPart(spec, { event, group, entry }),
+  }));
+  return [{ via: "printed", path, owner, hooks }];
+}
+
 function spareChannels(site: Site, owner: Target): Channel[] {
   const { folder, targets, isMirroring } = site;
-  const { importLine, fallsBackToShared, textIn } = owner.kinds.rule ?? {};
+  const { importLine, fallsBackToShared } = owner.kinds.rule ?? {};
   const readers = targets.filter(({ kinds }) => kinds.rule?.alsoReads?.includes(owner.id));
   const hidingKeys = joinFields(readers.map(({ kinds }) => kinds.rule?.skipsFilesWith ?? {}));
   const variants = usualChannels(site, owner).flatMap((channel): Channel[] => {
@@ -82,10 +100,10 @@ function spareChannels(site: Site, owner: Target): Channel[] {
       ? [{ ...channel, via: "imported" }]
       : [];
   });
-  const path = textIn && childPath(folder, textIn.path);
-  const setting: Channel[] =
-    isMirroring && path && !isSet(site, path, textIn.key) ? [{ via: "setting", path, owner }] : [];
-  return [...variants, ...setting].map((channel) => ({ ...channel, isSpare: true }));
+  return [...variants, ...(isMirroring ? printedChannel(site, owner) : [])].map((channel) => ({
+    ...channel,
+    isSpare: true,
+  }));
 }
 
 /** Every channel that the targets' data gives, the preferred first. Two paths to one file are one channel. */
@@ -95,7 +113,7 @@ export function listChannels(site: Site): Channel[] {
     ...site.targets.flatMap((owner) => usualChannels(site, owner)),
     ...site.targets.flatMap((owner) => spareChannels(site, owner)),
   ];
-  return all.filter(({ via, path }) => via === "file" || via === "listed" || via === "setting" || site.mayWrite(path));
+  return all.filter(({ via, path }) => via === "file" || via === "listed" || via === "printed" || site.mayWrite(path));
 }
 
 /** A rule as a channel needs it. */
@@ -188,18 +206,10 @@ export function outputsThrough(channel: Channel, rule: RuleText, from: Origin): 
           },
         ],
       };
-    case "setting":
-      return {
-        parts: [
-          {
-            file: path,
-            type: "key",
-            at: [owner?.kinds.rule?.textIn?.key ?? ""],
-            value: `${from.notes ? "" : `${markdownSourceLine(from.note)}\n\n`}${trimLines(bodyIn(rule, folderOf(folderOf(path))))}\n`,
-            ...from,
-          },
-        ],
-      };
+    case "printed": {
+      const text = `${from.notes ? "" : `${markdownSourceLine(from.note)}\n\n`}${trimLines(bodyIn(rule, folderOf(folderOf(folderOf(path)))))}\n`;
+      return { files: [textFile(holder, text, from)], parts: channel.hooks?.map((hook) => ({ ...hook, ...from })) };
+    }
   }
 }
 

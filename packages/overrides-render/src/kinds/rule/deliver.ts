@@ -1,8 +1,8 @@
 import { SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
 import type { Origin, PartOutput } from "@ws/outputs";
-import { FENCE_MARKER, childPath, diagnostic, groupBy, isInside, sameData, unique } from "@ws/repo";
+import { FENCE_MARKER, childPath, diagnostic, groupBy, unique } from "@ws/repo";
 import { placeInBody } from "../../note/locate.js";
-import { joinRouted, origin, type Routed } from "../../route/routing.js";
+import { joinRouted, joinedOrigin, origin, type Routed } from "../../route/routing.js";
 import { importRegion, importingRule, outputsThrough, ruleRegion, textFileFor, type Channel } from "./channels.js";
 import { readersOf, type RuleRoute } from "./choose.js";
 import { nameInFolder } from "./names.js";
@@ -49,23 +49,16 @@ export function deliver(rule: RoutedRule, shared: Channel | undefined): Partial<
 
 /** The first of these outputs, as one that stands for them all. */
 function joinOrigins<T extends Origin>(same: readonly [T, ...T[]]): T {
-  const notes = unique(same.flatMap(({ note, notes: all = [note] }) => all));
-  return { ...same[0], targets: unique(same.flatMap(({ targets }) => targets)), ...(notes.length > 1 && { notes }) };
+  return { ...same[0], ...joinedOrigin(same) };
 }
 
-/** A setting holds one text, and only the nearest counts. So each gets its own folder's rules after those of the folders above. */
-export function joinSettings(byFolder: readonly { folder: string; parts: readonly PartOutput[] }[]): PartOutput[] {
-  const isText = ({ type, value }: PartOutput): boolean => type === "key" && typeof value === "string";
-  return byFolder.flatMap(({ folder, parts }) => {
-    const inLine = byFolder
-      .filter((other) => other.folder === "." || isInside(folder, other.folder))
-      .flatMap((other) => other.parts.filter(isText));
-    const joined = [...groupBy(parts.filter(isText), ({ file }) => file).values()].map(([{ file, at }]) => {
-      const all = inLine.filter((part) => sameData(part.at, at)) as [PartOutput, ...PartOutput[]];
-      return { ...joinOrigins(all), file, value: all.map(({ value }) => value).join("\n") };
-    });
-    return [...parts.filter((part) => !isText(part)), ...joined];
-  });
+/** One hook prints all of a folder's rules. */
+export function joinPrintingHooks(parts: readonly PartOutput[]): PartOutput[] {
+  const hooks = groupBy(
+    parts.filter(({ type }) => type === "hook"),
+    ({ file, at }) => `${file} ${at.join()}`,
+  );
+  return [...parts.filter(({ type }) => type !== "hook"), ...[...hooks.values()].map(joinOrigins)];
 }
 
 /** The first rule that reaches `target` through AGENTS.md. */

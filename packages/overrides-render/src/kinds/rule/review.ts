@@ -85,8 +85,7 @@ function checkArrivals(tree: Tree, rule: RoutedRule, arrivals: Arrivals): Diagno
   const shared = tree.real(childPath(folder, SHARED_INSTRUCTIONS)) ?? "";
   const holders = route.reaches.map(({ channel }) => tree.real(holderOf(channel, textOf(rule))) ?? "");
   const places = [...holders, ...originals.map(({ path }) => path)];
-  // A setting in a subfolder holds the text of the outer ones too.
-  const isInSetting = route.reaches.some(({ channel }) => channel.via === "setting");
+
   return [...groupBy(arrivals, ({ target }) => target.id).values()].flatMap((seats) => {
     const [{ target }] = seats;
     const isPointed = route.pointed.includes(target);
@@ -95,7 +94,7 @@ function checkArrivals(tree: Tree, rule: RoutedRule, arrivals: Arrivals): Diagno
     const expected = isPointed ? [shared] : places;
     const counted = seats.map((seat) => ({
       seat,
-      copies: seat.loads.filter(({ path, entry }) => expected.includes(path) || (isInSetting && entry)),
+      copies: seat.loads.filter(({ path }) => expected.includes(path)),
     }));
     const doubled = isPointed
       ? undefined
@@ -131,6 +130,13 @@ function asDelivered({ note, route }: RoutedRule, rendering: Rendering): Renderi
   });
 }
 
+function describePrinting({ note, route }: RoutedRule): Diagnostic[] {
+  return route.reaches.flatMap(({ channel: { via, owner } }) => {
+    const message = `${owner?.label} gets this rule through a hook, once each person has approved that with /hooks.`;
+    return via === "printed" ? diagnostic("info", "weak-rule", message, { file: note.path, target: owner?.id }) : [];
+  });
+}
+
 /** All that there is to say about one rule, given the project as it will be. */
 export function reviewRule(tree: Tree, rule: RoutedRule, arrivals: Arrivals): Diagnostic[] {
   const isAsked = (rendering: Rendering): boolean =>
@@ -138,6 +144,7 @@ export function reviewRule(tree: Tree, rule: RoutedRule, arrivals: Arrivals): Di
   return [
     ...checkMentions(tree, rule),
     ...checkArrivals(tree, rule, arrivals),
+    ...describePrinting(rule),
     ...findingsOfAll(rule.renderings.filter(isAsked).map((rendering) => asDelivered(rule, rendering))),
   ];
 }

@@ -6,15 +6,17 @@ import {
   hasErrors,
   isInside,
   nameOf,
+  once,
   uniqueBy,
   withTilde,
   type Diagnostic,
   type Tree,
 } from "@ws/repo";
 import { narrowedTo } from "../../loads/project.js";
-import { joinRouted, type RenderedNote, type RouteContext, type Routed } from "../../route/routing.js";
+import { hookSiteOf, joinRouted, type RenderedNote, type RouteContext, type Routed } from "../../route/routing.js";
+import { keepWhole } from "./budget.js";
 import type { Site } from "./channels.js";
-import { joinSettings } from "./deliver.js";
+import { joinPrintingHooks } from "./deliver.js";
 import { keepLoading } from "./keep-loading.js";
 import { folderOfRule } from "./names.js";
 import { withoutPersonalFiles } from "./reach.js";
@@ -24,7 +26,8 @@ import { leadingInstructions, routeSite, type RoutedSite } from "./site.js";
 import { forEveryProject } from "./user.js";
 
 function joinSites(sites: readonly RoutedSite[]): Routed {
-  return { ...joinRouted(sites), parts: joinSettings(sites) };
+  const all = joinRouted(sites);
+  return { ...all, parts: joinPrintingHooks(all.parts) };
 }
 
 function isAbove(outer: string, folder: string): boolean {
@@ -49,6 +52,7 @@ function routeSites(notes: readonly RenderedNote[], context: RouteContext): Rout
   const allMirrored = byFolder.flatMap(([, here]) => leadingInstructions(here)?.originals[0]?.path ?? []);
   const withRules = byFolder.flatMap(([folder, here]) => (here.every(isInstructionFile) ? [] : folder));
   const sites: RoutedSite[] = [];
+  const hookSite = hookSiteOf(context);
   for (const [folder, here] of byFolder) {
     const site: Site = {
       folder,
@@ -59,6 +63,7 @@ function routeSites(notes: readonly RenderedNote[], context: RouteContext): Rout
       mayWrite: (real) =>
         isOpen(context, real) && !isOriginal(real) && !(mirror?.has(real) && team.kindOf(real) === "file"),
       spell: home === undefined ? undefined : (path) => withTilde(absoluteOf(disk, path), home),
+      hookSite,
       hasRulesBelow: withRules.some((other) => isAbove(folder, other)),
     };
     sites.push(routeSite(context, site, here, allMirrored));
@@ -98,7 +103,10 @@ function routeInFolders(notes: readonly RenderedNote[], context: RouteContext): 
   const kept = joinRouted(
     mayHide ? keepLoading(context, seats, withOutputs(context.team(), delivered), notes[0].note) : [],
   );
+  const inClone = once(() => withOutputs(context.team(), joinRouted([delivered, kept])));
+  const budgeted = context.targets.filter(({ kinds }) => kinds.rule?.budgetBytes);
+  const all = joinRouted([delivered, kept, ...budgeted.map((target) => keepWhole(context, inClone(), sites, target))]);
   // What is reported is what holds here, with this person's own files in place.
-  const planned = withOutputs(context.base(), joinRouted([delivered, kept]));
-  return joinRouted([delivered, kept, { diagnostics: sites.flatMap((site) => reviewSite(context, planned, site)) }]);
+  const planned = withOutputs(context.base(), all);
+  return joinRouted([all, { diagnostics: sites.flatMap((site) => reviewSite(context, planned, site)) }]);
 }

@@ -47,7 +47,7 @@ function bridge(
   others: readonly RenderedNote[],
   allMirrored: readonly string[],
 ): Bridges {
-  const hasNoOtherWay = ({ kinds: { rule } }: Target): boolean => !rule?.file && !rule?.listedIn && !rule?.textIn;
+  const hasNoOtherWay = ({ kinds: { rule } }: Target): boolean => !rule?.file && !rule?.listedIn && !rule?.byHook;
   return buildBridges(context, site, seats, {
     note: lead.note,
     paths: lead.originals.map(({ path }) => path),
