@@ -1,7 +1,7 @@
 import { spawn, spawnSync, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-export const bin = fileURLToPath(new URL("../packages/cli/dist/bin.js", import.meta.url));
+export const bin = process.env.WS_BIN ?? fileURLToPath(new URL("../packages/cli/dist/bin.js", import.meta.url));
 
 export interface RunOptions {
   env?: Record<string, string | undefined>;

@@ -9,7 +9,7 @@ import { builtInChecks, createContext, formatHookOutput, runChecks, warn } from 
 import { describe, expect, test } from "vitest";
 import { wsJson } from "../test-support/cli.js";
 import { git, homeEnv, read, readTree, scratch, writeFiles } from "../test-support/scratch.js";
-import { FIXTURES, thaw, type Snapshot } from "./formats/snapshot.js";
+import { FIXTURES, FURTHER_FIXTURES, thaw, type Snapshot } from "./formats/snapshot.js";
 
 describe.each(readdirSync(FIXTURES))("the files in %s", (name) => {
   const snapshot: Snapshot = JSON.parse(read(FIXTURES, name));
@@ -131,5 +131,47 @@ describe.each(readdirSync(FIXTURES))("the files in %s", (name) => {
     const saved = new SavedTemplates({ env, home });
     expect(saved.list()).toEqual([{ name: "team", source: join(folder, "template"), pinned: true }]);
     expect(saved.recentWorkspaces()).toEqual([root]);
+  });
+});
+
+describe.each(readdirSync(FURTHER_FIXTURES))("the source and the personal workspace in %s", (name) => {
+  function open() {
+    const folder = scratch();
+    thaw(JSON.parse(read(FURTHER_FIXTURES, name)), folder);
+    const [root, home] = [join(folder, "workspace"), join(folder, "home")];
+    git(root, "init");
+    return { folder, root, home, ws: (...args: string[]) => wsJson(root, args, { env: homeEnv(home) }) };
+  }
+
+  test("the lock knows what was delivered and allowed", () => {
+    const { root, ws } = open();
+    const before = readTree(join(root, "vault"));
+    expect([ws("outdated").status, ws("update").codes, ws("publish").status]).toEqual([0, [], 0]);
+    expect(readTree(join(root, "vault"))).toEqual(before);
+    expect(ws("check", "--strict-prompt-roots").codes).not.toContain("source-changed");
+  });
+
+  test("its base allows a three-way merge", () => {
+    const { folder, root, ws } = open();
+    const [ours, theirs] = ["workspace/vault/sources/kit/skills/review/SKILL.md", "kit/skills/review/SKILL.md"];
+    writeFiles(folder, {
+      [ours]: read(folder, ours).replace("one", "ONE"),
+      [theirs]: read(folder, theirs).replace("two", "TWO"),
+    });
+    expect(ws("update").status).toBe(0);
+    expect(read(root, "vault/sources/kit/skills/review/SKILL.md")).toContain("ONE\n\nTWO\n");
+  });
+
+  test("the personal record lets ws republish without --force, and names nothing of the person's", () => {
+    const { home, ws } = open();
+    expect(ws("roots", "diff", "--user")).toMatchObject({ baseline: "seal", diffs: [] });
+    expect([ws("publish", "--user").status, ws("check", "--user").status]).toEqual([0, 0]);
+    expect(ws("eject", "--user", "--remove-outputs").status).toBe(0);
+    const isHarnessFile = ([path]: [string, string]) => /^\.(?:claude|codex|config\/opencode)\//.test(path);
+    expect(Object.fromEntries(Object.entries(readTree(home)).filter(isHarnessFile))).toEqual({
+      ".claude/CLAUDE.md": "Written by hand.\n",
+      ".claude/settings.json": '{\n  "model": "opus"\n}\n',
+      ".codex/config.toml": 'model = "mine"\n',
+    });
   });
 });

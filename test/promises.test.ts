@@ -266,8 +266,8 @@ test.each([
           findBehind(world).filter((lack) => !isTold(lack)),
           said,
         ).toEqual([]);
-      // What ws has just left to the person may be read as a note from now on.
-      if (args[0] === "publish" && !said.includes("released-output"))
+      // What ws has just left to the person may be read as a note from now on, and a loss that it has named be mended.
+      if (args[0] === "publish" && !/released-output|stops-loading/.test(said))
         expect(run(world, ["publish"]).said, said).toContain("Up to date");
     }
     if (run(world, eject, killEjectAt).status === null) expect(run(world, eject).said).not.toContain("foreign-file");

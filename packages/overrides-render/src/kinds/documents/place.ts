@@ -56,10 +56,15 @@ export function placeCopies(sharing: Sharing, copies: readonly Copy[]): Placemen
 }
 
 /** Says where a person has put a link in the place of a file, and the harness follows none. */
-export function checkLinkedFile({ base }: RouteContext, shelves: Shelves, placement: Placement): Diagnostic[] {
+export function checkLinkedFile(
+  { project, records }: RouteContext,
+  shelves: Shelves,
+  placement: Placement,
+): Diagnostic[] {
   return placement.copies.flatMap(({ note, target }) => {
     const { search, path } = shelves.find(target, asCopy(placement)) ?? {};
-    if (!search?.skipsLinkedFiles || path === undefined || !base().isLink(path)) return [];
+    if (!search?.skipsLinkedFiles || path === undefined || !project.tree.isLink(path) || records.links.has(path))
+      return [];
     const message = `${target.label} passes over a file that is a link, so it lacks ${note.path}. Remove the link, and publish again.`;
     return diagnostic("warning", "not-loaded", message, { file: path, target: target.id });
   });
