@@ -170,20 +170,21 @@ function act(world: World, action) {
   if (action.commits && !isUser) commitAll(root);
 }
 
+const inGit = (root: string) => git(root, "ls-files", "--cached", "--others", "--exclude-standard").split("\n");
 const isBackup = (path: string) => /\/(?:backups|ejected)\//.test(path);
 const allFiles = ({ root, home }: World) => [...filesAt(root), ...filesAt(home)];
 
 /** The files that hold a private word and are more exposed than that word's own. */
 function findLeaks(world: World): string[] {
   const { root, home, isUser } = world;
-  const inGit = isUser ? [] : git(root, "ls-files", "--cached", "--others", "--exclude-standard").split("\n");
+  const shown = isUser ? [] : inGit(root);
   const isOpen = (path: string): boolean =>
     path === root || path === home || ((statSync(path).mode & 0o044) !== 0 && isOpen(resolve(path, "..")));
   return allFiles(world).flatMap((path) => {
     const text = `${relative(root, path)}\n${textAt(path)}`;
     const leaked = [
       ...(isOpen(path) ? (text.match(/closed\d+x/g) ?? []) : []),
-      ...(inGit.includes(relative(root, path)) ? (text.match(/ignored\d+x/g) ?? []) : []),
+      ...(shown.includes(relative(root, path)) ? (text.match(/ignored\d+x/g) ?? []) : []),
     ];
     return leaked.map((word) => `${word} in ${path}`);
   });
@@ -234,6 +235,8 @@ function findBehind(world: World): string[] {
   return (["instructions", "rel", "v", "rule"] as const).flatMap((name) => {
     const word = world.current.get(name)!;
     if (!textAt(at(inputs[name][0])).includes(word)) return [];
+    // A mirrored file that git ignores is one person's, and is not shared.
+    if (!isUser && name === "rel" && !inGit(root).includes(relative(root, realOf(at(inputs.rel[0]))!))) return [];
     return targets.flatMap((target) => {
       const files = loads
         .filter((load) => load.target === target && (name.length > 3 ? load.kind === "rule" : load.name === name))
@@ -253,21 +256,22 @@ test.each([
     world.configure(TARGETS, links);
     for (const name of INPUTS) world.edit(name);
     expect(run(world, ["publish"]).status).toBe(0);
-    let hasImported = false;
+    // After an import, or once ws has left a stale copy to the person, what is loaded is theirs to say.
+    let isTheirs = false;
     for (const { steps, command: args, killAt } of rounds) {
       for (const action of steps) act(world, action);
       const { status, said } = run(world, args, killAt);
-      hasImported ||= args[0] === "import";
+      isTheirs ||= args[0] === "import" || said.includes("warning released-output: No note goes here");
       const isWhole = args.join() === "check" || (args[0] === "publish" && !/--(?:target|dry-run)/.test(args.join()));
       if (status !== 0 || !isWhole) continue;
       const isTold = (lack: string) => said.includes(`not-loaded [${lack.split(" ")[0]}]`);
-      if (!hasImported)
+      if (!isTheirs)
         expect(
           findBehind(world).filter((lack) => !isTold(lack)),
           said,
         ).toEqual([]);
       // What ws has just left to the person may be read as a note from now on, and a loss that it has named be mended.
-      if (args[0] === "publish" && !/released-output|stops-loading/.test(said))
+      if (args[0] === "publish" && !/released-output|stops-loading|Remove the link/.test(said))
         expect(run(world, ["publish"]).said, said).toContain("Up to date");
     }
     if (run(world, eject, killEjectAt).status === null) expect(run(world, eject).said).not.toContain("foreign-file");

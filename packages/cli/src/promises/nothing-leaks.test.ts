@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, statSync } from "node:fs";
+import { chmodSync, existsSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ws, wsJson } from "../../../../test-support/cli.js";
@@ -275,4 +275,15 @@ describe("hidden text", () => {
       [".claude/rules/r.md"],
     ]);
   });
+});
+
+test("an output of an ignored note stays out of git when ws leaves it to the person", () => {
+  const note = { "vault/skills/p/SKILL.md": described("p", `${HUSH}\n`) };
+  const me = person(gitRepo({ "ws.yaml": "targets: [claude]\n", ".gitignore": "/vault/skills/p/\n", ...note }));
+  me.ws("publish");
+  renameSync(join(me.root, "vault/skills/p/SKILL.md"), join(me.root, ".claude/skills/p/SKILL.md"));
+  writeLinks(me.root, { "vault/skills/p/SKILL.md": "../../../.claude/skills/p/SKILL.md" });
+  me.ws("publish");
+  writeFiles(me.root, { "ws.yaml": "targets: [gemini-cli]\n" });
+  expect([me.ws("publish").status, holding(me.root, HUSH).length > 0, inGit(me.root, HUSH)]).toEqual([0, true, []]);
 });

@@ -74,6 +74,17 @@ test("a record that a link has displaced is named once, and dropped", () => {
   expect(me.ws("publish").codes).not.toContain("released-output");
 });
 
+test("an edited output that was moved over ws's link, with a link left behind, is no copy to remove", () => {
+  const config = "targets: [claude, codex]\nlayout: separate\nlinks: true\n";
+  const me = published({ "vault/skills/v/SKILL.md": skill("v"), "ws.yaml": config });
+  writeFiles(me.root, { ".claude/skills/v/SKILL.md": skill("v", "Mine.\n") });
+  rmSync(join(me.root, ".codex/skills/v"));
+  renameSync(join(me.root, ".claude/skills/v"), join(me.root, ".codex/skills/v"));
+  writeLinks(me.root, { ".claude/skills/v": "../../.codex/skills/v" });
+  me.ws("eject", "--remove-outputs");
+  expect(read(me.root, ".codex/skills/v/SKILL.md")).toContain("Mine.");
+});
+
 test("a mirrored server stays when a link joins another harness's file to its own", () => {
   const servers = JSON.stringify({ mcpServers: { db: { command: "db" } } });
   const me = published({ ".mcp.json": servers, "ws.yaml": "targets: [claude, cursor]\nmirror: [.mcp.json]\n" });

@@ -83,8 +83,10 @@ export function withCopiedLinks(
     const stats = lstatOrNothing(absoluteOf(disk, real));
     if (!stats || stats.isSymbolicLink() || holdsLink(disk, path, records.links.get(path) ?? [])) return;
     const target = posix.join(folderOf(real), record.link ?? "");
+    // An original that was moved here, with a link left in its place, is no copy.
+    const hasOriginal = isSafePath(target) && disk.exists(target) && disk.resolve(target) !== real;
     const copy =
-      !copies().has(path) && wasWrittenAt(path, real, record) && isSafePath(target) && disk.exists(target)
+      !copies().has(path) && wasWrittenAt(path, real, record) && hasOriginal
         ? recordsOfCopy(around, path, target, record)
         : undefined;
     links.delete(path);

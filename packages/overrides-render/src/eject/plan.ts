@@ -19,7 +19,6 @@ import {
   groupBy,
   hasErrors,
   isWorkspaceState,
-  openExclusions,
   withLockOf,
   type Diagnostic,
   type Disk,
@@ -201,13 +200,10 @@ export function eject(workspace: Workspace, options: EjectOptions = {}): EjectPl
     const work = (): void => makeChanges(session.disk, plan.changes);
     // What stays of one person's notes stays out of git.
     const { files = {} } = session.history.local?.manifest ?? {};
-    const going = new Set(plan.changes.flatMap(({ action, real }) => (action === "remove" ? real : [])));
-    const excluded = session.history.local ? openExclusions(workspace.root, "outputs").paths : [];
-    const staying = excluded.filter((path) => !going.has(path) && !going.has(session.disk.resolveFolderOf(path)));
     const moved = Object.keys(files).flatMap((path) =>
       keptPath(path) === path || options.removeOutputs ? [] : keptPath(path),
     );
-    keepingOutOfGit(session, [...staying, ...moved], work);
+    keepingOutOfGit(session, { personal: moved }, work);
     options.beforeLeaving?.();
     removeState(workspace, options.keepIn);
     return plan;

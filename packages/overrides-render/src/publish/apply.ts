@@ -26,7 +26,8 @@ export function applyPlan(plan: Plan, { now = new Date() }: ApplyOptions = {}): 
   const bookkeeping = plan.bookkeeping as Bookkeeping;
   const work = (): string | undefined => applyOutputs({ ...bookkeeping, changes: plan.changes }, now);
   const { session } = bookkeeping.workings;
-  const backup = keepingOutOfGit(session, bookkeeping.personalOutputs, work);
+  const team = plan.outputs.map(({ path }) => path);
+  const backup = keepingOutOfGit(session, { personal: bookkeeping.personalOutputs, team }, work);
   // A publish to another destination writes nothing in the workspace.
   if (bookkeeping.stateRoot === session.workspace.root) writeConfigSchema(session.workspace);
   return { backup };

@@ -1,10 +1,12 @@
 import { localPathsOf, placeLocally, type Target } from "@ws/harnesses";
 import { placeIn, placesWanted, withOutputs, type FileOutput, type Origin } from "@ws/outputs";
 import {
+  absoluteOf,
   childPath,
   diagnostic,
   folderOf,
   listTracked,
+  lstatOrNothing,
   once,
   openExclusions,
   sameData,
@@ -154,13 +156,19 @@ export function routeWithPersonal(
   return { ...joinRouted([team, own]), personal: new Set(paths) };
 }
 
-/** Runs `write` with git told to ignore these outputs, and no longer those that have gone or become the team's. */
-export function keepingOutOfGit<T>({ disk, history }: Session, outputs: readonly string[], write: () => T): T {
+/** Runs `write` with git told to ignore these outputs. Earlier ones stay ignored until they go or become the team's. */
+export function keepingOutOfGit<T>(
+  { disk, history }: Session,
+  { personal: outputs, team = [] }: { personal: readonly string[]; team?: readonly string[] },
+  write: () => T,
+): T {
   if (outputs.length === 0 && !history.local) return write();
   const excluded = openExclusions(disk.root, "outputs");
   // First, so that no output is ever there to be committed.
   excluded.set(unique([...excluded.paths, ...outputs]));
   const result = write();
-  excluded.set(outputs);
+  const teams = new Set(team.flatMap((path) => [path, disk.resolveFolderOf(path)]));
+  const left = excluded.paths.filter((path) => !teams.has(path) && lstatOrNothing(absoluteOf(disk, path)));
+  excluded.set(unique([...outputs, ...left]));
   return result;
 }
