@@ -1,6 +1,6 @@
 import type { FieldName, NoteFields, Target } from "@ws/harnesses";
 import { getAt, isMap, listOf, own, pick, sameData, unique, type Fields } from "@ws/repo";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { READERS } from "../kinds/readers.js";
 import { keyOf } from "../note/fields.js";
 import { fieldOfKey } from "../note/read-keys.js";
 import { asList } from "../note/read-value.js";
@@ -43,7 +43,7 @@ export function fieldChanges(note: Note, { target, base, edited }: KeyEdit): Not
     ...pick(base.keys, (key) => overridden.includes(key)),
   };
   const [before, after] = [base.keys, keys].map((version) => ({
-    ...KIND_MODULES[note.kind].fieldsIn(target, version),
+    ...READERS[note.kind].fieldsIn(target, version),
   })) as [Fields, Fields];
   return changedKeys(before, after).map((field) => {
     const written = Object.keys(note.frontmatter).find((key) => fieldOfKey(key, note.stem)?.name === field);
@@ -63,7 +63,7 @@ export function overrideChanges(
   const rendering = render(note, target, options, assets.length > 0);
   const rendered = renderedKeys(rendering);
   const limit = rendering.document?.spec.toolLimit?.key;
-  const fieldsOf = (keys: Fields): NoteFields => KIND_MODULES[note.kind].fieldsIn(target, keys);
+  const fieldsOf = (keys: Fields): NoteFields => READERS[note.kind].fieldsIn(target, keys);
   const isCarried = (key: string): boolean => {
     const [mine, theirs] = [own(rendered, key), own(edited.keys, key)];
     if (key === limit && !isMap(theirs)) return sameData(asList(mine).sort(), asList(theirs).sort());

@@ -10,7 +10,7 @@ import {
   type Diagnostic,
   type Fields,
 } from "@ws/repo";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { READERS } from "../kinds/readers.js";
 import { defaultName, flatName } from "../note/identity.js";
 import type { Note } from "../note/types.js";
 import type { LoadedNote } from "../sources/source.js";
@@ -22,7 +22,7 @@ export interface Group {
 }
 
 function identity(item: Pick<Note, "kind" | "id" | "fields">, keys: Fields): string {
-  return `${item.kind} ${KIND_MODULES[item.kind].identify?.(item, keys) ?? foldCase(item.id)}`;
+  return `${item.kind} ${READERS[item.kind].identify?.(item, keys) ?? foldCase(item.id)}`;
 }
 
 function firstFree(wanted: string, isTaken: (name: string) => boolean): string {

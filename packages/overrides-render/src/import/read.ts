@@ -1,9 +1,9 @@
 import { KINDS, type Target } from "@ws/harnesses";
 import { childPath, diagnostic, folderOf, isInside, pick, type Diagnostic, type Disk } from "@ws/repo";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { READERS } from "../kinds/readers.js";
 import { findMentions, pathFrom, type Mention } from "../references/find.js";
 import { NAME_A_VARIABLE, findSecretIn } from "../sources/secrets.js";
-import { joinReadings, notImported, type Item, type ReadContext, type Reading } from "./item.js";
+import { joinReadings, notImported, runScan, type Item, type ReadContext, type Reading } from "./item.js";
 
 /** An entry in a settings file is backed up with the whole file. */
 function withOriginal(disk: Disk, item: Item): Item {
@@ -64,10 +64,10 @@ function refuseSwitchedOff(context: ReadContext, item: Item): Diagnostic | undef
 
 /** All that these harnesses have on disk, of every kind. */
 export function readItems(context: ReadContext, sources: readonly Target[]): Reading {
-  const modules = KINDS.map((kind) => KIND_MODULES[kind]);
+  const readers = KINDS.map((kind) => READERS[kind]);
   const all = joinReadings([
-    ...sources.flatMap((target) => modules.map(({ read }) => read(context, target))),
-    ...modules.flatMap(({ readShared }) => readShared?.(context, sources) ?? []),
+    ...sources.flatMap((target) => readers.map(({ read }) => runScan(context, (scan) => read(scan, target)))),
+    ...readers.map(({ readShared }) => runScan(context, (scan) => readShared?.(scan, sources) ?? [])),
   ]);
   const found = withoutLinkedCopies(context, all.items);
   const refusals = found.map((item) => refuseSwitchedOff(context, item) ?? refuseSecret(context, item));

@@ -2,7 +2,7 @@ import { safeParse } from "zod/v4/core";
 import { keySpec, keyedSpec, type KeyedSpec } from "@ws/harnesses";
 import { isEmpty, isMap, merge, own, pick, sameData, trimLines, type Fields } from "@ws/repo";
 import { EDITOR_KEY } from "../kinds/mcp/editor.js";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { KIND_DEFINITIONS } from "../kinds/registry.js";
 import { asList } from "../note/read-value.js";
 import type { Note } from "../note/types.js";
 import { startDraft, type RenderOptions } from "../render/draft.js";
@@ -102,7 +102,7 @@ export function findVariant(note: Note, item: Item, options: RenderOptions): Var
   const widen =
     lenient.withheld === undefined &&
     (strict.withheld !== undefined || strict.document?.spec !== lenient.document?.spec);
-  if (KIND_MODULES[note.kind].hasBody && trimLines(lenient.document?.body ?? note.body) !== trimLines(item.body))
+  if (KIND_DEFINITIONS[note.kind].hasBody && trimLines(lenient.document?.body ?? note.body) !== trimLines(item.body))
     return undefined;
   const gained = (["env", "headers"] as const).filter((field) =>
     Object.keys(note.fields[field] ?? {}).some((name) => own(item.fields[field], name) === undefined),

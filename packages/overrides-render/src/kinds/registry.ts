@@ -1,23 +1,30 @@
 import { KINDS, type Kind } from "@ws/harnesses";
 import { unique } from "@ws/repo";
 import type { FieldSpec } from "../note/fields.js";
-import { agent } from "./agent/index.js";
-import { command } from "./command/index.js";
-import { hook } from "./hook/index.js";
-import type { KindModule } from "./kind.js";
-import { mcp } from "./mcp/index.js";
-import { permission } from "./permission/index.js";
-import { rule } from "./rule/index.js";
-import { skill } from "./skill/index.js";
+import { AGENT_FIELDS, settleAgent } from "./agent/fields.js";
+import { COMMAND_FIELDS } from "./command/fields.js";
+import { HOOK_FIELDS, settleHook } from "./hook/fields.js";
+import type { KindDefinition } from "./kind.js";
+import { SERVER_FIELDS, checkServer } from "./mcp/fields.js";
+import { PERMISSION_FIELDS, checkRules } from "./permission/fields.js";
+import { RULE_FIELDS, settleRule } from "./rule/fields.js";
+import { SKILL_FIELDS } from "./skill/fields.js";
 
-/** Every kind, in the order in which they are routed. */
-export const KIND_MODULES: Readonly<Record<Kind, KindModule>> = { skill, agent, command, hook, mcp, rule, permission };
+export const KIND_DEFINITIONS: Readonly<Record<Kind, KindDefinition>> = {
+  skill: { fields: SKILL_FIELDS, isKnownByName: true, hasBody: true },
+  agent: { fields: AGENT_FIELDS, settle: settleAgent, isKnownByName: true, hasBody: true },
+  command: { fields: COMMAND_FIELDS, isKnownByName: false, hasBody: true },
+  hook: { fields: HOOK_FIELDS, settle: settleHook, isKnownByName: false, hasBody: false },
+  mcp: { fields: SERVER_FIELDS, settle: checkServer, isKnownByName: true, hasBody: false },
+  rule: { fields: RULE_FIELDS, settle: settleRule, isKnownByName: false, hasBody: true },
+  permission: { fields: PERMISSION_FIELDS, settle: checkRules, isKnownByName: true, hasBody: false },
+};
 
 /** Every field that ws models. The parser, the reference page and the JSON Schema are all made from this list. */
-export const FIELD_SPECS: readonly FieldSpec[] = unique(KINDS.flatMap((kind) => KIND_MODULES[kind].fields)).map(
+export const FIELD_SPECS: readonly FieldSpec[] = unique(KINDS.flatMap((kind) => KIND_DEFINITIONS[kind].fields)).map(
   (field) => ({
     ...field,
-    kinds: KINDS.filter((kind) => KIND_MODULES[kind].fields.includes(field)),
+    kinds: KINDS.filter((kind) => KIND_DEFINITIONS[kind].fields.includes(field)),
   }),
 );
 

@@ -5,7 +5,7 @@ import { overruledRules } from "../kinds/agent/permission-rules.js";
 import { alternatives } from "../kinds/hook/matcher.js";
 import { conditionOf } from "../kinds/hook/protocol.js";
 import { REFERENCE } from "../kinds/mcp/render.js";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { READERS } from "../kinds/readers.js";
 import type { Note } from "../note/types.js";
 import type { RenderOptions } from "../render/draft.js";
 import { render } from "../render/render.js";
@@ -49,7 +49,7 @@ function inOverrides(before: Note, after: Note, target: Target, options: RenderO
   });
   if (!next) return [];
   const spec = keyedSpec(target, before.kind);
-  const fieldsIn = (keys: Fields): NoteFields => KIND_MODULES[before.kind].fieldsIn(target, keys);
+  const fieldsIn = (keys: Fields): NoteFields => READERS[before.kind].fieldsIn(target, keys);
   const limit = spec && "toolLimit" in spec && spec.toolLimit?.style === "permission" ? spec.toolLimit.key : "";
   const rules = next[limit];
   const changed = Object.keys(old ?? {}).filter(

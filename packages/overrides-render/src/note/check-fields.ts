@@ -1,13 +1,13 @@
 import type { Kind, NoteFields } from "@ws/harnesses";
 import { pick } from "@ws/repo";
 import type { FieldCheck } from "../kinds/kind.js";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { KIND_DEFINITIONS } from "../kinds/registry.js";
 import { hasStem } from "./fields.js";
 
 /** Checks what the types alone do not, and gives the fields with the spelling of tool and event names settled. */
 export function checkFields(kind: Kind, check: FieldCheck): NoteFields {
   const { stem, report } = check;
-  const fields = KIND_MODULES[kind].settle?.(check) ?? check.fields;
+  const fields = KIND_DEFINITIONS[kind].settle?.(check) ?? check.fields;
   if (!fields.metadata) return fields;
   for (const key of Object.keys(fields.metadata).filter((name) => hasStem(name, stem))) {
     const message = `"${key}" belongs at the top level. Under "metadata" it reaches no output.`;

@@ -1,7 +1,7 @@
 import { withOutputs } from "@ws/outputs";
 import { folderOf, groupBy, isInside, once, type Diagnostic } from "@ws/repo";
 import { emitDocument } from "../kinds/documents/render.js";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { KIND_DEFINITIONS } from "../kinds/registry.js";
 import { startDraft } from "../render/draft.js";
 import { amended, isDelivered, type Rendering } from "../render/rendering.js";
 import type { RenderedNote, RouteContext, Routed } from "../route/routing.js";
@@ -56,7 +56,7 @@ export function moveReferences(
 ): { notes: RenderedNote[]; review: (routed: Routed) => Diagnostic[] } {
   const [referents, names] = [openReferents(context, notes), listCommandNames(notes)];
   const mayRefer = (one: RenderedNote): boolean =>
-    KIND_MODULES[one.note.kind].hasBody &&
+    KIND_DEFINITIONS[one.note.kind].hasBody &&
     (findMentions(one.note.body).some((mention) => mayMove(referents, one, mention)) ||
       (names.size > 0 && /\/[\w-]+:\w/.test(one.note.body)));
   const referring = new Set(notes.filter(mayRefer));

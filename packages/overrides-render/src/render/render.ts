@@ -1,6 +1,6 @@
 import type { Target } from "@ws/harnesses";
 import { hasErrors } from "@ws/repo";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { RENDERERS } from "../kinds/renderers.js";
 import type { Note } from "../note/types.js";
 import { startDraft, type RenderOptions } from "./draft.js";
 import { readOverride } from "./overrides.js";
@@ -10,6 +10,6 @@ export function render(note: Note, target: Target, options: RenderOptions, hasAs
   const draft: Rendering = startDraft(note, target, options);
   const override = readOverride(draft);
   if (hasErrors(draft.diagnostics)) return draft;
-  const made = KIND_MODULES[note.kind].render(draft, override, hasAssets);
+  const made = RENDERERS[note.kind].render(draft, override, hasAssets);
   return isDelivered(draft) ? Object.assign(draft, made) : draft;
 }

@@ -4,7 +4,7 @@ import { diagnostic, hasErrors, refusal, type Diagnostic, type Failure, type Res
 import { grantsPluginFor } from "../kinds/agent/grants.js";
 import { aloneInTarget, filesBesideHooks } from "../kinds/hook/alone.js";
 import { hooksFile } from "../kinds/hook/render.js";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { RENDERERS } from "../kinds/renderers.js";
 import { isGuard } from "../limits/compare.js";
 import { keyOf } from "../note/fields.js";
 import { placeOfField } from "../note/locate.js";
@@ -147,6 +147,6 @@ export function renderNote(
     };
   }
   if (rendering.withheld && isGuard(rendering.note)) return { ok: false, withheld: true, diagnostics };
-  const files = rendering.withheld ? [] : KIND_MODULES[rendering.note.kind].filesAlone(rendering);
+  const files = rendering.withheld ? [] : RENDERERS[rendering.note.kind].filesAlone(rendering);
   return { ok: true, files, withheld: rendering.withheld !== undefined, diagnostics };
 }

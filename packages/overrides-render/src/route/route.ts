@@ -1,6 +1,10 @@
+import type { Kind } from "@ws/harnesses";
 import { findTarget } from "@ws/harnesses/targets";
 import { CONFIG_FILE, diagnostic, isEmpty, unique, type Diagnostic } from "@ws/repo";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { routeDocuments } from "../kinds/documents/route.js";
+import { routeHooks } from "../kinds/hook/route.js";
+import { routeServers } from "../kinds/mcp/route.js";
+import { routeRules } from "../kinds/rule/route.js";
 import { findDeadGuards, withTheirRules } from "../limits/guards.js";
 import { placeOfField } from "../note/locate.js";
 import { moveReferences } from "../references/move.js";
@@ -12,6 +16,18 @@ import type { LoadedNote } from "../sources/source.js";
 import { forHomeFolder } from "./for-user.js";
 import { joinRouted, type RenderedNote, type RouteContext, type Routed } from "./routing.js";
 import { servedTest } from "./served.js";
+
+/** Each gives the outputs for its notes, given who reads whose files. Kinds that share one are routed together. */
+const ROUTERS: Record<Kind, (notes: readonly RenderedNote[], context: RouteContext) => Routed> = {
+  skill: routeDocuments,
+  agent: routeDocuments,
+  command: routeDocuments,
+  hook: routeHooks,
+  mcp: routeServers,
+  rule: routeRules,
+  // The guard is one more hook.
+  permission: routeHooks,
+};
 
 /** A mistake in an override for a target that is switched off would otherwise wait for the day it is switched on. */
 function checkIdleOverrides({ note, renderings }: RenderedNote, options: RenderOptions): Diagnostic[] {
@@ -55,8 +71,8 @@ export function routeNotes(
     return { note, assets, originals, renderings, served };
   });
   const moved = moveReferences(context, withTheirRules(context, rendered));
-  const routed = unique(Object.values(KIND_MODULES).map(({ route }) => route)).flatMap((route) => {
-    const own = moved.notes.filter(({ note }) => KIND_MODULES[note.kind].route === route);
+  const routed = unique(Object.values(ROUTERS)).flatMap((route) => {
+    const own = moved.notes.filter(({ note }) => ROUTERS[note.kind] === route);
     return own.length > 0 ? route(own, context) : [];
   });
   const ofNotes = rendered.flatMap((one) => [

@@ -1,5 +1,5 @@
 import { diagnostic, foldCase, groupBy, uniqueBy, type Diagnostic } from "@ws/repo";
-import { KIND_MODULES } from "../kinds/registry.js";
+import { KIND_DEFINITIONS } from "../kinds/registry.js";
 import type { Note } from "../note/types.js";
 
 function reachOneTarget(a: Note, b: Note): boolean {
@@ -23,7 +23,7 @@ function clashesBy(notes: readonly Note[], nameOf: (note: Note) => string): { pa
 
 /** Two notes with one name would overwrite or hide each other, on some file system or in some harness. */
 export function findDuplicates(notes: readonly Note[]): Diagnostic[] {
-  const named = notes.filter(({ kind }) => KIND_MODULES[kind].isKnownByName);
+  const named = notes.filter(({ kind }) => KIND_DEFINITIONS[kind].isKnownByName);
   const clashes = [...clashesBy(notes, ({ id }) => id), ...clashesBy(named, ({ name }) => name)];
   return uniqueBy(clashes, ({ pair }) => pair).map(({ found }) => found);
 }

@@ -1,0 +1,3 @@
+import { library, withRequire } from "../../tsup.base.js";
+
+export default library({ index: "src/index.ts" }, withRequire);
