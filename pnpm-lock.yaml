@@ -120,6 +120,15 @@ importers:
       '@ws/harnesses':
         specifier: workspace:*
         version: link:../harnesses
+      '@ws/loads':
+        specifier: workspace:*
+        version: link:../loads
+      '@ws/migrate':
+        specifier: workspace:*
+        version: link:../migrate
+      '@ws/outputs':
+        specifier: workspace:*
+        version: link:../outputs
       '@ws/overrides-render':
         specifier: workspace:*
         version: link:../overrides-render
@@ -129,6 +138,9 @@ importers:
       '@ws/prompt-roots':
         specifier: workspace:*
         version: link:../prompt-roots
+      '@ws/publish':
+        specifier: workspace:*
+        version: link:../publish
       '@ws/repo':
         specifier: workspace:*
         version: link:../repo
@@ -141,6 +153,9 @@ importers:
       '@ws/status-checks':
         specifier: workspace:*
         version: link:../status-checks
+      '@ws/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -190,28 +205,65 @@ importers:
         specifier: ^20.19.0
         version: 20.19.43
 
-  packages/outputs:
+  packages/loads:
+    dependencies:
+      '@secretlint/secretlint-rule-preset-recommend':
+        specifier: ^11.7.1
+        version: 11.7.1
+      ignore:
+        specifier: ^7.0.5
+        version: 7.0.18
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      picomatch:
+        specifier: ^4.0.3
+        version: 4.0.7
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+      write-file-atomic:
+        specifier: ^7.0.1
+        version: 7.0.1
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
-      '@ws/appdata':
+      '@ws/harnesses':
         specifier: workspace:*
-        version: link:../appdata
+        version: link:../harnesses
+      '@ws/hook-runner':
+        specifier: workspace:*
+        version: link:../hook-runner
+      '@ws/outputs':
+        specifier: workspace:*
+        version: link:../outputs
+      '@ws/overrides-render':
+        specifier: workspace:*
+        version: link:../overrides-render
+      '@ws/readers':
+        specifier: workspace:*
+        version: link:../readers
       '@ws/repo':
         specifier: workspace:*
         version: link:../repo
-      diff:
-        specifier: ^8.0.2
-        version: 8.0.4
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
-      smol-toml:
-        specifier: ^1.9.1
-        version: 1.9.1
+      '@ws/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+      tsup:
+        specifier: 8.5.1
+        version: 8.5.1(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
+      typescript:
+        specifier: ~6.0.3
+        version: 6.0.3
 
-  packages/overrides-render:
+  packages/migrate:
     dependencies:
       '@secretlint/secretlint-rule-preset-recommend':
         specifier: ^11.7.1
@@ -219,9 +271,6 @@ importers:
       acorn:
         specifier: ^8.15.0
         version: 8.19.2
-      chokidar:
-        specifier: ^4.0.3
-        version: 4.0.3
       diff:
         specifier: ^8.0.2
         version: 8.0.4
@@ -250,18 +299,82 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
-      '@types/markdown-it':
-        specifier: ^14.1.2
-        version: 14.2.0
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
-      '@types/picomatch':
-        specifier: ^4.0.2
-        version: 4.0.3
       '@ws/appdata':
         specifier: workspace:*
         version: link:../appdata
+      '@ws/harnesses':
+        specifier: workspace:*
+        version: link:../harnesses
+      '@ws/hook-runner':
+        specifier: workspace:*
+        version: link:../hook-runner
+      '@ws/loads':
+        specifier: workspace:*
+        version: link:../loads
+      '@ws/outputs':
+        specifier: workspace:*
+        version: link:../outputs
+      '@ws/overrides-render':
+        specifier: workspace:*
+        version: link:../overrides-render
+      '@ws/publish':
+        specifier: workspace:*
+        version: link:../publish
+      '@ws/readers':
+        specifier: workspace:*
+        version: link:../readers
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
+      '@ws/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+      node-diff3:
+        specifier: ^4.0.0
+        version: 4.0.0
+      tsup:
+        specifier: 8.5.1
+        version: 8.5.1(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
+      typescript:
+        specifier: ~6.0.3
+        version: 6.0.3
+
+  packages/outputs:
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
+      '@ws/appdata':
+        specifier: workspace:*
+        version: link:../appdata
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
+      diff:
+        specifier: ^8.0.2
+        version: 8.0.4
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+
+  packages/overrides-render:
+    dependencies:
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
       '@ws/harnesses':
         specifier: workspace:*
         version: link:../harnesses
@@ -274,9 +387,9 @@ importers:
       '@ws/repo':
         specifier: workspace:*
         version: link:../repo
-      node-diff3:
-        specifier: ^4.0.0
-        version: 4.0.0
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
       tsup:
         specifier: 8.5.1
         version: 8.5.1(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
@@ -335,9 +448,18 @@ importers:
       '@ws/overrides-render':
         specifier: workspace:*
         version: link:../overrides-render
+      '@ws/publish':
+        specifier: workspace:*
+        version: link:../publish
+      '@ws/readers':
+        specifier: workspace:*
+        version: link:../readers
       '@ws/repo':
         specifier: workspace:*
         version: link:../repo
+      '@ws/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       tsup:
         specifier: 8.5.1
         version: 8.5.1(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
@@ -353,9 +475,6 @@ importers:
       diff:
         specifier: ^8.0.2
         version: 8.0.4
-      fast-glob:
-        specifier: ^3.3.3
-        version: 3.3.3
       ignore:
         specifier: ^7.0.5
         version: 7.0.18
@@ -397,6 +516,115 @@ importers:
         specifier: ~6.0.3
         version: 6.0.3
 
+  packages/publish:
+    dependencies:
+      '@secretlint/secretlint-rule-preset-recommend':
+        specifier: ^11.7.1
+        version: 11.7.1
+      acorn:
+        specifier: ^8.15.0
+        version: 8.19.2
+      chokidar:
+        specifier: ^4.0.3
+        version: 4.0.3
+      diff:
+        specifier: ^8.0.2
+        version: 8.0.4
+      ignore:
+        specifier: ^7.0.5
+        version: 7.0.18
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      markdown-it:
+        specifier: ^14.1.0
+        version: 14.3.4
+      picomatch:
+        specifier: ^4.0.3
+        version: 4.0.7
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+      write-file-atomic:
+        specifier: ^7.0.1
+        version: 7.0.1
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/markdown-it':
+        specifier: ^14.1.2
+        version: 14.2.0
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
+      '@types/picomatch':
+        specifier: ^4.0.2
+        version: 4.0.3
+      '@ws/appdata':
+        specifier: workspace:*
+        version: link:../appdata
+      '@ws/harnesses':
+        specifier: workspace:*
+        version: link:../harnesses
+      '@ws/hook-runner':
+        specifier: workspace:*
+        version: link:../hook-runner
+      '@ws/loads':
+        specifier: workspace:*
+        version: link:../loads
+      '@ws/outputs':
+        specifier: workspace:*
+        version: link:../outputs
+      '@ws/overrides-render':
+        specifier: workspace:*
+        version: link:../overrides-render
+      '@ws/readers':
+        specifier: workspace:*
+        version: link:../readers
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
+      '@ws/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+      tsup:
+        specifier: 8.5.1
+        version: 8.5.1(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
+      typescript:
+        specifier: ~6.0.3
+        version: 6.0.3
+
+  packages/readers:
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
+      '@ws/harnesses':
+        specifier: workspace:*
+        version: link:../harnesses
+      '@ws/hook-runner':
+        specifier: workspace:*
+        version: link:../hook-runner
+      '@ws/outputs':
+        specifier: workspace:*
+        version: link:../outputs
+      '@ws/overrides-render':
+        specifier: workspace:*
+        version: link:../overrides-render
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
+      '@ws/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/repo:
     devDependencies:
       '@secretlint/secretlint-rule-preset-recommend':
@@ -408,6 +636,9 @@ importers:
       '@ws/appdata':
         specifier: workspace:*
         version: link:../appdata
+      ignore:
+        specifier: ^7.0.5
+        version: 7.0.18
 
   packages/sentinel:
     dependencies:
@@ -424,9 +655,6 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
-      '@types/write-file-atomic':
-        specifier: 4.0.3
-        version: 4.0.3
       '@ws/appdata':
         specifier: workspace:*
         version: link:../appdata
@@ -454,9 +682,6 @@ importers:
       '@secretlint/secretlint-rule-preset-recommend':
         specifier: ^11.7.1
         version: 11.7.1
-      acorn:
-        specifier: ^8.15.0
-        version: 8.19.2
       diff:
         specifier: ^8.0.2
         version: 8.0.4
@@ -466,9 +691,6 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
-      markdown-it:
-        specifier: ^14.1.0
-        version: 14.3.4
       picomatch:
         specifier: ^4.0.3
         version: 4.0.7
@@ -503,21 +725,30 @@ importers:
       '@ws/hook-runner':
         specifier: workspace:*
         version: link:../hook-runner
+      '@ws/migrate':
+        specifier: workspace:*
+        version: link:../migrate
       '@ws/outputs':
         specifier: workspace:*
         version: link:../outputs
       '@ws/overrides-render':
         specifier: workspace:*
         version: link:../overrides-render
-      '@ws/prompt-roots':
+      '@ws/publish':
         specifier: workspace:*
-        version: link:../prompt-roots
+        version: link:../publish
+      '@ws/readers':
+        specifier: workspace:*
+        version: link:../readers
       '@ws/repo':
         specifier: workspace:*
         version: link:../repo
       '@ws/sentinel':
         specifier: workspace:*
         version: link:../sentinel
+      '@ws/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       fflate:
         specifier: 0.8.4
         version: 0.8.4
@@ -555,6 +786,36 @@ importers:
       typescript:
         specifier: ~6.0.3
         version: 6.0.3
+
+  packages/workspace:
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
+      '@types/picomatch':
+        specifier: ^4.0.2
+        version: 4.0.3
+      '@ws/appdata':
+        specifier: workspace:*
+        version: link:../appdata
+      '@ws/harnesses':
+        specifier: workspace:*
+        version: link:../harnesses
+      '@ws/hook-runner':
+        specifier: workspace:*
+        version: link:../hook-runner
+      '@ws/outputs':
+        specifier: workspace:*
+        version: link:../outputs
+      '@ws/overrides-render':
+        specifier: workspace:*
+        version: link:../overrides-render
+      '@ws/repo':
+        specifier: workspace:*
+        version: link:../repo
+      picomatch:
+        specifier: ^4.0.3
+        version: 4.0.7
 
 packages:
 

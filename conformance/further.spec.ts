@@ -1,9 +1,10 @@
 // The harnesses beyond the default five, with all sixteen targets on: in a project, and in the usual and a moved home folder.
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Load } from "@ws/harnesses";
+import { findLoads } from "@ws/loads";
 import { KINDS, TARGETS, describeKind, type Kind } from "@ws/overrides-render";
-import { findLoads, type Load } from "@ws/overrides-render/loads";
-import { isHookHarness, HOOK_HARNESSES } from "@ws/status-checks";
+import { HOOK_HARNESSES, isHookHarness } from "@ws/status-checks";
 import { describe, expect, test } from "vitest";
 import { FURTHER_HARNESSES } from "./harnesses/index.js";
 import type { Launcher, Site } from "./harnesses/types.js";

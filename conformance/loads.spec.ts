@@ -1,5 +1,6 @@
 // The load model against the real programs. WS_LAYOUTS=1-40 runs other seeds.
-import { findLoads, type Load, type Loaded } from "@ws/overrides-render/loads";
+import type { Load, Loaded } from "@ws/harnesses";
+import { findLoads } from "@ws/loads";
 import { describe, expect, test } from "vitest";
 import { HARNESSES } from "./harnesses/index.js";
 import type { Harness } from "./harnesses/types.js";

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { findLoads } from "@ws/overrides-render/loads";
+import { findLoads } from "@ws/loads";
 import { describe, expect, test } from "vitest";
 import { HARNESSES } from "./harnesses/index.js";
 import { note, writeFiles } from "./support/files.js";

@@ -1,4 +1,4 @@
-import { findLoads } from "@ws/overrides-render/loads";
+import { findLoads } from "@ws/loads";
 import { read } from "./scratch.js";
 
 /** How often `word` stands in the instructions that a harness gets, at the start or on demand. */

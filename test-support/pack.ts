@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { loadWorkspace, pack, type PackOptions } from "@ws/pack";
+import { pack, type PackOptions } from "@ws/pack";
+import { loadWorkspace } from "@ws/workspace";
 import { expect } from "vitest";
 import { readTree, scratch, type Files } from "./scratch.js";
 import { FIVE } from "./workspace.js";

@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { addSource, loadWorkspace, updateSources } from "../packages/sources/src/index.js";
+import { addSource, updateSources } from "../packages/sources/src/index.js";
+import { loadWorkspace } from "../packages/workspace/src/index.js";
 import { commitAll, gitRepo } from "./git.js";
 import { writeFiles } from "./scratch.js";
 import { FIVE, repo } from "./workspace.js";

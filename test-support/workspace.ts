@@ -1,7 +1,7 @@
+import { importWorkspace, mirrorWorkspace, type ImportOptions, type MirrorOptions } from "@ws/migrate";
 import type { Diagnostic } from "@ws/overrides-render";
-import { importWorkspace, type ImportOptions } from "@ws/overrides-render/import";
-import { mirrorWorkspace, type MirrorOptions } from "@ws/overrides-render/mirror";
-import { checkPlan, loadWorkspace, planPublish, publish, type PublishOptions } from "@ws/overrides-render/publish";
+import { checkPlan, planPublish, publish, type PublishOptions } from "@ws/publish";
+import { loadWorkspace } from "@ws/workspace";
 import { expect } from "vitest";
 import { scratch, type Files } from "./scratch.js";
 

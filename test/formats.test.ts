@@ -2,10 +2,10 @@
 import { appendFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseNote } from "@ws/overrides-render";
-import { loadWorkspace } from "@ws/overrides-render/workspace";
 import { isOverrideWorkspace, readOverrideMetadata } from "@ws/sentinel";
 import { SavedTemplates, readAppliedTemplate } from "@ws/sentinel/template";
 import { builtInChecks, createContext, formatHookOutput, runChecks, warn } from "@ws/status-checks";
+import { loadWorkspace } from "@ws/workspace";
 import { describe, expect, test } from "vitest";
 import { wsJson } from "../test-support/cli.js";
 import { git, homeEnv, read, readTree, scratch, writeFiles } from "../test-support/scratch.js";

@@ -1,5 +1,5 @@
 // `ws mirror` on the random layouts that the load model is proven on. WS_LAYOUTS=1-300 runs other seeds.
-import { findLoads } from "@ws/overrides-render/loads";
+import { findLoads } from "@ws/loads";
 import { expect, test } from "vitest";
 import { PACKAGE, randomLayout } from "../conformance/support/layouts.js";
 import { gitRepo } from "../test-support/git.js";

@@ -1,5 +1,5 @@
-import { CONFIG } from "../../packages/overrides-render/src/workspace/definition.js";
-import type { Shape } from "../../packages/overrides-render/src/workspace/shapes.js";
+import { CONFIG } from "../../packages/workspace/src/config/definition.js";
+import type { Shape } from "../../packages/workspace/src/config/shapes.js";
 
 function typeOf({ type }: Shape<unknown>, indent: string): string {
   if (typeof type === "string") return type;

@@ -1,4 +1,5 @@
-import { KINDS, configJsonSchema, noteJsonSchema } from "@ws/overrides-render";
+import { KINDS, noteJsonSchema } from "@ws/overrides-render";
+import { configJsonSchema } from "@ws/publish";
 import { CLINE_DIALECT } from "../../packages/harnesses/src/cline/dialect.js";
 import { OPENCODE_DIALECT } from "../../packages/harnesses/src/opencode/permissions.js";
 import { PI_DIALECT } from "../../packages/harnesses/src/pi/dialect.js";
@@ -23,7 +24,7 @@ export function generatedFiles(): Record<string, string> {
     [pluginOf("cline")]: json(pluginScript("cline", CLINE_DIALECT, CORE)),
     "packages/hook-runner/src/text.json": json(runnerScript()),
     "packages/cli/src/output/codes.json": json(codeMeanings()),
-    "packages/overrides-render/src/workspace/config-type.ts": configType(),
+    "packages/workspace/src/config/config-type.ts": configType(),
     "docs/cli.md": cliPage(),
     "docs/frontmatter-reference.md": frontmatterPage(),
     "docs/harnesses.md": harnessesPage(),

@@ -1,6 +1,6 @@
-import { KINDS, TARGETS, describeKind, type Target } from "@ws/overrides-render";
-import { ruleDestinations } from "@ws/overrides-render/publish";
 import { HARNESSES, isDefaultTarget, keyedSpec, parseRule, placeForUser, type Decision } from "@ws/harnesses";
+import { KINDS, TARGETS, describeKind, type Target } from "@ws/overrides-render";
+import { ruleDestinations } from "@ws/publish";
 import { enforcementOf, renderOneRule } from "../../packages/overrides-render/src/kinds/permission/render.js";
 import { code, page, table } from "./markdown.js";
 

@@ -8,14 +8,17 @@ export interface DecodedText {
 }
 
 const BOM = "\uFEFF";
+const LABELS = { utf8: "utf-8", "utf8-bom": "utf-8", utf16le: "utf-16le", utf16be: "utf-16be" };
 
 /** Decodes without loss, or returns `undefined`: for invalid UTF-8 or UTF-16, and for anything that holds a NUL. */
 export function decodeText(bytes: Uint8Array): DecodedText | undefined {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const encoding = detectEncoding(buffer);
-  const text = encoding.startsWith("utf8") ? decodeUtf8(buffer) : decodeUtf16(buffer, encoding);
-  if (text === undefined || text.includes("\0")) return undefined;
-  return { text: encoding === "utf8" ? text : text.slice(BOM.length), encoding };
+  const encoding = encodingOf(bytes);
+  try {
+    const text = new TextDecoder(LABELS[encoding], { fatal: true }).decode(bytes);
+    return text.includes("\0") ? undefined : { text, encoding };
+  } catch {
+    return undefined;
+  }
 }
 
 /** The inverse of `decodeText`: gives back the very bytes that were decoded. */
@@ -34,19 +37,9 @@ export function encodeText(text: string, encoding: TextEncoding): Buffer {
   }
 }
 
-function detectEncoding(bytes: Buffer): TextEncoding {
+function encodingOf(bytes: Uint8Array): TextEncoding {
   if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return "utf8-bom";
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf16le";
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf16be";
   return "utf8";
-}
-
-function decodeUtf8(bytes: Buffer): string | undefined {
-  return process.getBuiltinModule("node:buffer").isUtf8(bytes) ? bytes.toString() : undefined;
-}
-
-function decodeUtf16(bytes: Buffer, encoding: TextEncoding): string | undefined {
-  if (bytes.length % 2 !== 0) return undefined;
-  const text = (encoding === "utf16be" ? Buffer.from(bytes).swap16() : bytes).toString("utf16le");
-  return /\p{Surrogate}/u.test(text) ? undefined : text;
 }

@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
-import type WriteFileAtomic from "write-file-atomic";
+import writeFileAtomic from "write-file-atomic";
 import { AppDataError, fromSystemError, notAFile, requirePath, systemCode } from "./errors.js";
 import { currentOwner, formatOwner } from "./owner.js";
 import { clearIfAbandoned, enterFolder, leaveFolder } from "./shared-folder.js";
@@ -81,7 +81,7 @@ function replace(
   try {
     enterFolder(staging, (existed) => {
       if (existed) for (const name of fs.readdirSync(staging)) clearIfAbandoned(staging, name, self);
-      retryWhileBusy(() => loadWriteFileAtomic().sync(staged, bytes, { mode: mode ?? old?.mode, chown, fsync: sync }));
+      retryWhileBusy(() => writeFileAtomic.sync(staged, bytes, { mode: mode ?? old?.mode, chown, fsync: sync }));
     });
     const { size } = fs.statSync(staged);
     if (size !== bytes.length) {
@@ -127,23 +127,4 @@ function syncFolder(folder: string): void {
   if (descriptor === undefined) return;
   attempt(() => fs.fsyncSync(descriptor));
   fs.closeSync(descriptor);
-}
-
-/** Loaded on the first write, because it pulls in node:crypto and signal handling, which readers never need. */
-function loadWriteFileAtomic(): typeof WriteFileAtomic {
-  try {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- the one lazy form that bundlers follow
-    return require("write-file-atomic") as typeof WriteFileAtomic;
-  } catch (cause) {
-    try {
-      // An ES module has no `require`.
-      const load = process.getBuiltinModule("node:module").createRequire(import.meta.url);
-      return load("write-file-atomic") as typeof WriteFileAtomic;
-    } catch {
-      throw new Error(
-        "write-file-atomic is missing: a package that bundles @ws/appdata must list it in its dependencies",
-        { cause },
-      );
-    }
-  }
 }

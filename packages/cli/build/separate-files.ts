@@ -7,17 +7,9 @@ export type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 /** Libraries that the source loads on first use, each with a sibling that depends on it. */
 const LATE_LIBRARIES = {
   "@secretlint/secretlint-rule-preset-recommend": "repo",
-  acorn: "overrides-render",
-  chokidar: "overrides-render",
-  diff: "prompt-roots",
-  "fast-glob": "prompt-roots",
-  ignore: "prompt-roots",
-  "markdown-it": "overrides-render",
-  picomatch: "prompt-roots",
-  "smol-toml": "prompt-roots",
-  unbash: "prompt-roots",
-  undici: "sentinel",
-  "write-file-atomic": "appdata",
+  acorn: "publish",
+  "markdown-it": "publish",
+  undici: "fetch",
   yaml: "prompt-roots",
 };
 

@@ -66,6 +66,6 @@ test("a publish and the hook leave no code in the cache folder", () => {
 
 test("the bundle carries the licences of the packages in it", () => {
   const notices = read(dirname(bin), "THIRD-PARTY-NOTICES.txt");
-  for (const name of ["commander", "fast-glob", "yaml", "zod"])
+  for (const name of ["commander", "picomatch", "yaml", "zod"])
     expect(notices).toMatch(new RegExp(`^${name} \\d`, "m"));
 });

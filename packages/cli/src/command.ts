@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@ws/overrides-render/workspace";
+import type { Diagnostic } from "@ws/repo";
 import type { Paint } from "./output/terminal.js";
 
 export type { Diagnostic };

@@ -1,5 +1,5 @@
-import { loadUserWorkspace, loadWorkspace, type Workspace } from "@ws/overrides-render/workspace";
 import { homeRefusal } from "@ws/repo";
+import { loadUserWorkspace, loadWorkspace, type Workspace } from "@ws/workspace";
 import type { Context } from "./command.js";
 
 /** The workspace that a command is for: the person's own with `--user`, else the one around the current folder. */

@@ -17,7 +17,7 @@ export { instructionNames, instructionsLoaded, packageMarkers, whatLoads } from 
 export { GUARD_NAME, loadHooks } from "./loads/settings.js";
 export { findSwitch } from "./loads/switches.js";
 export { textReader } from "./loads/texts.js";
-export type { Load, Loaded, Miss, ParsedFile, Search, Switchable, View } from "./loads/types.js";
+export type { Load, Loaded, Miss, ParsedFile, Search, View } from "./loads/types.js";
 export { foldersDownTo, joinLoaded } from "./loads/view.js";
 export {
   accepts,

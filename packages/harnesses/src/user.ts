@@ -17,7 +17,7 @@ function movedFolder({ movedBy }: UserFacts, env: Env): string | undefined {
 }
 
 /** Where a harness's folder is, without following links. */
-export function userFolderOf(user: UserFacts, env: Env, home: string): string {
+function userFolderOf(user: UserFacts, env: Env, home: string): string {
   return movedFolder(user, env) ?? join(home, user.folder);
 }
 

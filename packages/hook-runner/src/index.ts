@@ -4,5 +4,3 @@ export { UNKNOWN } from "./shell.js";
 export type { Dialect, HookData, RuleData } from "./types.js";
 
 // For OpenCode's plugin, which is made of these and its own source.
-export { inOwnKeys, isMatched, toCalls } from "./calls.js";
-export { joinVerdicts, runScript } from "./script.js";

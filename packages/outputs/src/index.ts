@@ -24,20 +24,16 @@ export { parseToml, scanToml } from "./editors/toml-read.js";
 export { emitToml, emitTomlKey } from "./editors/toml-write.js";
 export { planOutputs, type OutputPlan } from "./plan.js";
 export { amendRecords, joinManifests, writeRecords } from "./record/amend.js";
-export { PENDING_FILE, publishedSources, readHistory, type History } from "./record/history.js";
-export {
-  FORMAT_VERSION,
-  emptyManifest,
-  pathsOnRecord,
-  type FileRecord,
-  type Manifest,
-  type Origin,
-  type PartRecord,
-} from "./record/manifest.js";
+export { publishedSources, readHistory } from "./record/history.js";
+export type { History } from "./record/types.js";
+export { FORMAT_VERSION, emptyManifest, pathsOnRecord } from "./record/manifest.js";
+export type { Manifest, Origin, PartRecord } from "./record/types.js";
+export type { FileRecord } from "./record/types.js";
 export { LOCAL_FILES } from "./record/local.js";
 export { realOnRecord, wasWrittenAt, type Surroundings } from "./record/places.js";
 export { hashComments, keyRecords, recordPart } from "./record/parts.js";
-export { recordedNotes, trustedRecords, type Ownable, type Records } from "./record/records.js";
+export { recordedNotes, trustedRecords, type Ownable } from "./record/records.js";
+export type { Records } from "./record/types.js";
 export { gistOf } from "./record/stamps.js";
 export { placeIn, withChanges, withOutputs, withoutOutputs } from "./trees.js";
 export {

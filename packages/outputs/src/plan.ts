@@ -5,8 +5,8 @@ import { compareFiles, type RestyledFile } from "./compare/files.js";
 import { compareLinks, compareOldLinks, withoutOldLinks } from "./compare/links.js";
 import { joinDifferences, orFault, type Differences, type Scope } from "./compare/scope.js";
 import { compareShared, type SharedOutcome } from "./compare/shared.js";
-import type { Manifest } from "./record/manifest.js";
 import { keyRecords } from "./record/parts.js";
+import type { Manifest } from "./record/types.js";
 import type { Wanted } from "./wanted.js";
 
 /** What it takes to make the disk hold what is wanted. */

@@ -16,7 +16,7 @@ import type { Scope } from "./compare/scope.js";
 import { compareShared } from "./compare/shared.js";
 import { hashPart, placeKey } from "./editors/editor.js";
 import { openEditor } from "./editors/open.js";
-import type { Records } from "./record/records.js";
+import type { Records } from "./record/types.js";
 import type { Wanted } from "./wanted.js";
 
 // The repository as it would be without ws's outputs, with other outputs, or after a plan.

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { folderOf, hashContent, type Tree } from "@ws/repo";
 import type { Part } from "./editors/editor.js";
-import type { Origin } from "./record/manifest.js";
+import type { Origin } from "./record/types.js";
 
 /** A file that ws is to own whole. */
 export interface FileOutput extends Origin {

@@ -13,8 +13,7 @@ export { renderCommandToml, renderFrontmatter, renderHooksJson, renderNote } fro
 export type { OutputFile } from "./render/rendering.js";
 export { defineTarget, type TargetDefinition } from "@ws/harnesses";
 export { describeKind, type KeyDescription, type KindDescription } from "./reference/describe.js";
-export { configJsonSchema, noteJsonSchema } from "./reference/json-schema.js";
-export { configSchemaComment, writeConfigSchema } from "./reference/schema-file.js";
+export { noteJsonSchema } from "./reference/json-schema.js";
 export { TARGETS, canonicalTarget, canonicalTargets } from "@ws/harnesses/targets";
 export type {
   BodySyntax,

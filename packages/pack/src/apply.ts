@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { applyOutputs, type Commitment } from "@ws/outputs";
-import type { Applied, ApplyOptions, Workspace } from "@ws/overrides-render/publish";
+import type { Applied, ApplyOptions } from "@ws/publish";
 import { makeFolder, relativePath, withWorkspaceLock } from "@ws/repo";
+import type { Workspace } from "@ws/workspace";
 import { planPack } from "./plan.js";
 import type { PackOptions, PackPlan } from "./types.js";
 

@@ -16,8 +16,7 @@ import {
   type Scope,
   type Surroundings,
 } from "@ws/outputs";
-import type { Destination, Workspace } from "@ws/overrides-render/publish";
-import { meansTheSameFile } from "@ws/overrides-render/standalone";
+import { meansTheSameFile } from "@ws/publish/internal";
 import {
   MANIFEST_FILE,
   RenderError,
@@ -37,6 +36,7 @@ import {
   type Disk,
   type Exposure,
 } from "@ws/repo";
+import type { Destination, Workspace } from "@ws/workspace";
 import { OWN_PLACES, checkAwayFromNotes, diskAt } from "./destination.js";
 import { firstOf } from "./findings.js";
 

@@ -2,7 +2,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { HARNESSES, PACKED_NOTES, templateFolder, type PluginFacts, type Target } from "@ws/harnesses";
-import type { Destination, Workspace } from "@ws/overrides-render/publish";
 import {
   RenderError,
   childPath,
@@ -15,6 +14,7 @@ import {
   statOrNothing,
   type Disk,
 } from "@ws/repo";
+import type { Destination, Workspace } from "@ws/workspace";
 import { FILES_FOLDER } from "./notes/shelf.js";
 import { RUNNER_IN_PLUGIN } from "./plugin/hooks.js";
 import { placeTarget } from "./plugin/place.js";

@@ -1,4 +1,5 @@
-export { loadWorkspace, type Diagnostic, type Workspace } from "@ws/overrides-render/workspace";
+export { loadWorkspace, type Workspace } from "@ws/workspace";
+export type { Diagnostic } from "@ws/repo";
 export { applyPack, pack } from "./apply.js";
 export { checkPack, planPack } from "./plan.js";
 export type { PackOptions, PackPlan, PackedPlugin } from "./types.js";

@@ -1,10 +1,11 @@
 import { chmodSync, cpSync, existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { loadWorkspace } from "@ws/workspace";
 import { describe, expect, test } from "vitest";
 import { kit, packed } from "../../../test-support/pack.js";
 import { read, readTree, scratch, writeFiles, writeLinks } from "../../../test-support/scratch.js";
 import { codes, note } from "../../../test-support/workspace.js";
-import { applyPack, checkPack, loadWorkspace, pack, planPack } from "./index.js";
+import { applyPack, checkPack, pack, planPack } from "./index.js";
 
 const NOTES = {
   "vault/skills/a/SKILL.md": note("description: Does it."),

@@ -1,8 +1,6 @@
 import { resolve } from "node:path";
 import { HARNESSES, type PluginInfo, type Target } from "@ws/harnesses";
 import { holdsOthersWork, readSettingsFile, type FileOutput } from "@ws/outputs";
-import type { Destination, Workspace } from "@ws/overrides-render/publish";
-import { openNotes, type WorkspaceNotes } from "@ws/overrides-render/standalone";
 import {
   CONFIG_FILE,
   attempt,
@@ -21,11 +19,13 @@ import {
   type Diagnostic,
   type Disk,
 } from "@ws/repo";
+import type { Destination, Workspace } from "@ws/workspace";
 import { compare, driftError } from "./compare.js";
 import { DEFAULT_FOLDER, factsOf, pluginDestination } from "./destination.js";
 import { firstOf } from "./findings.js";
 import { chooseNotes, isMeantFor, type Chosen } from "./notes/choose.js";
 import { copyNotes } from "./notes/copy.js";
+import { openNotes, type WorkspaceNotes } from "./notes/open.js";
 import { buildPlugin, type BuiltPlugin } from "./plugin/build.js";
 import type { PackOptions, PackPlan, PackedPlugin } from "./types.js";
 

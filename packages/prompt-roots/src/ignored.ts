@@ -1,5 +1,4 @@
 import { isAmong, listIgnored, openIgnoreRules } from "@ws/repo";
-import { loadIgnore } from "./lazy.js";
 
 /** Personal by convention, whether or not this repository ignores them. */
 const PERSONAL_FILE = /(?:^|\/)(?:[^/]+\.local\.(?:md|json)|\.env)$/i;
@@ -11,6 +10,6 @@ export function ignoredTest(root: string, env?: NodeJS.ProcessEnv): (path: strin
 }
 
 function ignoreFileTest(root: string): (path: string) => boolean {
-  const ruleFor = openIgnoreRules(root, (text) => loadIgnore()({ allowRelativePaths: true }).add(text));
+  const ruleFor = openIgnoreRules(root, { ignoresCase: true });
   return (path) => ruleFor(path)?.ignores ?? PERSONAL_FILE.test(path);
 }

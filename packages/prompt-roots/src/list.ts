@@ -1,7 +1,7 @@
 import { readersOf, userRoots } from "@ws/harnesses";
 import { CONFIG_FILE, compareText, hideSecretsInLine, isInside } from "@ws/repo";
 import { stateOfReview, type Review } from "./review.js";
-import type { Scan } from "./scan/scan.js";
+import type { Scan } from "./scan/types.js";
 
 /** The reader named for `ws.yaml` and the vault: no harness reads them, but the next publish does. */
 const WS_READER = "ws";

@@ -16,7 +16,7 @@ export function formatWarning(findings: readonly Finding[]): string {
 }
 
 /** The one line for changes that match the committed baseline, or `undefined` when there are none. */
-export function describeTeamAccepted(findings: readonly Finding[]): string | undefined {
+function describeTeamAccepted(findings: readonly Finding[]): string | undefined {
   const paths = [...new Set(findings.filter((finding) => finding.acceptedByTeam).map((finding) => finding.path))];
   if (paths.length === 0) return undefined;
   const named = paths.slice(0, NAMED_IN_ONE_LINE).map(quote).join(", ");

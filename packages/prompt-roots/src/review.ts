@@ -9,8 +9,8 @@ import { conflictProblem, settleCommitted } from "./baseline/settle.js";
 import type { State } from "./baseline/state.js";
 import type { PromptRootsError } from "./error.js";
 import { sortFindings, type Finding } from "./findings.js";
-
-import { scanRoots, type Scan, type ScannedRoot, type Site } from "./scan/scan.js";
+import { scanRoots } from "./scan/scan.js";
+import type { Scan, ScannedRoot, Site } from "./scan/types.js";
 import { completeSettings, sameSettings, type RootSettings } from "./settings.js";
 import { compareWithBuildLogs } from "./team/detect.js";
 

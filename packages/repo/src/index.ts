@@ -70,7 +70,6 @@ export {
   asRooted,
   canonicalPath,
   expandHome,
-  isMountPoint,
   mountOf,
   pathOf,
   pathOfWritten,
@@ -170,5 +169,5 @@ export { changeFiles, rewriteFile, type FileEdit } from "./write/change-files.js
 export { openExclusions } from "./write/git-exclude.js";
 export { withLockOf, withWorkspaceLock } from "./write/lock.js";
 export { makeFolder, removeRecordFile, writeRecordFile } from "./write/own-files.js";
-export { contentAt, isBehindLink, isLinkContent, type Content } from "./write/proof.js";
+export { contentAt, isBehindLink, type Content } from "./write/proof.js";
 export { inScratchFolder } from "./write/scratch.js";

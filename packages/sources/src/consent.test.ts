@@ -1,13 +1,14 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { findLoads } from "@ws/overrides-render/loads";
+import { findLoads } from "@ws/loads";
+import { loadWorkspace } from "@ws/workspace";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { read, readTree, scratch, writeFiles } from "../../../test-support/scratch.js";
 import { added } from "../../../test-support/sources.js";
 import { codes, note, published } from "../../../test-support/workspace.js";
-import { addSource, findOutdated, loadWorkspace } from "./index.js";
+import { addSource, findOutdated } from "./index.js";
 
 const KIT = "vault/sources/kit";
 const json = JSON.stringify;

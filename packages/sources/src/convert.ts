@@ -1,11 +1,10 @@
 // A bundle becomes notes by way of the importer, in a scratch workspace.
 import { isUtf8 } from "node:buffer";
 import { KIND_FOLDERS, PACKED_NOTES } from "@ws/harnesses";
+import { planImport, plannedFiles } from "@ws/migrate";
 import { TARGETS, parseNote, writeNote, type Diagnostic, type Note } from "@ws/overrides-render";
-import { planImport, plannedFiles } from "@ws/overrides-render/import";
-import { vaultSource } from "@ws/overrides-render/publish";
-import { loadWorkspace, type Config } from "@ws/overrides-render/workspace";
 import { childPath, escapeRegExp, inScratchFolder, isMap, mapTexts, mapValues, openDisk, type Result } from "@ws/repo";
+import { loadWorkspace, vaultSource, type Config } from "@ws/workspace";
 import { respellCommands, withQuoted } from "./commands.js";
 import type { Bundle } from "./discover.js";
 import { packedFiles, withPackedRoot } from "./packed.js";

@@ -1,9 +1,6 @@
 // From a source's files to the files that its folder in the vault should hold.
 import { KIND_FOLDERS } from "@ws/harnesses";
 import type { Diagnostic, Note } from "@ws/overrides-render";
-import { matchesNote } from "@ws/overrides-render/publish";
-import { findSecretInNote } from "@ws/overrides-render/standalone";
-import { loadWorkspace } from "@ws/overrides-render/workspace";
 import {
   LICENCE,
   RenderError,
@@ -16,6 +13,7 @@ import {
   nameOf,
   uniqueBy,
 } from "@ws/repo";
+import { findSecretInNote, loadWorkspace, matchesNote } from "@ws/workspace";
 import { convert, type Candidate, type Home } from "./convert.js";
 import { discover, type Bundle } from "./discover.js";
 import type { Download } from "./download.js";

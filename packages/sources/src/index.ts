@@ -1,4 +1,5 @@
-export { loadWorkspace, type Diagnostic, type Workspace } from "@ws/overrides-render/workspace";
+export { loadWorkspace, type Workspace } from "@ws/workspace";
+export type { Diagnostic } from "@ws/repo";
 export { addSource, checkSources, findOutdated, listSource, removeSource, updateSources } from "./operations.js";
 export { finishInterrupted } from "./journal.js";
 export type {

@@ -1,6 +1,5 @@
 // The sources' files change all together, whenever the process may die. Only the files that change are touched.
 import { SOURCES_FOLDER } from "@ws/harnesses";
-import type { Workspace } from "@ws/overrides-render/workspace";
 import {
   changeFiles,
   contentAt,
@@ -18,6 +17,7 @@ import {
   type Disk,
   type FileEdit,
 } from "@ws/repo";
+import type { Workspace } from "@ws/workspace";
 
 /** Git ignores it with the lock. Once it is there, the change is made, by this run or by the next. */
 const JOURNAL = ".ws/workspace.lock-sources.json";

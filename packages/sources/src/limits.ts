@@ -1,5 +1,6 @@
 import type { Note } from "@ws/overrides-render";
-import { findLostRules, findWidenings, isGuard } from "@ws/overrides-render/publish";
+import { isGuard } from "@ws/overrides-render/internal";
+import { findLostRules, findWidenings } from "@ws/readers";
 import { sameData } from "@ws/repo";
 import type { Home } from "./convert.js";
 import { noteAt } from "./notes.js";

@@ -1,5 +1,4 @@
 import { SOURCES_FOLDER } from "@ws/harnesses";
-import type { Workspace } from "@ws/overrides-render/workspace";
 import {
   RenderError,
   formatJson,
@@ -14,6 +13,7 @@ import {
   unique,
   type Disk,
 } from "@ws/repo";
+import type { Workspace } from "@ws/workspace";
 import type { Files, SourceSpec } from "./types.js";
 
 /** It lies in the source's folder, so that both change in one step, and two sources never touch one file. */

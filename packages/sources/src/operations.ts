@@ -1,8 +1,6 @@
 import { isDefaultTarget } from "@ws/harnesses";
 import { TARGETS, type Diagnostic } from "@ws/overrides-render";
-import { targetsInUse } from "@ws/overrides-render/import";
-import { listWorkspaceNotes, setInConfig } from "@ws/overrides-render/publish";
-import type { Workspace } from "@ws/overrides-render/workspace";
+import { listWorkspaceNotes } from "@ws/publish";
 import {
   RenderError,
   absoluteOf,
@@ -24,6 +22,7 @@ import {
   writeRecordFile,
   type Disk,
 } from "@ws/repo";
+import { setInConfig, targetsInUse, type Workspace } from "@ws/workspace";
 import { defaultName, readAddress } from "./address.js";
 import { itemName, readOffer, requireSomething } from "./deliver.js";
 import { download } from "./download.js";

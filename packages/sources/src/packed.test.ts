@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { listWorkspaceNotes } from "@ws/overrides-render/publish";
+import { listWorkspaceNotes } from "@ws/publish";
+import { loadWorkspace } from "@ws/workspace";
 import { expect, test } from "vitest";
 import { SIX, kit, packed } from "../../../test-support/pack.js";
 import { corpus, read, readTree, scratch } from "../../../test-support/scratch.js";
 import { codes, note, published, repo } from "../../../test-support/workspace.js";
-import { addSource, loadWorkspace } from "./index.js";
+import { addSource } from "./index.js";
 
 const described = (body, ...keys) => note(["description: Does it.", ...keys], body);
 

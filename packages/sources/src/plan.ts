@@ -1,6 +1,5 @@
 import type { Diagnostic, Note } from "@ws/overrides-render";
-import { findDuplicates, namesOf } from "@ws/overrides-render/publish";
-import type { Workspace } from "@ws/overrides-render/workspace";
+import { namesOf } from "@ws/overrides-render/internal";
 import {
   diagnostic,
   findInGit,
@@ -14,6 +13,7 @@ import {
   sameData,
   withoutCredentials,
 } from "@ws/repo";
+import { findDuplicates, type Workspace } from "@ws/workspace";
 import type { Candidate, Home } from "./convert.js";
 import { deliver, itemName, readOffer, requireSomething, type Delivery, type Offer } from "./deliver.js";
 import { download, type Download } from "./download.js";

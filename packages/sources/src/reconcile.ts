@@ -1,5 +1,5 @@
 // A delivery, held against what the source's folder holds now.
-import { diffOf } from "@ws/overrides-render/publish";
+import { diffOf } from "@ws/outputs";
 import {
   SCRIPT_NAME,
   absoluteOf,

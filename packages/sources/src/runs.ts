@@ -1,7 +1,7 @@
 // Nothing of a source runs, or lets something run unasked, until a person has said so.
 import { HARNESSES, isTableRoot } from "@ws/harnesses";
 import { parseNote, writeNote, type Note } from "@ws/overrides-render";
-import { findWidenings } from "@ws/overrides-render/publish";
+import { findWidenings } from "@ws/readers";
 import { folderOf, getAt, hashContent, hashData, isInside, isMap } from "@ws/repo";
 import type { Candidate, Home } from "./convert.js";
 

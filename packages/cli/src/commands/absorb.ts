@@ -1,4 +1,4 @@
-import { absorbEdits, planAbsorb, type Absorbed } from "@ws/overrides-render/absorb";
+import { absorbEdits, planAbsorb, type Absorbed } from "@ws/migrate";
 import { escapeText } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
 import { paintDiff, plural } from "../output/terminal.js";

@@ -1,4 +1,4 @@
-import { checkPlan } from "@ws/overrides-render/publish";
+import { checkPlan } from "@ws/publish";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { formatGithub, formatSarif, fromRepositoryTop } from "../output/ci-formats.js";
 import { loadProject } from "../project.js";

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { forgetAnswers } from "@ws/answers";
 import { stateDir } from "@ws/appdata";
-import { eject as leave, planEject } from "@ws/overrides-render/eject";
+import { eject as leave, planEject } from "@ws/migrate";
 import { forgetSeal } from "@ws/prompt-roots";
 import { changeFiles, contentAt, escapeText, openDisk, type Diagnostic } from "@ws/repo";
 import { SENTINEL_PATH } from "@ws/sentinel";

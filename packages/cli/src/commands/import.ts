@@ -1,5 +1,5 @@
+import { importWorkspace, planImport, type ImportedNote } from "@ws/migrate";
 import { KINDS } from "@ws/overrides-render";
-import { importWorkspace, planImport, type ImportedNote } from "@ws/overrides-render/import";
 import { escapeText } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
 import { formatTable, plural } from "../output/terminal.js";

@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Load } from "@ws/harnesses";
+import { reportLoadsWith, type LoadReport } from "@ws/loads";
 import { KINDS, type Kind } from "@ws/overrides-render";
-import { loadWorkspace, reportLoadsWith, type Load, type LoadReport } from "@ws/overrides-render/loads";
-import { loadUserWorkspace, type Diagnostic } from "@ws/overrides-render/workspace";
-import { escapeText, groupBy, insidePath, realPathOrNothing, unique } from "@ws/repo";
+import { escapeText, groupBy, insidePath, realPathOrNothing, unique, type Diagnostic } from "@ws/repo";
+import { loadUserWorkspace, loadWorkspace } from "@ws/workspace";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { formatRules } from "../output/rules.js";
 import { formatTable, formatWideTable, plural } from "../output/terminal.js";

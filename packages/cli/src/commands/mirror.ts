@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { KIND_NOUNS } from "@ws/harnesses";
+import { mirrorWorkspace, planMirror, type Gain, type MirrorPlan } from "@ws/migrate";
 import { KINDS } from "@ws/overrides-render";
-import { mirrorWorkspace, planMirror, type Gain, type MirrorPlan } from "@ws/overrides-render/mirror";
 import { CONFIG_FILE, escapeBlock, escapeText, withTilde } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
 import { withUserFlag } from "../output/for-user.js";

@@ -1,5 +1,5 @@
 import { parseValue } from "@ws/overrides-render";
-import { editNoteOverride } from "@ws/overrides-render/publish";
+import { editNoteOverride } from "@ws/publish";
 import { escapeText } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
 import { chosenWorkspace } from "../project.js";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { withWorkspaceLock, type Footprint } from "@ws/overrides-render/publish";
 import { applyPack, checkPack, planPack, type PackPlan } from "@ws/pack";
-import { childPath, escapeText, hasErrors, insidePath, relativePath } from "@ws/repo";
+import type { Footprint } from "@ws/publish";
+import { childPath, escapeText, hasErrors, insidePath, relativePath, withWorkspaceLock } from "@ws/repo";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { plural } from "../output/terminal.js";
 import { loadProject } from "../project.js";

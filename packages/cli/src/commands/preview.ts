@@ -1,6 +1,6 @@
-import { previewNote, previewRules } from "@ws/overrides-render/publish";
-import { showPath } from "@ws/overrides-render/workspace";
+import { previewNote, previewRules } from "@ws/publish";
 import { escapeBlock, escapeText } from "@ws/repo";
+import { showPath } from "@ws/workspace";
 import type { Context, Outcome } from "../command.js";
 import { formatRules } from "../output/rules.js";
 import { chosenWorkspace } from "../project.js";

@@ -1,4 +1,4 @@
-import { watchWorkspace } from "@ws/overrides-render/publish";
+import { watchWorkspace } from "@ws/publish";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { failure, report } from "../output/report.js";
 import { chosenWorkspace } from "../project.js";

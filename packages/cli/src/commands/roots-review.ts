@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
-import type { Workspace } from "@ws/overrides-render/workspace";
 import { acceptChanges, diffRoots, explainChanges, restoreRoots, type Review } from "@ws/prompt-roots";
 import { absoluteOf, errorCode, escapeText, realPathOrNothing, unique } from "@ws/repo";
+import type { Workspace } from "@ws/workspace";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { loadProject } from "../project.js";
 import { noBaseline } from "../roots/report.js";

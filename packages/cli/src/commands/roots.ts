@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { showPath, type Workspace } from "@ws/overrides-render/workspace";
 import {
   acceptChanges,
   describeFinding,
@@ -12,6 +11,7 @@ import {
   type RootDiff,
 } from "@ws/prompt-roots";
 import { diagnostic, escapeText, relativePath } from "@ws/repo";
+import { showPath, type Workspace } from "@ws/workspace";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
 import { formatTable, paintDiff, plural } from "../output/terminal.js";
 import { loadProject } from "../project.js";

@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { configJsonSchema } from "@ws/publish";
+import { loadWorkspace } from "@ws/workspace";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
-import { configJsonSchema } from "@ws/overrides-render";
-import { loadWorkspace } from "@ws/overrides-render/workspace";
 import { ws } from "../../../../test-support/cli.js";
 import { cloneOf, commitAll, gitRepo } from "../../../../test-support/git.js";
 import { homeEnv, read, readTree, scratch, writeFiles, writeLinks } from "../../../../test-support/scratch.js";

@@ -1,5 +1,4 @@
-import type { Diagnostic } from "@ws/overrides-render/workspace";
-import { diagnostic, escapeText, hideSecretsInLine, splitList } from "@ws/repo";
+import { diagnostic, escapeText, hideSecretsInLine, splitList, type Diagnostic } from "@ws/repo";
 import { readAppliedTemplate, updateFromTemplate } from "@ws/sentinel/template";
 import {
   addSource,

@@ -1,10 +1,9 @@
 import { realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { findHarness } from "@ws/harnesses";
-import { targetsInUse } from "@ws/overrides-render/import";
-import { loadUserWorkspace, loadWorkspace } from "@ws/overrides-render/workspace";
 import { escapeText } from "@ws/repo";
 import { HOOK_HARNESSES, createContext, userHookCommand, userHookFile, type HookHarness } from "@ws/status-checks";
+import { loadUserWorkspace, loadWorkspace, targetsInUse } from "@ws/workspace";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
 import { failure } from "../output/report.js";
 import { formatTable } from "../output/terminal.js";

@@ -1,7 +1,7 @@
-import { loadWorkspace } from "@ws/overrides-render/workspace";
 import { escapeText } from "@ws/repo";
 import { readOverrideMetadata } from "@ws/sentinel";
 import { createContext, runChecks, snooze, suppress, unsuppress, type CheckOutcome } from "@ws/status-checks";
+import { loadWorkspace } from "@ws/workspace";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
 import { workspaceChecks } from "../status/file-checks.js";
 import { formatChecks, formatSentinel } from "../status/table.js";

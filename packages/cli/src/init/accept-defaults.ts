@@ -1,5 +1,5 @@
-import { loadWorkspace } from "@ws/overrides-render/workspace";
 import { PromptRootsError, acceptWritten } from "@ws/prompt-roots";
+import { loadWorkspace } from "@ws/workspace";
 import type { Context } from "../command.js";
 import { reportRoots, type RootsReport } from "../roots/report.js";
 import { reviewOptions } from "../roots/review.js";

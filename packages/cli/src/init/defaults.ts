@@ -1,12 +1,11 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findHarness, isDefaultTarget } from "@ws/harnesses";
-import { TARGETS, canonicalTargets, writeConfigSchema } from "@ws/overrides-render";
-import { detectTargets } from "@ws/overrides-render/import";
-import { loadWorkspace } from "@ws/overrides-render/workspace";
+import { TARGETS, canonicalTargets } from "@ws/overrides-render";
 import { insidePath, makeFolder, openDisk, realPathOrNothing, rewriteFile, walkFolders } from "@ws/repo";
 import { SENTINEL_PATH, SentinelError } from "@ws/sentinel";
 import { ignoreInGit, type TemplateChange } from "@ws/sentinel/template";
+import { detectTargets, loadWorkspace, writeConfigSchema } from "@ws/workspace";
 import type { Diagnostic } from "../command.js";
 import { configFile, starterNotes } from "./starter-files.js";
 

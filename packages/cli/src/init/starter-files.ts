@@ -1,4 +1,4 @@
-import { configSchemaComment } from "@ws/overrides-render";
+import { configSchemaComment } from "@ws/workspace";
 
 export function configFile(targets: readonly string[]): string {
   return `${configSchemaComment()}# The harnesses that notes are published to. \`ws matrix\` lists them all.

@@ -1,7 +1,5 @@
-import { configSchemaComment, writeConfigSchema } from "@ws/overrides-render";
-import { targetsInUse } from "@ws/overrides-render/import";
-import { loadUserWorkspace } from "@ws/overrides-render/workspace";
 import { CONFIG_FILE, absoluteOf, escapeText, makeFolder, openDisk, rewriteFile, withTilde } from "@ws/repo";
+import { configSchemaComment, loadUserWorkspace, targetsInUse, writeConfigSchema } from "@ws/workspace";
 import type { Context, Outcome } from "../command.js";
 
 /** Writes a person's own `ws.yaml`, for the harnesses that they use, and makes the vault. */

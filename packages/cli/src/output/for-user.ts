@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { loadUserWorkspace, showPath, type Diagnostic, type Workspace } from "@ws/overrides-render/workspace";
-import { ELSEWHERE, escapeRegExp, escapeText, isInside, mountOf } from "@ws/repo";
+import { ELSEWHERE, escapeRegExp, escapeText, isInside, mountOf, type Diagnostic } from "@ws/repo";
+import { loadUserWorkspace, showPath, type Workspace } from "@ws/workspace";
 import type { Context, Outcome } from "../command.js";
 
 // The libraries speak of a project. With --user, their advice needs the flag and their paths the real folders.

@@ -1,4 +1,4 @@
-import type { RuleStatus } from "@ws/overrides-render/loads";
+import type { RuleStatus } from "@ws/loads";
 import { escapeText, groupBy, unique } from "@ws/repo";
 import { formatWideTable } from "./terminal.js";
 

@@ -1,6 +1,7 @@
 import { relative } from "node:path";
-import type { Plan } from "@ws/overrides-render/publish";
-import type { Diagnostic, Workspace } from "@ws/overrides-render/workspace";
+import type { Plan } from "@ws/publish";
+import type { Diagnostic } from "@ws/repo";
+import type { Workspace } from "@ws/workspace";
 import type { Context, Outcome } from "../command.js";
 import { plural } from "../output/terminal.js";
 import type { RootsReport } from "../roots/report.js";

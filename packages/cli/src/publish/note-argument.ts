@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { isTableRoot } from "@ws/harnesses";
-import type { Workspace } from "@ws/overrides-render/workspace";
 import {
   ELSEWHERE,
   expandHome,
@@ -14,6 +13,7 @@ import {
   realPathSoFar,
   relativePath,
 } from "@ws/repo";
+import type { Workspace } from "@ws/workspace";
 import { UsageError, type Context } from "../command.js";
 
 /** A path typed in any folder, as a path from the workspace's root. */

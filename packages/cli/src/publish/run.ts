@@ -1,5 +1,6 @@
-import { applyPlan, planPublish, retryingChanged, type Plan, type Workspace } from "@ws/overrides-render/publish";
+import { applyPlan, planPublish, retryingChanged, type Plan } from "@ws/publish";
 import { withLockOf } from "@ws/repo";
+import type { Workspace } from "@ws/workspace";
 import type { Context, Outcome } from "../command.js";
 import { chosenWorkspace } from "../project.js";
 import { guardPublish, type PublishGuard, type RootsReport } from "../roots/guard.js";

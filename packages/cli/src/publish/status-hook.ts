@@ -1,6 +1,6 @@
 import { TARGETS, canonicalTargets, parseNote, writeNote, type Note } from "@ws/overrides-render";
-import type { Workspace } from "@ws/overrides-render/workspace";
 import { hookCommand, isHookHarness, type HookHarness } from "@ws/status-checks";
+import type { Workspace } from "@ws/workspace";
 
 const TIMEOUT_SECONDS = 30;
 

@@ -1,4 +1,5 @@
-import { diffOf, type Plan } from "@ws/overrides-render/publish";
+import { diffOf } from "@ws/outputs";
+import type { Plan } from "@ws/publish";
 import { compareText, escapeText } from "@ws/repo";
 import type { Context } from "../command.js";
 import { formatTable, paintDiff, plural } from "../output/terminal.js";

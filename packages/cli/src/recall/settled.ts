@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { keepAnswer, observing, openLedger } from "@ws/answers";
-import type { Plan } from "@ws/overrides-render/publish";
-import { findDueOutputs, type Diagnostic, type Workspace } from "@ws/overrides-render/workspace";
 import type { Review } from "@ws/prompt-roots";
-import { folderOf, foldersAbove, isInside, listFolder, orNothing, unique } from "@ws/repo";
+import type { Plan } from "@ws/publish";
+import { folderOf, foldersAbove, isInside, listFolder, orNothing, unique, type Diagnostic } from "@ws/repo";
+import { findDueOutputs, type Workspace } from "@ws/workspace";
 import type { Context, Outcome } from "../command.js";
 import { checkOutcome } from "../publish/check-outcome.js";
 import { publishOnce, publishOutcome } from "../publish/run.js";

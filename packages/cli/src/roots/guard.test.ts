@@ -1,4 +1,4 @@
-import { loadWorkspace } from "@ws/overrides-render/workspace";
+import { loadWorkspace } from "@ws/workspace";
 import { expect, test } from "vitest";
 import { scratch, writeFiles } from "../../../../test-support/scratch.js";
 import { createContext } from "../context.js";

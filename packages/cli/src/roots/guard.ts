@@ -1,4 +1,3 @@
-import type { Diagnostic, Workspace } from "@ws/overrides-render/workspace";
 import {
   PromptRootsError,
   findUnsharedChanges,
@@ -7,7 +6,8 @@ import {
   type Footprint,
   type Review,
 } from "@ws/prompt-roots";
-import { CONFIG_FILE, isInside } from "@ws/repo";
+import { CONFIG_FILE, isInside, type Diagnostic } from "@ws/repo";
+import type { Workspace } from "@ws/workspace";
 import type { Context } from "../command.js";
 import { hasStraySeal, noBaseline, reportReview, reportRoots, type RootsReport } from "./report.js";
 import { reviewRoots, type ReadOptions } from "./review.js";

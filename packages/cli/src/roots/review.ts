@@ -1,5 +1,5 @@
-import type { Workspace } from "@ws/overrides-render/workspace";
 import { acceptedVersion, reviewWorkspace, type Review, type ReviewOptions } from "@ws/prompt-roots";
+import type { Workspace } from "@ws/workspace";
 import type { Context } from "../command.js";
 
 /** The start-up hook has no full context. */

@@ -1,7 +1,7 @@
 import { keepAnswer, observing, openLedger, type Question } from "@ws/answers";
-import { findDueOutputs, loadWorkspace, type DueOptions, type Workspace } from "@ws/overrides-render/workspace";
 import { explainChanges, takeAnnouncements } from "@ws/prompt-roots";
 import { ok, warn, type Check, type CheckContext } from "@ws/status-checks";
+import { findDueOutputs, loadWorkspace, type DueOptions, type Workspace } from "@ws/workspace";
 import type { ReadOptions } from "../roots/review.js";
 import { firstFew } from "./first-few.js";
 import { promptRootsCheck, userRootsChecks, type Explain } from "./prompt-roots.js";
@@ -9,7 +9,7 @@ import { quickChecks, type HookAnswer, type HookChecks } from "./quick-checks.js
 
 // The checks that read every prompt root. The hook loads this file only when it has no answer to recall.
 
-export function fileChecks(
+function fileChecks(
   workspace: Workspace,
   context: Pick<CheckContext, "env" | "home">,
   explain: Explain,

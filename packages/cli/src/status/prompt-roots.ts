@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
-import { loadUserWorkspace, loadWorkspace, showPath, type Workspace } from "@ws/overrides-render/workspace";
 import { findSealedAncestor, hasSeal, type Explanation, type Review } from "@ws/prompt-roots";
 import { ok, warn, type Check, type CheckContext, type CheckResult } from "@ws/status-checks";
+import { loadUserWorkspace, loadWorkspace, showPath, type Workspace } from "@ws/workspace";
 import { reviewRoots, type ReadOptions } from "../roots/review.js";
 import { firstFew } from "./first-few.js";
 

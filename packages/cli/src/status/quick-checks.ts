@@ -1,5 +1,5 @@
-import type { Config } from "@ws/overrides-render/workspace";
 import { builtInChecks, declaredChecks, harnessConfigCheck, type Check } from "@ws/status-checks";
+import type { Config } from "@ws/workspace";
 
 /** What the hook keeps once the checks with these ids have passed. */
 export interface HookAnswer {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { applyPlan, planUserHook, retryingChanged } from "@ws/overrides-render/publish";
-import { loadUserWorkspace, type Diagnostic } from "@ws/overrides-render/workspace";
 import { hasSeal } from "@ws/prompt-roots";
-import { withLockOf } from "@ws/repo";
+import { applyPlan, planUserHook, retryingChanged } from "@ws/publish";
+import { withLockOf, type Diagnostic } from "@ws/repo";
 import { userHookFile, type HookHarness } from "@ws/status-checks";
+import { loadUserWorkspace } from "@ws/workspace";
 import type { Context } from "../command.js";
 import { statusHookNote } from "../publish/status-hook.js";
 import { guardPublish } from "../roots/guard.js";

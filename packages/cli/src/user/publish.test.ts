@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, chmodSync, existsSync, lstatSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { applyPlan, loadUserWorkspace, planPublish, retryingChanged } from "@ws/overrides-render/publish";
+import { applyPlan, planPublish, retryingChanged } from "@ws/publish";
+import { loadUserWorkspace } from "@ws/workspace";
 import { expect, onTestFinished, test } from "vitest";
 import { wsJson } from "../../../../test-support/cli.js";
 import { read, readTree, scratch, writeFiles, writeLinks } from "../../../../test-support/scratch.js";

@@ -1,13 +1,6 @@
 import { childPath, getAt, isInside, type Fields } from "@ws/repo";
-import {
-  filesByTemplate,
-  globsOf,
-  scopedTaking,
-  whereFound,
-  type Imports,
-  type InstructionReader,
-} from "../loads/instructions.js";
-import type { Loading, Switchable, View } from "../loads/types.js";
+import { filesByTemplate, globsOf, scopedTaking, whereFound } from "../loads/take.js";
+import type { Imports, InstructionReader, Loading, Switchable, View } from "../loads/types.js";
 import { foldersDownTo } from "../loads/view.js";
 import { stringsIn } from "../model/references.js";
 

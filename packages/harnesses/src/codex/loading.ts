@@ -1,6 +1,6 @@
 import { childPath, isPlainPath, joinFields } from "@ws/repo";
-import { BELOW, takeFirst, whereFound, type InstructionReader } from "../loads/instructions.js";
-import type { Loading } from "../loads/types.js";
+import { BELOW, takeFirst, whereFound } from "../loads/take.js";
+import type { InstructionReader, Loading } from "../loads/types.js";
 import { foldersDownTo, parseAt } from "../loads/view.js";
 import { stringsIn } from "../model/references.js";
 

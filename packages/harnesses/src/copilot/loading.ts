@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { childPath, folderOf } from "@ws/repo";
-import { takeRuleFiles, whereFound, type Imports, type InstructionReader } from "../loads/instructions.js";
-import type { Loading } from "../loads/types.js";
+import { takeRuleFiles, whereFound } from "../loads/take.js";
+import type { Imports, InstructionReader, Loading } from "../loads/types.js";
 import { targetsNamed } from "../loads/view.js";
 
 const imports: Imports = { hops: 5, repeats: true };

@@ -1,6 +1,6 @@
 import { childPath, getAt, isPlainPath, listOf, unique, type Fields } from "@ws/repo";
-import { whereFound, type InstructionReader } from "../loads/instructions.js";
-import type { Loading, Switchable } from "../loads/types.js";
+import { whereFound } from "../loads/take.js";
+import type { InstructionReader, Loading, Switchable } from "../loads/types.js";
 import { parseAt } from "../loads/view.js";
 import { stringsIn } from "../model/references.js";
 

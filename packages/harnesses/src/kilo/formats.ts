@@ -7,7 +7,7 @@ import { opencodePermissions } from "../opencode/permissions.js";
 import { OPENCODE_PLUGIN } from "../opencode/plugin/index.js";
 import type { Schemas } from "../targets/schemas.js";
 
-export const KILO_CONFIGS = ["kilo.json", "kilo.jsonc", ".kilo/kilo.json", ".kilo/kilo.jsonc"];
+const KILO_CONFIGS = ["kilo.json", "kilo.jsonc", ".kilo/kilo.json", ".kilo/kilo.jsonc"];
 
 /** Kilo is made from OpenCode, and keeps its formats under other names. */
 export function kiloPlaces(folder: string, configs: string[], plugin = "ws-agents.js"): KindChanges {

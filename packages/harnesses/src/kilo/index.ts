@@ -1,4 +1,5 @@
-import { listedFiles, takeRuleFiles, type InstructionReader } from "../loads/instructions.js";
+import { listedFiles, takeRuleFiles } from "../loads/take.js";
+import type { InstructionReader } from "../loads/types.js";
 import type { Harness } from "../model/harness.js";
 import { below } from "../model/user.js";
 import { usualStatusHook } from "../model/usual.js";

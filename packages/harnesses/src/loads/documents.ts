@@ -17,9 +17,9 @@ import {
 import { accepts, keySpec } from "../model/define.js";
 import { placesOf, templateFolder, templatePattern } from "../model/locations.js";
 import type { DocumentSpec, Target } from "../model/target.js";
-import { globsOf } from "./instructions.js";
 import { loadingOf } from "./loading.js";
 import { findSwitch } from "./switches.js";
+import { globsOf } from "./take.js";
 import type { Load, Loaded, Miss, Search, View } from "./types.js";
 import { foldersSearched, joinLoaded, packagesBelow, parseAt, targetsNamed } from "./view.js";
 

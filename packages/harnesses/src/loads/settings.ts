@@ -22,8 +22,9 @@ import { placesOf } from "../model/locations.js";
 import { readPluginTable } from "../model/plugin-table.js";
 import { standsAsideFor, withoutPreamble } from "../model/preamble.js";
 import type { HookSpec, McpSpec, Target } from "../model/target.js";
-import { filesByTemplate, printsRules } from "./instructions.js";
+import { printsRules } from "./instructions.js";
 import { findSwitch } from "./switches.js";
+import { filesByTemplate } from "./take.js";
 import type { Load, Loaded, SettingsSearch, View } from "./types.js";
 import { foldersSearched, joinLoaded, parseAt, targetsNamed } from "./view.js";
 

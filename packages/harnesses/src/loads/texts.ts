@@ -1,14 +1,5 @@
 import { decodeLeniently, importsIn, withoutHtmlComments } from "@ws/repo";
-import type { View } from "./types.js";
-
-/** An instruction file, as far as loading depends on what is in it. */
-export interface InstructionText {
-  text: string;
-  /** It holds nothing but comments. */
-  isBlank: boolean;
-  imports: string[];
-  importsOutsideComments: string[];
-}
+import type { InstructionText, View } from "./types.js";
 
 /** Reads each file's text once, since routing asks about the same files from many start folders. */
 export function textReader(): View["textOf"] {

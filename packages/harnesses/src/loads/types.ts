@@ -1,8 +1,6 @@
 import type { Fields, Tree } from "@ws/repo";
 import type { Kind } from "../canon/kinds.js";
 import type { Target } from "../model/target.js";
-import type { InstructionReader } from "./instructions.js";
-import type { InstructionText } from "./texts.js";
 
 /** One copy of something that a harness takes. */
 export interface Load {
@@ -150,4 +148,58 @@ export interface Search {
   shows?: string[];
   /** The key that holds an item back until a matching file is touched. */
   scopedBy?: string;
+}
+
+export type When = Load["when"];
+
+/** How a harness follows the `@path` lines of a file. */
+export interface Imports {
+  hops: number;
+  /** It loads a file again for each import of it. */
+  repeats?: boolean;
+  /** In a linked file, paths count from where the file really is. */
+  startsAtRealFile?: boolean;
+  /** It follows none inside an HTML comment. */
+  skipsComments?: boolean;
+  /** It does not follow one that leads above the start folder. */
+  staysBelowStart?: boolean;
+  /** What it imports here does not count as read when another kind of file imports it too. */
+  countsApart?: boolean;
+}
+
+export interface Taking {
+  when: When;
+  reason: string;
+  imports?: Imports;
+  /** What makes it the same as a file that was taken before. Default: its real path. */
+  identity?: string;
+  /** The text is cut after so many bytes. */
+  budget?: number;
+}
+
+/** Collects the instruction files that one harness takes, each real file once. */
+export interface InstructionReader {
+  target: Target;
+  view: View;
+  /** The start folder and those above it, the top first, and then the subfolders that it would read on demand. */
+  folders: { folder: string; when: When }[];
+  has: (path: string) => boolean;
+  text: (path: string) => InstructionText;
+  isTaken: (path: string) => boolean;
+  /** It is noted as a miss if so. */
+  isSwitchedOff: (path: string) => boolean;
+  /** Gives the number of bytes taken from the file itself. */
+  take: (path: string, how: Taking) => number;
+  /** Takes the text of one key in a settings file. */
+  takeSetting: (path: string, key: string) => void;
+  miss: (path: string, cause: Miss["cause"], reason: string, by?: string) => void;
+}
+
+/** An instruction file, as far as loading depends on what is in it. */
+export interface InstructionText {
+  text: string;
+  /** It holds nothing but comments. */
+  isBlank: boolean;
+  imports: string[];
+  importsOutsideComments: string[];
 }

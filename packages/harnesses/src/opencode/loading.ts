@@ -1,6 +1,6 @@
 import { childPath, getAt, nameOf } from "@ws/repo";
-import { listedFiles, takeFirst, whereFound, type InstructionReader } from "../loads/instructions.js";
-import type { Loading } from "../loads/types.js";
+import { listedFiles, takeFirst, whereFound } from "../loads/take.js";
+import type { InstructionReader, Loading } from "../loads/types.js";
 import { foldersDownTo } from "../loads/view.js";
 import { OPENCODE_CONFIGS, PERSONAL_PLUGIN } from "./formats.js";
 

@@ -1,4 +1,4 @@
-import { readPlainly } from "../loads/instructions.js";
+import { readPlainly } from "../loads/take.js";
 import type { Harness } from "../model/harness.js";
 import { below } from "../model/user.js";
 import { usualStatusHook } from "../model/usual.js";

@@ -1,5 +1,5 @@
 import { namedByGeminiSettings } from "../gemini-cli/settings.js";
-import { readPlainly } from "../loads/instructions.js";
+import { readPlainly } from "../loads/take.js";
 import type { Harness } from "../model/harness.js";
 import { below } from "../model/user.js";
 import { usualStatusHook } from "../model/usual.js";

@@ -14,10 +14,10 @@ import {
   type Rooted,
 } from "@ws/repo";
 import type { Change } from "../compare/changes.js";
-import { PENDING_FILE, type History } from "../record/history.js";
+import { PENDING_FILE } from "../record/history.js";
 import { LOCAL_FILE, formatLocal, splitManifest, writeLocal } from "../record/local.js";
-import type { Manifest } from "../record/manifest.js";
 import { formatRecord } from "../record/mounted.js";
+import type { History, Manifest } from "../record/types.js";
 
 /** Changes to make, with the record before and after them. */
 export interface Commitment {

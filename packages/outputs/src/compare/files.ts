@@ -19,9 +19,9 @@ import {
   type Disk,
   type DiskFile,
 } from "@ws/repo";
-import type { FileRecord, Manifest } from "../record/manifest.js";
 import { realOnRecord, released } from "../record/places.js";
 import { isStampOf } from "../record/stamps.js";
+import type { FileRecord, Manifest } from "../record/types.js";
 import type { FileOutput } from "../wanted.js";
 import { judgeText, stampAfter, type Case, type Verdict } from "./judge.js";
 import {

@@ -19,7 +19,7 @@ import { jsonComments } from "../editors/json-read.js";
 import { unfencedText } from "../editors/markdown-editor.js";
 import { formatOf, openEditor, parseSettings } from "../editors/open.js";
 import { scanToml } from "../editors/toml-read.js";
-import type { Scaffold } from "../record/manifest.js";
+import type { Scaffold } from "../record/types.js";
 
 // What is not ws's in a file that it shares with people.
 

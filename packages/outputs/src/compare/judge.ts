@@ -1,5 +1,4 @@
 import { findConflict, splitAtSources, withoutSourceLines } from "@ws/repo";
-import type { FileRecord } from "../record/manifest.js";
 import {
   gistOf,
   hasGistOf,
@@ -10,6 +9,7 @@ import {
   type Sample,
   type Stamp,
 } from "../record/stamps.js";
+import type { FileRecord } from "../record/types.js";
 import type { OutputState } from "./changes.js";
 import type { Scope } from "./scope.js";
 

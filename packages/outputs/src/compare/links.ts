@@ -1,7 +1,7 @@
 import { readdirSync, readlinkSync } from "node:fs";
 import { RenderError, absoluteOf, folderOf, lstatOrNothing, openDisk, sha256, type Disk, type Rooted } from "@ws/repo";
-import type { FileRecord, Manifest } from "../record/manifest.js";
 import { realOnRecord, released, wasWrittenAt } from "../record/places.js";
+import type { FileRecord, Manifest } from "../record/types.js";
 import type { LinkOutput } from "../wanted.js";
 import type { Change } from "./changes.js";
 import {

@@ -2,9 +2,9 @@ import { decode, groupBy, remembered, sha256, unique, unlessFaulty } from "@ws/r
 import { hashPart, isListed, placeKey, type Editor, type FoundPart, type Part } from "../editors/editor.js";
 import { commandOf } from "../editors/grouped-entry.js";
 import { openEditor } from "../editors/open.js";
-import type { PartRecord, PartType } from "../record/manifest.js";
 import { hashComments } from "../record/parts.js";
 import { isStampOf, type Sample, type Stamp } from "../record/stamps.js";
+import type { PartRecord, PartType } from "../record/types.js";
 import type { PartOutput } from "../wanted.js";
 import { judgeText, stampAfter, type Verdict } from "./judge.js";
 import type { Scope } from "./scope.js";

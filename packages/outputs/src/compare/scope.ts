@@ -1,7 +1,6 @@
 import { toDiagnostic, type Diagnostic, type Exposure, type Fields } from "@ws/repo";
-import type { Origin } from "../record/manifest.js";
 import type { Surroundings } from "../record/places.js";
-import type { Records } from "../record/records.js";
+import type { Origin, Records } from "../record/types.js";
 import type { Change, Drift, OutputState } from "./changes.js";
 
 /** What wanted outputs are held against. */

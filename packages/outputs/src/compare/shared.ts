@@ -16,8 +16,8 @@ import {
 import type { Editor, Part } from "../editors/editor.js";
 import { listItem, type GroupedEntry } from "../editors/grouped-entry.js";
 import { openEditor } from "../editors/open.js";
-import type { PartRecord, Scaffold } from "../record/manifest.js";
 import { wasWrittenAt } from "../record/places.js";
+import type { PartRecord, Scaffold } from "../record/types.js";
 import type { PartOutput } from "../wanted.js";
 import { IMPORTED_TEXT, type Change, type Drift, type OutputState } from "./changes.js";
 import { hashForeign, settleConflicts } from "./foreign.js";

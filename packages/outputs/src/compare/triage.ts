@@ -1,9 +1,9 @@
 import { diagnostic, groupBy, remembered, unique, type Diagnostic } from "@ws/repo";
 import { hashPart, isListed, type Editor, type Part } from "../editors/editor.js";
 import { commandOf } from "../editors/grouped-entry.js";
-import type { PartRecord } from "../record/manifest.js";
 import { recordPart } from "../record/parts.js";
 import { realOnRecord, wasWrittenAt } from "../record/places.js";
+import type { PartRecord } from "../record/types.js";
 import type { PartOutput } from "../wanted.js";
 import type { Match } from "./match-parts.js";
 import { isSelected, mayRemove, type Scope } from "./scope.js";

@@ -1,5 +1,5 @@
 import { lineEndOf, splice, withLineEnd } from "@ws/repo";
-import type { Scaffold } from "../record/manifest.js";
+import type { Scaffold } from "../record/types.js";
 
 /** Appends whole lines, set off by one blank line. */
 export function appendBlock(text: string, block: string, scaffold: Scaffold): string {

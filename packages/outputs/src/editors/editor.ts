@@ -1,5 +1,5 @@
 import { hashData } from "@ws/repo";
-import type { PartType } from "../record/manifest.js";
+import type { PartType } from "../record/types.js";
 
 /** A region or entry of a shared file. */
 export interface Part {

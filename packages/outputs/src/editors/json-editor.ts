@@ -1,4 +1,3 @@
-import type { Node } from "jsonc-parser";
 import {
   RenderError,
   formatJson,
@@ -11,7 +10,8 @@ import {
   withEscapedSlashes,
   type Fields,
 } from "@ws/repo";
-import type { PartType, Scaffold } from "../record/manifest.js";
+import type { Node } from "jsonc-parser";
+import type { PartType, Scaffold } from "../record/types.js";
 import { holderOf, withBatches, withSplices } from "./batch.js";
 import type { Editor, FoundPart, Part } from "./editor.js";
 import { listItem, type GroupedEntry } from "./grouped-entry.js";

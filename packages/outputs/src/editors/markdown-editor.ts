@@ -9,7 +9,7 @@ import {
   withLineEnd,
   type Region,
 } from "@ws/repo";
-import type { Scaffold } from "../record/manifest.js";
+import type { Scaffold } from "../record/types.js";
 import { appendBlock, removeBlock } from "./blocks.js";
 import type { Editor, Part } from "./editor.js";
 

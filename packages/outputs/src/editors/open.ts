@@ -1,5 +1,5 @@
 import { conflictSides, mendCommas, readText, unlessFaulty, type Disk, type Fields } from "@ws/repo";
-import type { Scaffold } from "../record/manifest.js";
+import type { Scaffold } from "../record/types.js";
 import type { Editor, FoundPart, Part } from "./editor.js";
 import { jsonEditor } from "./json-editor.js";
 import { nodeValue, parseJsonTree } from "./json-read.js";

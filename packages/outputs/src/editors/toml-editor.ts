@@ -1,5 +1,5 @@
 import { RenderError, getAt, isMap, lineEndOf, listOf, sameData, splice, withLineEnd, type Fields } from "@ws/repo";
-import type { Scaffold } from "../record/manifest.js";
+import type { Scaffold } from "../record/types.js";
 import { withBatches, withSplices } from "./batch.js";
 import { appendBlock, removeBlock } from "./blocks.js";
 import type { Editor, FoundPart, Part } from "./editor.js";

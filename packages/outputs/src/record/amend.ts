@@ -1,9 +1,9 @@
 import { MANIFEST_FILE, writeRecordFile, type Disk } from "@ws/repo";
-import type { History } from "./history.js";
 import { formatLocal, splitManifest, writeLocal } from "./local.js";
-import { emptyManifest, type Manifest } from "./manifest.js";
+import { emptyManifest } from "./manifest.js";
 import { formatRecord } from "./mounted.js";
 import { keyRecords } from "./parts.js";
+import type { History, Manifest } from "./types.js";
 
 /** All that is on record in git, as one manifest that may be changed. Where two say something of a file, the older counts. */
 export function joinManifests({ manifests }: History): Manifest {

@@ -15,9 +15,8 @@ import {
   type Disk,
 } from "@ws/repo";
 import { holdsLink } from "../compare/links.js";
-import type { FileRecord } from "./manifest.js";
 import { released, wasWrittenAt, type Surroundings } from "./places.js";
-import type { Records } from "./records.js";
+import type { FileRecord, Records } from "./types.js";
 
 /** The regular files of a copy, each by what follows the copy's own path. */
 function listCopy(disk: Disk, real: string, isFolder: boolean): string[] {

@@ -6,31 +6,15 @@ import {
   errorCode,
   mendCommas,
   readText,
-  type Diagnostic,
   type Disk,
 } from "@ws/repo";
 import { LOCAL_FILE } from "./local.js";
-import { toManifest, type Manifest } from "./manifest.js";
+import { toManifest } from "./manifest.js";
 import { splitByMounts } from "./mounted.js";
+import type { History, Manifest } from "./types.js";
 
 /** The manifests of publishes that began and did not finish. */
 export const PENDING_FILE = ".ws/pending.json";
-
-export interface History {
-  /** Every manifest whose records count as ws's own writes, oldest first. */
-  manifests: Manifest[];
-  /** The manifest file's text. */
-  text: string | undefined;
-  /** The record of the outputs that git ignores. */
-  local?: { manifest: Manifest; text: string };
-  /** The record of the outputs in folders that are not mounted now. */
-  away?: Manifest;
-  damaged: boolean;
-  /** The manifest has git's conflict markers. Each side says truly what some publish wrote. */
-  isMerged?: boolean;
-  interrupted: boolean;
-  diagnostics: Diagnostic[];
-}
 
 /** Reads what ws has written so far. Throws `newer-version`. */
 export function readHistory(disk: Disk, includesAway = false): History {

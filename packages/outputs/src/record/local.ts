@@ -1,5 +1,6 @@
 import { isEmpty, pick, removeRecordFile, writeRecordFile, type Disk } from "@ws/repo";
-import { formatManifest, type Manifest, type PartRecord } from "./manifest.js";
+import { formatManifest } from "./manifest.js";
+import type { Manifest, PartRecord } from "./types.js";
 
 // The record of outputs that git ignores. It stays out of git as they do, so that it is true of this checkout alone.
 

@@ -13,73 +13,12 @@ import {
   type Fields,
 } from "@ws/repo";
 import { stampFromPieces } from "./stamps.js";
+import { PART_TYPES, type FileRecord, type Manifest, type PartType } from "./types.js";
 
 /** Since 2 it is laid out so that branches merge. Since 4 a record says where a link on its way led. */
 export const FORMAT_VERSION = 4;
 /** Raise this when the same note starts to give other output, so that an older ws does not write it back. */
 const RENDERER_VERSION = 4;
-
-/** Where an output comes from and whom it is for. Both are only labels here. */
-export interface Origin {
-  note: string;
-  /** Every note that it comes from, where that is more than one. */
-  notes?: string[];
-  targets: string[];
-}
-
-export interface FileRecord extends Origin {
-  hash: string;
-  /** Where ws wrote it, if a link led away from its path. */
-  real?: string;
-  /** Never stored. This is a copy that someone has made of `original`, in the place of ws's link at `path`. */
-  copyOf?: { path: string; record: FileRecord; original: string };
-  /** A hash that a formatter does not change. */
-  gist?: string;
-  /** For an output of several notes: a hash and a gist for each one's share. `hash` and `gist` are made from these. */
-  pieces?: string[];
-  /** For a symbolic link: what it points to. */
-  link?: string;
-  /** For a text that is kept in its own style: the hash of the output that it means the same as. */
-  standsFor?: string;
-  /** For a person's file that was imported: the start of its first output's hash. It counts while that is the output. */
-  importedAs?: string;
-}
-
-/** `region`: a fence. `text`: imported text outside fences. `key`: a map's value. `item`, `hook`: in a list. */
-export const PART_TYPES = ["region", "text", "key", "item", "hook"] as const;
-export type PartType = (typeof PART_TYPES)[number];
-
-/** A region or entry that ws owns in a file that it shares with people. */
-export interface PartRecord extends FileRecord {
-  file: string;
-  type: PartType;
-  at: string[];
-  /** The hash of a hook's command, by which the entry is known again after a hand edit. */
-  command?: string;
-  /** The hash of the comments inside it that import has copied to the note. */
-  comments?: string;
-  /** Imported, and not published since. */
-  adopted?: boolean;
-}
-
-/** What ws changed around its parts, so that removing the last one restores the original bytes. */
-export interface Scaffold {
-  created?: boolean;
-  /** The text of a file that held only white space. */
-  blank?: string;
-  noFinalNewline?: boolean;
-  /** By JSON path: null for a map or list that ws added, or the white space inside one that was empty. */
-  containers?: Record<string, string | null>;
-}
-
-export interface Manifest {
-  version?: number;
-  /** The hash of each vault file, and of the settings that shape outputs, at the last full publish. */
-  sources: Record<string, string>;
-  files: Record<string, FileRecord>;
-  parts: Record<string, PartRecord>;
-  shared: Record<string, Scaffold>;
-}
 
 export function emptyManifest(): Manifest {
   return { sources: {}, files: {}, parts: {}, shared: {} };

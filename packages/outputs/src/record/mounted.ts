@@ -10,10 +10,10 @@ import {
   unlessFaulty,
   type Disk,
 } from "@ws/repo";
-import type { History } from "./history.js";
 import { splitManifest } from "./local.js";
-import { formatManifest, type FileRecord, type Manifest } from "./manifest.js";
+import { formatManifest } from "./manifest.js";
 import { keyRecords } from "./parts.js";
+import type { FileRecord, History, Manifest } from "./types.js";
 
 // Below mounts, the record names each output by where it really is. A person may switch a harness between two folders,
 // and what ws wrote to the other one must stay on record until they switch back.

@@ -2,7 +2,7 @@ import { groupBy, sha256, uniqueBy } from "@ws/repo";
 import { hashPart, isListed, type FoundPart } from "../editors/editor.js";
 import { commandOf } from "../editors/grouped-entry.js";
 import type { PartOutput } from "../wanted.js";
-import type { PartRecord } from "./manifest.js";
+import type { PartRecord } from "./types.js";
 
 export function hashComments({ comments = [] }: FoundPart): string | undefined {
   return comments.length > 0 ? sha256(comments.join("\n")) : undefined;

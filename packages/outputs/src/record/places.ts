@@ -13,8 +13,8 @@ import {
   type Disk,
   type Severity,
 } from "@ws/repo";
-import { FORMAT_VERSION, type FileRecord, type Manifest, type PartRecord } from "./manifest.js";
-import type { Records } from "./records.js";
+import { FORMAT_VERSION } from "./manifest.js";
+import type { FileRecord, Manifest, PartRecord, Records } from "./types.js";
 
 /** Where the outputs lie, and what is known of the files around them. */
 export interface Surroundings {

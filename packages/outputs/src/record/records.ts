@@ -1,18 +1,7 @@
 import { MANIFEST_FILE, diagnostic, groupBy, isSafePath, type Diagnostic } from "@ws/repo";
 import { withCopiedLinks } from "./copied-links.js";
-import type { History } from "./history.js";
-import type { FileRecord, PartRecord, Scaffold } from "./manifest.js";
 import { withPlaces, withoutDisplaced, type Surroundings } from "./places.js";
-
-/** What ws has written before. A path has several records after an interrupted publish or a merge. */
-export interface Records {
-  files: Map<string, FileRecord[]>;
-  links: Map<string, FileRecord[]>;
-  parts: PartRecord[];
-  scaffolds: Map<string, Scaffold>;
-  /** They come from both sides of a merge. */
-  isMerged: boolean;
-}
+import type { FileRecord, History, Records } from "./types.js";
 
 /** The places where ws could have written. */
 export interface Ownable {

@@ -1,5 +1,5 @@
 import { sha256, splitAtSources, toLf } from "@ws/repo";
-import type { FileRecord } from "./manifest.js";
+import type { FileRecord } from "./types.js";
 
 // How ws knows its own text again: exactly by its hash, and after a formatter by its gist.
 

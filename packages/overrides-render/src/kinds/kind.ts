@@ -1,5 +1,5 @@
-import type { NoteFields, Target } from "@ws/harnesses";
-import type { FieldDefinition, Report } from "../note/fields.js";
+import type { NoteFields } from "@ws/harnesses";
+import type { FieldCheck, FieldDefinition } from "../note/fields.js";
 
 /** What the notes of one kind consist of. */
 export interface KindDefinition {
@@ -11,12 +11,4 @@ export interface KindDefinition {
   isKnownByName: boolean;
   /** Its text below the frontmatter reaches the harnesses. */
   hasBody: boolean;
-}
-
-export interface FieldCheck {
-  fields: Readonly<NoteFields>;
-  stem: string;
-  /** The caller's own targets. */
-  targets: readonly Target[] | undefined;
-  report: Report;
 }

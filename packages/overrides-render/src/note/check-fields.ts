@@ -1,8 +1,7 @@
 import type { Kind, NoteFields } from "@ws/harnesses";
 import { pick } from "@ws/repo";
-import type { FieldCheck } from "../kinds/kind.js";
 import { KIND_DEFINITIONS } from "../kinds/registry.js";
-import { hasStem } from "./fields.js";
+import { hasStem, type FieldCheck } from "./fields.js";
 
 /** Checks what the types alone do not, and gives the fields with the spelling of tool and event names settled. */
 export function checkFields(kind: Kind, check: FieldCheck): NoteFields {

@@ -1,4 +1,4 @@
-import type { FieldName, Kind } from "@ws/harnesses";
+import type { FieldName, Kind, NoteFields, Target } from "@ws/harnesses";
 import type { Severity } from "@ws/repo";
 
 export const DEFAULT_STEM = "ap";
@@ -48,3 +48,11 @@ export function hasStem(key: string, stem: string): boolean {
 }
 
 export type Report = (severity: Severity, code: string, message: string, path: string[]) => void;
+
+export interface FieldCheck {
+  fields: Readonly<NoteFields>;
+  stem: string;
+  /** The caller's own targets. */
+  targets: readonly Target[] | undefined;
+  report: Report;
+}

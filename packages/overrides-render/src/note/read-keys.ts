@@ -15,7 +15,7 @@ export function fieldOfKey(key: string, stem: string): FieldSpec | undefined {
 }
 
 /** The field that a bare key, or one such as `ap_tools`, was probably meant for. */
-export function fieldMeantBy(key: string, kind: Kind, stem: string): FieldSpec | undefined {
+function fieldMeantBy(key: string, kind: Kind, stem: string): FieldSpec | undefined {
   const fold = (word: string): string => word.toLowerCase().replace(/[-_.: ]/g, "");
   const typed = fold(key);
   return FIELD_SPECS.find(

@@ -1,16 +1,15 @@
-import { KINDS, keySpec, keyedSpec, type Kind, type Target } from "@ws/harnesses";
+import { keySpec, keyedSpec, type Kind, type Target } from "@ws/harnesses";
 import { TARGETS } from "@ws/harnesses/targets";
 import type { Fields } from "@ws/repo";
 import { FIELD_SPECS } from "../kinds/registry.js";
 import { DEFAULT_STEM, keyOf, type FieldType } from "../note/fields.js";
-import { CONFIG } from "../workspace/definition.js";
-import { TEXT_SCHEMA, closedMapSchema, listSchema } from "../workspace/shapes.js";
 import { toJsonSchema } from "./describe.js";
+import { TEXT_SCHEMA, closedMapSchema, listSchema } from "./schema-parts.js";
 
-const $schema = "http://json-schema.org/draft-07/schema#";
+export const $schema = "http://json-schema.org/draft-07/schema#";
 const scalar = { type: ["string", "number", "boolean"] };
 const spellings = (target: Target): string[] => [target.id, ...target.aliases];
-const targetName = (): Fields => ({ enum: TARGETS.flatMap(spellings) });
+export const targetName = (): Fields => ({ enum: TARGETS.flatMap(spellings) });
 
 const TYPES: Record<FieldType, object> = {
   text: TEXT_SCHEMA,
@@ -60,15 +59,5 @@ export function noteJsonSchema(kind: Kind, stem: string = DEFAULT_STEM): Fields 
       ]),
     ),
     definitions: Object.fromEntries(TARGETS.map((target) => [target.id, overrideSchema(target, kind)])),
-  };
-}
-
-/** A JSON Schema for `ws.yaml`. */
-export function configJsonSchema(): Fields {
-  return {
-    $schema,
-    title: "ws.yaml",
-    ...structuredClone(CONFIG.schema),
-    definitions: { target: targetName(), kind: { enum: [...KINDS] } },
   };
 }

@@ -1,8 +1,6 @@
-import type { DocumentSpec, Target } from "@ws/harnesses";
+import type { DocumentSpec, NativeRule, PermissionRule, Target } from "@ws/harnesses";
 import type { GroupedEntry } from "@ws/outputs";
-import { hasErrors, joinFields, type Fields } from "@ws/repo";
-import { withGrantsInPlace } from "../kinds/agent/grants.js";
-import type { RenderedRule } from "../kinds/permission/render.js";
+import { hasErrors, type Fields } from "@ws/repo";
 import type { Note } from "../note/types.js";
 import type { Draft } from "./draft.js";
 
@@ -60,10 +58,10 @@ export function amended<T extends Rendering>(rendering: T, amend: (draft: Draft)
   return copy;
 }
 
-/** A rendering's keys as its harness has them, whatever its kind. */
-export function renderedKeys({ document, hooks, server }: Rendering): Fields {
-  const [hook] = hooks ?? [];
-  if (hook) return { event: hook.event, ...hook.group, ...hook.entry };
-  if (!document) return server ?? {};
-  return withGrantsInPlace(document.spec, joinFields([document, ...document.sidecars].map(({ fields }) => fields)));
+/** How one rule holds in one harness. */
+export interface RenderedRule {
+  rule: PermissionRule;
+  native?: NativeRule;
+  /** The guard hook checks it. */
+  isGuarded: boolean;
 }

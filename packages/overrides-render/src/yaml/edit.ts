@@ -121,7 +121,7 @@ export function editYaml(text: string, path: readonly string[], value: unknown, 
 }
 
 /** A list of texts, one a line. */
-export function emitList(items: readonly unknown[], indent = "  "): string {
+function emitList(items: readonly unknown[], indent = "  "): string {
   return items
     .map(
       (item) =>

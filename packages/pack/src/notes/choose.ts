@@ -2,11 +2,11 @@
 import { join } from "node:path";
 import { KIND_FOLDERS, SOURCES_FOLDER, type Target } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
-import type { LoadedNote, Workspace } from "@ws/overrides-render/publish";
-import { findSecretInNote, type WorkspaceNotes } from "@ws/overrides-render/standalone";
 import { CONFIG_FILE, LICENCE, diagnostic, isInside, listFolder, uniqueBy, type Diagnostic } from "@ws/repo";
+import { findSecretInNote, type LoadedNote, type Workspace } from "@ws/workspace";
 import { warn } from "../findings.js";
 import { openSite } from "./locate.js";
+import type { WorkspaceNotes } from "./open.js";
 import { findPaths } from "./paths.js";
 import { makePortable, type PortableNote } from "./portable.js";
 import { assetsOf, openShelf, type CarriedFile, type Obstacle, type Shelf } from "./shelf.js";

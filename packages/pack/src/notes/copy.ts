@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { KIND_FOLDERS, PACKED_NOTES, type PluginInfo } from "@ws/harnesses";
 import { textFile, type FileOutput } from "@ws/outputs";
 import { FIELD_SPECS, type Note } from "@ws/overrides-render";
-import { emitMarkdown } from "@ws/overrides-render/standalone";
+import { emitMarkdown } from "@ws/overrides-render/internal";
 import { CONFIG_FILE, FRONTMATTER, folderOf, formatJson, isEmpty, toLf, type Fields } from "@ws/repo";
 import { carried } from "../plugin/outputs.js";
 import type { PortableNote } from "./portable.js";

@@ -1,7 +1,7 @@
 // Which of the paths in a note mean a file that goes into the plugin, and where it lies there.
 import { SOURCES_FOLDER } from "@ws/harnesses";
-import type { LoadedNote } from "@ws/overrides-render/publish";
 import { SCRIPT_NAME, insidePath, isInside, isPlainPath, unique } from "@ws/repo";
+import type { LoadedNote } from "@ws/workspace";
 import { isScript, neighboursOf } from "./neighbours.js";
 import { followsInterpreter, isProgramAfter, type PathInText } from "./paths.js";
 import { FILES_FOLDER, assetsOf, type CarriedFile, type Shelf } from "./shelf.js";

@@ -1,13 +1,14 @@
 // A note as it must be in order to work away from its workspace.
 import { posix } from "node:path";
 import type { Note } from "@ws/overrides-render";
-import type { LoadedNote } from "@ws/overrides-render/publish";
-import { placeInBody, type Link } from "@ws/overrides-render/standalone";
+import { placeInBody } from "@ws/overrides-render/internal";
 import { childPath, isInside, isMap, mapTexts, mapValues, splice, unique, type Diagnostic } from "@ws/repo";
+import type { LoadedNote } from "@ws/workspace";
 import { firstOf, warn } from "../findings.js";
 import { importable, importedText } from "./imports.js";
 import { locate, locateLink, type Site, type Usage } from "./locate.js";
 import { scriptsThroughProject } from "./neighbours.js";
+import type { Link } from "./open.js";
 import { findPaths, quotesAround } from "./paths.js";
 import { spellReferences, tokenOf, type Reference } from "./references.js";
 import { FILES_FOLDER, folderOfSkill } from "./shelf.js";

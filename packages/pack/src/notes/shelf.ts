@@ -1,8 +1,6 @@
 // The workspace's files, as far as they may go into a plugin.
 import { PACKED_NOTES } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
-import type { LoadedNote, Workspace } from "@ws/overrides-render/publish";
-import { globTest, type WorkspaceNotes } from "@ws/overrides-render/standalone";
 import {
   DEPENDENCY_FOLDERS,
   childPath,
@@ -17,6 +15,8 @@ import {
   secretInFile,
   unlessFaulty,
 } from "@ws/repo";
+import { globTest, type LoadedNote, type Workspace } from "@ws/workspace";
+import type { WorkspaceNotes } from "./open.js";
 
 /** In a plugin, it holds the workspace's files that notes name, each at its path in the workspace. */
 export const FILES_FOLDER = "files";

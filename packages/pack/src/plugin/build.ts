@@ -1,7 +1,7 @@
 // One harness's plugin.
 import type { PluginFacts } from "@ws/harnesses";
 import { textFile, type FileOutput } from "@ws/outputs";
-import { hooksFile } from "@ws/overrides-render/standalone";
+import { hooksFile } from "@ws/overrides-render/internal";
 import { CONFIG_FILE, childPath, formatJson, type Diagnostic, type Fields } from "@ws/repo";
 import { warn } from "../findings.js";
 import type { PortableNote } from "../notes/portable.js";

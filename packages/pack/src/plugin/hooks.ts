@@ -2,7 +2,7 @@
 import { PACKED_NOTES } from "@ws/harnesses";
 import { RUNNER_FOLDER, readRunnerCall, runnerText } from "@ws/hook-runner";
 import { textFile, type FileOutput } from "@ws/outputs";
-import type { HookEntry } from "@ws/overrides-render/standalone";
+import type { HookEntry } from "@ws/overrides-render/internal";
 import { formatJson, mapValues, type Diagnostic } from "@ws/repo";
 import { warn } from "../findings.js";
 import type { PortableNote } from "../notes/portable.js";

@@ -1,9 +1,10 @@
 import type { Packing, PluginInfo, PluginRoots, Target } from "@ws/harnesses";
 import type { FileOutput, Origin } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
-import type { Alone, WorkspaceNotes } from "@ws/overrides-render/standalone";
 import { childPath, hashContent } from "@ws/repo";
+import type { WorkspaceNotes } from "../notes/open.js";
 import type { PortableNote } from "../notes/portable.js";
+import type { Alone } from "../notes/render-alone.js";
 import type { CarriedFile } from "../notes/shelf.js";
 
 /** What one harness's plugin is built from. */

@@ -1,10 +1,10 @@
 // Each note as this harness's plugin gets it, or the reason why it does not.
 import { KIND_FOLDERS, holdsBack, keyedSpec } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
-import type { Alone } from "@ws/overrides-render/standalone";
 import { foldCase, groupBy, pick, type Diagnostic, type Fields } from "@ws/repo";
 import { warn } from "../findings.js";
 import type { PortableNote } from "../notes/portable.js";
+import type { Alone } from "../notes/render-alone.js";
 import type { Names } from "./names.js";
 import type { Build, Rendered } from "./outputs.js";
 

@@ -2,7 +2,7 @@
 import type { PackedDocument, Packing } from "@ws/harnesses";
 import { textFile, type FileOutput } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
-import { emitMarkdown, type HookEntry } from "@ws/overrides-render/standalone";
+import { emitMarkdown, type HookEntry } from "@ws/overrides-render/internal";
 import { CONFIG_FILE, formatJson, importsIn, saysAll, show, type Diagnostic } from "@ws/repo";
 import { warn } from "../findings.js";
 import type { Documents } from "./documents.js";

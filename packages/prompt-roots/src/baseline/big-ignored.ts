@@ -1,5 +1,5 @@
 import { foldersAbove } from "@ws/repo";
-import type { Scan } from "../scan/scan.js";
+import type { Scan } from "../scan/types.js";
 
 const BIG_FOLDER_ENTRIES = 1000;
 

@@ -4,7 +4,7 @@ import { absoluteOf, isInertLitter, lstatOrNothing } from "@ws/repo";
 import { compareHashes, type Finding } from "../findings.js";
 import { NO_CONTENT, hasFences, looseParts, sameContent, sameHash, type Entry } from "../scan/entry.js";
 import { isHousekeeping, shortHash, type Parts } from "../scan/fingerprint.js";
-import type { Scan } from "../scan/scan.js";
+import type { Scan } from "../scan/types.js";
 import type { RootSettings } from "../settings.js";
 import type { State } from "./state.js";
 
@@ -50,7 +50,7 @@ export function compareEntries(
 }
 
 /** True for a recorded file that is still there but no longer a root, as when the import of it was taken out. */
-export function isRetired(scan: Scan, path: string): boolean {
+function isRetired(scan: Scan, path: string): boolean {
   if (scan.roots.has(path)) return false;
   if (scan.isExcluded(path) || isInertLitter(posix.basename(path))) return true;
   const stats = isTableRoot(path) ? undefined : lstatOrNothing(absoluteOf(scan.where, path));

@@ -18,7 +18,7 @@ import { PromptRootsError } from "../error.js";
 import { ignoredTest } from "../ignored.js";
 import type { ReviewState } from "../review.js";
 import { NO_CONTENT, sameContent, type Entry } from "../scan/entry.js";
-import type { Scan } from "../scan/scan.js";
+import type { Scan } from "../scan/types.js";
 import { sameSettings, type RootSettings } from "../settings.js";
 import { findBigIgnored } from "./big-ignored.js";
 import { writeCommitted } from "./committed.js";

@@ -2,7 +2,7 @@ import { hashData, once, unique } from "@ws/repo";
 import { PromptRootsError } from "../error.js";
 import { looseParts, sameContent, type Entry } from "../scan/entry.js";
 import type { Parts } from "../scan/fingerprint.js";
-import type { Scan } from "../scan/scan.js";
+import type { Scan } from "../scan/types.js";
 import { sameSettings, type RootSettings } from "../settings.js";
 import { BASELINE_FILE, type Committed } from "./committed.js";
 import type { State } from "./state.js";

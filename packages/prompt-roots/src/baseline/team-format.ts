@@ -14,7 +14,7 @@ import { parseState, parseVersioned, type State } from "./state.js";
 
 // The committed baseline, laid out so that git merges two branches' changes, and a formatter finds nothing to do.
 
-export const BASELINE_VERSION = 2;
+const BASELINE_VERSION = 2;
 
 function storeEntry(entry: Entry): Fields {
   const { hash, link, parts, partial, overrulesLog, chunks } = entry;

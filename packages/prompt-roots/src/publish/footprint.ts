@@ -1,5 +1,6 @@
 import type { PromptRootsError } from "../error.js";
 import type { Finding } from "../findings.js";
+import type { Entry } from "../scan/entry.js";
 
 /** A file in which the publisher owns only some regions or entries. */
 export interface SharedFile {
@@ -46,4 +47,15 @@ export interface Recorded {
   rootCount: number;
   /** Why the seal did not move, as in a sandbox. The committed baseline did. */
   sealProblem?: PromptRootsError;
+}
+
+/** What a publish did to one root, and what the baseline makes of that. */
+export interface Write {
+  path: string;
+  /** What is there now. */
+  onDisk: Entry | undefined;
+  /** Present when the baseline moves. Its entry is undefined for a file that is gone. */
+  accepted?: { entry: Entry | undefined };
+  /** The write undid accepted content that was not the publisher's, so it is named. */
+  displaces?: Entry;
 }

@@ -1,8 +1,8 @@
 import { absoluteOf, isAmong, isInside, lstatOrNothing } from "@ws/repo";
 import { stateOfReview, type Review } from "../review.js";
 import { sameContent, type Entry } from "../scan/entry.js";
-import type { Footprint } from "./footprint.js";
-import { listWrites, type Write } from "./writes.js";
+import type { Footprint, Write } from "./footprint.js";
+import { listWrites } from "./writes.js";
 
 /**
  * What a publish changes in the committed baseline, besides what this user's seal takes. After a pull the two differ: a

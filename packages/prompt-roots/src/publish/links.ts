@@ -1,9 +1,9 @@
 import { isAmong, isInside, unique } from "@ws/repo";
 import { stateOfReview, type Review, type ReviewState } from "../review.js";
 import { NO_CONTENT, contentOf, hashLinkText, type Entry } from "../scan/entry.js";
-import { scanRoots, type Scan } from "../scan/scan.js";
-import type { Footprint } from "./footprint.js";
-import type { Write } from "./writes.js";
+import { scanRoots } from "../scan/scan.js";
+import type { Scan } from "../scan/types.js";
+import type { Footprint, Write } from "./footprint.js";
 
 // A link that a publish makes gives content a second name. It is accepted there just as far as under its first name.
 

@@ -3,7 +3,7 @@ import { compareEntries, partsOf } from "../baseline/compare.js";
 import { compareHashes, type Finding } from "../findings.js";
 import type { ReviewState } from "../review.js";
 import type { Entry } from "../scan/entry.js";
-import type { Scan } from "../scan/scan.js";
+import type { Scan } from "../scan/types.js";
 import type { SharedFile } from "./footprint.js";
 
 // The publisher's manifest is in the repository, where anyone can claim a file for it. Only the seal is believed.

@@ -3,12 +3,12 @@ import { record } from "../baseline/record.js";
 import { sortFindings, type Finding } from "../findings.js";
 import { stateOfReview, type Review } from "../review.js";
 import { sameContent, type Entry } from "../scan/entry.js";
-import type { Scan } from "../scan/scan.js";
-import type { Footprint, Recorded } from "./footprint.js";
+import type { Scan } from "../scan/types.js";
+import type { Footprint, Recorded, Write } from "./footprint.js";
 import { findTeamEntries } from "./for-team.js";
 import { listLinkWrites, withEarlierRemovals } from "./links.js";
 import { changedSources, cleanSources } from "./sources.js";
-import { listWrites, type Write } from "./writes.js";
+import { listWrites } from "./writes.js";
 
 type Entries = ReadonlyMap<string, Entry | undefined>;
 

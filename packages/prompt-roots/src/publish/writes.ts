@@ -4,7 +4,7 @@ import { stateOfReview, type Review, type ReviewState } from "../review.js";
 import { entryOf, hasFences, type Entry } from "../scan/entry.js";
 import { withoutSecrets } from "../scan/fingerprint.js";
 import { isPromptRoot } from "../team/layout.js";
-import type { Footprint, SharedFile } from "./footprint.js";
+import type { Footprint, SharedFile, Write } from "./footprint.js";
 import { withoutRemovedLinks } from "./links.js";
 import { isClean, isWithdrawn, touchesForeign, withOwnRegions } from "./ownership.js";
 
@@ -24,17 +24,6 @@ function aliasFinder({ scan, base }: ReviewState): (path: string) => string[] {
     const others = [real, ...aliases].filter((name) => name !== path && (scan.roots.has(name) || isTableRoot(name)));
     return [path, ...new Set(others)].filter((name) => !scan.isExcluded(name));
   };
-}
-
-/** What a publish did to one root, and what the baseline makes of that. */
-export interface Write {
-  path: string;
-  /** What is there now. */
-  onDisk: Entry | undefined;
-  /** Present when the baseline moves. Its entry is undefined for a file that is gone. */
-  accepted?: { entry: Entry | undefined };
-  /** The write undid accepted content that was not the publisher's, so it is named. */
-  displaces?: Entry;
 }
 
 /** A publish writes through the links that people have made, and cannot vouch for those. */

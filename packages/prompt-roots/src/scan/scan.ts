@@ -7,63 +7,28 @@ import {
   LIMITS,
   MAX_CONTENT_BYTES,
   absoluteOf,
+  childPath,
   createReader,
+  folderOf,
   insidePath,
   isInside,
   isPlainPath,
   lstatOrNothing,
+  orNothing,
   pathOf,
   pathOfWritten,
   sha256,
+  walkFolders,
   type FileContent,
-  type HiddenText,
-  type Rooted,
 } from "@ws/repo";
-
-import { loadFastGlob } from "../lazy.js";
+import picomatch from "picomatch";
 import { exclusionTest, type RootSettings } from "../settings.js";
 import { NO_CONTENT, hashLinkText, type Entry } from "./entry.js";
 import { examine, type Examination } from "./examine.js";
 import { isHousekeeping, withoutSecrets } from "./fingerprint.js";
 import { textReferences } from "./references.js";
+import type { Scan, ScannedRoot, Site } from "./types.js";
 import { createWalker, type Found } from "./walk.js";
-
-/** A project, or with `mounts` and `home` a person's own workspace. */
-export interface Site extends Rooted {
-  home?: string;
-}
-
-export interface ScannedRoot {
-  entry: Entry;
-  /** Where the content really is, when a link leads to it inside the project. */
-  real?: string;
-  /** A link leads to it outside the project. */
-  outside?: true;
-  /** The caller's bytes, if `entry` was made from those. */
-  given?: Buffer;
-  /** What was found in `given`. */
-  examination?: Examination;
-  isNote: boolean;
-  /** The harness that knows it by its content. */
-  knownTo?: string;
-  /** A config pulls it in whole, as it would a key file. */
-  secret?: true;
-  /** Its command lines that may run a file of the project which ws cannot name. */
-  unfollowed?: string[];
-  /** The roots that import or name it. */
-  via?: Set<string>;
-}
-
-export interface Scan {
-  where: Site;
-  roots: Map<string, ScannedRoot>;
-  /** By hash: the bytes that `keepContent` asked for. */
-  contents: Map<string, Buffer>;
-  hiddenText: (HiddenText & { path: string })[];
-  /** How many entries each folder has, of those outside the vault and the harnesses' own. */
-  sizes: Map<string, number>;
-  isExcluded(path: string): boolean;
-}
 
 export interface ScanOptions {
   settings: RootSettings;
@@ -234,22 +199,16 @@ function glob(root: string, pattern: string): string[] {
   // Braces could spell a path outside the project, which must not be walked.
   if (/(?:^|[{,(|])\/|\.\./.test(pattern)) return [];
   const names = pattern.split("/");
-  const ignore = [...DEPENDENCY_FOLDERS, ".ws/backups"]
-    .filter((folder) => !names.includes(folder))
-    .map((folder) => `**/${folder}/**`);
-  const fastGlob = loadFastGlob();
-  try {
-    return fastGlob.sync(pattern, {
-      cwd: root,
-      dot: true,
-      ignore,
-      onlyFiles: false,
-      followSymbolicLinks: false,
-      suppressErrors: true,
-    });
-  } catch (error) {
-    // Too long, or too many brace expansions: a harness cannot use it either.
-    if (error instanceof SyntaxError || error instanceof RangeError) return [];
-    throw error;
-  }
+  const depth = pattern.includes("**") ? Infinity : names.length;
+  const enters = (path: string, name: string): boolean =>
+    path.split("/").length < depth &&
+    path !== ".ws/backups" &&
+    (names.includes(name) || !DEPENDENCY_FOLDERS.includes(name));
+  // A pattern that is too long is of no use to a harness either.
+  const matches = orNothing(() => picomatch(pattern, { dot: true, nonegate: true }));
+  if (!matches) return [];
+  const { base, isGlob } = picomatch.scan(pattern, { nonegate: true, unescape: true });
+  return [...walkFolders(root, (isGlob ? base : folderOf(base)) || ".", enters)]
+    .flatMap(({ folder, entries }) => entries.map(({ name }) => childPath(folder, name)))
+    .filter((path) => matches(path));
 }

@@ -24,7 +24,7 @@ import {
 import { isBuildLog } from "../team/layout.js";
 import { hashUnderBrokenName } from "./broken-names.js";
 import { NO_CONTENT } from "./entry.js";
-import type { Scan } from "./scan.js";
+import type { Scan } from "./types.js";
 
 /** A root that the walk came upon. Nothing has been opened. */
 export interface Found {

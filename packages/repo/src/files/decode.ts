@@ -23,8 +23,6 @@ export function isUtf16(bytes: Buffer): boolean {
 
 /** Never refuses: a file with bad bytes in it still steers an agent. Drops a byte-order mark. */
 export function decodeLeniently(bytes: Buffer): string {
-  if (!isUtf16(bytes))
-    return bytes.toString("utf8", bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0);
-  const units = Buffer.from(bytes.subarray(2, bytes.length - (bytes.length % 2)));
-  return (bytes[0] === 0xfe ? units.swap16() : units).toString("utf16le");
+  const utf16 = bytes[0] === 0xfe ? "utf-16be" : "utf-16le";
+  return new TextDecoder(isUtf16(bytes) ? utf16 : "utf-8").decode(bytes);
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import ignore from "ignore";
 import { remembered } from "../data/values.js";
 import { childPath, folderOf, relativePath } from "./paths.js";
 import { peekText } from "./probe.js";
@@ -13,21 +14,19 @@ export interface IgnoreRule {
   ignores: boolean;
 }
 
-/** What this needs of the `ignore` library, which each package loads in its own way. */
-export type CompileRules = (text: string) => {
-  test: (path: string) => { ignored: boolean; unignored: boolean; rule?: { pattern: string } };
-};
-
 /**
  * Reads the `.gitignore` files from the top of the checkout downwards. Unlike git's own answer, this one is the same on
  * every machine, and holds for a path that does not exist yet. It knows nothing of what is tracked.
  */
-export function openIgnoreRules(root: string, compile: CompileRules): (path: string) => IgnoreRule | undefined {
+export function openIgnoreRules(
+  root: string,
+  { ignoresCase }: { ignoresCase: boolean },
+): (path: string) => IgnoreRule | undefined {
   const top = findRoot(root, [".git"], homeFolder()) ?? root;
   const prefix = relativePath(top, root);
   const rulesIn = remembered((folder) => {
     const text = peekText(join(top, folder, ".gitignore"));
-    return text ? compile(text) : undefined;
+    return text ? ignore({ allowRelativePaths: true, ignorecase: ignoresCase }).add(text) : undefined;
   });
 
   /** The folder and those above it, as far as they have rules, nearest first. */

@@ -1,10 +1,9 @@
 import { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, type NoteFields } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
 import { didYouMean, own, unique } from "@ws/repo";
-import { defineField, keyOf } from "../../note/fields.js";
+import { defineField, keyOf, type FieldCheck } from "../../note/fields.js";
 import { splitTools } from "../../render/tool-names.js";
 import { ALLOW_WIDENING, DOCUMENT_FIELDS, LINKS_FROM, NOTE_FIELDS } from "../common-fields.js";
-import type { FieldCheck } from "../kind.js";
 
 export const AGENT_FIELDS = [
   ...NOTE_FIELDS,

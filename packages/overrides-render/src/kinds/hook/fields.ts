@@ -1,9 +1,8 @@
 import type { NoteFields } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
 import { didYouMean, show } from "@ws/repo";
-import { defineField, keyOf } from "../../note/fields.js";
+import { defineField, keyOf, type FieldCheck } from "../../note/fields.js";
 import { COMMAND, NOTE_FIELDS } from "../common-fields.js";
-import type { FieldCheck } from "../kind.js";
 
 export const HOOK_FIELDS = [
   ...NOTE_FIELDS,

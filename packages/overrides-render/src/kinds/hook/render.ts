@@ -1,6 +1,6 @@
-import { hookListAt, keySpec, type HookSpec } from "@ws/harnesses";
-import { listItem, type Editor, type FoundPart, type Part } from "@ws/outputs";
-import { formatJson, getAt, groupBy, isEmpty, isMap, own, pick, withEscapedSlashes, type Fields } from "@ws/repo";
+import { keySpec, type HookSpec } from "@ws/harnesses";
+import { listItem } from "@ws/outputs";
+import { formatJson, groupBy, isEmpty, isMap, own, pick, withEscapedSlashes, type Fields } from "@ws/repo";
 import { keyOf } from "../../note/fields.js";
 import { placeOfField } from "../../note/locate.js";
 import { decline, report, reportDropped, type Draft } from "../../render/draft.js";
@@ -16,7 +16,7 @@ const ACTIONS = ["command", "bash", "powershell", "exec", "url", "prompt", "tool
 export const GROUP_KEY = "group";
 export const PROJECT_DIR = /\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR\}/g;
 
-export function nativeEvent(spec: HookSpec, event: string): string | undefined {
+function nativeEvent(spec: HookSpec, event: string): string | undefined {
   return own(spec.events, event) ?? (own(spec.otherEvents, event) === null ? event : undefined);
 }
 
@@ -82,21 +82,6 @@ export function renderHook(draft: Draft, override: Fields): Rendered {
     };
   });
   return { hooks };
-}
-
-/** An entry as a part of its harness's file. */
-export function hookPart(spec: HookSpec, { event, group, entry }: HookEntry): Part {
-  return {
-    type: "hook",
-    at: hookListAt(spec, event),
-    value: { group, entry: spec.layout === "flat" ? { event, ...entry } : entry },
-  };
-}
-
-/** The entries for one event in a hooks file. */
-export function findHooks(spec: HookSpec, editor: Editor, event: string): FoundPart[] {
-  const found = editor.find("hook", hookListAt(spec, event));
-  return found.filter(({ value }) => spec.layout !== "flat" || getAt(value, ["entry", "event"]) === event);
 }
 
 export function hooksFile(spec: HookSpec, hooks: readonly HookEntry[]): RenderedFile {

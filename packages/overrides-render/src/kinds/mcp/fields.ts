@@ -1,7 +1,6 @@
 import type { NoteFields } from "@ws/harnesses";
-import { defineField, keyOf } from "../../note/fields.js";
+import { defineField, keyOf, type FieldCheck } from "../../note/fields.js";
 import { ALLOW_WIDENING, COMMAND, NOTE_FIELDS } from "../common-fields.js";
-import type { FieldCheck } from "../kind.js";
 
 export const SERVER_FIELDS = [
   ...NOTE_FIELDS,

@@ -8,9 +8,8 @@ import {
   type PermissionRule,
 } from "@ws/harnesses";
 import { didYouMean, show, unique } from "@ws/repo";
-import { defineField, keyOf, type FieldDefinition } from "../../note/fields.js";
+import { defineField, keyOf, type FieldCheck, type FieldDefinition } from "../../note/fields.js";
 import { NOTE_FIELDS } from "../common-fields.js";
-import type { FieldCheck } from "../kind.js";
 
 const ruleList = (name: Decision, description: string, mistakenFor: string[]): FieldDefinition =>
   defineField(name, "list", `${description} Each is in Claude Code's syntax.`, {

@@ -1,8 +1,7 @@
 import type { Decision } from "@ws/harnesses";
 import { RUNNER_FOLDER, type RuleData } from "@ws/hook-runner";
 import { formatJson, unique } from "@ws/repo";
-import type { RenderedFile, Rendering } from "../../render/rendering.js";
-import type { RenderedRule } from "./render.js";
+import type { RenderedFile, RenderedRule, Rendering } from "../../render/rendering.js";
 
 export function needsGuard({ rules = [] }: Rendering): boolean {
   return rules.some(({ isGuarded }) => isGuarded);

@@ -2,17 +2,9 @@ import type { NativeRule, PermissionRule, Target } from "@ws/harnesses";
 import { formatJson, groupBy, merge, nest, type Fields } from "@ws/repo";
 import { placeOfField } from "../../note/locate.js";
 import { report, type Draft } from "../../render/draft.js";
-import type { OutputFile, Rendered, RenderedFile, Rendering } from "../../render/rendering.js";
+import type { OutputFile, Rendered, RenderedFile, RenderedRule, Rendering } from "../../render/rendering.js";
 import { fillPath } from "../documents/render.js";
 import { rulesOf } from "./fields.js";
-
-/** How one rule holds in one harness. */
-export interface RenderedRule {
-  rule: PermissionRule;
-  native?: NativeRule;
-  /** The guard hook checks it. */
-  isGuarded: boolean;
-}
 
 export type Enforcement = "native" | "hook" | "native and hook" | "not enforced";
 

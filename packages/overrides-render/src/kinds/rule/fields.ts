@@ -1,8 +1,7 @@
 import type { NoteFields } from "@ws/harnesses";
 import { readFolderPath, show } from "@ws/repo";
-import { defineField, keyOf } from "../../note/fields.js";
+import { defineField, keyOf, type FieldCheck } from "../../note/fields.js";
 import { LINKS_FROM, NOTE_FIELDS } from "../common-fields.js";
-import type { FieldCheck } from "../kind.js";
 
 export const RULE_FIELDS = [
   ...NOTE_FIELDS,

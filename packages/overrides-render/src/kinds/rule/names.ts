@@ -1,21 +1,8 @@
-import { slugify } from "@ws/repo";
-import type { Item } from "../../import/item.js";
 import type { Note } from "../../note/types.js";
 
-/** `claude.md` or `agents.md` in the vault would be an instruction file itself, where names ignore case. */
-export function instructionsId(name: string): string {
-  return `${slugify(name.replace(/^\.github\/|(?:-instructions)?\.md$/g, "").replace(/^\.(\w+)\/\1$/i, "dot-$1"))}-instructions`;
-}
-
 /** The vault passes over hidden folders. */
-function visibleName(folder: string): string {
+export function visibleName(folder: string): string {
   return folder.replace(/(^|\/)\./g, "$1dot-");
-}
-
-/** A rule that was found in a subfolder is for that folder. */
-export function inFolder(item: Item, folder: string): Item {
-  if (folder === ".") return item;
-  return { ...item, id: `${visibleName(folder)}/${item.id}`, fields: { ...item.fields, dir: folder } };
 }
 
 export function folderOfRule({ fields }: Pick<Note, "fields">): string {

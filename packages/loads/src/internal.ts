@@ -1,0 +1,2 @@
+export { plannedAuthorship, recordedAuthorship, sourcesOf } from "./authorship.js";
+export { ownRules } from "./own-rules.js";

@@ -1,0 +1,126 @@
+import {
+  KIND_NOUNS,
+  findHarness,
+  joinLoaded,
+  whatLoads,
+  type Kind,
+  type Load,
+  type Loaded,
+  type Miss,
+  type Precedence,
+  type Target,
+} from "@ws/harnesses";
+import { findTarget } from "@ws/harnesses/targets";
+import { readSettingsFile } from "@ws/outputs";
+import { overruledRules } from "@ws/readers";
+import { diagnostic, unlessFaulty, type Diagnostic, type Fields } from "@ws/repo";
+import { asPlaced, showPath, type Session } from "@ws/workspace";
+
+// A harness loads a person's own files in every project, beside the project's.
+
+/** Two items with one name, one in the project and one in the home folder. */
+export interface NameClash {
+  target: string;
+  kind: Kind;
+  name: string;
+  /** The file of each. */
+  project: string;
+  user: string;
+  /** `unknown`: ws has not seen what this harness does. */
+  wins: Precedence | "unknown";
+}
+
+const OUTCOMES: Record<NameClash["wins"], string> = {
+  user: "takes yours, and not the project's",
+  project: "takes the project's, and not yours",
+  both: "lists both",
+  neither: "offers neither under that name",
+  either: "takes one of the two, and which cannot be foreseen",
+  merged: "joins their keys, so that your values, such as those of its environment, reach the project's",
+  unknown: "may take either",
+};
+
+/** Instructions, hooks and permission rules add up. */
+const NAMED_KINDS: readonly Kind[] = ["skill", "agent", "command", "mcp"];
+
+function findClashes(project: readonly Load[], own: readonly Load[]): NameClash[] {
+  return own
+    .filter(({ kind }) => NAMED_KINDS.includes(kind))
+    .flatMap(({ target, kind, name, path }) => {
+      const other = project.find((load) => load.target === target && load.kind === kind && load.name === name);
+      const wins = findHarness(target)?.user?.wins?.[kind] ?? "unknown";
+      return other ? [{ target, kind, name, project: other.path, user: path, wins }] : [];
+    });
+}
+
+function describeClash({ target, kind, name, project, user, wins }: NameClash): Diagnostic {
+  const message = `You have the ${KIND_NOUNS[kind]} "${name}" too, in ${user}. ${findTarget(target)?.label} ${OUTCOMES[wins]}.`;
+  const severity = wins === "project" || wins === "user" ? "info" : "warning";
+  return diagnostic(severity, "same-name", message, { file: project, target });
+}
+
+/** Where an agent's own rules come last, its `allow` takes the place of a person's `deny` or `ask`. */
+function findOverruled(own: Session, agents: readonly { load: Load; fields: Fields | undefined }[]): Diagnostic[] {
+  return agents.flatMap(({ load, fields }) => {
+    const { grantsPlugin, inSettings, toolLimit } =
+      own.everyTarget.find(({ id }) => id === load.target)?.kinds.agent ?? {};
+    const key = toolLimit?.key ?? "";
+    return ((grantsPlugin && inSettings?.paths) ?? []).flatMap((path) => {
+      // Settings that do not parse are reported with what they hold.
+      const lost = overruledRules(unlessFaulty(() => readSettingsFile(own.disk, path))?.[key], fields?.[key]);
+      const message = `This agent's file allows what your own ${showPath(own.workspace, path)} holds back: ${lost.join(", ")}. The agent's rules win, so take that "allow" out of it.`;
+      return lost.length > 0
+        ? diagnostic("warning", "weak-rule", message, { file: load.path, target: load.target })
+        : [];
+    });
+  });
+}
+
+/** The project's loads with the person's own, less those that lose to one of their name. */
+export function withUserLoads(
+  session: Session,
+  own: Session,
+  targets: readonly Target[],
+  inProject: Loaded,
+): Loaded & { clashes: NameClash[]; diagnostics: Diagnostic[] } {
+  const found = joinLoaded(asPlaced(own, targets).map((target) => whatLoads(target, own.project.view("."))));
+  const shown = <T extends Load | Miss>(item: T): T => ({ ...item, path: showPath(own.workspace, item.path) });
+  const loads = found.loads.map((load): Load => ({ ...shown(load), scope: "user" }));
+  const clashes = findClashes(inProject.loads, loads);
+  const lostTo = ({ target, kind, name, scope }: Load): string | undefined => {
+    const clash = clashes.find((one) => one.target === target && one.kind === kind && one.name === name);
+    const [winner, other] = scope ? ["project", clash?.project] : ["user", clash?.user];
+    return clash?.wins === winner || clash?.wins === "neither" ? other : undefined;
+  };
+  const all = [...inProject.loads, ...loads];
+  const hidden = all.flatMap((load): Miss[] => {
+    const by = lostTo(load);
+    const { target, kind, name, path } = load;
+    return by === undefined
+      ? []
+      : [{ target, kind, name, path, cause: "hidden", reason: `${by} has the same name`, by }];
+  });
+  const agentsOf = (
+    { project }: Session,
+    some: readonly Load[],
+    show: (load: Load) => Load,
+  ): Parameters<typeof findOverruled>[1] =>
+    some
+      .filter(({ kind }) => kind === "agent")
+      .map((load) => ({
+        load: show(load),
+        fields: project.parse(load.path, project.tree.read(load.path) ?? Buffer.alloc(0)).fields,
+      }));
+  return {
+    loads: all.filter((load) => lostTo(load) === undefined),
+    misses: [...inProject.misses, ...found.misses.map(shown), ...hidden],
+    clashes,
+    diagnostics: [
+      ...clashes.map(describeClash),
+      ...findOverruled(own, [
+        ...agentsOf(session, inProject.loads, (load) => load),
+        ...agentsOf(own, found.loads, shown),
+      ]),
+    ],
+  };
+}

@@ -1,0 +1,40 @@
+import type { HiddenText, Rooted } from "@ws/repo";
+import type { Entry } from "./entry.js";
+import type { Examination } from "./examine.js";
+
+export interface Scan {
+  where: Site;
+  roots: Map<string, ScannedRoot>;
+  /** By hash: the bytes that `keepContent` asked for. */
+  contents: Map<string, Buffer>;
+  hiddenText: (HiddenText & { path: string })[];
+  /** How many entries each folder has, of those outside the vault and the harnesses' own. */
+  sizes: Map<string, number>;
+  isExcluded(path: string): boolean;
+}
+
+/** A project, or with `mounts` and `home` a person's own workspace. */
+export interface Site extends Rooted {
+  home?: string;
+}
+
+export interface ScannedRoot {
+  entry: Entry;
+  /** Where the content really is, when a link leads to it inside the project. */
+  real?: string;
+  /** A link leads to it outside the project. */
+  outside?: true;
+  /** The caller's bytes, if `entry` was made from those. */
+  given?: Buffer;
+  /** What was found in `given`. */
+  examination?: Examination;
+  isNote: boolean;
+  /** The harness that knows it by its content. */
+  knownTo?: string;
+  /** A config pulls it in whole, as it would a key file. */
+  secret?: true;
+  /** Its command lines that may run a file of the project which ws cannot name. */
+  unfollowed?: string[];
+  /** The roots that import or name it. */
+  via?: Set<string>;
+}

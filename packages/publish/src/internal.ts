@@ -1,0 +1,16 @@
+export { meansTheSameFile } from "./meaning/meaning.js";
+export { applyAcknowledgements } from "./plan/acknowledge.js";
+export { checkFetched, withAmendments } from "./plan/fetched.js";
+export { checkCheckout, checkVault } from "./plan/guards.js";
+export { inputsScope } from "./plan/inputs.js";
+export { findPersonal, keepingOutOfGit, routeWithPersonal } from "./plan/personal.js";
+export { scopeOf } from "./plan/scope.js";
+export { findHiddenTexts } from "./plan/screen.js";
+export type { Bookkeeping } from "./plan/types.js";
+export { movesWithBody, openReferents, referentOf } from "./references/links.js";
+export { sidecarFile } from "./route/documents/outputs.js";
+export { routePermissions } from "./route/hooks/permissions.js";
+export { prepareHook, runnerOutputs } from "./route/hooks/route.js";
+export { routeNotes } from "./route/route.js";
+export { hookSiteOf, joinRouted, origin, type RenderedNote, type Routed } from "./route/routing.js";
+export { wayFrom } from "./route/rules/channels.js";

@@ -1,0 +1,39 @@
+import { SOURCES_FOLDER } from "@ws/harnesses";
+import { recordedNotes } from "@ws/outputs";
+import type { Note } from "@ws/overrides-render";
+import { amendNote, listMirrored } from "@ws/readers";
+import { CONFIG_FILE, diagnostic, isInside, type Diagnostic } from "@ws/repo";
+import { isFetched, openSession, vaultSource, type NoteListing, type Session, type Workspace } from "@ws/workspace";
+
+export function withAmendments<T extends Pick<NoteListing, "notes" | "diagnostics">>(session: Session, listing: T): T {
+  const { config } = session.workspace;
+  if (!config.amend || !config.sources) return listing;
+  const amended = listing.notes.map((loaded) =>
+    isFetched(config, loaded.note)
+      ? amendNote(session, { ...loaded, virtualPath: loaded.note.path ?? "" })
+      : { amended: loaded, diagnostics: [] },
+  );
+  return {
+    ...listing,
+    notes: amended.map((one) => one.amended),
+    diagnostics: [...listing.diagnostics, ...amended.flatMap(({ diagnostics }) => diagnostics)],
+  };
+}
+
+/** A source whose folder is missing, as after a run that was killed, has not had its notes deleted. */
+export function checkFetched({ workspace, workspaceDisk, records }: Session): Diagnostic[] {
+  const { vault, sources = {} } = workspace.config;
+  return Object.keys(sources).flatMap((name) => {
+    const folder = `${vault}/${SOURCES_FOLDER}/${name}`;
+    if (workspaceDisk.exists(folder)) return [];
+    const hasOutputs = [...recordedNotes(records)].some((note) => isInside(note, folder));
+    const message = `The source "${name}" is not in ${folder}. "ws update ${name}" brings it, and "ws remove ${name}" drops it.`;
+    return diagnostic(hasOutputs ? "error" : "warning", "missing-vault", message, { file: CONFIG_FILE });
+  });
+}
+
+/** The notes of the vault and of the mirrored files, unrendered. For a caller that must know which names are taken. */
+export function listWorkspaceNotes(workspace: Workspace): Note[] {
+  const { session } = openSession(workspace, {});
+  return session ? [...vaultSource.list(session).notes, ...listMirrored(session).notes].map(({ note }) => note) : [];
+}

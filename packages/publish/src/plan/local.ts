@@ -1,0 +1,31 @@
+import { diagnostic, groupBy, unique, unlessFaulty, type Diagnostic, type IgnoreRule } from "@ws/repo";
+import type { Session } from "@ws/workspace";
+
+// An output that git ignores is local: no clone has it, and its record stays out of git too.
+
+/** The rule that ignores each of these paths. */
+export function findLocalOutputs(session: Session, paths: readonly string[]): Map<string, IgnoreRule> {
+  const { base, disk, records, ignoringRule } = session;
+  // The disk knows the folders already, which `base` would list. A file of ws's own is no link in `base`.
+  const isDirect = (path: string): boolean =>
+    unlessFaulty(() => (records.files.has(path) ? disk.resolveFolderOf(path) : disk.resolve(path))) === path;
+  return new Map(
+    unique(paths).flatMap((path) => {
+      const rule = ignoringRule(isDirect(path) ? path : (base().real(path) ?? path));
+      return rule ? [[path, rule] as const] : [];
+    }),
+  );
+}
+
+/** Names each ignore rule once, when it first keeps an output out of git. */
+export function describeLocalOutputs({ history }: Session, local: ReadonlyMap<string, IgnoreRule>): Diagnostic[] {
+  const { files = {}, parts = {} } = history.local?.manifest ?? {};
+  const known = new Set([...Object.keys(files), ...Object.values(parts).map(({ file }) => file)]);
+  return [...groupBy(local, ([, { file, pattern }]) => `${file} ${pattern}`).values()]
+    .filter((same) => !same.some(([path]) => known.has(path)))
+    .map(([[path, { file, pattern }], ...others]) => {
+      const what = others.length > 0 ? `${path} and ${others.length} more` : path;
+      const message = `"${pattern}" in ${file} keeps ${what} out of git, so a teammate has to run "ws publish" for that.`;
+      return diagnostic("info", "ignored-output", message, { file });
+    });
+}

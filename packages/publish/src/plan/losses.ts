@@ -1,0 +1,74 @@
+import { instructionsLoaded, whatLoads, type Load, type Loaded, type Target } from "@ws/harnesses";
+import { isProgram } from "@ws/harnesses/targets";
+import { plannedAuthorship, recordedAuthorship, sourcesOf } from "@ws/loads/internal";
+import { recordedNotes, type Change, type OutputPlan, type Records } from "@ws/outputs";
+import { diagnostic, once, uniqueBy, type Diagnostic } from "@ws/repo";
+import { PLAIN_SUBFOLDER, describeStart, startFolders, type NoteListing, type Session } from "@ws/workspace";
+import type { Seat } from "../route/rules/seats.js";
+import { changedTest } from "./history-checks.js";
+
+function describeLoss({ target, start }: Seat, lost: Load, { misses }: Loaded): Diagnostic {
+  const why = misses.find(({ path, kind }) => path === lost.path && kind === lost.kind)?.reason;
+  const what = lost.kind === "rule" ? "the instructions in this file" : `the ${lost.kind} "${lost.name}"`;
+  const where = start === "." ? "" : ` when it starts ${describeStart(start)}`;
+  const message = `After this publish ${target.label} no longer loads ${what}${where}${why ? `: ${why}` : ""}. "ws loads ${target.id}" shows what it has.`;
+  return diagnostic("warning", "stops-loading", message, { file: lost.path, target: target.id });
+}
+
+/** Whether a change can take anything away. Rewriting the file of a note that has changed cannot. */
+function mayTakeAway(
+  { action, shared, path }: Change,
+  records: Records,
+  isChanged: (note: string) => boolean,
+): boolean {
+  return action !== "update" || shared || !records.files.get(path)?.every(({ note }) => isChanged(note));
+}
+
+/** What the enabled harnesses load now and would not after the plan, although no changed note accounts for it. */
+export function findLosses(
+  session: Session,
+  { changes, owned }: OutputPlan,
+  listing: NoteListing,
+  said: readonly Diagnostic[],
+): Diagnostic[] {
+  const { project, records, targets } = session;
+  const isChanged = changedTest(session, listing);
+  if (!changes.some((change) => mayTakeAway(change, records, isChanged))) return [];
+  const before = recordedAuthorship(project.tree, records, listing.notes);
+  const after = once(() => plannedAuthorship(project.tree, { changes, owned }, listing.notes));
+  const notes = recordedNotes(records);
+  // What stands in the way of an output is reported as that, and replaced only on request.
+  const contested = new Set(changes.flatMap(({ backUp, real }) => (backUp ? real : [])));
+  // A finding that names the file and the harness has said it already.
+  const isSaid = ({ id }: Target, { path }: Load): boolean =>
+    said.some(
+      ({ code, file, target }) => (code === "shadowed-file" || code === "cross-read") && file === path && target === id,
+    );
+  const starts = startFolders(project, project.tree, targets);
+
+  function lossesAt(seat: Seat): Diagnostic[] {
+    // A plain subfolder has no skills or the like of its own.
+    const ask = seat.start === PLAIN_SUBFOLDER ? instructionsLoaded : whatLoads;
+    const held = ask(seat.target, project.view(seat.start)).loads.map((load) => ({
+      load,
+      sources: sourcesOf(before, load).filter((source) => !notes.has(source) || !isChanged(source)),
+    }));
+    if (held.every(({ sources }) => sources.length === 0)) return [];
+    const then = ask(seat.target, project.view(seat.start, after().tree));
+    const kept = new Set(then.loads.flatMap((load) => sourcesOf(after(), load)));
+    return held
+      .filter(({ sources }) => sources.some((source) => !kept.has(source)))
+      .filter(({ load }) => !contested.has(load.path) && !isSaid(seat.target, load))
+      .map(({ load }) => describeLoss(seat, load, then));
+  }
+
+  return targets.filter(isProgram).flatMap((target) => {
+    const [atTop = [], ...elsewhere] = starts.map((start) => lossesAt({ target, start }));
+    return [
+      ...atTop,
+      ...uniqueBy(elsewhere.flat().reverse(), ({ file }) => file ?? "").filter(
+        ({ file }) => !atTop.some((found) => found.file === file),
+      ),
+    ];
+  });
+}

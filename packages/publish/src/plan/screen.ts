@@ -1,0 +1,59 @@
+// What must not be copied anywhere: a secret that is written out, and text that a reviewer cannot see.
+import { keyOf, placeInBody, placeOfKey } from "@ws/overrides-render/internal";
+import { diagnostic, findHiddenBytes, isPrivate, type Diagnostic } from "@ws/repo";
+import { NAME_A_VARIABLE, findSecretInNote, type Asset, type LoadedNote, type Session } from "@ws/workspace";
+import { exposureOfInput, placeOfAsset } from "./inputs.js";
+
+function refuseSecret(session: Session, loaded: LoadedNote): Diagnostic | undefined {
+  const { note } = loaded;
+  // The copies of such a file are as private as it is.
+  const staysPrivate = (asset: Asset): boolean => {
+    const exposure = exposureOfInput(session, placeOfAsset(loaded, asset));
+    return session.disk.mounts ? isPrivate(exposure) : exposure.isIgnored;
+  };
+  const found = findSecretInNote({ note, assets: loaded.assets.filter((asset) => !staysPrivate(asset)) });
+  if (!found) return undefined;
+  const { reason, key, offset, asset } = found;
+  const keepPrivate = session.disk.mounts ? "Make that file readable by you alone." : "Have git ignore that file.";
+  const message = `Not published: ${reason}, and ws would copy it to every harness. ${asset ? keepPrivate : NAME_A_VARIABLE} If it is none, give the note "${keyOf("allow-secret", note.stem)}: true".`;
+  const place = key ? placeOfKey(note, key.slice(0, 1)) : { file: note.path };
+  return diagnostic("error", "literal-secret", message, offset === undefined ? place : placeInBody(note, offset));
+}
+
+function refuseHiddenText(loaded: LoadedNote): Diagnostic | undefined {
+  const { note, assets, originals } = loaded;
+  const [original] = originals ?? [];
+  // The entries of a settings file are no text for a model.
+  if (original?.entryHash !== undefined) return undefined;
+  const files = [
+    { file: original?.path ?? note.path ?? "", bytes: original?.bytes ?? Buffer.from(note.text) },
+    ...assets.map((asset) => ({ file: placeOfAsset(loaded, asset), bytes: asset.bytes })),
+  ];
+  for (const { file, bytes } of files) {
+    const hidden = findHiddenBytes(file, bytes).find(({ severity }) => severity === "warning");
+    if (!hidden) continue;
+    const message = `Not published: this has ${hidden.message}, which a model reads and a reviewer does not see. Remove that.`;
+    return diagnostic(original ? "warning" : "error", "hidden-text", message, {
+      file,
+      line: hidden.line,
+      column: hidden.column,
+    });
+  }
+  return undefined;
+}
+
+/** For a caller that hands notes to other people, where hidden text in a mirrored file is an error too. */
+export function findHiddenTexts(notes: readonly LoadedNote[]): Diagnostic[] {
+  return notes.flatMap((loaded) => refuseHiddenText(loaded) ?? []).map((found) => ({ ...found, severity: "error" }));
+}
+
+/** The notes that may be published. A mirrored file with a secret has been left alone where it was read. */
+export function screenNotes(
+  session: Session,
+  notes: readonly LoadedNote[],
+): { notes: LoadedNote[]; diagnostics: Diagnostic[] } {
+  const refusals = notes.map(
+    (loaded) => (loaded.originals ? undefined : refuseSecret(session, loaded)) ?? refuseHiddenText(loaded),
+  );
+  return { notes: notes.filter((_, index) => !refusals[index]), diagnostics: refusals.flatMap((found) => found ?? []) };
+}

@@ -1,0 +1,32 @@
+import { SHARED_INSTRUCTIONS } from "@ws/harnesses";
+import type { Note } from "@ws/overrides-render";
+import { decodeLeniently, diagnostic, hasOwnText, nameOf, uniqueBy, type Tree } from "@ws/repo";
+import { chooseFile, type RouteContext } from "@ws/workspace";
+import { origin, type Routed } from "../routing.js";
+import { takenAt, type Seat } from "./seats.js";
+
+/** A new AGENTS.md can take the place of a person's file. A harness with a list of instruction files then gets it there. */
+export function keepLoading(
+  { project, team }: RouteContext,
+  seats: readonly Seat[],
+  planned: Tree,
+  note: Note,
+): Partial<Routed>[] {
+  const displaced = seats.flatMap((seat) => {
+    if (!seat.target.kinds.rule?.listedIn) return [];
+    const after = new Set(takenAt(project, planned, seat).map(({ path }) => path));
+    const lost = takenAt(project, team(), seat).filter(
+      ({ path }) => !after.has(path) && hasOwnText(decodeLeniently(team().read(path) ?? Buffer.alloc(0))),
+    );
+    return lost.map((load) => ({ target: seat.target, load }));
+  });
+  return uniqueBy(displaced, ({ target, load }) => `${target.id} ${nameOf(load.name)}`).map(({ target, load }) => {
+    const { paths = [], at = [] } = target.kinds.rule?.listedIn ?? {};
+    const file = chooseFile(project.tree, paths);
+    const message = `${target.label} reads ${SHARED_INSTRUCTIONS} in place of this file, so ws lists it in ${file} to keep it loading.`;
+    return {
+      parts: [{ file, type: "item", at, value: nameOf(load.name), ...origin(note, [target]) }],
+      diagnostics: [diagnostic("info", "shadowed-file", message, { file: load.name, target: target.id })],
+    };
+  });
+}

@@ -1,0 +1,112 @@
+import { SHARED_INSTRUCTIONS, foldersDownTo } from "@ws/harnesses";
+import { withOutputs } from "@ws/outputs";
+import { folderOfRule } from "@ws/overrides-render/internal";
+import {
+  absoluteOf,
+  groupBy,
+  hasErrors,
+  isInside,
+  nameOf,
+  once,
+  uniqueBy,
+  withTilde,
+  type Diagnostic,
+  type Tree,
+} from "@ws/repo";
+import { narrowedTo, type RouteContext } from "@ws/workspace";
+import { hookSiteOf, joinRouted, type RenderedNote, type Routed } from "../routing.js";
+import { keepWhole } from "./budget.js";
+import type { Site } from "./channels.js";
+import { joinPrintingHooks } from "./deliver.js";
+import { keepLoading } from "./keep-loading.js";
+import { withoutPersonalFiles } from "./reach.js";
+import { isInstructionFile } from "./requests.js";
+import { reviewRule } from "./review.js";
+import { leadingInstructions, routeSite, type RoutedSite } from "./site.js";
+import { forEveryProject } from "./user.js";
+
+function joinSites(sites: readonly RoutedSite[]): Routed {
+  const all = joinRouted(sites);
+  return { ...all, parts: joinPrintingHooks(all.parts) };
+}
+
+function isAbove(outer: string, folder: string): boolean {
+  return outer !== folder && (outer === "." || isInside(folder, outer));
+}
+
+/** No harness reads an AGENTS.md at the top of a home folder, and one person's rule stays out of what git would show. */
+function isOpen({ home, isPersonal, ignoringRule }: RouteContext, path: string): boolean {
+  if (home !== undefined) return path !== SHARED_INSTRUCTIONS;
+  return !isPersonal || ignoringRule(path) !== undefined;
+}
+
+/** Each folder in turn, from the top down, since what a harness finds above decides what it reads below. */
+function routeSites(notes: readonly RenderedNote[], context: RouteContext): RoutedSite[] {
+  const { project, mirror, disk, home, isPersonal } = context;
+  const targets = context.targets.filter(({ kinds }) => kinds.rule);
+  const team = withoutPersonalFiles(project, context.team(), targets);
+  const depthOf = (folder: string): number => foldersDownTo(folder).length;
+  const byFolder = [...groupBy(notes, ({ note }) => folderOfRule(note))].sort(([a], [b]) => depthOf(a) - depthOf(b));
+  const originals = new Set(notes.flatMap((note) => note.originals.map(({ path }) => path)));
+  const isOriginal = (path: string): boolean => originals.has(team.real(path) ?? path);
+  const allMirrored = byFolder.flatMap(([, here]) => leadingInstructions(here)?.originals[0]?.path ?? []);
+  const withRules = byFolder.flatMap(([folder, here]) => (here.every(isInstructionFile) ? [] : folder));
+  const sites: RoutedSite[] = [];
+  const hookSite = hookSiteOf(context);
+  for (const [folder, here] of byFolder) {
+    const site: Site = {
+      folder,
+      project: narrowedTo(project, folder),
+      tree: withOutputs(team, joinSites(sites.filter((other) => isAbove(other.folder, folder)))),
+      targets,
+      isMirroring: mirror !== undefined || isPersonal === true,
+      mayWrite: (real) =>
+        isOpen(context, real) && !isOriginal(real) && !(mirror?.has(real) && team.kindOf(real) === "file"),
+      spell: home === undefined ? undefined : (path) => withTilde(absoluteOf(disk, path), home),
+      hookSite,
+      hasRulesBelow: withRules.some((other) => isAbove(folder, other)),
+    };
+    sites.push(routeSite(context, site, here, allMirrored));
+  }
+  return sites;
+}
+
+function reviewSite({ project }: RouteContext, planned: Tree, { folder, seats, rules }: RoutedSite): Diagnostic[] {
+  const { instructionsAt } = narrowedTo(project, folder);
+  const isRouted = rules.some(({ request }) => request.wanted.length > 0);
+  const arrivals = (isRouted ? seats : []).map((seat) => ({
+    ...seat,
+    ...instructionsAt(seat.target, seat.start, planned),
+  }));
+  return rules.flatMap((rule) => reviewRule(planned, rule, arrivals));
+}
+
+/** Rules: each reaches each harness that it is meant for once, wherever that starts. */
+export function routeRules(notes: readonly RenderedNote[], context: RouteContext): Routed {
+  if (context.home === undefined) return routeInFolders(notes, context);
+  const { rules, diagnostics } = forEveryProject(notes);
+  return joinRouted([routeInFolders(rules, context), { diagnostics }]);
+}
+
+function routeInFolders(notes: readonly RenderedNote[], context: RouteContext): Routed {
+  const sites = routeSites(notes, context);
+  const delivered = joinSites(sites);
+  if (hasErrors(delivered.diagnostics) || !notes[0]) return delivered;
+  const seats = uniqueBy(
+    sites.flatMap((site) => site.seats),
+    ({ target, start }) => `${target.id} ${start}`,
+  );
+  // A bridge is chosen so that it hides nothing.
+  const mayHide =
+    context.home === undefined &&
+    delivered.parts.some(({ type, file }) => type === "region" && nameOf(file) === SHARED_INSTRUCTIONS);
+  const kept = joinRouted(
+    mayHide ? keepLoading(context, seats, withOutputs(context.team(), delivered), notes[0].note) : [],
+  );
+  const inClone = once(() => withOutputs(context.team(), joinRouted([delivered, kept])));
+  const budgeted = context.targets.filter(({ kinds }) => kinds.rule?.budgetBytes);
+  const all = joinRouted([delivered, kept, ...budgeted.map((target) => keepWhole(context, inClone(), sites, target))]);
+  // What is reported is what holds here, with this person's own files in place.
+  const planned = withOutputs(context.base(), all);
+  return joinRouted([all, { diagnostics: sites.flatMap((site) => reviewSite(context, planned, site)) }]);
+}

@@ -1,0 +1,15 @@
+export { composeNote, firstError, giveUp, type BuildContext, type BuiltNote } from "./items/compose.js";
+export { groupItems, type Group } from "./items/group.js";
+export { notImported, readContextOf, type Item, type Reading } from "./items/item.js";
+export { readItems } from "./items/read.js";
+export { parseSource, toCanonicalBody } from "./kinds/documents/read.js";
+export { readScripts } from "./kinds/hook/scripts.js";
+export { READERS } from "./kinds/table.js";
+export { covers, overruledRules } from "./limits/permission-rules.js";
+export { findLostRules, findWidenings } from "./limits/widening.js";
+export { findMentions, pathFrom, respellMentions, spellMention, type Mention } from "./mentions.js";
+export { amendNote, checkAmendments } from "./mirror/amend.js";
+export { relocateFindings } from "./mirror/findings.js";
+export { readInPlaceItems, type MirroredNote } from "./mirror/read.js";
+export { servedTest } from "./mirror/served.js";
+export { listMirrored } from "./mirror/source.js";

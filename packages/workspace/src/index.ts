@@ -1,0 +1,41 @@
+export { editConfig, type ConfigEdit } from "./config/edit.js";
+export { type Config, defaultConfig, parseConfig, placeInConfig } from "./config/parse.js";
+export { configJsonSchema, configSchemaComment, schemaPath, writeConfigSchema } from "./config/schema-file.js";
+export { setInConfig } from "./config/set.js";
+export { hashSettings } from "./config/settings-hash.js";
+export { findDueOutputs, type DueOptions } from "./due.js";
+export { loadWorkspace, type Workspace } from "./load.js";
+export { globTest, isGlob } from "./paths/globs.js";
+export { openMirrorList } from "./paths/mirror-list.js";
+export { chooseFile, treesOf, type RouteContext } from "./session/context.js";
+export { projectDestination, userDestination, usualDestination, type Destination } from "./session/destination.js";
+export { findHooks, hookPart } from "./session/hook-entries.js";
+export {
+  PLAIN_SUBFOLDER,
+  describeStart,
+  narrowedTo,
+  openProject,
+  packageOf,
+  startFolders,
+  type Project,
+} from "./session/project.js";
+export { asPlaced, missingConfig, openSession, type Session } from "./session/session.js";
+export { detectTargets, targetsInUse } from "./targets-in-use.js";
+export { loadUserWorkspace, showPath } from "./user.js";
+export { checkConflicts } from "./vault/conflicts.js";
+export { findDuplicates } from "./vault/duplicates.js";
+export { SKILL_FILE, groupNoteFiles, listNotes, type NoteFiles } from "./vault/files.js";
+export {
+  isFetched,
+  listAll,
+  type Asset,
+  type LoadedNote,
+  type NoteListing,
+  type NoteSource,
+  type Original,
+  type SourceRequest,
+} from "./vault/listing.js";
+export { matchesNote } from "./vault/match.js";
+export { loadNote, vaultSource } from "./vault/read.js";
+export { NAME_A_VARIABLE, findSecretIn, findSecretInNote } from "./vault/secrets.js";
+export type { SessionOptions } from "./session/session.js";

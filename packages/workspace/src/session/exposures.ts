@@ -1,0 +1,15 @@
+import { RenderError, findProgram, isInCheckout, openExposures, type Disk, type Exposure } from "@ws/repo";
+import { ignoringRuleFinder } from "../paths/ignored.js";
+
+/** Who can see each file of a workspace. Without git, it stops at a file that `.gitignore` may cover. */
+export function exposuresIn(disk: Disk, ignored: () => ReadonlySet<string>): (path: string) => Exposure {
+  const exposureAt = openExposures(disk, ignored);
+  if (disk.mounts || findProgram("git", process.env) !== undefined || !isInCheckout(disk.root)) return exposureAt;
+  const ignoringRule = ignoringRuleFinder(disk.root);
+  return (path) => {
+    const rule = ignoringRule(path);
+    if (!rule) return exposureAt(path);
+    const message = `"${rule.pattern}" in ${rule.file} covers this file, and without git ws cannot keep what it makes from it out of a commit. Put git on PATH.`;
+    throw new RenderError("git-failed", message, { file: path });
+  };
+}
