@@ -72,18 +72,6 @@ importers:
         specifier: ^0.27.7
         version: 0.27.7
 
-  packages/answers:
-    devDependencies:
-      '@types/node':
-        specifier: ^20.19.0
-        version: 20.19.43
-      '@ws/appdata':
-        specifier: workspace:*
-        version: link:../appdata
-      '@ws/repo':
-        specifier: workspace:*
-        version: link:../repo
-
   packages/appdata:
     dependencies:
       write-file-atomic:
@@ -111,9 +99,6 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
-      '@ws/answers':
-        specifier: workspace:*
-        version: link:../answers
       '@ws/appdata':
         specifier: workspace:*
         version: link:../appdata
@@ -289,6 +274,9 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -320,6 +308,9 @@ importers:
       '@ws/overrides-render':
         specifier: workspace:*
         version: link:../overrides-render
+      '@ws/prompt-roots':
+        specifier: workspace:*
+        version: link:../prompt-roots
       '@ws/publish':
         specifier: workspace:*
         version: link:../publish
@@ -329,6 +320,9 @@ importers:
       '@ws/repo':
         specifier: workspace:*
         version: link:../repo
+      '@ws/sentinel':
+        specifier: workspace:*
+        version: link:../sentinel
       '@ws/workspace':
         specifier: workspace:*
         version: link:../workspace
@@ -423,6 +417,9 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -448,6 +445,9 @@ importers:
       '@ws/overrides-render':
         specifier: workspace:*
         version: link:../overrides-render
+      '@ws/prompt-roots':
+        specifier: workspace:*
+        version: link:../prompt-roots
       '@ws/publish':
         specifier: workspace:*
         version: link:../publish
@@ -545,6 +545,9 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -582,12 +585,18 @@ importers:
       '@ws/overrides-render':
         specifier: workspace:*
         version: link:../overrides-render
+      '@ws/prompt-roots':
+        specifier: workspace:*
+        version: link:../prompt-roots
       '@ws/readers':
         specifier: workspace:*
         version: link:../readers
       '@ws/repo':
         specifier: workspace:*
         version: link:../repo
+      '@ws/status-checks':
+        specifier: workspace:*
+        version: link:../status-checks
       '@ws/workspace':
         specifier: workspace:*
         version: link:../workspace
@@ -641,35 +650,13 @@ importers:
         version: 7.0.18
 
   packages/sentinel:
-    dependencies:
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
-      write-file-atomic:
-        specifier: ^7.0.1
-        version: 7.0.1
-      yauzl:
-        specifier: ^3.4.0
-        version: 3.4.0
     devDependencies:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
-      '@ws/appdata':
-        specifier: workspace:*
-        version: link:../appdata
-      '@ws/fetch':
-        specifier: workspace:*
-        version: link:../fetch
       '@ws/repo':
         specifier: workspace:*
         version: link:../repo
-      fflate:
-        specifier: 0.8.4
-        version: 0.8.4
-      node-diff3:
-        specifier: ^4.0.0
-        version: 4.0.0
       tsup:
         specifier: 8.5.1
         version: 8.5.1(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
@@ -716,6 +703,9 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
+      '@ws/appdata':
+        specifier: workspace:*
+        version: link:../appdata
       '@ws/fetch':
         specifier: workspace:*
         version: link:../fetch

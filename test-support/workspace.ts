@@ -1,6 +1,6 @@
 import { importWorkspace, mirrorWorkspace, type ImportOptions, type MirrorOptions } from "@ws/migrate";
 import type { Diagnostic } from "@ws/overrides-render";
-import { checkPlan, planPublish, publish, type PublishOptions } from "@ws/publish";
+import { checkWorkspace, publish, type PublishOptions } from "@ws/publish";
 import { loadWorkspace } from "@ws/workspace";
 import { expect } from "vitest";
 import { scratch, type Files } from "./scratch.js";
@@ -23,8 +23,10 @@ export function codes({ diagnostics }: { diagnostics: Diagnostic[] }): string[] 
   return diagnostics.filter(({ severity }) => severity !== "info").map(({ code }) => code);
 }
 
+/** The result lacks the findings about prompt roots, which every edit in a test would bring. They stay in `roots`. */
 export function tryPublish(root: string, options?: PublishOptions) {
-  return publish(loadWorkspace(root), options);
+  const result = publish(loadWorkspace(root), options);
+  return { ...result, diagnostics: result.diagnostics.filter((found) => !result.roots.diagnostics.includes(found)) };
 }
 
 /** Publishes, and fails the test on a refusal. */
@@ -36,7 +38,7 @@ export function published(root: string, options?: PublishOptions) {
 
 /** The error codes that `ws check` would give. */
 export function checked(root: string): string[] {
-  return checkPlan(planPublish(loadWorkspace(root))).flatMap(({ severity, code }) =>
+  return checkWorkspace(loadWorkspace(root)).diagnostics.flatMap(({ severity, code }) =>
     severity === "error" ? code : [],
   );
 }

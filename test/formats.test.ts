@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseNote } from "@ws/overrides-render";
 import { isOverrideWorkspace, readOverrideMetadata } from "@ws/sentinel";
-import { SavedTemplates, readAppliedTemplate } from "@ws/sentinel/template";
+import { SavedTemplates, readAppliedTemplate } from "@ws/sources/template";
 import { builtInChecks, createContext, formatHookOutput, runChecks, warn } from "@ws/status-checks";
 import { loadWorkspace } from "@ws/workspace";
 import { describe, expect, test } from "vitest";

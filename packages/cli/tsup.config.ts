@@ -6,9 +6,9 @@ export default defineConfig({
   entry: {
     bin: "src/bin.ts",
     main: "src/main.ts",
-    recall: "src/recall.ts",
+
     hook: "src/hook.ts",
-    "file-checks": "src/status/file-checks.ts",
+
     ...vendorEntries,
   },
   // CommonJS starts faster than ESM on Node 20.

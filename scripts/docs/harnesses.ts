@@ -1,6 +1,6 @@
 import { HARNESSES, isDefaultTarget, keyedSpec, parseRule, placeForUser, type Decision } from "@ws/harnesses";
 import { KINDS, TARGETS, describeKind, type Target } from "@ws/overrides-render";
-import { ruleDestinations } from "@ws/publish";
+import { ruleDestinations } from "@ws/publish/internal";
 import { enforcementOf, renderOneRule } from "../../packages/overrides-render/src/kinds/permission/render.js";
 import { code, page, table } from "./markdown.js";
 

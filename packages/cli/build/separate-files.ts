@@ -24,12 +24,10 @@ export const vendorEntries: Record<string, string> = Object.fromEntries(
 export const separateFiles: Plugin = {
   name: "separate-files",
   setup(build) {
-    build.onResolve({ filter: /^\.\/(?:hook|main|recall)\.js$/ }, ({ path, importer }) =>
+    build.onResolve({ filter: /^\.\/(?:hook|main)\.js$/ }, ({ path, importer }) =>
       importer === resolve("src/bin.ts") ? { path, external: true } : undefined,
     );
-    build.onResolve({ filter: /\/file-checks\.js$/ }, ({ kind }) =>
-      kind === "require-call" ? { path: "./file-checks.js", external: true } : undefined,
-    );
+
     build.onResolve({ filter: /^\.\/library\.js$/ }, ({ resolveDir }) =>
       resolveDir === resolve("../overrides-render/src/yaml") ? { path: resolve("build/late-yaml.ts") } : undefined,
     );

@@ -13,9 +13,7 @@ async function start(): Promise<void> {
     // An installed hook knows ws from other programs of that name by the text of this path.
     return (await import("./hook.js")).runHook(args.slice(1));
   }
-  const [command, ...flags] = args;
-  const isPlain = (command === "check" || command === "publish") && flags.every((flag) => flag === "--json");
-  if (isPlain && (await import("./recall.js")).recall(command, flags.length > 0)) return;
+
   return (await import("./main.js")).main(args);
 }
 

@@ -80,3 +80,4 @@ export {
 } from "./roots.js";
 export { findSampleAbove, isHarnessFolder, isRootTree, isTableRoot, readersOf } from "./table/table.js";
 export { harnessMounts, isHarnessOwnFolder, localPathsOf, placeForUser, placeLocally, userRoots } from "./user.js";
+export type { TargetName } from "./canon/targets.js";

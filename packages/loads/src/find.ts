@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { joinLoaded, whatLoads, type Loaded, type Target } from "@ws/harnesses";
+import { joinLoaded, whatLoads, type Loaded, type Target, type TargetName } from "@ws/harnesses";
 import { allTargets, findTargets, isProgram } from "@ws/harnesses/targets";
 import { RenderError, isPlainPath, openDisk, type Planned } from "@ws/repo";
 import { openProject } from "@ws/workspace";
@@ -8,7 +8,7 @@ export interface LoadOptions {
   /** The folder that the harness starts in, from the workspace's root. Default: the root. */
   at?: string;
   /** The harnesses to ask about. Default: every target but `portable`, which is no program. */
-  only?: readonly string[];
+  only?: readonly TargetName[];
   /** The caller's own targets. */
   targets?: readonly Target[];
   /** Changes to take as made, by path: a file's new bytes, a symbolic link, or `null` for a file that is removed. */

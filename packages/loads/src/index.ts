@@ -1,9 +1,7 @@
-export type { Load, Loaded, Miss } from "@ws/harnesses";
+export type { Load, Loaded, Miss, TargetName } from "@ws/harnesses";
+export type { Diagnostic } from "@ws/repo";
+export { loadUserWorkspace, loadWorkspace, type Workspace } from "@ws/workspace";
 export { findLoads, type LoadOptions } from "./find.js";
-
-export { reportLoads, reportLoadsWith, type LoadReport } from "./report.js";
-export { loadWorkspace, type Workspace } from "@ws/workspace";
-
 export type { RuleStatus } from "./permissions.js";
-
+export { reportLoads, type LoadReport, type ReportOptions } from "./report.js";
 export type { NameClash } from "./with-user.js";

@@ -20,6 +20,11 @@ export interface LoadReport extends Loaded {
   diagnostics: Diagnostic[];
 }
 
+export interface ReportOptions extends Omit<LoadOptions, "planned"> {
+  /** A person's own workspace, whose files the harnesses load too. */
+  user?: Workspace;
+}
+
 /** The workspace's targets. Without any, the usual harnesses and the others that have files here. */
 function harnessesOf({ targets, everyTarget, workspace }: Session): Target[] {
   const present = detectTargets(workspace.root, everyTarget);
@@ -35,16 +40,7 @@ function withoutGuard<T extends Loaded>(survey: T): T {
 }
 
 /** Compares the harnesses with each other. It needs no `ws.yaml`, and writes nothing. */
-export function reportLoads(workspace: Workspace, options: Omit<LoadOptions, "planned"> = {}): Result<LoadReport> {
-  return reportLoadsWith(workspace, undefined, options);
-}
-
-/** The same, with what the harnesses load from the folders of `user`, a person's own workspace. */
-export function reportLoadsWith(
-  workspace: Workspace,
-  user: Workspace | undefined,
-  options: Omit<LoadOptions, "planned"> = {},
-): Result<LoadReport> {
+export function reportLoads(workspace: Workspace, { user, ...options }: ReportOptions = {}): Result<LoadReport> {
   const opened = openSession(workspace, options);
   const asked = findTargets(options.only ?? [], options.targets);
   // What is there counts, whatever the person's ws.yaml says.

@@ -7,10 +7,9 @@ export { hashSettingsText } from "./compare/foreign.js";
 export { meansTheSame } from "./compare/judge.js";
 export { findEarlierPart, type Match } from "./compare/match-parts.js";
 export { holdsOthersWork, isSelected, type Differences, type Scope } from "./compare/scope.js";
-export { showPart, toDrift, type SharedFile, type SharedOutcome } from "./compare/shared.js";
+export { showPart, toDrift, type SharedOutcome } from "./compare/shared.js";
 export { hashPart, isListed, type Editor, type FoundPart, type Part } from "./editors/editor.js";
 export { commandOf, listItem, type GroupedEntry } from "./editors/grouped-entry.js";
-export { jsonEditor } from "./editors/json-editor.js";
 export { unfencedText } from "./editors/markdown-editor.js";
 export {
   findRemovable,
@@ -29,7 +28,7 @@ export type { History } from "./record/types.js";
 export { FORMAT_VERSION, emptyManifest, pathsOnRecord } from "./record/manifest.js";
 export type { Manifest, Origin, PartRecord } from "./record/types.js";
 export type { FileRecord } from "./record/types.js";
-export { LOCAL_FILES } from "./record/local.js";
+export { LOCAL_FILES, pathsIn } from "./record/local.js";
 export { realOnRecord, wasWrittenAt, type Surroundings } from "./record/places.js";
 export { hashComments, keyRecords, recordPart } from "./record/parts.js";
 export { recordedNotes, trustedRecords, type Ownable } from "./record/records.js";

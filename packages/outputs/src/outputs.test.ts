@@ -34,10 +34,7 @@ function write(root, files, { parts = [], earlier = [], ...changes } = {}) {
   const wanted = Object.entries(files).map(([path, text]) => textFile(path, text, FROM));
   const plan = planOutputs({ files: wanted, parts, links: [] }, scope);
   const next = { version: FORMAT_VERSION, sources: {}, ...plan.owned };
-  const backup = applyOutputs(
-    { root, stateRoot: root, changes: plan.changes, history, next, isLocal: () => false },
-    new Date(),
-  );
+  const backup = applyOutputs({ root, stateRoot: root, changes: plan.changes, history, next, local: [] }, new Date());
   return {
     states: plan.drift.map(({ state }) => state),
     codes: plan.diagnostics.map(({ code }) => code),

@@ -25,6 +25,7 @@ export type {
   McpSpec,
   RuleSpec,
   Target,
+  TargetName,
   ToolNames,
 } from "@ws/harnesses";
 export type { Fields } from "@ws/repo";

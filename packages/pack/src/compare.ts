@@ -163,7 +163,7 @@ export function compare(
       stateRoot,
       changes,
       history,
-      isLocal: () => false,
+      local: [],
       next: { version: FORMAT_VERSION, sources: {}, ...owned },
     },
   };

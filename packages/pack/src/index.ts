@@ -1,5 +1,5 @@
 export { loadWorkspace, type Workspace } from "@ws/workspace";
 export type { Diagnostic } from "@ws/repo";
-export { applyPack, pack } from "./apply.js";
+export { applyPack, pack, type Packed } from "./apply.js";
 export { checkPack, planPack } from "./plan.js";
 export type { PackOptions, PackPlan, PackedPlugin } from "./types.js";

@@ -48,7 +48,6 @@ function refusedPlan({ root }: Workspace, { out = DEFAULT_FOLDER }: PackOptions,
     files: [],
     drift: [],
     changes: [],
-    bookkeeping: undefined,
   };
 }
 
@@ -165,7 +164,7 @@ export function planPack(workspace: Workspace, options: PackOptions = {}): PackP
     files: files.map(({ path, bytes }) => ({ path, content: bytes })),
     drift: compared?.drift ?? [],
     changes: compared?.changes ?? [],
-    bookkeeping: compared?.commitment,
+    commit: compared && { workspace, record: compared.commitment },
   };
 }
 

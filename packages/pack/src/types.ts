@@ -1,5 +1,6 @@
-import type { Change, Drift } from "@ws/outputs";
+import type { Change, Commitment, Drift } from "@ws/outputs";
 import type { Diagnostic } from "@ws/repo";
+import type { Workspace } from "@ws/workspace";
 
 export interface PackOptions {
   /** The folder to build, absolute or from the workspace's root. Default: `plugin`. */
@@ -38,6 +39,6 @@ export interface PackPlan {
   files: { path: string; content: Uint8Array }[];
   drift: Drift[];
   changes: Change[];
-  /** For `applyPack`. Its shape is not part of the API. */
-  bookkeeping: unknown;
+  /** What `applyPack` needs besides. */
+  commit?: { workspace: Workspace; record: Commitment };
 }

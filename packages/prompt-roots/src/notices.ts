@@ -1,13 +1,20 @@
 import { quote, revealText } from "@ws/repo";
-import { describeFindings, type Finding } from "./findings.js";
+import { describeFinding, describeFindings, type Finding } from "./findings.js";
 
 const NAMED_IN_ONE_LINE = 10;
 
 /** The block headed `PROMPT-ROOT CHANGED since last build`, or "" for no findings. Escaped; ends in a line end. */
-export function formatWarning(findings: readonly Finding[]): string {
+export function formatWarning(
+  findings: readonly Finding[],
+  explanations: readonly { path: string; words: readonly string[] }[] = [],
+): string {
   if (findings.length === 0) return "";
   const pulled = describeTeamAccepted(findings);
-  const lines = describeFindings(findings.filter((finding) => !finding.acceptedByTeam));
+  const withWords = (finding: Finding): string => {
+    const { words = [] } = explanations.find(({ path }) => path === finding.path) ?? {};
+    return describeFinding(finding) + (words.length > 0 ? ` (${words.join(", ")})` : "");
+  };
+  const lines = describeFindings(findings.filter((finding) => !finding.acceptedByTeam).map(withWords));
   return [
     "PROMPT-ROOT CHANGED since last build: agents obey these files, so review them before you run one.",
     ...[...lines, ...(pulled ? [pulled] : [])].map((line) => `  - ${line}`),

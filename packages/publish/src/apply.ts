@@ -1,11 +1,14 @@
 import { applyOutputs } from "@ws/outputs";
 import { errorCode, withLockOf } from "@ws/repo";
-import { usualDestination, writeConfigSchema, type Workspace } from "@ws/workspace";
+import { finishInterrupted, usualDestination, writeConfigSchema, type Workspace } from "@ws/workspace";
 import { keepingOutOfGit } from "./plan/personal.js";
-import { planPublish } from "./plan/plan.js";
-import type { Bookkeeping, Plan, PublishOptions } from "./plan/types.js";
+import { finishPlan, startPlan } from "./plan/plan.js";
+import type { Commit, Plan, PlanOptions } from "./plan/types.js";
+import { settleRoots } from "./roots/guard.js";
+import { hasStraySeal, reportReview, reportRoots, type RootsReport } from "./roots/report.js";
+import { reviewRoots, type HomeOptions, type ReadOptions } from "./roots/review.js";
 
-export interface ApplyOptions {
+export interface ApplyOptions extends HomeOptions {
   /** Names the backup folder. Default: the current time. */
   now?: Date;
 }
@@ -15,31 +18,74 @@ export interface Applied {
   backup: string | undefined;
 }
 
-/**
- * Carries out a plan. Hold `withWorkspaceLock` from before planning until this returns, or call `publish`. If the
- * process dies at any point, every file is whole, and `.ws/pending.json` lets the next publish finish the draft.
- */
-export function applyPlan(plan: Plan, { now = new Date() }: ApplyOptions = {}): Applied {
-  if (!plan.ok) throw new TypeError("This plan was refused, so it cannot be applied. See its diagnostics.");
-  const bookkeeping = plan.bookkeeping as Bookkeeping;
-  const work = (): string | undefined => applyOutputs({ ...bookkeeping, changes: plan.changes }, now);
-  const { session } = bookkeeping.workings;
-  const team = plan.outputs.map(({ path }) => path);
-  const backup = keepingOutOfGit(session, { personal: bookkeeping.personalOutputs, team }, work);
-  // A publish to another destination writes nothing in the workspace.
-  if (bookkeeping.stateRoot === session.workspace.root) writeConfigSchema(session.workspace);
-  return { backup };
+export interface PublishOptions extends PlanOptions, ApplyOptions {
+  /** Say what would change, and write nothing. */
+  dryRun?: boolean;
+  /** Accept nothing as reviewed, since no person has asked for this very publish. */
+  isUnattended?: boolean;
 }
 
-/** Plans and applies under the workspace lock. Nothing is written when the plan is not `ok`. */
-export function publish(workspace: Workspace, options: PublishOptions & ApplyOptions = {}): Plan & Applied {
-  const { stateRoot, mounts } = options.destination ?? usualDestination(workspace);
-  return withLockOf({ root: stateRoot, mounts }, () =>
-    retryingChanged(workspace, () => {
-      const plan = planPublish(workspace, options);
-      return { ...plan, ...(plan.ok ? applyPlan(plan, options) : { backup: undefined }) };
-    }),
+/** A plan and what came of it. Its `diagnostics` have those of `roots` too. */
+export interface Published extends Plan, Applied {
+  roots: RootsReport;
+}
+
+function requireCommit({ ok, commit }: Plan): Commit {
+  if (ok && commit) return commit;
+  throw new TypeError("This plan was refused, so it cannot be applied. See its diagnostics.");
+}
+
+/** Hold the lock. If the process dies at any point, every file is whole, and the next publish finishes the work. */
+export function writePlan(plan: Plan, now = new Date()): string | undefined {
+  const { workspace, record, personalOutputs: personal } = requireCommit(plan);
+  const team = plan.outputs.map(({ path }) => path);
+  const backup = keepingOutOfGit(record, { personal, team }, () =>
+    applyOutputs({ ...record, changes: plan.changes }, now),
   );
+  // A publish to another destination writes nothing in the workspace.
+  if (record.stateRoot === workspace.root) writeConfigSchema(workspace);
+  return backup;
+}
+
+function conclude(plan: Plan, roots: RootsReport, backup?: string): Published {
+  return { ...plan, diagnostics: [...plan.diagnostics, ...roots.diagnostics], roots, backup };
+}
+
+function carryOut(workspace: Workspace, plan: Plan, options: PublishOptions & ReadOptions): Published {
+  const isWriting = plan.ok && !options.dryRun;
+  // The baseline lies beside the record, and covers the workspace alone.
+  if (!workspace.configured || (plan.commit && plan.commit.record.stateRoot !== workspace.root))
+    return conclude(plan, reportRoots({}), isWriting ? writePlan(plan, options.now) : undefined);
+  const review = reviewRoots(workspace, options);
+  if (!isWriting) return conclude(plan, reportReview(workspace, review));
+  const isStraySeal = hasStraySeal(workspace, review);
+  options.onProgress?.("Writing");
+  const backup = writePlan(plan, options.now);
+  const roots = options.isUnattended ? reportRoots({}) : settleRoots(workspace, review, requireCommit(plan).footprint);
+  return conclude(plan, { ...roots, isStraySeal }, backup);
+}
+
+/** Carries out a plan, as `publish` does. A file that has changed since the plan was made is refused. */
+export function applyPlan(plan: Plan, options: ApplyOptions = {}): Published {
+  const { workspace, record } = requireCommit(plan);
+  return withLockOf({ root: record.stateRoot, mounts: record.mounts }, () => carryOut(workspace, plan, options));
+}
+
+/** All that `ws publish` does. Nothing is written when the result is not `ok`. */
+export function publish(workspace: Workspace, options: PublishOptions = {}): Published {
+  function work(): Published {
+    const planning = startPlan(workspace, options);
+    return carryOut(workspace, finishPlan(planning), {
+      ...options,
+      readFile: planning.work?.session.workspaceDisk.seen,
+    });
+  }
+  if (options.dryRun || !workspace.configured) return work();
+  const { stateRoot, mounts } = options.destination ?? usualDestination(workspace);
+  return withLockOf({ root: stateRoot, mounts }, () => {
+    finishInterrupted(workspace);
+    return retryingChanged(workspace, work);
+  });
 }
 
 const TRIES = 8;

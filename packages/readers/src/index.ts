@@ -13,3 +13,4 @@ export { relocateFindings } from "./mirror/findings.js";
 export { readInPlaceItems, type MirroredNote } from "./mirror/read.js";
 export { servedTest } from "./mirror/served.js";
 export { listMirrored } from "./mirror/source.js";
+export type { MirrorListing } from "./mirror/source.js";

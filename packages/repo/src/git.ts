@@ -9,7 +9,7 @@ import { redactUrls } from "./secrets/urls.js";
 const NO_PROGRAMS = ["-c", "core.fsmonitor=false"];
 /** Set inside a git hook, these would point every command at the user's repository. */
 const REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|.*OBJECT_DIRECTOR(Y|IES))$/;
-export const LIST_IGNORED = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+const LIST_IGNORED = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 
 export interface GitOptions {

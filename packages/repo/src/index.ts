@@ -140,7 +140,6 @@ export {
 export { LIMITS, checkNesting, tooDeep, tooLarge } from "./findings/limits.js";
 
 export {
-  LIST_IGNORED,
   askGit,
   findInGit,
   isInCheckout,
@@ -162,12 +161,13 @@ export { FRONTMATTER, frontmatterOf, secrecyOf, stricter, type Secrecy } from ".
 export { hideSecretsInLine, hideSecretsInText } from "./secrets/text.js";
 export { redactUrls, withoutCredentials } from "./secrets/urls.js";
 export { isOwnIgnoreFile, prepareStateFolder } from "./state/ignore-file.js";
-export { MANIFEST_FILE, PACKED_MARKER, isWorkspaceState } from "./state/names.js";
+export { MANIFEST_FILE, TEMPLATE_FILE, PACKED_MARKER, isWorkspaceState } from "./state/names.js";
 export { codePointName, escapeBlock, escapeJson, escapeText, quote, revealText } from "./terminal.js";
 export { BACKUPS, handOverBackups, inertName, startBackup, type Backup } from "./write/backups.js";
 export { changeFiles, rewriteFile, type FileEdit } from "./write/change-files.js";
 export { openExclusions } from "./write/git-exclude.js";
-export { withLockOf, withWorkspaceLock } from "./write/lock.js";
+export { withLockOf } from "./write/lock.js";
 export { makeFolder, removeRecordFile, writeRecordFile } from "./write/own-files.js";
 export { contentAt, isBehindLink, type Content } from "./write/proof.js";
 export { inScratchFolder } from "./write/scratch.js";
+export { plural } from "./data/text.js";

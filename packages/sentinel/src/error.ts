@@ -1,20 +1,6 @@
-/** Stable codes. Those that start with `template-` come from `@ws/sentinel/template`. */
-export type SentinelErrorCode =
-  | "invalid-field"
-  | "sentinel-unreadable"
-  | "unsafe-path"
-  | "template-not-found"
-  | "template-fetch-failed"
-  | "template-invalid"
-  | "template-unsafe"
-  | "template-too-large"
-  | "template-record-missing"
-  | "template-record-invalid"
-  | "template-record-newer"
-  | "template-name-invalid"
-  | "template-name-taken";
+export type SentinelErrorCode = "invalid-field" | "sentinel-unreadable" | "unsafe-path";
 
-/** The one error class of this package. Each entry point has its own copy, so compare `code`, not the class. */
+/** The one error class of this package. Its codes are stable. */
 export class SentinelError extends Error {
   override readonly name = "SentinelError";
   readonly code: SentinelErrorCode;

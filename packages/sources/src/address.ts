@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { isRemote } from "@ws/fetch";
 import { readKind } from "@ws/harnesses";
 import { RenderError, folderOf, relativePath, slugify, withoutCredentials } from "@ws/repo";
-import type { SourceSpec } from "./types.js";
+import type { SourceSpec } from "@ws/workspace";
 
 const SHORTHAND = /^(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:\/([^@]+?))?\/?(?:@(.+))?$/;
 const TREE_URL = /^(https?:\/\/[^/]+\/[^/]+\/.+?)(?:\/-)?\/(tree|blob|src\/(?:branch|tag|commit))\/([^?#]+)/;

@@ -1,15 +1,15 @@
 // A bundle becomes notes by way of the importer, in a scratch workspace.
 import { isUtf8 } from "node:buffer";
 import { KIND_FOLDERS, PACKED_NOTES } from "@ws/harnesses";
-import { planImport, plannedFiles } from "@ws/migrate";
+import { planImport } from "@ws/migrate";
+import { plannedFiles } from "@ws/migrate/internal";
 import { TARGETS, parseNote, writeNote, type Diagnostic, type Note } from "@ws/overrides-render";
 import { childPath, escapeRegExp, inScratchFolder, isMap, mapTexts, mapValues, openDisk, type Result } from "@ws/repo";
-import { loadWorkspace, vaultSource, type Config } from "@ws/workspace";
+import { loadWorkspace, vaultSource, type Config, type Files, type SourceFile } from "@ws/workspace";
 import { respellCommands, withQuoted } from "./commands.js";
 import type { Bundle } from "./discover.js";
 import { packedFiles, withPackedRoot } from "./packed.js";
 import { exportsFor, filesFolderOf, markOwnScripts, namedFiles, usesRoot, withRoot } from "./scripts.js";
-import type { Files, SourceFile } from "./types.js";
 
 /** One note as it is to lie in the source's folder. */
 export interface Candidate {

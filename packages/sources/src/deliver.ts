@@ -13,15 +13,21 @@ import {
   nameOf,
   uniqueBy,
 } from "@ws/repo";
-import { findSecretInNote, loadWorkspace, matchesNote } from "@ws/workspace";
+import {
+  findSecretInNote,
+  loadWorkspace,
+  matchesNote,
+  type Lock,
+  type SourceFile,
+  type SourceSpec,
+} from "@ws/workspace";
 import { convert, type Candidate, type Home } from "./convert.js";
 import { discover, type Bundle } from "./discover.js";
 import type { Download } from "./download.js";
 import { GUARD_REMOVED, type Lift } from "./limits.js";
-import type { Lock } from "./lock.js";
 import { findRunning } from "./runs.js";
 import { FILES_FOLDER } from "./scripts.js";
-import type { SourceFile, SourceItem, SourceSpec } from "./types.js";
+import type { SourceItem } from "./types.js";
 
 export const itemName = ({ kind, id }: Note): string => `${KIND_FOLDERS[kind]}/${id}`;
 

@@ -18,7 +18,8 @@ import {
   slugify,
   type Fields,
 } from "@ws/repo";
-import type { Files, SourceFile, SourceItem } from "./types.js";
+import type { Files, SourceFile } from "@ws/workspace";
+import type { SourceItem } from "./types.js";
 
 /** A plugin, a vault, or the loose skills and harness folders of a repository. */
 export interface Bundle {

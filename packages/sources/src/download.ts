@@ -1,24 +1,9 @@
 import { resolve } from "node:path";
-import {
-  FetchError,
-  checkLimits,
-  isRemote,
-  refuseUnsafe,
-  withArchive,
-  type Archive,
-  type ArchiveEntry,
-} from "@ws/fetch";
-import {
-  LICENCE,
-  RenderError,
-  hashData,
-  isInside,
-  pathProblem,
-  resolveInside,
-  sha256,
-  withoutCredentials,
-} from "@ws/repo";
-import type { FetchOptions, Files, SourceFile, SourceSpec } from "./types.js";
+import { checkLimits, isRemote, refuseUnsafe, type Archive, type ArchiveEntry } from "@ws/fetch";
+import { LICENCE, RenderError, hashData, isInside, pathProblem, resolveInside, sha256 } from "@ws/repo";
+import type { Files, SourceFile, SourceSpec } from "@ws/workspace";
+import { checkLocation, fetchFiles, type FetchFaults } from "./engine/fetch.js";
+import type { FetchOptions } from "./types.js";
 
 /** A source's files in memory, with links replaced by what they lead to. */
 export interface Download {
@@ -84,38 +69,24 @@ async function readArchive<Entry extends ArchiveEntry>(archive: Archive<Entry>, 
   };
 }
 
-function inSourceTerms(error: unknown): unknown {
-  if (!(error instanceof FetchError)) return error;
-  const said = {
-    "not-found": ["source-not-found", `There is no folder or zip at ${error.message}.`],
-    "fetch-failed": ["source-fetch-failed", error.message],
-    invalid: ["source-invalid", error.message],
-    unsafe: ["unsafe-path", `The source is refused: ${error.message}.`],
-    "too-large": ["limit-exceeded", `The source is over the limit of ${error.message}. Name a folder in it.`],
-  } as const;
-  const [code, message] = said[error.code];
-  return new RenderError(code, message);
-}
+const SOURCE_FAULTS: FetchFaults = {
+  "not-found": (path) => new RenderError("source-not-found", `There is no folder or zip at ${path}.`),
+  "fetch-failed": (reason) => new RenderError("source-fetch-failed", `${reason}`),
+  invalid: (reason) => new RenderError("source-invalid", `${reason}`),
+  unsafe: (problems) => new RenderError("unsafe-path", `The source is refused: ${problems}.`),
+  "too-large": (limit) =>
+    new RenderError("limit-exceeded", `The source is over the limit of ${limit}. Name a folder in it.`),
+};
 
-/** Nothing is checked out, so no code, hook, filter or submodule of the source ever runs. */
 export async function download(
   root: string,
   { from, ref, path = "" }: SourceSpec,
   { env, timeoutMs }: FetchOptions,
 ): Promise<Download> {
-  const unusable = [from, ref ?? "x"].find((text) => /^(?:-|$)|[\0-\x1f]/.test(text));
-  if (unusable !== undefined)
-    throw new RenderError(
-      "source-invalid",
-      `${JSON.stringify(withoutCredentials(unusable))} is not a source or a ref.`,
-    );
+  checkLocation({ source: from, ref }, SOURCE_FAULTS);
   const source = isRemote(from) ? from : resolve(root, from);
   const options = { env, timeoutMs, contentFolders: ["skills", "vault", "plugins"] };
-  try {
-    return await withArchive({ source, ref }, options, (archive) =>
-      readArchive(archive, path.replace(/^\.?\/|\/$/g, "")),
-    );
-  } catch (error) {
-    throw inSourceTerms(error);
-  }
+  return fetchFiles({ source, ref }, options, SOURCE_FAULTS, (archive) =>
+    readArchive(archive, path.replace(/^\.?\/|\/$/g, "")),
+  );
 }

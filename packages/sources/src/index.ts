@@ -1,13 +1,6 @@
-export { loadWorkspace, type Workspace } from "@ws/workspace";
+export { checkSources } from "@ws/publish/internal";
 export type { Diagnostic } from "@ws/repo";
-export { addSource, checkSources, findOutdated, listSource, removeSource, updateSources } from "./operations.js";
-export { finishInterrupted } from "./journal.js";
-export type {
-  AddOptions,
-  FetchOptions,
-  SourceChange,
-  SourceItem,
-  SourceOutcome,
-  SourceSpec,
-  SourcesResult,
-} from "./types.js";
+export { finishInterrupted, loadUserWorkspace, loadWorkspace, type SourceSpec, type Workspace } from "@ws/workspace";
+export { addSource, listSource, removeSource, updateSources } from "./operations.js";
+export { findOutdated, type Outdated } from "./outdated.js";
+export type { AddOptions, FetchOptions, SourceChange, SourceItem, SourceOutcome, SourcesResult } from "./types.js";

@@ -2,9 +2,9 @@ import type { Note } from "@ws/overrides-render";
 import { isGuard } from "@ws/overrides-render/internal";
 import { findLostRules, findWidenings } from "@ws/readers";
 import { sameData } from "@ws/repo";
+import type { Files } from "@ws/workspace";
 import type { Home } from "./convert.js";
 import { noteAt } from "./notes.js";
-import type { Files } from "./types.js";
 
 /** What an update would take away from one note's limits. Paths count from the source's folder. */
 export interface Lift {

@@ -1,7 +1,7 @@
 import { parseNote, writeNote, type Note } from "@ws/overrides-render";
 import { decodeLeniently, sameData, unique } from "@ws/repo";
-import { mergeFile } from "@ws/sentinel/template";
 import type { Home } from "./convert.js";
+import { mergeFile } from "./engine/merge.js";
 
 // The notes in a source's folder.
 

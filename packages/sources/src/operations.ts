@@ -1,40 +1,51 @@
 import { isDefaultTarget } from "@ws/harnesses";
 import { TARGETS, type Diagnostic } from "@ws/overrides-render";
-import { listWorkspaceNotes } from "@ws/publish";
+import { listWorkspaceNotes } from "@ws/publish/internal";
 import {
   RenderError,
   absoluteOf,
   diagnostic,
   didYouMean,
   hasErrors,
-  hashContent,
   homeRefusal,
   makeFolder,
   openDisk,
   own,
-  removeRecordFile,
   saysTheSame,
   startBackup,
   toDiagnostic,
   unique,
   unlessFaulty,
   withLockOf,
-  writeRecordFile,
   type Disk,
 } from "@ws/repo";
-import { setInConfig, targetsInUse, type Workspace } from "@ws/workspace";
+import {
+  LOCK_FILE,
+  changeSources,
+  findEdited,
+  finishInterrupted,
+  folderOfSource,
+  formatLock,
+  readFolder,
+  readLock,
+  setInConfig,
+  targetsInUse,
+  type SourceEdit,
+  type SourceSpec,
+  type Workspace,
+} from "@ws/workspace";
 import { defaultName, readAddress } from "./address.js";
 import { itemName, readOffer, requireSomething } from "./deliver.js";
 import { download } from "./download.js";
-import { changeSources, finishInterrupted, type SourceEdit } from "./journal.js";
-import { LOCK_FILE, findUnsettled, folderOfSource, formatLock, readLock } from "./lock.js";
-import { BASE_FOLDER, findClashes, homeOf, pinned, planSource, shareable, type SourcePlan } from "./plan.js";
-import { describeChange, findEdited, readFolder } from "./reconcile.js";
+import { dropBases, keepBases } from "./engine/bases.js";
+import { modeFor } from "./engine/decide.js";
+import { BASE_FOLDER, findClashes, homeOf, planSource, shareable, type SourcePlan } from "./plan.js";
+import { describeChange } from "./reconcile.js";
 import { findRunning } from "./runs.js";
-import type { AddOptions, FetchOptions, SourceFile, SourceItem, SourceSpec, SourcesResult } from "./types.js";
+import type { AddOptions, FetchOptions, SourceItem, SourcesResult } from "./types.js";
 
 /** Runs one operation on a sound workspace. A coded error becomes its only finding. */
-async function attemptIn<T extends { ok: boolean; diagnostics: Diagnostic[] }>(
+export async function attemptIn<T extends { ok: boolean; diagnostics: Diagnostic[] }>(
   workspace: Workspace,
   failed: Omit<T, "ok" | "diagnostics">,
   work: () => Promise<T>,
@@ -58,20 +69,14 @@ function specOf({ config: { sources = {} } }: Workspace, name: string): SourceSp
   );
 }
 
-function keepBases(disk: Disk, { isGit, delivery, previous, lock }: SourcePlan): void {
+function renewBases(disk: Disk, { isGit, delivery, previous, lock }: SourcePlan): void {
   if (isGit) return;
-  const used = new Set(Object.values(lock.files));
-  for (const hash of Object.values(previous?.files ?? {}))
-    if (!used.has(hash)) removeRecordFile(disk, `${BASE_FOLDER}/${hash}`);
-  for (const { bytes } of delivery.files.values()) {
-    const path = `${BASE_FOLDER}/${hashContent(bytes)}`;
-    if (!bytes.includes(0) && !disk.exists(path)) writeRecordFile(disk, path, bytes, { sync: false });
-  }
-}
-
-/** A file that is there keeps its readers, and follows the source only in whether it can be run. */
-function modeOf({ executable }: SourceFile, old = 0o644): number {
-  return executable ? old | ((old & 0o444) >> 2) : old & ~0o111;
+  keepBases(
+    disk,
+    BASE_FOLDER,
+    Array.from(delivery.files.values(), ({ bytes }) => bytes),
+  );
+  dropBases(disk, BASE_FOLDER, Object.values(previous?.files ?? {}), Object.values(lock.files));
 }
 
 function editsOf({ present, files, lock, lockBytes }: SourcePlan): SourceEdit[] {
@@ -84,7 +89,7 @@ function editsOf({ present, files, lock, lockBytes }: SourcePlan): SourceEdit[] 
             real: `${present.real}/${path}`,
             before: old?.bytes,
             after: next?.bytes,
-            mode: next && modeOf(next, old?.mode),
+            mode: next && modeFor(next.executable, old?.mode),
           },
         ];
   });
@@ -104,7 +109,7 @@ function apply(workspace: Workspace, plans: readonly SourcePlan[], before: () =>
     for (const change of plans.flatMap(({ changes }) => changes))
       if (change.toKeep) change.copy = backup.save(change.path, change.toKeep);
   });
-  for (const plan of plans) keepBases(openDisk(workspace), plan);
+  for (const plan of plans) renewBases(openDisk(workspace), plan);
 }
 
 function describeKept({ changes }: SourcePlan): Diagnostic[] {
@@ -211,31 +216,6 @@ export function updateSources(
   });
 }
 
-/** The sources that an update would move, or in which a change waits for consent or is in conflict. Writes nothing. */
-export function findOutdated(
-  workspace: Workspace,
-  options: FetchOptions = {},
-): Promise<{
-  ok: boolean;
-  diagnostics: Diagnostic[];
-  outdated: { name: string; previous?: string; commit: string; unsettled?: string[] }[];
-}> {
-  return attemptIn(workspace, { outdated: [] }, async () => {
-    const outdated = [];
-    for (const [name, spec] of Object.entries(workspace.config.sources ?? {})) {
-      const [disk, folder] = [openDisk(workspace), folderOfSource(workspace, name)];
-      const lock = readLock(disk, folder);
-      const wanted = pinned(spec, lock);
-      const commit = lock && wanted !== spec ? lock.commit : (await download(workspace.root, wanted, options)).commit;
-      const isAsListed = lock !== undefined && JSON.stringify(shareable(lock)) === JSON.stringify(shareable(spec));
-      const unsettled = lock ? findUnsettled(lock, readFolder(disk, folder).files) : [];
-      if (commit !== lock?.commit || !isAsListed) outdated.push({ name, previous: lock?.commit, commit });
-      else if (unsettled.length > 0) outdated.push({ name, previous: commit, commit, unsettled });
-    }
-    return { ok: true, diagnostics: [], outdated };
-  });
-}
-
 /** Removes what the source delivered, and says what else lies in its folder. */
 function removeFiles(workspace: Workspace, name: string): { diagnostics: Diagnostic[]; backup?: string } {
   const [disk, folder] = [openDisk(workspace), folderOfSource(workspace, name)];
@@ -283,22 +263,5 @@ export function removeSource(
       return removed;
     });
     return Promise.resolve({ ok: true, ...outcome });
-  });
-}
-
-/** Names the files that differ from their source's lock. It needs no network. */
-export function checkSources(workspace: Workspace): Diagnostic[] {
-  const disk = openDisk(workspace);
-  return Object.keys(workspace.config.sources ?? {}).flatMap((name) => {
-    const folder = folderOfSource(workspace, name);
-    try {
-      const message = `This differs from what the source "${name}" delivered. An update keeps the edit.`;
-      const lock = readLock(disk, folder);
-      return (lock ? findEdited(readFolder(disk, folder).files, lock) : []).map((path) =>
-        diagnostic("info", "source-changed", message, { file: `${folder}/${path}` }),
-      );
-    } catch (error) {
-      return toDiagnostic(error, folder);
-    }
   });
 }

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { listWorkspaceNotes } from "@ws/publish";
+import { listWorkspaceNotes } from "@ws/publish/internal";
 import { loadWorkspace } from "@ws/workspace";
 import { expect, test } from "vitest";
 import { SIX, kit, packed } from "../../../test-support/pack.js";

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { PACKED_NOTES } from "@ws/harnesses";
 import { folderOf, isInside } from "@ws/repo";
-import type { Files } from "./types.js";
+import type { Files } from "@ws/workspace";
 
 const ROOT = PACKED_NOTES.root;
 

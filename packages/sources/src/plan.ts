@@ -11,16 +11,28 @@ import {
   openExposures,
   own,
   sameData,
+  unique,
   withoutCredentials,
 } from "@ws/repo";
-import { findDuplicates, type Workspace } from "@ws/workspace";
+import {
+  LOCK_FILE,
+  findDuplicates,
+  folderOfSource,
+  readFolder,
+  readLock,
+  type Files,
+  type Folder,
+  type Lock,
+  type SourceSpec,
+  type Workspace,
+} from "@ws/workspace";
 import type { Candidate, Home } from "./convert.js";
 import { deliver, itemName, readOffer, requireSomething, type Delivery, type Offer } from "./deliver.js";
 import { download, type Download } from "./download.js";
+import { readBase } from "./engine/bases.js";
 import type { Lift } from "./limits.js";
-import { LOCK_FILE, findUnsettled, folderOfSource, readLock, type Lock } from "./lock.js";
-import { readFolder, reconcile, type Folder, type Reconciled } from "./reconcile.js";
-import type { FetchOptions, Files, SourceSpec } from "./types.js";
+import { reconcile, type Reconciled } from "./reconcile.js";
+import type { FetchOptions } from "./types.js";
 
 /** A folder or a zip has no history, so what it delivered is kept here, out of git, for later merges. */
 export const BASE_FOLDER = ".ws/workspace.lock-source-base";
@@ -91,8 +103,7 @@ function baseFinder(
     const hash = lock?.files[path];
     const fits = (bytes: Buffer | undefined): bytes is Buffer => bytes !== undefined && hashContent(bytes) === hash;
     const near =
-      findInGit(root, `${home.folder}/${path}`, fits) ??
-      openDisk({ root, mounts }).read(`${BASE_FOLDER}/${hash}`)?.bytes;
+      findInGit(root, `${home.folder}/${path}`, fits) ?? readBase(openDisk({ root, mounts }), BASE_FOLDER, hash ?? "");
     return [near ?? (await redeliver()).get(path)?.bytes].find(fits);
   };
 }
@@ -191,4 +202,11 @@ export function findClashes(plans: readonly SourcePlan[], others: readonly Note[
     const wayOut = note && `Leave ${itemName(note)} out with --only, or rename or remove the other.`;
     return wayOut ? diagnostic("error", "duplicate-name", message.replace("Rename one.", wayOut)) : [];
   });
+}
+
+/** The files in which the folder is behind the lock's commit, until a person settles that. */
+export function findUnsettled({ waiting = [], conflicts = {} }: Lock, present: Files): string[] {
+  const isAsItWas = (path: string): boolean =>
+    present.has(path) && hashContent(present.get(path)?.bytes as Buffer) === conflicts[path];
+  return unique([...waiting, ...Object.keys(conflicts).filter(isAsItWas)]);
 }

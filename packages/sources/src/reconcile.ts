@@ -1,63 +1,14 @@
 // A delivery, held against what the source's folder holds now.
 import { diffOf } from "@ws/outputs";
-import {
-  SCRIPT_NAME,
-  absoluteOf,
-  childPath,
-  hashContent,
-  isAmong,
-  isInside,
-  isPrivate,
-  unique,
-  walkFolders,
-  type Disk,
-  type Exposure,
-} from "@ws/repo";
+import { SCRIPT_NAME, hashContent, isAmong, isInside, isPrivate, unique, type Exposure } from "@ws/repo";
+import { findEdited, type Folder, type Lock, type SourceFile } from "@ws/workspace";
 import type { Home } from "./convert.js";
 import type { Delivery } from "./deliver.js";
+import { decide } from "./engine/decide.js";
 import { findLifts, type Lift } from "./limits.js";
-import { LOCK_FILE, type Lock } from "./lock.js";
 import { isNotePath, mergeNote, noteAt } from "./notes.js";
 import { FILES_FOLDER } from "./scripts.js";
-import type { Files, SourceChange, SourceFile } from "./types.js";
-
-/** What a source's folder holds, but for the lock. */
-export interface Folder {
-  /** From the workspace's root, with links followed. */
-  real: string;
-  /** The regular files, hidden ones too. */
-  files: ReadonlyMap<string, SourceFile & { mode: number }>;
-  /** A source delivers no link, so each is a person's, and nothing is read or written through it. */
-  links: ReadonlySet<string>;
-}
-
-export function readFolder(disk: Disk, folder: string): Folder {
-  const real = disk.resolve(folder);
-  const entries = [...walkFolders(absoluteOf(disk, real), ".", () => true)]
-    .flatMap(({ folder: inner, entries: listed }) =>
-      listed.map((entry) => ({ path: childPath(inner, entry.name), entry })),
-    )
-    .filter(({ path, entry }) => path !== LOCK_FILE && !entry.isDirectory());
-  const isLink = ({ path, entry }: (typeof entries)[number]): boolean =>
-    !entry.isFile() || disk.plainLinkAt(`${real}/${path}`) !== undefined;
-  const files = entries
-    .filter((one) => !isLink(one))
-    .flatMap(({ path }) => {
-      const file = disk.read(`${real}/${path}`);
-      return file
-        ? [[path, { bytes: file.bytes, mode: file.mode, executable: (file.mode & 0o100) !== 0 }] as const]
-        : [];
-    });
-  return { real, files: new Map(files), links: new Set(entries.filter(isLink).map(({ path }) => path)) };
-}
-
-/** The files that are not as the lock says: changed, added or deleted here. */
-export function findEdited(present: Files, lock: Lock | undefined): string[] {
-  const locked = new Map(Object.entries(lock?.files ?? {}));
-  const hashOf = (path: string): string | undefined =>
-    present.has(path) ? hashContent(present.get(path)?.bytes as Buffer) : undefined;
-  return unique([...present.keys(), ...locked.keys()]).filter((path) => hashOf(path) !== locked.get(path));
-}
+import type { SourceChange } from "./types.js";
 
 function concernsOf(
   home: Home,
@@ -131,7 +82,8 @@ export async function reconcile(
       (delivery.held.has(path) || (!theirs && heldFolders.some((folder) => isInside(path, folder))));
     const hash = isHeld ? old : theirs && hashContent(theirs.bytes);
     if (hash !== undefined) result.hashes[path] = hash;
-    const isAsWanted = hash === old || hash === (ours && hashContent(ours.bytes));
+    const decision = decide({ base: old, ours: ours && hashContent(ours.bytes), theirs: hash });
+    const isAsWanted = decision === "none";
     if (
       isHeld ||
       (isAsWanted && (!ours || !theirs || ours.executable === theirs.executable || process.platform === "win32"))
@@ -153,10 +105,10 @@ export async function reconcile(
     };
     if (isAmong(links, path)) note(theirs ? "conflict" : "kept", undefined, theirs?.bytes);
     else if (isAsWanted && ours) note("replaced", { ...ours, executable: theirs?.executable === true });
-    else if (!theirs) note(edited.has(path) ? "kept" : "removed", edited.has(path) ? ours : undefined);
-    else if (!edited.has(path)) note(ours ? "replaced" : "added", theirs);
+    else if (decision === "added" || decision === "replaced" || decision === "removed") note(decision, theirs);
+    else if (!theirs) note("kept", ours);
     else {
-      const base = ours && old !== undefined ? await baseOf(path) : undefined;
+      const base = decision === "merge" ? await baseOf(path) : undefined;
       const bytes = ours && base && mergeNote(home, path, ours.bytes, base, theirs.bytes);
       if (bytes) note("merged", { ...theirs, bytes });
       else note("conflict", ours, theirs.bytes);

@@ -2,8 +2,8 @@
 import { isUtf8 } from "node:buffer";
 import { HARNESSES } from "@ws/harnesses";
 import { SCRIPT_NAME, childPath, escapeRegExp, folderOf, isInside, unique } from "@ws/repo";
+import type { Files } from "@ws/workspace";
 import type { Bundle } from "./discover.js";
-import type { Files } from "./types.js";
 
 /** In a source's folder. It is hidden, so that no Markdown file in it is taken for a note. */
 export const FILES_FOLDER = ".files";

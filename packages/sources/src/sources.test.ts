@@ -1,5 +1,6 @@
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { checkSources } from "@ws/publish/internal";
 import { loadWorkspace } from "@ws/workspace";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
@@ -8,7 +9,7 @@ import { corpus, git, read, readTree, scratch, writeFiles, writeLinks } from "..
 import { added, upstream } from "../../../test-support/sources.js";
 import { FIVE, checked, codes, mirrored, note, published, repo } from "../../../test-support/workspace.js";
 import { readAddress } from "./address.js";
-import { addSource, checkSources, findOutdated, listSource, removeSource, updateSources } from "./index.js";
+import { addSource, findOutdated, listSource, removeSource, updateSources } from "./index.js";
 
 const KIT = "vault/sources/kit";
 const skill = (name, body = "\nOne.\n\nTwo.\n\nThree.\n", ...keys) =>

@@ -1,15 +1,5 @@
 import type { Diagnostic } from "@ws/overrides-render";
-
-/** A source as `ws.yaml` has it. */
-export interface SourceSpec {
-  /** A git URL, a zip's URL, or a path from the workspace's root. It holds no credentials. */
-  from: string;
-  ref?: string;
-  /** The folder in it to look at. */
-  path?: string;
-  /** Globs over kind folder and name, or the names of plugins. Default: all. */
-  only?: string[];
-}
+import type { SourceSpec } from "@ws/workspace";
 
 export interface FetchOptions {
   /** The environment for git. Default: the process's. */
@@ -29,14 +19,6 @@ export interface AddOptions extends FetchOptions, Pick<SourceSpec, "ref" | "only
   /** What a relative path counts from. Default: the workspace's root. */
   cwd?: string;
 }
-
-export interface SourceFile {
-  bytes: Buffer;
-  executable: boolean;
-}
-
-/** By path. */
-export type Files = ReadonlyMap<string, SourceFile>;
 
 /** One thing that a source offers. */
 export interface SourceItem {

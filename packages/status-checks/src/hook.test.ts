@@ -9,8 +9,6 @@ import { describe, expect, test } from "vitest";
 import { read, scratch, writeFiles, type Files } from "../../../test-support/scratch.js";
 import {
   HOOK_HARNESSES,
-  HOOK_PROTOCOLS,
-  isHookTarget,
   formatHookOutput,
   hookCommand,
   note,
@@ -195,11 +193,4 @@ describe("in real processes", () => {
     expect(outputs.filter((output) => output.includes("shared"))).toHaveLength(1);
     expect(JSON.parse(read(cwd, ".cc-os/status.json")).snoozed).toHaveLength(5);
   });
-});
-
-test("the released list of targets stays as it is while harnesses are added", () => {
-  const released = ["claude", "codex", "gemini-cli", "opencode", "copilot", "cursor", "goose"];
-  expect(targets.filter(isHookTarget)).toEqual(released);
-  expect(HOOK_HARNESSES).toMatchObject(HOOK_PROTOCOLS);
-  expect(targets).toContain("qwen");
 });

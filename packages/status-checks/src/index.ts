@@ -6,14 +6,7 @@ export { StatusChecksError, type StatusChecksErrorCode } from "./errors.js";
 export { hookCommand, userHookCommand, userHookFile } from "./hook/commands.js";
 export { isStatusHookCommand } from "@ws/harnesses";
 export { formatHookOutput } from "./hook/format.js";
-export {
-  HOOK_HARNESSES,
-  HOOK_PROTOCOLS,
-  isHookHarness,
-  isHookTarget,
-  type HookHarness,
-  type HookTarget,
-} from "./hook/protocols.js";
+export { HOOK_HARNESSES, isHookHarness, type HookHarness } from "./hook/protocols.js";
 export type { HookProtocol } from "@ws/harnesses";
 export { runHook, type RunHookOptions } from "./hook/run-hook.js";
 export { note, ok, warn, type Check, type CheckResult } from "./result.js";

@@ -1,5 +1,5 @@
 export { editConfig, type ConfigEdit } from "./config/edit.js";
-export { type Config, defaultConfig, parseConfig, placeInConfig } from "./config/parse.js";
+export { defaultConfig, parseConfig, placeInConfig, type Config } from "./config/parse.js";
 export { configJsonSchema, configSchemaComment, schemaPath, writeConfigSchema } from "./config/schema-file.js";
 export { setInConfig } from "./config/set.js";
 export { hashSettings } from "./config/settings-hash.js";
@@ -19,7 +19,11 @@ export {
   startFolders,
   type Project,
 } from "./session/project.js";
-export { asPlaced, missingConfig, openSession, type Session } from "./session/session.js";
+export { asPlaced, missingConfig, openSession, type Session, type SessionOptions } from "./session/session.js";
+export { findEdited, readFolder, type Folder } from "./sources/folder.js";
+export { changeSources, finishInterrupted, type SourceEdit } from "./sources/journal.js";
+export { LOCK_FILE, folderOfSource, formatLock, readLock, type Lock } from "./sources/lock.js";
+export type { Files, SourceFile, SourceSpec } from "./sources/types.js";
 export { detectTargets, targetsInUse } from "./targets-in-use.js";
 export { loadUserWorkspace, showPath } from "./user.js";
 export { checkConflicts } from "./vault/conflicts.js";
@@ -33,9 +37,8 @@ export {
   type NoteListing,
   type NoteSource,
   type Original,
-  type SourceRequest,
 } from "./vault/listing.js";
 export { matchesNote } from "./vault/match.js";
 export { loadNote, vaultSource } from "./vault/read.js";
 export { NAME_A_VARIABLE, findSecretIn, findSecretInNote } from "./vault/secrets.js";
-export type { SessionOptions } from "./session/session.js";
+export type { Opening } from "./session/session.js";

@@ -1,12 +1,10 @@
 import { absorbEdits, planAbsorb, type Absorbed } from "@ws/migrate";
-import { escapeText } from "@ws/repo";
+import { escapeText, plural } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
-import { paintDiff, plural } from "../output/terminal.js";
+import { paintDiff } from "../output/terminal.js";
 import { chosenWorkspace } from "../project.js";
 import { pathInWorkspace } from "../publish/note-argument.js";
-import { statusHookNotes } from "../publish/status-hook.js";
 import { PRIVATE_TEXT } from "../publish/summary.js";
-import { acceptedVersions } from "../roots/review.js";
 
 function formatAbsorbed({ path, from, diff, isMirrored, isPrivate }: Absorbed, { paint, verbose }: Context): string {
   const heading = isMirrored
@@ -25,8 +23,8 @@ export function absorb(
   const { ok, root, diagnostics, absorbed } = (dryRun ? planAbsorb : absorbEdits)(workspace, {
     paths,
     allowWiden,
-    extraNotes: statusHookNotes(workspace),
-    acceptedVersion: acceptedVersions(context, workspace),
+    env: context.env,
+    home: context.home,
   });
   const count = absorbed.filter(({ isMirrored }) => !isMirrored).length;
   const done = dryRun

@@ -1,38 +1,48 @@
-import { checkPlan } from "@ws/publish";
+import { relative } from "node:path";
+import { checkWorkspace, type Checked } from "@ws/publish";
+import { plural } from "@ws/repo";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { formatGithub, formatSarif, fromRepositoryTop } from "../output/ci-formats.js";
-import { loadProject } from "../project.js";
-import { checkOutcome } from "../publish/check-outcome.js";
-import { plan } from "../publish/run.js";
-import { checkRoots } from "../roots/guard.js";
+import { withRoots } from "../output/roots.js";
+import { chosenWorkspace } from "../project.js";
+import { countOutputs, formatAcknowledged } from "../publish/summary.js";
 
 interface CheckFlags {
   strictPromptRoots?: boolean;
   format?: "text" | "sarif" | "github";
 }
 
-export async function check(
-  context: Context,
-  _args: [],
-  { strictPromptRoots: strict, format = "text" }: CheckFlags,
-): Promise<Outcome> {
+function summarise({ ok, root, plan }: Checked, { cwd }: Context): string {
+  if (!ok) return "Check failed.\n";
+  return plan
+    ? `Up to date: ${plural(plan.noteCount, "note")}, ${plural(countOutputs(plan), "file")}.\n`
+    : `There is no ws.yaml in ${relative(cwd, root) || "this folder"}, so ws only looked for changes to the files that agents obey.\n`;
+}
+
+export function check(context: Context, _args: [], { strictPromptRoots, format = "text" }: CheckFlags): Outcome {
   if (format !== "text" && context.json) throw new UsageError("--format and --json cannot be used together.");
-  const workspace = loadProject(context);
-  const made = workspace.configured ? plan(context, workspace) : undefined;
-  const roots = checkRoots(context, workspace, { strict, readFile: made?.readFile });
-  const ofSources = workspace.config.sources ? (await import("@ws/sources")).checkSources(workspace) : [];
-  const diagnostics = [...(made ? checkPlan(made) : []), ...ofSources, ...roots.diagnostics];
-  const all = [...diagnostics, ...roots.shown];
+  const { env, home, progress, verbose, version } = context;
+  const checked = checkWorkspace(chosenWorkspace(context), { strictPromptRoots, env, home, onProgress: progress });
+  const { root, diagnostics, plan } = checked;
   if (format !== "text") {
     const listed = fromRepositoryTop(
-      workspace.root,
-      all.filter(({ severity }) => severity !== "info" || context.verbose),
+      root,
+      diagnostics.filter(({ severity }) => severity !== "info" || verbose),
     );
     return {
       diagnostics: [],
-      shown: all,
-      text: format === "sarif" ? formatSarif(listed, context.version) : formatGithub(listed),
+      shown: diagnostics,
+      text: format === "sarif" ? formatSarif(listed, version) : formatGithub(listed),
     };
   }
-  return checkOutcome(context, workspace, made, diagnostics, roots);
+  return withRoots(context, checked.roots, {
+    root,
+    diagnostics,
+    notice: formatAcknowledged(plan ?? {}),
+    text: summarise(checked, context),
+    data: {
+      drift: plan?.drift.map(({ before, after, ...drift }) => drift) ?? [],
+      acknowledged: plan?.acknowledged?.length,
+    },
+  });
 }

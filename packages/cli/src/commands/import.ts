@@ -1,8 +1,8 @@
 import { importWorkspace, planImport, type ImportedNote } from "@ws/migrate";
 import { KINDS } from "@ws/overrides-render";
-import { escapeText } from "@ws/repo";
+import { escapeText, plural } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
-import { formatTable, plural } from "../output/terminal.js";
+import { formatTable } from "../output/terminal.js";
 import { chosenWorkspace } from "../project.js";
 import { pathInWorkspace } from "../publish/note-argument.js";
 

@@ -1,125 +1,19 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, isAbsolute, join, resolve } from "node:path";
-import { escapeText, homeRefusal, isPlainHome } from "@ws/repo";
-import { SENTINEL_PATH, isOverrideWorkspace, readOverrideMetadata } from "@ws/sentinel";
-import {
-  SavedTemplates,
-  completeInit,
-  initFromTemplate,
-  readAppliedTemplate,
-  withWorkspaceLock,
-  withoutCredentials,
-  type AppliedTemplate,
-  type TemplateSource,
-} from "@ws/sentinel/template";
-import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
-import { acceptDefaults } from "../init/accept-defaults.js";
-import { describeTemplate, formatChanges, warnAbout, warnAboutCredentials } from "../init/changes.js";
-import { applyDefaults, planDefaults } from "../init/defaults.js";
-import { findInitRoot } from "../init/root.js";
-import { initUser } from "../init/user.js";
+import { join, resolve } from "node:path";
+import { initUserWorkspace, initWorkspace, type Initialised } from "@ws/migrate";
+import { CONFIG_FILE, diagnostic, escapeText, withTilde, type Diagnostic } from "@ws/repo";
+import { describeTemplate, findInitRoot, followTemplate, type Followed } from "@ws/sources/internal";
+import { SavedTemplates, type TemplateSource } from "@ws/sources/template";
+import { loadUserWorkspace } from "@ws/workspace";
+import { UsageError, type Context, type Outcome } from "../command.js";
+import { formatChanges } from "../init/changes.js";
 import { whileFetching } from "../init/while-fetching.js";
+import { withRoots } from "../output/roots.js";
 
 interface InitFlags {
   template?: string;
   ref?: string;
   force?: boolean;
-}
-
-export async function init(context: Context, [dir]: [string?], flags: InitFlags): Promise<Outcome> {
-  const { template, ref, force = false } = flags;
-  if (ref !== undefined && template === undefined) throw new UsageError("--ref needs --template.");
-  if (context.user && (dir ?? template) !== undefined)
-    throw new UsageError('--user takes no folder and no template. To take notes from a repository, use "ws add".');
-  if (context.user) return initUser(context);
-  const root = dir === undefined ? findInitRoot(context) : resolve(context.cwd, dir);
-  if (existsSync(root) && !statSync(root).isDirectory()) throw new UsageError(`${root} is not a folder.`);
-  if (isPlainHome(root, context.home)) throw homeRefusal();
-
-  const applied = readAppliedTemplate(root);
-  if (template !== undefined) {
-    const from = new SavedTemplates(context).resolve({ source: template, ref });
-    if (!applied || force) return seedFromTemplate(context, root, from, force);
-    // A local source is recorded relative to the workspace, and may lead nowhere from a clone.
-    const moved = isAbsolute(applied.source) && !existsSync(applied.source);
-    const sameSource = moved
-      ? basename(applied.source) === basename(from.source)
-      : applied.source === withoutCredentials(from.source);
-    const same = sameSource && applied.ref === from.ref;
-    return same ? leaveToTemplate(context, root, applied) : refuseSecondTemplate(root, applied);
-  }
-  // The one place where the sentinel decides what ws does. Publishing and the status hook never ask.
-  if (applied || isOverrideWorkspace(root)) return leaveToTemplate(context, root, applied);
-  if (force || !readOverrideMetadata(root)) return seedDefaults(context, root, force);
-  const text = `${escapeText(root)} is already initialised. \`ws init --force\` restores missing default files.\n`;
-  return { root, diagnostics: [], text, data: { root, state: "already-initialised", override: false, changes: [] } };
-}
-
-function seedDefaults(context: Context, root: string, force: boolean): Outcome {
-  const plan = planDefaults(root, force);
-  if (plan.diagnostics.some(({ severity }) => severity === "error")) return { root, diagnostics: plan.diagnostics };
-  const { changes, diagnostics } = withWorkspaceLock(root, () => {
-    const result = applyDefaults(root, plan);
-    completeInit(root, { wsVersion: context.version });
-    return result;
-  });
-  const written = [...plan.files].filter(([file]) => changes.some(({ path }) => path === file));
-  const roots = acceptDefaults(context, root, written);
-  const { targets, importable } = plan;
-  const next =
-    importable.length > 0
-      ? `Found files for ${importable.join(", ")}: \`ws mirror\` shares them as they are, and \`ws import\` turns them into notes. Then run \`ws publish\`.`
-      : "Next: `ws publish`.";
-  return {
-    ...roots,
-    root,
-    diagnostics: [...plan.diagnostics, ...diagnostics, ...roots.diagnostics, ...remember(context, root)],
-    text: `${escapeText(`Initialised ${root} for ${targets.join(", ")}.`)}\n${formatChanges(changes, context)}${next}\n`,
-    data: { root, state: "initialised", override: false, targets, importable, changes },
-  };
-}
-
-async function seedFromTemplate(
-  context: Context,
-  root: string,
-  from: TemplateSource,
-  force: boolean,
-): Promise<Outcome> {
-  const options = { env: context.env, wsVersion: context.version, force };
-  const { changes, ...template } = await whileFetching(context, initFromTemplate(root, from, options));
-  const heading = `Initialised ${escapeText(root)} from ${describeTemplate(template)}.\n`;
-  const next = existsSync(join(root, "ws.yaml")) ? "Next: `ws publish`.\n" : "";
-  return {
-    root,
-    diagnostics: [
-      ...warnAbout(changes, "init"),
-      ...warnAboutCredentials(from.source),
-      ...remember(context, root, from),
-    ],
-    text: heading + formatChanges(changes, context) + next,
-    data: { root, state: "initialised", override: true, template, changes },
-  };
-}
-
-function leaveToTemplate(context: Context, root: string, template: AppliedTemplate | null): Outcome {
-  // A fresh clone has the template's record, but no sentinel.
-  if (!existsSync(join(root, SENTINEL_PATH)))
-    withWorkspaceLock(root, () => completeInit(root, { wsVersion: context.version }));
-  const origin = template ? describeTemplate(template) : "a template";
-  const next = template ? " `ws template update` brings in its changes." : "";
-  return {
-    root,
-    diagnostics: [],
-    text: `${escapeText(root)} is already initialised from ${origin}, so no defaults were added.${next}\n`,
-    data: { root, state: "already-initialised", override: true, template, changes: [] },
-  };
-}
-
-function refuseSecondTemplate(root: string, applied: AppliedTemplate): Outcome {
-  const message =
-    `This workspace follows ${describeTemplate(applied)}. To switch and keep your edits, run ` +
-    "`ws template update` with --template or --ref. To replace differing files after a backup, add --force.";
-  return { root, diagnostics: [{ severity: "error", code: "template-differs", message }] };
 }
 
 /** A read-only home folder must not fail an init that worked. */
@@ -129,6 +23,74 @@ function remember(context: Context, root: string, template?: TemplateSource): Di
     return [];
   } catch (error) {
     const message = `The list of recent workspaces and templates was not updated. ${(error as Error).message}`;
-    return [{ severity: "warning", code: "history-not-saved", message }];
+    return [diagnostic("warning", "history-not-saved", message)];
   }
+}
+
+function formatFollowed(context: Context, root: string, { state, template, changes }: Followed): string {
+  const [place, origin] = [escapeText(root), escapeText(describeTemplate(template))];
+  if (state === "already-initialised")
+    return `${place} is already initialised from ${origin}, so no defaults were added. \`ws template update\` brings in its changes.\n`;
+  const next = existsSync(join(root, CONFIG_FILE)) ? "Next: `ws publish`.\n" : "";
+  return `Initialised ${place} from ${origin}.\n${formatChanges(changes, context)}${next}`;
+}
+
+function formatInitialised(
+  context: Context,
+  { root, state, override, targets = [], importable = [], changes }: Initialised,
+): string {
+  const place = escapeText(root);
+  if (override) return `${place} is already initialised from a template, so no defaults were added.\n`;
+  if (state === "already-initialised")
+    return `${place} is already initialised. \`ws init --force\` restores missing default files.\n`;
+  const next =
+    importable.length > 0
+      ? `Found files for ${importable.join(", ")}: \`ws mirror\` shares them as they are, and \`ws import\` turns them into notes. Then run \`ws publish\`.`
+      : "Next: `ws publish`.";
+  return `Initialised ${place} for ${escapeText(targets.join(", "))}.\n${formatChanges(changes, context)}${next}\n`;
+}
+
+function initUser(context: Context): Outcome {
+  const workspace = loadUserWorkspace(context);
+  const { ok, diagnostics, ...data } = initUserWorkspace(workspace);
+  const { root, state, targets = [] } = data;
+  const where = escapeText(withTilde(root, workspace.home ?? context.home));
+  if (state === "already-initialised") return { root, diagnostics, text: `${where} is already initialised.\n`, data };
+  const first =
+    targets.length > 0
+      ? `Initialised ${where} for ${targets.join(", ")}.`
+      : `Initialised ${where}. No harness has a folder in your home yet, so list yours under "targets" in ${CONFIG_FILE} there.`;
+  const next = `Write notes in ${where}/${workspace.config.vault}, or share what one harness has with \`ws mirror\`. Then run \`ws publish\`.`;
+  return { root, diagnostics, text: `${first}\n${next}\n`, data };
+}
+
+export async function init(context: Context, [dir]: [string?], { template, ref, force }: InitFlags): Promise<Outcome> {
+  if (ref !== undefined && template === undefined) throw new UsageError("--ref needs --template.");
+  if (context.user && (dir ?? template) !== undefined)
+    throw new UsageError('--user takes no folder and no template. To take notes from a repository, use "ws add".');
+  if (context.user) return initUser(context);
+  const root = dir === undefined ? findInitRoot(context) : resolve(context.cwd, dir);
+  if (existsSync(root) && !statSync(root).isDirectory()) throw new UsageError(`${root} is not a folder.`);
+
+  const options = { force, env: context.env, home: context.home, wsVersion: context.version };
+  const from = template === undefined ? undefined : new SavedTemplates(context).resolve({ source: template, ref });
+  const followed = await whileFetching(context, followTemplate(root, from, options));
+  if (followed) {
+    const { state, diagnostics, changes } = followed;
+    return {
+      root,
+      diagnostics: [...diagnostics, ...(state === "initialised" ? remember(context, root, from) : [])],
+      text: formatFollowed(context, root, followed),
+      data: { root, state, override: true, template: followed.template, changes },
+    };
+  }
+  const made = initWorkspace(root, options);
+  const { ok, diagnostics, roots, ...data } = made;
+  if (!ok) return { root, diagnostics };
+  return withRoots(context, roots, {
+    root,
+    diagnostics: [...diagnostics, ...(data.state === "initialised" ? remember(context, root) : [])],
+    text: formatInitialised(context, made),
+    data,
+  });
 }

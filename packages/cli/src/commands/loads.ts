@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Load } from "@ws/harnesses";
-import { reportLoadsWith, type LoadReport } from "@ws/loads";
+import { reportLoads, type LoadReport } from "@ws/loads";
 import { KINDS, type Kind } from "@ws/overrides-render";
-import { escapeText, groupBy, insidePath, realPathOrNothing, unique, type Diagnostic } from "@ws/repo";
+import { escapeText, groupBy, insidePath, plural, realPathOrNothing, unique, type Diagnostic } from "@ws/repo";
 import { loadUserWorkspace, loadWorkspace } from "@ws/workspace";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { formatRules } from "../output/rules.js";
-import { formatTable, formatWideTable, plural } from "../output/terminal.js";
+import { formatTable, formatWideTable } from "../output/terminal.js";
 
 const ROW_NAMES: Record<Kind, string> = {
   rule: "instructions",
@@ -98,7 +98,8 @@ export function loads(context: Context, [name]: [string?], flags: { at?: string 
   const at = folder && statSync(folder).isDirectory() ? insidePath(workspace.root, folder) : undefined;
   if (at === undefined)
     throw new UsageError(`${flags.at} is not a folder inside ${workspace.root}. Give --at one that is.`);
-  const report = reportLoadsWith(workspace, context.user ? loadUserWorkspace(context) : undefined, {
+  const report = reportLoads(workspace, {
+    user: context.user ? loadUserWorkspace(context) : undefined,
     at,
     only: name === undefined ? undefined : [name],
   });

@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { KIND_NOUNS } from "@ws/harnesses";
 import { mirrorWorkspace, planMirror, type Gain, type MirrorPlan } from "@ws/migrate";
 import { KINDS } from "@ws/overrides-render";
-import { CONFIG_FILE, escapeBlock, escapeText, withTilde } from "@ws/repo";
+import { CONFIG_FILE, escapeBlock, escapeText, plural, withTilde } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
 import { withUserFlag } from "../output/for-user.js";
-import { formatTable, plural } from "../output/terminal.js";
+import { formatTable } from "../output/terminal.js";
 import { chosenWorkspace } from "../project.js";
 
 function formatGain({ target, counts }: Gain): string[] {

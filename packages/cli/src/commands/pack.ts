@@ -1,30 +1,16 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { applyPack, checkPack, planPack, type PackPlan } from "@ws/pack";
-import type { Footprint } from "@ws/publish";
-import { childPath, escapeText, hasErrors, insidePath, relativePath, withWorkspaceLock } from "@ws/repo";
+import { pack as packWorkspace } from "@ws/pack";
+import { resolve } from "node:path";
+import { checkPack, planPack, type PackPlan } from "@ws/pack";
+import { childPath, escapeText, hasErrors, plural, relativePath } from "@ws/repo";
 import { UsageError, type Context, type Outcome } from "../command.js";
-import { plural } from "../output/terminal.js";
+import { withRoots } from "../output/roots.js";
 import { loadProject } from "../project.js";
 import { PATHS_SHOWN, formatAcknowledged, formatPaths } from "../publish/summary.js";
-import { guardPublish } from "../roots/guard.js";
 
 interface PackFlags {
   out?: string;
   check?: boolean;
   force?: boolean;
-}
-
-/** A plugin's files are prompt roots too. A pack accepts its own writes, and none of the notes. */
-function footprintOf({ files, changes }: PackPlan, folder: string): Footprint {
-  const removed = changes.flatMap(({ action, path }) => (action === "remove" ? childPath(folder, path) : []));
-  return {
-    sources: [],
-    files: files.map(({ path, content }) => ({ path: childPath(folder, path), content })),
-    removed,
-    retired: removed,
-    shared: [],
-  };
 }
 
 function formatInstall({ plugins }: PackPlan, { paint }: Context): string {
@@ -67,35 +53,15 @@ export function pack(context: Context, _args: [], { out, check, force }: PackFla
   const options = { out: out && resolve(context.cwd, out), force };
   if (check) return checked(planPack(workspace, options), context);
 
-  const work = (): Outcome => {
-    const plan = planPack(workspace, options);
-    const { root, diagnostics } = plan;
-    if (!plan.ok)
-      return {
-        root,
-        diagnostics,
-        notice: `${formatAcknowledged(plan)}Nothing was written.\n`,
-        data: { ...dataOf(plan), changes: [] },
-      };
-    const inside = insidePath(root, plan.folder);
-    // The first baseline takes every file as it is, which is for a publish to do.
-    const isWatched = inside !== undefined && existsSync(join(root, ".ws/prompt-roots.json"));
-    const guard = isWatched ? guardPublish(context, workspace) : undefined;
-    const { backup } = applyPack(plan);
-    const roots = guard?.settle(footprintOf(plan, inside ?? ""));
-    const saved = backup ? `What was replaced is in ${escapeText(backup)}.\n` : "";
-    return {
-      root,
-      diagnostics: [...diagnostics, ...(roots?.diagnostics ?? [])],
-      shown: roots?.shown,
-      notice: formatAcknowledged(plan) + (roots?.notice ?? ""),
-      text: formatResult(plan, context, false) + saved + formatInstall(plan, context),
-      data: {
-        ...dataOf(plan),
-        changes: plan.changes.map(({ action, path, targets }) => ({ action, path, targets })),
-        backup,
-      },
-    };
-  };
-  return workspace.configured ? withWorkspaceLock(workspace.root, work) : work();
+  const packed = packWorkspace(workspace, { ...options, env: context.env, home: context.home });
+  const { ok, root, diagnostics, backup } = packed;
+  const saved = backup ? `What was replaced is in ${escapeText(backup)}.\n` : "";
+  const changes = ok ? packed.changes.map(({ action, path, targets }) => ({ action, path, targets })) : [];
+  return withRoots(context, packed.roots, {
+    root,
+    diagnostics,
+    notice: formatAcknowledged(packed) + (ok ? "" : "Nothing was written.\n"),
+    text: ok ? formatResult(packed, context, false) + saved + formatInstall(packed, context) : undefined,
+    data: { ...dataOf(packed), changes, backup },
+  });
 }

@@ -1,4 +1,4 @@
-import { previewNote, previewRules } from "@ws/publish";
+import { previewNote } from "@ws/publish";
 import { escapeBlock, escapeText } from "@ws/repo";
 import { showPath } from "@ws/workspace";
 import type { Context, Outcome } from "../command.js";
@@ -19,7 +19,7 @@ export function preview(context: Context, [note]: [string], { target }: { target
       return `${context.paint.stdout("cyan", `==> ${heading}`)}\n${escapeBlock(text.trimEnd())}\n`;
     },
   );
-  const permissions = previewRules(workspace, noteQuery(context, workspace, note), { only: target });
+  const { permissions } = result;
   // One note gives few findings, and they are what a preview is for.
   context.verbose = true;
   return {

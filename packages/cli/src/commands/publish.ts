@@ -1,16 +1,42 @@
-import { watchWorkspace } from "@ws/publish";
+import { formatChanges } from "../publish/summary.js";
+import { publish as publishWorkspace, watchWorkspace } from "@ws/publish";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { failure, report } from "../output/report.js";
+import { withRoots } from "../output/roots.js";
 import { chosenWorkspace } from "../project.js";
-import { publishOnce, type PublishFlags } from "../publish/run.js";
-import { publishAndKeepAnswer } from "../recall/settled.js";
+import { formatAcknowledged, formatDiffs, formatTotals } from "../publish/summary.js";
+
+interface PublishFlags {
+  target?: string[];
+  dryRun?: boolean;
+  force?: boolean;
+  watch?: boolean;
+}
+
+function publishOnce(context: Context, { target, force, watch, dryRun = false }: PublishFlags): Outcome {
+  const { env, home, progress } = context;
+  const options = { only: target, force, dryRun, isUnattended: watch, env, home, onProgress: progress };
+  const made = publishWorkspace(chosenWorkspace(context), options);
+  const { ok, root, diagnostics, backup } = made;
+  const details = ok && dryRun && !context.json ? formatDiffs(made, context) : "";
+  const saved = backup ? `What was replaced is in ${backup}.\n` : "";
+  return withRoots(context, made.roots, {
+    root,
+    diagnostics,
+    notice: formatAcknowledged(made) + (ok ? "" : "Nothing was written.\n"),
+    text: ok ? details + formatChanges(made, context) + formatTotals(made, dryRun) + saved : undefined,
+    data: {
+      dryRun,
+      targets: made.targets,
+      notes: made.noteCount,
+      changes: ok ? made.changes.map(({ action, path, targets }) => ({ action, path, targets })) : [],
+      backup,
+      acknowledged: made.acknowledged?.length,
+    },
+  });
+}
 
 export async function publish(context: Context, _args: [], flags: PublishFlags): Promise<Outcome> {
-  const workspace = chosenWorkspace(context);
-  const sources = workspace.config.sources && (await import("@ws/sources"));
-  if (!flags.dryRun) sources?.finishInterrupted(workspace);
-  const isPlain = ![flags.target, flags.dryRun, flags.force, flags.watch, context.user, context.verbose].some(Boolean);
-  if (isPlain) return publishAndKeepAnswer(context, (current) => sources?.checkSources(current) ?? []);
   if (!flags.watch) return publishOnce(context, flags);
   if (flags.force)
     throw new UsageError("--force cannot be used with --watch: it would replace hand edits as they are made.");

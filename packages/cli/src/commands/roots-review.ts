@@ -1,11 +1,10 @@
 import { createInterface } from "node:readline";
 import { acceptChanges, diffRoots, explainChanges, restoreRoots, type Review } from "@ws/prompt-roots";
+import { noBaseline, reviewOptions, reviewRoots } from "@ws/publish/internal";
 import { absoluteOf, errorCode, escapeText, realPathOrNothing, unique } from "@ws/repo";
 import type { Workspace } from "@ws/workspace";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { loadProject } from "../project.js";
-import { noBaseline } from "../roots/report.js";
-import { reviewOptions, reviewRoots } from "../roots/review.js";
 import { formatDiff } from "./roots.js";
 
 const CHOICES = ["accept", "restore", "skip", "quit"] as const;
@@ -29,7 +28,7 @@ function act(
   path: string,
   choice: "accept" | "restore",
 ): { isDone: boolean; said: string } {
-  const options = reviewOptions(context, workspace);
+  const options = reviewOptions(workspace, context);
   try {
     if (choice === "restore") {
       const [{ backup } = {}] = restoreRoots(workspace.root, path, options);
@@ -51,7 +50,7 @@ export async function review(context: Context): Promise<Outcome> {
       '"ws roots review" asks questions, so it needs a terminal. Use "ws roots diff" and "ws roots accept".',
     );
   const workspace = loadProject(context);
-  const first = reviewRoots(context, workspace);
+  const first = reviewRoots(workspace, context);
   // A file before the links to it, which its answer then settles too.
   const isLinked = (path: string): boolean =>
     realPathOrNothing(absoluteOf(workspace, path)) !== absoluteOf(workspace, path);
@@ -77,7 +76,7 @@ export async function review(context: Context): Promise<Outcome> {
     const { isDone, said } = act(context, workspace, current, path, choice);
     context.stdout.write(`${escapeText(said)}\n`);
     done[choice] += Number(isDone);
-    current = reviewRoots(context, workspace);
+    current = reviewRoots(workspace, context);
   }
   terminal.close();
   const left = unique(current.findings.map(({ path }) => path)).length;

@@ -10,14 +10,14 @@ import {
   type Root,
   type RootDiff,
 } from "@ws/prompt-roots";
-import { diagnostic, escapeText, relativePath } from "@ws/repo";
+import { noBaseline, reportReview, reportRoots, reviewOptions, reviewRoots } from "@ws/publish/internal";
+import { diagnostic, escapeText, plural, relativePath } from "@ws/repo";
 import { showPath, type Workspace } from "@ws/workspace";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
-import { formatTable, paintDiff, plural } from "../output/terminal.js";
+import { withRoots } from "../output/roots.js";
+import { formatTable, paintDiff } from "../output/terminal.js";
 import { loadProject } from "../project.js";
 import { pathForUser } from "../publish/note-argument.js";
-import { noBaseline, reportReview, reportRoots } from "../roots/report.js";
-import { reviewOptions, reviewRoots } from "../roots/review.js";
 
 const READERS_SHOWN = 8;
 
@@ -49,7 +49,7 @@ function describeUnfollowed({ path, unfollowed = [] }: Root): Diagnostic[] {
 
 export function list(context: Context): Outcome {
   const workspace = loadProject(context);
-  const review = reviewRoots(context, workspace);
+  const review = reviewRoots(workspace, context);
   const roots = listRoots(review);
   const rows = roots.map(({ path, readers, via, changed }) => {
     const rest = context.verbose ? 0 : readers.length - READERS_SHOWN;
@@ -57,14 +57,13 @@ export function list(context: Context): Outcome {
     const notes = [...(via.length > 0 ? [`(through ${via.join(", ")})`] : []), ...(changed ? ["[changed]"] : [])];
     return [escapeText(showPath(workspace, path)), escapeText([names || "(roots.include)", ...notes].join(" "))];
   });
-  const report = reportReview(context, review);
-  return {
-    ...report,
+  const report = reportReview(workspace, review);
+  return withRoots(context, report, {
     diagnostics: [...configWarnings(workspace), ...report.diagnostics, ...roots.flatMap(describeUnfollowed)],
     text: roots.length === 0 ? "There is no file here that agents obey.\n" : formatTable(rows),
     data: { baseline: review.baseline, roots },
     root: workspace.root,
-  };
+  });
 }
 
 export function formatDiff({ findings, patch, note }: RootDiff, context: Context): string {
@@ -78,39 +77,39 @@ export function formatDiff({ findings, patch, note }: RootDiff, context: Context
 
 export function diff(context: Context, paths: string[]): Outcome {
   const workspace = loadProject(context);
-  const review = reviewRoots(context, workspace);
+  const review = reviewRoots(workspace, context);
   const diffs = diffRoots(
     review,
     paths.map((path) => toRootPath(context, workspace, path)),
   );
-  const report = reportReview(context, review);
+  const report = reportReview(workspace, review);
   const nothing =
     review.baseline === "none" ? "" : `No file that agents obey has changed${paths.length > 0 ? " there" : ""}.\n`;
-  return {
+  const outcome = withRoots(context, report, {
     diagnostics: [...configWarnings(workspace), ...report.diagnostics, ...noBaseline(review, "warning")],
-    shown: report.shown,
     text: diffs.map((item) => formatDiff(item, context)).join("\n") || nothing,
     data: { baseline: review.baseline, diffs },
     root: workspace.root,
-  };
+  });
+  // The diffs say what the blocks would.
+  return { ...outcome, notice: undefined };
 }
 
 export function accept(context: Context, paths: string[]): Outcome {
   const workspace = loadProject(context);
   const selected = paths.map((path) => toRootPath(context, workspace, path));
-  const result = acceptChanges(workspace.root, { ...reviewOptions(context, workspace), paths: selected });
+  const result = acceptChanges(workspace.root, { ...reviewOptions(workspace, context), paths: selected });
   const { first, accepted, remaining, rootCount } = result;
-  const report = reportRoots(context, result);
+  const report = reportRoots(result);
   const count = new Set(accepted.map(({ path }) => path)).size;
   const idle = result.wroteBaseline ? "Brought .ws/prompt-roots.json up to date. Commit it." : "Nothing to accept.";
   const summary = count === 0 ? idle : `Accepted changes to ${plural(count, "file")}.`;
-  return {
-    ...report,
+  return withRoots(context, report, {
     diagnostics: [...configWarnings(workspace), ...report.diagnostics],
     text: `${first ? `Recorded ${plural(rootCount, "file")}.${context.user ? "" : " Commit .ws/ to share this record with your team."}` : summary}\n`,
     data: { first, accepted, remaining },
     root: workspace.root,
-  };
+  });
 }
 
 export function restore(context: Context, [path]: [string]): Outcome {
@@ -118,7 +117,7 @@ export function restore(context: Context, [path]: [string]): Outcome {
   const restored = restoreRoots(
     workspace.root,
     toRootPath(context, workspace, path),
-    reviewOptions(context, workspace),
+    reviewOptions(workspace, context),
   );
   const lines = restored.map(({ path, action, backup }) =>
     escapeText(
@@ -137,9 +136,10 @@ export function record(context: Context, _args: [], flags: { team: string }): Ou
   const { log, hashes, accepted, remaining } = recordTeam(
     resolve(workspace.root, toRootPath(context, workspace, flags.team)),
   );
-  return {
-    ...reportRoots(context, { accepted, remaining, hiddenText: [], problems: [] }),
+  const report = reportRoots({ accepted, remaining });
+  return withRoots(context, report, {
+    diagnostics: report.diagnostics,
     text: `Recorded ${plural(Object.keys(hashes).length, "prompt root")} in ${log}.\n`,
     data: { log, accepted, remaining },
-  };
+  });
 }

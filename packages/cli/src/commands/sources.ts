@@ -1,8 +1,6 @@
-import { diagnostic, escapeText, hideSecretsInLine, splitList, type Diagnostic } from "@ws/repo";
-import { readAppliedTemplate, updateFromTemplate } from "@ws/sentinel/template";
+import { escapeText, hideSecretsInLine, plural, splitList } from "@ws/repo";
 import {
   addSource,
-  findOutdated,
   listSource,
   removeSource,
   updateSources,
@@ -10,14 +8,14 @@ import {
   type SourceOutcome,
   type SourcesResult,
 } from "@ws/sources";
+import { checkOutdated, shortCommit } from "@ws/sources/internal";
 import type { Context, Outcome } from "../command.js";
 import { whileFetching } from "../init/while-fetching.js";
-import { formatTable, paintDiff, plural } from "../output/terminal.js";
+import { formatTable, paintDiff } from "../output/terminal.js";
 import { chosenWorkspace } from "../project.js";
 
 const SIGNS = { added: "+", replaced: "~", merged: "~", removed: "-", conflict: "!", kept: "!" };
 const FILES_SHOWN = 20;
-const short = (commit: string): string => commit.replace("sha256:", "").slice(0, 10);
 
 /** Where nobody can answer, git and ssh fail at once in place of asking for a password. */
 function fetchEnv({ env }: Context): NodeJS.ProcessEnv {
@@ -37,10 +35,10 @@ function formatChange({ action, path, concerns }: SourceChange): string {
 
 /** The list comes first, with what matters most at its top. An update then shows every diff, in the same order. */
 function formatSource({ name, commit, previous, changes }: SourceOutcome, { paint, verbose }: Context): string {
-  const from = previous && previous !== commit ? `${short(previous)} -> ` : "";
+  const from = previous && previous !== commit ? `${shortCommit(previous)} -> ` : "";
   const heading = paint.stdout(
     "bold",
-    `${escapeText(name)} ${from}${short(commit)}: ${changes.length > 0 ? plural(changes.length, "file") : "up to date"}`,
+    `${escapeText(name)} ${from}${shortCommit(commit)}: ${changes.length > 0 ? plural(changes.length, "file") : "up to date"}`,
   );
   const listed = changes.filter(
     ({ concerns }, index) => verbose || index < FILES_SHOWN || (previous && concerns.length > 0),
@@ -128,42 +126,13 @@ export async function update(
 
 export async function outdated(context: Context): Promise<Outcome> {
   const workspace = chosenWorkspace(context);
-  const env = fetchEnv(context);
-  const found = await whileFetching(context, findOutdated(workspace, { env }), "the sources");
-  const applied = readAppliedTemplate(workspace.root);
-  const newest =
-    applied &&
-    (await whileFetching(
-      context,
-      updateFromTemplate(workspace.root, { dryRun: true, env, wsVersion: context.version }),
-    ));
-  const template =
-    applied && newest && newest.sha !== applied.sha ? { previous: applied.sha, commit: newest.sha } : undefined;
-  const behind = (
-    what: string,
-    { previous = "nothing", commit }: { previous?: string; commit: string },
-    command: string,
-  ): Diagnostic =>
-    diagnostic(
-      "error",
-      "source-outdated",
-      `${what} is at ${short(previous)}, and "${command}" would bring ${short(commit)}.`,
-    );
-  const diagnostics = [
-    ...found.diagnostics,
-    ...found.outdated.map(({ name, unsettled, ...commits }) => {
-      const message = `The source "${name}" has changes that you have not taken, in ${unsettled?.join(", ")}. "ws update ${name}" says which flag takes one that waits, and a conflict ends once you edit the file.`;
-      return unsettled
-        ? diagnostic("error", "source-outdated", message)
-        : behind(`The source "${name}"`, commits, `ws update ${name}`);
-    }),
-    ...(template ? [behind("The template", template, "ws template update")] : []),
-  ];
+  const work = checkOutdated(workspace, { env: fetchEnv(context) });
+  const { diagnostics, outdated: behind, template } = await whileFetching(context, work, "the sources");
   return {
     root: workspace.root,
     diagnostics,
     text: diagnostics.length === 0 ? "Nothing is behind.\n" : undefined,
-    data: { outdated: found.outdated, template },
+    data: { outdated: behind, template },
   };
 }
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { escapeText } from "@ws/repo";
-import { SavedTemplates, updateFromTemplate } from "@ws/sentinel/template";
+import { describeCredentials, describeTemplate, findInitRoot } from "@ws/sources/internal";
+import { SavedTemplates, updateFromTemplate } from "@ws/sources/template";
 import type { Context, Outcome } from "../command.js";
-import { describeTemplate, formatChanges, warnAbout, warnAboutCredentials } from "../init/changes.js";
-import { findInitRoot } from "../init/root.js";
+import { formatChanges } from "../init/changes.js";
 import { whileFetching } from "../init/while-fetching.js";
 import { formatTable } from "../output/terminal.js";
 
@@ -19,15 +19,15 @@ export async function update(context: Context, _args: [], flags: UpdateFlags): P
   const root = findInitRoot(context);
   const from = source === undefined ? { ref } : new SavedTemplates(context).resolve({ source, ref });
   const options = { ...from, dryRun, env: context.env, wsVersion: context.version };
-  const { changes, ...template } = await whileFetching(context, updateFromTemplate(root, options));
+  const { changes, diagnostics, ...template } = await whileFetching(context, updateFromTemplate(root, options));
 
   const updated = dryRun ? "Would update from" : "Updated from";
   const verb = changes.length === 0 ? "Up to date with" : updated;
   const next = changes.length > 0 && !dryRun && existsSync(join(root, "ws.yaml")) ? "Next: `ws publish`.\n" : "";
   return {
     root,
-    diagnostics: [...warnAbout(changes, dryRun ? "dry-run" : "update"), ...warnAboutCredentials(source)],
-    text: `${verb} ${describeTemplate(template)}.\n${formatChanges(changes, context)}${next}`,
+    diagnostics,
+    text: `${verb} ${escapeText(describeTemplate(template))}.\n${formatChanges(changes, context)}${next}`,
     data: { root, dryRun, template, changes },
   };
 }
@@ -38,7 +38,7 @@ export function list(context: Context): Outcome {
   const recentWorkspaces = saved.recentWorkspaces();
   const rows = templates.map((template) => [
     template.name === template.source ? "(used)" : escapeText(template.name),
-    describeTemplate(template),
+    escapeText(describeTemplate(template)),
     template.pinned ? "pinned" : "",
   ]);
   const table = formatTable(rows) || "No templates yet. Save one with `ws template add NAME SOURCE`.\n";
@@ -51,7 +51,7 @@ export function add(context: Context, [name, source]: [string, string], { ref }:
   const outcome = edit(context, `Saved ${name}. Use it with \`ws init --template ${name}\`.`, (saved) =>
     saved.add(name, { source, ref }),
   );
-  return { ...outcome, diagnostics: warnAboutCredentials(source) };
+  return { ...outcome, diagnostics: describeCredentials(source) };
 }
 
 export function pin(context: Context, [name]: [string]): Outcome {

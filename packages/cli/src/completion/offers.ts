@@ -1,7 +1,7 @@
 import { TARGETS } from "@ws/overrides-render";
+import { HOOK_TARGETS } from "@ws/publish/internal";
 import { groupBy, unique } from "@ws/repo";
 import { COMMANDS, GLOBAL_FLAGS, GROUPS, type Flag } from "../flags.js";
-import { HOOK_TARGETS } from "../status/targets.js";
 
 export interface Word {
   word: string;

@@ -9,10 +9,11 @@ import {
   listIgnored,
   openDisk,
   openExposures,
+  plural,
   toLf,
 } from "@ws/repo";
 import type { Context, Diagnostic } from "../command.js";
-import { paintDiff, plural } from "./terminal.js";
+import { paintDiff } from "./terminal.js";
 
 const COLOURS = { error: "red", warning: "yellow", info: "cyan" } as const;
 const ORDER = ["info", "warning", "error"];

@@ -37,10 +37,6 @@ export function paintDiff(diff: string, paint: Paint): string {
   return escapeBlock(diff).replace(/^[-+@].*/gm, (line) => paint(styles[line.charAt(0)] ?? "dim", line));
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** Columns padded to their widest cell. */
 export function formatTable(rows: readonly (readonly string[])[]): string {
   const widths: number[] = [];

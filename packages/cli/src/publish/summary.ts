@@ -1,8 +1,8 @@
 import { diffOf } from "@ws/outputs";
 import type { Plan } from "@ws/publish";
-import { compareText, escapeText } from "@ws/repo";
+import { compareText, escapeText, plural } from "@ws/repo";
 import type { Context } from "../command.js";
-import { formatTable, paintDiff, plural } from "../output/terminal.js";
+import { formatTable, paintDiff } from "../output/terminal.js";
 
 const SIGNS = { create: ["green", "+"], update: ["yellow", "~"], remove: ["red", "-"] } as const;
 export const PATHS_SHOWN = 20;
@@ -47,7 +47,7 @@ export function formatDiffs({ drift, changes }: Plan, { paint, verbose }: Contex
   return blocks.join("");
 }
 
-export function countOutputs({ outputs }: Plan): number {
+export function countOutputs({ outputs }: Pick<Plan, "outputs">): number {
   return new Set(outputs.map(({ path }) => path)).size;
 }
 
@@ -59,7 +59,7 @@ export function formatTotals(plan: Plan, dryRun: boolean): string {
   return `${dryRun ? "Would publish" : "Published"} ${scope}: ${totals}.\n`;
 }
 
-export function formatAcknowledged({ acknowledged = [] }: Partial<Plan>): string {
+export function formatAcknowledged({ acknowledged = [] }: Pick<Plan, "acknowledged">): string {
   const count = acknowledged.filter(({ severity }) => severity === "warning").length;
   return count > 0 ? `${plural(count, "warning")} acknowledged in ws.yaml.\n` : "";
 }

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, chmodSync, existsSync, lstatSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { applyPlan, planPublish, retryingChanged } from "@ws/publish";
+import { publish } from "@ws/publish";
 import { loadUserWorkspace } from "@ws/workspace";
 import { expect, onTestFinished, test } from "vitest";
 import { wsJson } from "../../../../test-support/cli.js";
@@ -196,11 +196,8 @@ test("what a harness writes between the plan and the write is kept", () => {
   const workspace = loadUserWorkspace({ env: me.env });
   const rewrite = (count) => writeFiles(me.home, { ".claude.json": STATE.replace(": 1", `: ${count}`) });
   let plans = 0;
-  retryingChanged(workspace, () => {
-    const plan = planPublish(workspace);
-    if (++plans < 3) rewrite(plans + 1);
-    applyPlan(plan);
-  });
+  const onProgress = (step) => step === "Writing" && ++plans < 3 && rewrite(plans + 1);
+  expect(publish(workspace, { env: me.env, onProgress }).ok).toBe(true);
   expect(JSON.parse(read(me.home, ".claude.json"))).toMatchObject({ numStartups: 3, mcpServers: { m: {} } });
 });
 

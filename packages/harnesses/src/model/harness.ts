@@ -1,4 +1,5 @@
 import type { Fields } from "@ws/repo";
+import type { TargetId } from "../canon/targets.js";
 import type { Loading } from "../loads/types.js";
 import type { Schemas } from "../targets/schemas.js";
 import type { PluginFacts } from "./plugin-facts.js";
@@ -7,7 +8,7 @@ import type { Target } from "./target.js";
 import type { KindChanges, UserFacts } from "./user.js";
 
 /** All that ws knows of one harness. Nothing here loads zod or touches the disk until it is called. */
-export interface Harness {
+interface HarnessFacts {
   id: string;
   /** Absent when ws only watches its files, and publishes nothing to it. */
   target?: TargetFacts;
@@ -140,3 +141,6 @@ export interface StarterView {
   /** A file of this name in some subfolder. */
   findNested: (name: string) => string | undefined;
 }
+
+/** One that ws publishes to has its id in `TargetId`. */
+export type Harness = HarnessFacts & ({ id: TargetId } | { target?: undefined });

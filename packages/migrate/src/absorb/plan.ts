@@ -14,8 +14,8 @@ import {
 } from "@ws/outputs";
 import { parseNote, type Note } from "@ws/overrides-render";
 import { asList, findFrontmatter, splitTools } from "@ws/overrides-render/internal";
-import { planPublish, type PublishOptions } from "@ws/publish";
-import type { Bookkeeping } from "@ws/publish/internal";
+import type { PublishOptions } from "@ws/publish";
+import { startPlan, type Work } from "@ws/publish/internal";
 import { findWidenings, type MirroredNote } from "@ws/readers";
 import {
   CONFIG_FILE,
@@ -48,7 +48,7 @@ import {
 import { readFileEdit, readPartEdit, type HandEdit } from "./edits.js";
 import { assetWithEdits, noteWithEdits, type SourceChange } from "./into-note.js";
 
-export interface AbsorbOptions extends Pick<PublishOptions, "targets" | "extraNotes" | "acceptedVersion"> {
+export interface AbsorbOptions extends Pick<PublishOptions, "targets" | "extraNotes" | "env" | "home"> {
   /** Outputs, or folders of them, from the workspace's root. Default: every edited output. */
   paths?: readonly string[];
   /** Also take an edit that lifts a limit. */
@@ -86,7 +86,7 @@ interface Candidate {
   adopt: (manifest: Manifest) => void;
 }
 
-function listCandidates({ session, wanted, compared }: Bookkeeping["workings"]): Candidate[] {
+function listCandidates({ session, wanted, compared }: Work): Candidate[] {
   const outputs = new Map(wanted.files.map((file) => [file.path, file]));
   const whole = compared.drift.flatMap((drift): Candidate[] => {
     const { path, state, part, before } = drift;
@@ -239,8 +239,8 @@ function prepare(
   { paths, allowWiden = false, ...options }: AbsorbOptions,
 ): { plan: AbsorbPlan; apply?: () => void } {
   const { root } = workspace;
-  const publish = planPublish(workspace, { ...options, force: true });
-  if (!publish.ok)
+  const { plan: publish, work } = startPlan(workspace, { ...options, force: true });
+  if (!publish.ok || !work)
     return {
       plan: {
         ok: false,
@@ -249,11 +249,10 @@ function prepare(
         absorbed: [],
       },
     };
-  const { workings } = publish.bookkeeping as Bookkeeping;
-  const { session, notes } = workings;
+  const { session, notes } = work;
   const isAt = (place: string, { path }: Candidate): boolean =>
     place === "." || isInside(path, place) || isInside(session.disk.resolve(path), session.disk.resolve(place));
-  const all = listCandidates(workings);
+  const all = listCandidates(work);
   const idle = (paths ?? []).filter((place) => place !== "." && !all.some((candidate) => isAt(place, candidate)));
   const chosen = all.filter((candidate) => paths?.some((place) => isAt(place, candidate)) ?? true);
   const outcomes = [...groupBy(chosen, ({ drift }) => drift.note)].map(([path, same]) =>

@@ -1,4 +1,6 @@
-import { encodeText } from "@ws/appdata";
+import { basename, join } from "node:path";
+import { encodeText, stateDir } from "@ws/appdata";
+import { isStatusHookCommand } from "@ws/harnesses";
 import {
   applyChanges,
   planOutputs,
@@ -9,36 +11,45 @@ import {
   type Records,
   type Scope,
 } from "@ws/outputs";
+import { forgetSeal } from "@ws/prompt-roots";
 import type { PublishOptions } from "@ws/publish";
-import { inputsScope, joinRouted, keepingOutOfGit, scopeOf } from "@ws/publish/internal";
+import {
+  inputsScope,
+  joinRouted,
+  keepingOutOfGit,
+  openReviewedSession,
+  removeUserHooks,
+  reviewOptions,
+  scopeOf,
+} from "@ws/publish/internal";
 import { listMirrored } from "@ws/readers";
 import {
   CONFIG_FILE,
   MANIFEST_FILE,
   RenderError,
   attempt,
+  changeFiles,
+  contentAt,
   decode,
   diagnostic,
   groupBy,
   hasErrors,
   isWorkspaceState,
+  openDisk,
   withLockOf,
   type Diagnostic,
   type Disk,
 } from "@ws/repo";
-import { missingConfig, openSession, usualDestination, vaultSource, type Session, type Workspace } from "@ws/workspace";
+import { SENTINEL_PATH } from "@ws/sentinel";
+import { missingConfig, usualDestination, vaultSource, type Session, type Workspace } from "@ws/workspace";
 import { findOwnFiles, removeState } from "./state.js";
 import { keptPath, unmarkedFile, unmarkedShared } from "./unmark.js";
 
-export interface EjectOptions extends Pick<PublishOptions, "targets" | "acceptedVersion"> {
+export interface EjectOptions extends Pick<PublishOptions, "targets" | "env" | "home"> {
   /** Remove what ws has written, in place of leaving it to the team. An output that was edited by hand stays. */
   removeOutputs?: boolean;
-  /** Tells the commands of the caller's own hook notes, which go in any case. */
-  isOwnHook?: (command: string) => boolean;
-  /** A folder outside the workspace for `ws.yaml` and the backups. Without one, they stay in `.ws/backups/`. */
+  /** A folder outside the workspace for `ws.yaml` and the backups. Default: a new one in ws's state folder. */
   keepIn?: string;
-  /** Called once the outputs are dealt with, and before `ws.yaml` goes, after which no run can be repeated. */
-  beforeLeaving?: () => void;
 }
 
 /** What `ws eject` would do. Making one writes nothing. */
@@ -49,6 +60,15 @@ export interface EjectPlan {
   /** To the outputs. `ws.yaml` and `.ws/` go besides. */
   changes: Change[];
 }
+
+export interface Ejected extends EjectPlan {
+  /** Where `ws.yaml` and the backups are now. Absent when nothing was done. */
+  keptIn?: string;
+  /** The files of a person's own that the status hook was taken out of. */
+  hookFiles: string[];
+}
+
+const isOwnHook = (command: string): boolean => isStatusHookCommand(command) && /='?project\b/.test(command);
 
 /** The changes that take away the outputs which `goes`, where they are as ws wrote them. */
 function removals({ records }: Session, whole: Scope, goes: (record: FileRecord) => boolean): OutputPlan {
@@ -76,11 +96,7 @@ function changeTo(
 }
 
 /** `earlier` may have taken entries out of a shared file already. */
-function unmarking(
-  { disk, records, wasRead }: Scope,
-  earlier: readonly Change[],
-  isOwnHook: (command: string) => boolean,
-): Change[] {
+function unmarking({ disk, records, wasRead }: Scope, earlier: readonly Change[]): Change[] {
   const changed = new Map(earlier.map((change) => [change.real, change]));
   const whole = [...records.files].flatMap(([path, known]) => {
     const file = disk.read(path);
@@ -117,9 +133,12 @@ function unmarking(
 
 function prepare(workspace: Workspace, options: EjectOptions): { plan: EjectPlan; session?: Session } {
   const { root } = workspace;
-  const { removeOutputs = false, isOwnHook = () => false } = options;
+  const { removeOutputs = false } = options;
   const { session, diagnostics } = workspace.configured
-    ? openSession(workspace, { ...options, destination: { ...usualDestination(workspace), includesAway: true } })
+    ? openReviewedSession(workspace, {
+        ...options,
+        destination: { ...usualDestination(workspace), includesAway: true },
+      })
     : { session: undefined, diagnostics: [missingConfig(workspace)] };
   if (!session) return { plan: { ok: false, root, diagnostics, changes: [] } };
   const damaged = session.history.damaged || session.history.isMerged || session.history.interrupted;
@@ -157,7 +176,7 @@ function prepare(workspace: Workspace, options: EjectOptions): { plan: EjectPlan
     ...removed.diagnostics,
     ...kept,
   ];
-  const changes = attempt(found, undefined, () => unmarking(scope, removed.changes, isOwnHook)) ?? [];
+  const changes = attempt(found, undefined, () => unmarking(scope, removed.changes)) ?? [];
   const going = new Set(changes.flatMap(({ action, real }) => (action === "remove" ? real : [])));
   const message = "ws did not write this file, so it stays.";
   found.push(
@@ -186,21 +205,37 @@ function makeChanges(disk: Disk, changes: readonly Change[]): void {
   applyChanges(disk, changes.filter(isLeavingState));
 }
 
-/** Plans and applies. `ws.yaml` and `.ws/` go last, so that a run which was cut short can be repeated. */
-export function eject(workspace: Workspace, options: EjectOptions = {}): EjectPlan {
-  if (!workspace.configured) return planEject(workspace, options);
+function removeSentinel(disk: Disk): void {
+  const real = disk.resolveFolderOf(SENTINEL_PATH);
+  const before = contentAt(disk, real);
+  if (before) changeFiles(disk, [{ real, before, after: undefined }]);
+}
+
+function usualKeepFolder({ root, mounts }: Workspace, { env, home }: EjectOptions): string {
+  const stamp = new Date().toISOString().replace(/[:.]/g, "-");
+  return join(stateDir("ws", { env, home }), "ejected", `${mounts ? "user" : basename(root)}-${stamp}`);
+}
+
+/** All that `ws eject` does. `ws.yaml` and `.ws/` go last, so that a run which was cut short can be repeated. */
+export function eject(workspace: Workspace, options: EjectOptions = {}): Ejected {
+  if (!workspace.configured) return { ...planEject(workspace, options), hookFiles: [] };
+  const { env = process.env, keepIn = usualKeepFolder(workspace, options) } = options;
   return withLockOf(workspace, () => {
     const { plan, session } = prepare(workspace, options);
-    if (!plan.ok || !session) return plan;
+    if (!plan.ok || !session) return { ...plan, hookFiles: [] };
     const work = (): void => makeChanges(session.disk, plan.changes);
     // What stays of one person's notes stays out of git.
     const { files = {} } = session.history.local?.manifest ?? {};
     const moved = Object.keys(files).flatMap((path) =>
       keptPath(path) === path || options.removeOutputs ? [] : keptPath(path),
     );
-    keepingOutOfGit(session, { personal: moved }, work);
-    options.beforeLeaving?.();
-    removeState(workspace, options.keepIn);
-    return plan;
+    keepingOutOfGit({ ...workspace, history: session.history }, { personal: moved }, work);
+    const { hooks = [], diagnostics = [] } =
+      workspace.home === undefined ? {} : removeUserHooks({ env, home: workspace.home });
+    if (!workspace.mounts) removeSentinel(openDisk(workspace));
+    forgetSeal(workspace.root, reviewOptions(workspace, options));
+    removeState(workspace, keepIn);
+    const hookFiles = hooks.flatMap(({ change, file }) => (change === "removed" ? file : []));
+    return { ...plan, diagnostics: [...plan.diagnostics, ...diagnostics], keptIn: keepIn, hookFiles };
   });
 }

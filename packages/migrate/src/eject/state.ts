@@ -1,7 +1,6 @@
 // What is left of ws when its outputs have been dealt with: its records, and `ws.yaml`.
 import { LOCAL_FILES } from "@ws/outputs";
 import {
-  BACKUPS,
   CONFIG_FILE,
   MANIFEST_FILE,
   absoluteOf,
@@ -14,7 +13,6 @@ import {
   openDisk,
   peekText,
   removeRecordFile,
-  startBackup,
   walkFolders,
   type Disk,
 } from "@ws/repo";
@@ -50,15 +48,13 @@ export function findOwnFiles(disk: Disk, going: ReadonlySet<string>): string[] {
 }
 
 /** Hold the workspace's lock. `ws.yaml` goes last, so that a run which was cut short can be repeated. */
-export function removeState(workspace: Workspace, keepIn: string | undefined): void {
+export function removeState(workspace: Workspace, keepIn: string): void {
   const disk = openDisk(workspace);
   const config = disk.read(CONFIG_FILE)?.bytes ?? Buffer.alloc(0);
-  if (keepIn === undefined) startBackup(disk).save(CONFIG_FILE, config);
-  else handOverBackups(disk, keepIn, { [CONFIG_FILE]: config });
+  handOverBackups(disk, keepIn, { [CONFIG_FILE]: config });
   for (const path of [...filesBelow(disk, STATE).filter((one) => KEPT_BY_WS.test(one)), ...RECORDS])
     removeRecordFile(disk, path);
-  const hasBackups = disk.hasFolder(disk.resolve(BACKUPS)) && disk.exists(BACKUPS);
-  if (!hasBackups && !findOwnFiles(disk, new Set()).includes(IGNORE_FILE)) removeRecordFile(disk, IGNORE_FILE);
+  if (!findOwnFiles(disk, new Set()).includes(IGNORE_FILE)) removeRecordFile(disk, IGNORE_FILE);
   const last = [...(workspace.mounts ? [schemaPath(workspace)] : []), CONFIG_FILE];
   changeFiles(
     disk,

@@ -1,5 +1,6 @@
 import { writeRecords } from "@ws/outputs";
-import type { Applied, ApplyOptions } from "@ws/publish";
+import type { ApplyOptions } from "@ws/publish";
+import type { Applied } from "@ws/publish/internal";
 import {
   changeFiles,
   openDisk,
@@ -12,17 +13,11 @@ import {
 } from "@ws/repo";
 import { writeConfigSchema, type Workspace } from "@ws/workspace";
 import { planImport } from "./plan.js";
-import type { ImportOptions, ImportPlan, ImportWork } from "./types.js";
+import type { ImportCommit, ImportOptions, ImportPlan } from "./types.js";
 
-/**
- * Writes the notes, then records the harness files as ws's own. No harness file changes until the next publish, and
- * the originals are copied to `.ws/backups/` first. Hold `withWorkspaceLock`, or call `importWorkspace`.
- */
-export function applyImport(plan: ImportPlan, { now = new Date() }: ApplyOptions = {}): Applied {
-  if (!plan.ok) throw new TypeError("This plan was refused, so it cannot be applied. See its diagnostics.");
-  const { files, record, adopted, mounts } = plan.bookkeeping as ImportWork;
+function writeImport(root: string, { files, record, adopted, mounts }: ImportCommit, now = new Date()): Applied {
   if (files.length === 0 && !record) return { backup: undefined };
-  const disk = openDisk({ root: plan.root, mounts });
+  const disk = openDisk({ root, mounts });
   prepareStateFolder(disk);
   const backup = startBackup(disk, now, false);
   const personal = files.flatMap(({ real, isPersonal }) => (isPersonal ? real : []));
@@ -32,9 +27,18 @@ export function applyImport(plan: ImportPlan, { now = new Date() }: ApplyOptions
     excluded?.set(unique([...excluded.paths, ...personal]));
   }
   changeFiles(disk, files, { beforeChanging });
-  if (record) writeRecords(disk, record.history, record.manifest, record.isLocal);
+  if (record) writeRecords(disk, record.history, record.manifest, record.local);
   writeConfigSchema(disk);
   return { backup: backup.folder };
+}
+
+/**
+ * Writes the notes, then records the harness files as ws's own. No harness file changes until the next publish, and
+ * the originals are copied to `.ws/backups/` first.
+ */
+export function applyImport({ root, commit }: ImportPlan, { now }: Pick<ApplyOptions, "now"> = {}): Applied {
+  if (!commit) throw new TypeError("This plan was refused, so it cannot be applied. See its diagnostics.");
+  return withLockOf({ root, mounts: commit.mounts }, () => writeImport(root, commit, now));
 }
 
 /** Plans and applies an import under the workspace lock. */

@@ -1,4 +1,5 @@
 import type { Target } from "@ws/harnesses";
+import { pathsIn } from "@ws/outputs";
 import { emitYaml } from "@ws/overrides-render/internal";
 import { groupItems, readContextOf, readItems } from "@ws/readers";
 import { CONFIG_FILE, diagnostic, hasErrors, isSafePath, unique, uniqueBy, type Diagnostic } from "@ws/repo";
@@ -19,7 +20,7 @@ import { withoutHarmful } from "./foresee.js";
 import { describeLeftAlone } from "./left-alone.js";
 import { checkPaths, leaveMirror, selectFiles } from "./selection.js";
 import { importGroup } from "./step.js";
-import type { ImportOptions, ImportPlan, ImportWork, ImportedNote, NoteWrite } from "./types.js";
+import type { ImportCommit, ImportOptions, ImportPlan, ImportedNote, NoteWrite } from "./types.js";
 
 function notAdopted({ id }: Target): Diagnostic {
   const message = `${id} is not among the targets in ${CONFIG_FILE}, so its files stay yours. Add it there and import again to hand them over.`;
@@ -57,7 +58,6 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
     diagnostics: found,
     notes: [],
     newTargets,
-    bookkeeping: undefined,
   });
   if (!session || hasErrors(opening)) return refused(opening);
 
@@ -105,16 +105,11 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
     imported,
     mentioned.filter((file) => !imported.some(({ path }) => path === file)),
   );
-  const bookkeeping: ImportWork = {
+  const manifest = adoptions.length > 0 ? manifestWith(session, adoptions, foresight) : undefined;
+  const isIgnored = (path: string): boolean => isSafePath(path) && session.exposureAt(path).isIgnored;
+  const commit: ImportCommit = {
     files: [...steps.flatMap(({ files }) => files ?? []), ...configChange(session, edit, newTargets)],
-    record:
-      adoptions.length > 0
-        ? {
-            history: session.history,
-            manifest: manifestWith(session, adoptions, foresight),
-            isLocal: (path) => isSafePath(path) && session.exposureAt(path).isIgnored,
-          }
-        : undefined,
+    record: manifest && { history: session.history, manifest, local: pathsIn(manifest).filter(isIgnored) },
     mounts: workspace.mounts,
     adopted: adoptions.flatMap(({ item }) => item.files),
   };
@@ -125,13 +120,13 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
     diagnostics: uniqueBy(found, ({ file, message }) => `${file} ${message}`),
     notes,
     newTargets,
-    bookkeeping,
+    commit,
   };
 }
 
 /** The notes, and the files beside them, that a plan would write. */
-export function plannedFiles({ bookkeeping }: ImportPlan): { path: string; bytes: Buffer; mode?: number }[] {
-  return ((bookkeeping as ImportWork | undefined)?.files ?? []).map(({ real, after, mode }) => ({
+export function plannedFiles({ commit }: ImportPlan): { path: string; bytes: Buffer; mode?: number }[] {
+  return (commit?.files ?? []).map(({ real, after, mode }) => ({
     path: real,
     bytes: after,
     mode,

@@ -1,11 +1,11 @@
-import type { Kind, Target } from "@ws/harnesses";
+import type { Kind, Target, TargetName } from "@ws/harnesses";
 import type { History, Manifest } from "@ws/outputs";
 import type { Diagnostic, FileEdit } from "@ws/repo";
 import type { Workspace } from "@ws/workspace";
 
 export interface ImportOptions {
   /** The targets to read. Default: every one whose files are present. */
-  from?: readonly string[];
+  from?: readonly TargetName[];
   /** Files or folders to take, from the workspace's root, also out of `mirror`. Default: all. */
   paths?: readonly string[];
   /** With false, it only makes the notes, and the harnesses' files stay the user's. Default: true. */
@@ -40,14 +40,14 @@ export interface ImportPlan {
   notes: ImportedNote[];
   /** The targets of the `ws.yaml` that the import creates, if there is none. */
   newTargets: string[] | undefined;
-  /** For `applyImport`. Its shape is not part of the API. */
-  bookkeeping: unknown;
+  /** What `applyImport` needs besides. Absent where the plan is not `ok`. */
+  commit?: ImportCommit;
 }
 
-export interface ImportWork {
+export interface ImportCommit {
   files: NoteWrite[];
   /** Absent when nothing is adopted, so that the record stays as it is. */
-  record?: { history: History; manifest: Manifest; isLocal: (path: string) => boolean };
+  record?: { history: History; manifest: Manifest; local: string[] };
   mounts: Workspace["mounts"];
   /** Originals that the next publish may rewrite or remove. */
   adopted: { path: string; bytes: Buffer }[];

@@ -2,8 +2,7 @@ import { whatLoads, type Kind } from "@ws/harnesses";
 import { isProgram } from "@ws/harnesses/targets";
 import { plannedAuthorship, recordedAuthorship, sourcesOf } from "@ws/loads/internal";
 import { emptyManifest } from "@ws/outputs";
-import type { Plan } from "@ws/publish";
-import type { Bookkeeping } from "@ws/publish/internal";
+import type { Planning } from "@ws/publish/internal";
 import { listMirrored } from "@ws/readers";
 import { groupBy, unique } from "@ws/repo";
 import type { Session } from "@ws/workspace";
@@ -15,10 +14,10 @@ export interface Gain {
 }
 
 /** Compares what each harness loads, from the top and from each package, before and after `plan`. */
-export function findGains(session: Session, plan: Plan): Gain[] {
+export function findGains(session: Session, { plan, work }: Planning): Gain[] {
   const { project, records, targets } = session;
   const { notes } = listMirrored(session);
-  const owned = (plan.bookkeeping as Bookkeeping | undefined)?.next ?? emptyManifest();
+  const owned = work?.compared.owned ?? emptyManifest();
   const sides = [
     recordedAuthorship(project.tree, records, notes),
     plannedAuthorship(project.tree, { changes: plan.changes, owned }, notes),

@@ -1,7 +1,7 @@
-import { SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
+import { SHARED_INSTRUCTIONS, type Target, type TargetName } from "@ws/harnesses";
 import { findTargets, isProgram } from "@ws/harnesses/targets";
 import { recordedNotes } from "@ws/outputs";
-import { planPublish } from "@ws/publish";
+import { startPlan } from "@ws/publish/internal";
 import {
   CONFIG_FILE,
   decode,
@@ -28,7 +28,7 @@ import { surveyMirror, type MirrorSurvey } from "./survey.js";
 
 export interface MirrorOptions {
   /** The names of the harnesses to serve. Default: those that the repository shows signs of. */
-  to?: readonly string[];
+  to?: readonly TargetName[];
   /** Turn on `links`. Default: on for a new `ws.yaml` in a repository that commits links already. */
   links?: boolean;
   /** The caller's own targets. */
@@ -118,8 +118,8 @@ function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPl
   const bytes = configured ? edited : Buffer.concat([Buffer.from(configSchemaComment(workspace) + HEADING), edited]);
   const { text } = decode(bytes);
   const next: Workspace = { ...workspace, configured: true, ...parseConfig(text) };
-  const publish = planPublish(next, { targets: options.targets });
-  const obstacles = publish.diagnostics.flatMap((found) =>
+  const publish = startPlan(next, { targets: options.targets });
+  const obstacles = publish.plan.diagnostics.flatMap((found) =>
     found.severity === "error" ? { ...found, severity: "warning" as const } : [],
   );
   const changed = session.workspaceDisk.seen(CONFIG_FILE)?.equals(bytes) ? "none" : "update";

@@ -30,8 +30,8 @@ export interface Commitment {
   changes: readonly Change[];
   history: History;
   next: Manifest;
-  /** Whether git ignores an output, whose record then stays out of git too. */
-  isLocal: (path: string) => boolean;
+  /** The notes and outputs that git ignores, whose records then stay out of git too. */
+  local: readonly string[];
 }
 
 /** Keeps a copy of all that the changes would destroy and ws could not make again. */
@@ -69,7 +69,7 @@ function toEdit({ real, before, after, link, wasLink, mode, shared }: Change): F
 export function applyOutputs(commitment: Commitment, now: Date): string | undefined {
   const { changes, history, mounts } = commitment;
   const state = openDisk({ root: commitment.stateRoot, mounts });
-  const { team, local } = splitManifest(commitment.next, commitment.isLocal);
+  const { team, local } = splitManifest(commitment.next, commitment.local);
   const [manifest, localManifest] = [formatRecord(state, history, team), formatLocal(local)];
   const isRecorded = saysTheSame(history.text, manifest);
   const isRecordedLocally =

@@ -23,14 +23,9 @@ export function amendRecords(state: Disk, history: History, amend: (manifest: Ma
   writeLocal(state, formatLocal(local));
 }
 
-/** Writes `manifest` in the place of the committed record, but for what `isLocal`, which joins the local one. */
-export function writeRecords(
-  state: Disk,
-  history: History,
-  manifest: Manifest,
-  isLocal: (path: string) => boolean,
-): void {
-  const { team, local } = splitManifest(manifest, isLocal);
+/** Writes `manifest` in the place of the committed record, but for `localPaths`, which join the local one. */
+export function writeRecords(state: Disk, history: History, manifest: Manifest, localPaths: readonly string[]): void {
+  const { team, local } = splitManifest(manifest, localPaths);
   if (team !== manifest) {
     const manifests = [local, ...(history.local ? [history.local.manifest] : [])];
     writeLocal(state, formatLocal(joinManifests({ ...history, manifests })));

@@ -1,4 +1,4 @@
-import { isEmpty, pick, removeRecordFile, writeRecordFile, type Disk } from "@ws/repo";
+import { isEmpty, pick, removeRecordFile, unique, writeRecordFile, type Disk } from "@ws/repo";
 import { formatManifest } from "./manifest.js";
 import type { Manifest, PartRecord } from "./types.js";
 
@@ -10,11 +10,15 @@ export const LOCAL_FILE = `${LOCAL_FOLDER}/published.json`;
 const IGNORE_FILE = `${LOCAL_FOLDER}/.gitignore`;
 export const LOCAL_FILES: readonly string[] = [LOCAL_FILE, IGNORE_FILE];
 
+/** Every note and output that a manifest names. */
+export function pathsIn({ sources, files, parts, shared }: Manifest): string[] {
+  return unique([...[sources, files, shared].flatMap(Object.keys), ...Object.values(parts).map(({ file }) => file)]);
+}
+
 /** The records that are committed, and those that are not. Where all are committed, `team` is `manifest` itself. */
-export function splitManifest(
-  manifest: Manifest,
-  isLocal: (path: string) => boolean,
-): { team: Manifest; local: Manifest } {
+export function splitManifest(manifest: Manifest, localPaths: readonly string[]): { team: Manifest; local: Manifest } {
+  const paths = new Set(localPaths);
+  const isLocal = (path: string): boolean => paths.has(path);
   const share = (wanted: boolean): Manifest => ({
     ...manifest,
     sources: pick(manifest.sources, (path) => isLocal(path) === wanted) as Manifest["sources"],

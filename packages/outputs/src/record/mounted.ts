@@ -10,7 +10,7 @@ import {
   unlessFaulty,
   type Disk,
 } from "@ws/repo";
-import { splitManifest } from "./local.js";
+import { pathsIn, splitManifest } from "./local.js";
 import { formatManifest } from "./manifest.js";
 import { keyRecords } from "./parts.js";
 import type { FileRecord, History, Manifest } from "./types.js";
@@ -50,7 +50,10 @@ export function splitByMounts(disk: Disk, stored: Manifest): { here: Manifest; a
     disk,
     withPaths(stored, (path) => canonicalPath(disk, path)),
   );
-  const { team: here, local: away } = splitManifest(manifest, (path) => isInside(path, ELSEWHERE));
+  const { team: here, local: away } = splitManifest(
+    manifest,
+    pathsIn(manifest).filter((path) => isInside(path, ELSEWHERE)),
+  );
   // A file that a link leads to is out there too, and its entries are on record under the link's name.
   const isBehindLink = (path: string): boolean => !Object.values(away.parts).some(({ file }) => file === path);
   const linked = pick(away.shared, isBehindLink) as Manifest["shared"];

@@ -1,4 +1,4 @@
-import type { Kind, Target } from "@ws/harnesses";
+import type { Kind, Target, TargetName } from "@ws/harnesses";
 import { findTarget, resolveTarget, unknownTarget } from "@ws/harnesses/targets";
 import { diagnostic, hasErrors, refusal, type Diagnostic, type Failure, type Result } from "@ws/repo";
 import { grantsPluginFor } from "../kinds/agent/grants.js";
@@ -16,7 +16,7 @@ import { isDelivered, isMeantFor, type OutputFile, type RenderedFile, type Rende
 
 function start(
   source: Note | string,
-  name: Target | string,
+  name: Target | TargetName,
   options: RenderOptions,
   kind?: Kind,
 ): Result<{ rendering: Rendering }> {
@@ -62,7 +62,7 @@ function findRefusal({
  */
 export function renderFrontmatter(
   note: Note | string,
-  target: Target | string,
+  target: Target | TargetName,
   options: RenderOptions = {},
 ): Result<RenderedFile & { body: string; sidecars: RenderedFile[] }> {
   const started = start(note, target, options);
@@ -84,7 +84,7 @@ export function renderFrontmatter(
 /** A command as TOML, for a target that keeps commands that way (Gemini CLI). */
 export function renderCommandToml(
   note: Note | string,
-  target: Target | string,
+  target: Target | TargetName,
   options: RenderOptions = {},
 ): Result<RenderedFile> {
   const started = start(note, target, options, "command");
@@ -105,7 +105,7 @@ export function renderCommandToml(
 /** The hooks file for those of `notes` that are hooks meant for `target`. `sidecars` must be written too. */
 export function renderHooksJson(
   notes: readonly (Note | string)[] | Note | string,
-  target: Target | string,
+  target: Target | TargetName,
   options: RenderOptions = {},
 ): Result<RenderedFile & { sidecars: RenderedFile[] }> {
   const resolved = typeof target === "string" ? findTarget(target, options.targets) : target;
@@ -132,7 +132,7 @@ export function renderHooksJson(
  */
 export function renderNote(
   note: Note | string,
-  target: Target | string,
+  target: Target | TargetName,
   options: RenderOptions = {},
 ): Result<{ files: OutputFile[]; withheld: boolean }> {
   const started = start(note, target, options);

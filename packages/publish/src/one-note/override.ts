@@ -21,7 +21,7 @@ import {
   type Result,
 } from "@ws/repo";
 import { editConfig, openSession, type Session, type Workspace } from "@ws/workspace";
-import type { PublishOptions } from "../plan/types.js";
+import type { PlanOptions } from "../plan/types.js";
 import { findNote } from "./find-note.js";
 
 type Edited = Result<{ note: string; changed: boolean }>;
@@ -77,7 +77,7 @@ export function editNoteOverride(
   workspace: Workspace,
   query: string,
   edit: OverrideEdit,
-  options: Pick<PublishOptions, "targets"> = {},
+  options: Pick<PlanOptions, "targets"> = {},
 ): Result<{ note: string; changed: boolean }> {
   const { session, diagnostics } = openSession(workspace, options);
   if (!session || hasErrors(diagnostics)) return { ok: false, diagnostics };

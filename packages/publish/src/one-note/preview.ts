@@ -1,14 +1,16 @@
+import type { Target } from "@ws/harnesses";
 import { findTargets } from "@ws/harnesses/targets";
 import { RUNNER_PATH } from "@ws/hook-runner";
 import type { RuleStatus } from "@ws/loads";
 import { showPart, type Origin } from "@ws/outputs";
+import type { Note } from "@ws/overrides-render";
 import { enforcementOf, isMeantFor, render } from "@ws/overrides-render/internal";
 import { listMirrored, relocateFindings } from "@ws/readers";
 import { CONFIG_FILE, hasErrors, unique, type Diagnostic, type Result } from "@ws/repo";
-import { asPlaced, loadNote, openSession, type Workspace } from "@ws/workspace";
+import { asPlaced, loadNote, openSession, type Session, type Workspace } from "@ws/workspace";
 import { withAmendments } from "../plan/fetched.js";
 import { screenNotes } from "../plan/screen.js";
-import type { PublishOptions } from "../plan/types.js";
+import type { PlanOptions } from "../plan/types.js";
 import { routeNotes } from "../route/route.js";
 import { findNote } from "./find-note.js";
 
@@ -23,12 +25,33 @@ export interface PreviewedOutput {
   link?: string;
 }
 
+export interface Preview {
+  /** Its path. */
+  note: string;
+  outputs: PreviewedOutput[];
+  /** For a permission note: how each rule will hold in each target. */
+  permissions: RuleStatus[];
+}
+
+function listRules({ options }: Session, note: Note, targets: readonly Target[]): RuleStatus[] {
+  return targets
+    .filter((target) => note.kind === "permission" && isMeantFor(note, target))
+    .flatMap((target) =>
+      (render(note, target, options).rules ?? []).map(({ rule, native, isGuarded }) => ({
+        target: target.id,
+        decision: rule.decision,
+        rule: rule.text,
+        enforcement: enforcementOf(native !== undefined, isGuarded),
+      })),
+    );
+}
+
 /** What one note becomes, for the workspace's targets or for `only`, which may name any target. Writes nothing. */
 export function previewNote(
   workspace: Workspace,
   query: string,
-  options: Pick<PublishOptions, "only" | "targets"> = {},
-): Result<{ note: string; outputs: PreviewedOutput[] }> {
+  options: Pick<PlanOptions, "only" | "targets"> = {},
+): Result<Preview> {
   const opened = openSession(workspace, options);
   const { session } = opened;
   if (!session) return { ok: false, diagnostics: opened.diagnostics };
@@ -85,35 +108,9 @@ export function previewNote(
     ok: true,
     note: found.path,
     outputs: outputs.filter(({ targets: ids }) => isShown(ids)),
+    permissions: listing.notes.flatMap(({ note }) =>
+      listRules(session, note, only ? asPlaced(session, only) : session.targets),
+    ),
     diagnostics: shown,
   };
-}
-
-/** How each rule of a permission note will hold in each target. Empty for any other note. */
-export function previewRules(
-  workspace: Workspace,
-  query: string,
-  options: Pick<PublishOptions, "only" | "targets"> = {},
-): RuleStatus[] {
-  const { session } = openSession(workspace, options);
-  const lookup = session && findNote(session.workspaceDisk, workspace.config.vault, listMirrored(session).notes, query);
-  if (!session || !lookup?.ok) return [];
-  const { found } = lookup;
-  const [loaded] =
-    "files" in found
-      ? loadNote({ disk: session.workspaceDisk, options: session.options }, found.files).notes
-      : [found.mirrored];
-  const targets = options.only
-    ? asPlaced(session, findTargets(options.only, options.targets).targets)
-    : session.targets;
-  return targets.flatMap((target) =>
-    ((loaded && isMeantFor(loaded.note, target) && render(loaded.note, target, session.options).rules) || []).map(
-      ({ rule, native, isGuarded }) => ({
-        target: target.id,
-        decision: rule.decision,
-        rule: rule.text,
-        enforcement: enforcementOf(native !== undefined, isGuarded),
-      }),
-    ),
-  );
 }

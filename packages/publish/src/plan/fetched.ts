@@ -2,8 +2,19 @@ import { SOURCES_FOLDER } from "@ws/harnesses";
 import { recordedNotes } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
 import { amendNote, listMirrored } from "@ws/readers";
-import { CONFIG_FILE, diagnostic, isInside, type Diagnostic } from "@ws/repo";
-import { isFetched, openSession, vaultSource, type NoteListing, type Session, type Workspace } from "@ws/workspace";
+import { CONFIG_FILE, diagnostic, isInside, openDisk, toDiagnostic, type Diagnostic } from "@ws/repo";
+import {
+  findEdited,
+  folderOfSource,
+  isFetched,
+  openSession,
+  readFolder,
+  readLock,
+  vaultSource,
+  type NoteListing,
+  type Session,
+  type Workspace,
+} from "@ws/workspace";
 
 export function withAmendments<T extends Pick<NoteListing, "notes" | "diagnostics">>(session: Session, listing: T): T {
   const { config } = session.workspace;
@@ -36,4 +47,21 @@ export function checkFetched({ workspace, workspaceDisk, records }: Session): Di
 export function listWorkspaceNotes(workspace: Workspace): Note[] {
   const { session } = openSession(workspace, {});
   return session ? [...vaultSource.list(session).notes, ...listMirrored(session).notes].map(({ note }) => note) : [];
+}
+
+/** Names the files that differ from their source's lock. It needs no network. */
+export function checkSources(workspace: Workspace): Diagnostic[] {
+  const disk = openDisk(workspace);
+  return Object.keys(workspace.config.sources ?? {}).flatMap((name) => {
+    const folder = folderOfSource(workspace, name);
+    try {
+      const message = `This differs from what the source "${name}" delivered. An update keeps the edit.`;
+      const lock = readLock(disk, folder);
+      return (lock ? findEdited(readFolder(disk, folder).files, lock) : []).map((path) =>
+        diagnostic("info", "source-changed", message, { file: `${folder}/${path}` }),
+      );
+    } catch (error) {
+      return toDiagnostic(error, folder);
+    }
+  });
 }

@@ -8,9 +8,9 @@ import {
   type Scope,
   type Wanted,
 } from "@ws/outputs";
+import type { Footprint } from "@ws/prompt-roots";
 import { CONFIG_FILE, ELSEWHERE, findInGit, hashContent, isInside, unique, unlessFaulty } from "@ws/repo";
 import type { NoteListing } from "@ws/workspace";
-import type { Footprint } from "./types.js";
 
 /**
  * The files that ws cannot vouch for by itself, each as it last knew it: those that were imported and whose notes have

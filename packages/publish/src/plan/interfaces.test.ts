@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { read, readTree, scratch, writeFiles } from "../../../../test-support/scratch.js";
 import { codes, note, published, repo, tryPublish } from "../../../../test-support/workspace.js";
-import { ruleDestinations } from "../index.js";
+import { ruleDestinations } from "../internal.js";
 
 const inMemory: NoteSource = {
   list({ options }) {

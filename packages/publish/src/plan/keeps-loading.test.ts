@@ -6,7 +6,7 @@ import { describe, expect, it } from "vitest";
 import { timesLoaded } from "../../../../test-support/loads.js";
 import { read, writeFiles, writeLinks } from "../../../../test-support/scratch.js";
 import { FIVE, codes, imported, note, published, repo } from "../../../../test-support/workspace.js";
-import { checkPlan, planPublish } from "../index.js";
+import { checkWorkspace } from "../index.js";
 
 const ONCE_EACH = FIVE.map(() => 1);
 
@@ -76,7 +76,7 @@ it("a teammate's new instruction file moves a rule at the next publish, and fail
   const root = repo(["claude", "codex"], { "vault/rules/a.md": "RULE\n" });
   published(root);
   writeFiles(root, { "pkg/AGENTS.md": "NESTED\n" });
-  const findings = checkPlan(planPublish(loadWorkspace(root)));
+  const findings = checkWorkspace(loadWorkspace(root)).diagnostics.filter(({ code }) => code !== "prompt-root-changed");
   expect(findings.map(({ severity, code }) => `${severity} ${code}`)).toEqual(["warning rerouted"]);
   published(root);
   expect(["RULE", "NESTED"].map((word) => timesLoaded(root, "claude", word, "pkg"))).toEqual([1, 1]);

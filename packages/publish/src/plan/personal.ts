@@ -1,5 +1,5 @@
 import { localPathsOf, placeLocally, type Target } from "@ws/harnesses";
-import { placeIn, placesWanted, withOutputs, type FileOutput, type Origin } from "@ws/outputs";
+import { placeIn, placesWanted, withOutputs, type FileOutput, type History, type Origin } from "@ws/outputs";
 import {
   absoluteOf,
   childPath,
@@ -8,10 +8,12 @@ import {
   listTracked,
   lstatOrNothing,
   once,
+  openDisk,
   openExclusions,
   sameData,
   unique,
   type Diagnostic,
+  type Rooted,
 } from "@ws/repo";
 import { SKILL_FILE, type LoadedNote, type RouteContext, type Session } from "@ws/workspace";
 import { routeNotes } from "../route/route.js";
@@ -156,12 +158,13 @@ export function routeWithPersonal(
 
 /** Runs `write` with git told to ignore these outputs. Earlier ones stay ignored until they go or become the team's. */
 export function keepingOutOfGit<T>(
-  { disk, history }: Session,
+  { root, mounts, history }: Rooted & { history: History },
   { personal: outputs, team = [] }: { personal: readonly string[]; team?: readonly string[] },
   write: () => T,
 ): T {
   if (outputs.length === 0 && !history.local) return write();
-  const excluded = openExclusions(disk.root, "outputs");
+  const disk = openDisk({ root, mounts });
+  const excluded = openExclusions(root, "outputs");
   // First, so that no output is ever there to be committed.
   excluded.set(unique([...excluded.paths, ...outputs]));
   const result = write();

@@ -1,12 +1,12 @@
 import type { Target } from "@ws/harnesses";
 import { findTarget, unknownTarget } from "@ws/harnesses/targets";
 import { CONFIG_FILE, diagnostic, type Diagnostic } from "@ws/repo";
-import type { PublishOptions } from "./types.js";
+import type { PlanOptions } from "./types.js";
 
 /** With `only`: the ids to publish, which must be among the workspace's targets. */
 export function selectTargets(
   enabled: readonly Target[],
-  { only, targets }: Pick<PublishOptions, "only" | "targets">,
+  { only, targets }: Pick<PlanOptions, "only" | "targets">,
 ): { only: Set<string> | undefined; diagnostics: Diagnostic[] } {
   const named = (only ?? []).map((name) => ({ name, target: findTarget(name, targets) }));
   const diagnostics = named.flatMap(({ name, target }) => {

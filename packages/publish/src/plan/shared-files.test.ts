@@ -6,7 +6,6 @@ import { parse as parseToml } from "smol-toml";
 import { describe, expect, it } from "vitest";
 import { read, readTree, writeFiles } from "../../../../test-support/scratch.js";
 import { ALL, checked, codes, note, published, repo, tryPublish } from "../../../../test-support/workspace.js";
-import { editHookFile } from "../index.js";
 
 const SETTINGS = ".claude/settings.json";
 const hook = (command, ...lines) => note(["ap-event: PreToolUse", `ap-command: ${command}`, ...lines]);
@@ -124,7 +123,12 @@ describe("adding and removing restores the bytes of", () => {
     published(root);
     for (const file of Object.keys(NOTES)) rmSync(join(root, file));
     published(root);
-    expect(Object.keys(readTree(root))).toEqual([".ws/.gitignore", ".ws/published.json", "ws.yaml"]);
+    expect(Object.keys(readTree(root))).toEqual([
+      ".ws/.gitignore",
+      ".ws/prompt-roots.json",
+      ".ws/published.json",
+      "ws.yaml",
+    ]);
   });
 });
 
@@ -227,18 +231,5 @@ describe("a file that cannot be edited stops everything", () => {
     const root = repo(["claude", "codex"], { ...NOTES, [path]: content });
     expect(tryPublish(root, { force: true }).diagnostics).toMatchObject([{ severity: "error", ...expected }]);
     expect(existsSync(join(root, ".claude"))).toBe(false);
-  });
-});
-
-describe("editHookFile", () => {
-  it.each([
-    ["claude", '{\n  "model": "m"\n}\n'],
-    ["opencode", ""],
-  ])("adds once and removes for %s", (target, text) => {
-    const edit = { target, add: { event: "SessionStart", command: "ours" }, remove: (command) => command === "ours" };
-    const added = editHookFile({ ...edit, text });
-    expect(added).toContain('"ours"');
-    expect(editHookFile({ ...edit, text: added })).toBe(added);
-    expect(editHookFile({ ...edit, add: undefined, text: added })).toBe(text);
   });
 });

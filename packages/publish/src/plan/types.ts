@@ -1,11 +1,18 @@
-import type { Change, Commitment, Drift, OutputPlan, SharedFile, Wanted } from "@ws/outputs";
+import type { TargetName } from "@ws/harnesses";
+import type { Change, Commitment, Drift, OutputPlan, Scope } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
+import type { Footprint } from "@ws/prompt-roots";
+import type { MirrorListing } from "@ws/readers";
 import type { Diagnostic } from "@ws/repo";
-import type { LoadedNote, NoteSource, Session, SessionOptions } from "@ws/workspace";
+import type { LoadedNote, NoteListing, NoteSource, Session, SessionOptions, Workspace } from "@ws/workspace";
+import type { HomeOptions } from "../roots/review.js";
+import type { Routed } from "../route/routing.js";
+import type { Checkout } from "./guards.js";
+import { findLocalOutputs } from "./local.js";
 
-export interface PublishOptions extends SessionOptions {
+export interface PlanOptions extends Pick<SessionOptions, "targets" | "destination">, HomeOptions {
   /** Publish to these of the workspace's targets, and leave the others' outputs alone. */
-  only?: readonly string[];
+  only?: readonly TargetName[];
   /** Replace hand-edited and foreign outputs, after a backup. */
   force?: boolean;
   /** Notes that are not in the vault, such as a tool's own hook. */
@@ -13,20 +20,6 @@ export interface PublishOptions extends SessionOptions {
   /** Where the notes come from. Default: the vault. */
   sources?: readonly NoteSource[];
   onProgress?: (message: string) => void;
-}
-
-/** All that a publish reads and owns, in the form that `recordPublish` of `@ws/prompt-roots` takes. */
-export interface Footprint {
-  sources: string[];
-  files: { path: string; content: Uint8Array }[];
-  removed: string[];
-  shared: SharedFile[];
-  /** The path of every output of every target, also of those that `only` leaves out. */
-  planned?: string[];
-  /** The paths on record that no note wants any more, whether or not they are still there. */
-  retired?: string[];
-  /** The symbolic links that it owns, after those that it removes, which have no `target`. */
-  links?: { path: string; target: string | undefined }[];
 }
 
 /** What a publish would do. Making one writes nothing. */
@@ -44,16 +37,33 @@ export interface Plan {
   outputs: { path: string; targets: string[] }[];
   drift: Drift[];
   changes: Change[];
-  footprint: Footprint;
-  /** The bytes that planning read from a path, for callers that would otherwise read them again. */
-  readFile(path: string): Buffer | undefined;
-  /** For `applyPlan`. Its shape is not part of the API. */
-  bookkeeping: unknown;
+  /** What `applyPlan` needs besides. Absent where the plan is not `ok`. */
+  commit?: Commit;
 }
 
-export interface Bookkeeping extends Omit<Commitment, "changes"> {
+export interface Commit {
+  workspace: Workspace;
+  /** The record of outputs, before and after. */
+  record: Omit<Commitment, "changes">;
   /** The outputs of the notes that git ignores, which it must be told to ignore too. */
   personalOutputs: string[];
-  /** What the plan was made from, for those who go on from it. */
-  workings: { session: Session; notes: LoadedNote[]; wanted: Wanted; compared: OutputPlan };
+  /** All that the publish reads and owns, and so accepts as reviewed. */
+  footprint: Footprint;
+}
+
+/** What a plan was made from, for those who go on from it. */
+export interface Work {
+  session: Session;
+  listing: NoteListing;
+  /** The listed notes that may be published, and the extra ones. */
+  notes: LoadedNote[];
+  mirrored: MirrorListing;
+  checkout: Checkout;
+  wanted: Routed & { personal: Set<string> };
+  scope: Scope;
+  compared: OutputPlan;
+  /** The rule by which git ignores each output that it does. */
+  ignored: ReturnType<typeof findLocalOutputs>;
+  /** Whether a note or an output is this checkout's alone. */
+  isLocal: (path: string) => boolean;
 }

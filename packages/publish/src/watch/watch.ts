@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sameData } from "@ws/repo";
-import { loadWorkspace, type Workspace } from "@ws/workspace";
+import type { Workspace } from "@ws/workspace";
 import { openAlarm, type Alarm } from "./watch-alarm.js";
 import { findWatched, type Watched } from "./watched.js";
 
@@ -19,11 +19,6 @@ function look(load: () => Workspace): Watched {
 const isSame = (a: Map<string, string>, b: Map<string, string>): boolean => sameData([...a], [...b]);
 
 /** Calls `run` now, and again whenever the vault, a mirrored file or `ws.yaml` has changed and come to rest, until `signal` aborts. */
-export function watchVault(cwd: string, run: () => void, signal: AbortSignal): Promise<void> {
-  return watchWorkspace(() => loadWorkspace(cwd), run, signal);
-}
-
-/** The same for the workspace that `load` gives, such as a person's own. */
 export async function watchWorkspace(load: () => Workspace, run: () => void, signal: AbortSignal): Promise<void> {
   // An alarm only says when to look. The files decide, so a write to any other file sets off no publish.
   let previous = look(load);

@@ -64,3 +64,7 @@ export function splitList(text: string, separator: RegExp = /[,\n]/): string[] {
   }
   return items.map((item) => item.trim()).filter(Boolean);
 }
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -10,3 +10,4 @@ export const PACKED_MARKER = ".ws-plugin";
 export function isWorkspaceState(path: string): boolean {
   return /^(\.ws|\.cc-os)(\/|$)/.test(foldPath(path));
 }
+export const TEMPLATE_FILE = ".ws/template.json";

@@ -8,11 +8,7 @@ import { clearLeftovers } from "./leftovers.js";
 const LOCK_TIMEOUT_MS = 60_000;
 
 /** Runs `work` while no other ws process writes to this workspace. A nested call just runs. */
-export function withWorkspaceLock<T>(root: string, work: () => T): T {
-  return withLockOf({ root }, work);
-}
 
-/** The same for any workspace, a person's own too. */
 export function withLockOf<T>(workspace: Rooted, work: () => T): T {
   const disk = openDisk(workspace);
   // Throws if a link would take the lock out of the repository.

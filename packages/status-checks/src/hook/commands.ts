@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
 import { SCOPE_VARIABLE, isStatusHookCommand, nodeLine } from "@ws/harnesses";
 import type { CheckContext } from "../context.js";
-import { protocolOf, type HookHarness, type HookTarget } from "./protocols.js";
+import { protocolOf, type HookHarness } from "./protocols.js";
 
 /**
  * Finds ws and runs it. Another program may be called ws, so each candidate is recognised by its text and never run to
@@ -22,8 +22,6 @@ const FIND_WS = [
  * The line for a project's hook, which a POSIX shell, PowerShell and cmd all run. It runs ws from PATH, else from a
  * `node_modules/.bin` between the working folder and the git root. Without ws it prints nothing, and exits 0.
  */
-export function hookCommand(target: HookTarget): string;
-export function hookCommand(target: HookHarness): string;
 export function hookCommand(target: HookHarness): string {
   protocolOf(target);
   // The end is for a teammate without Node. To cmd it is three more arguments.
@@ -37,8 +35,6 @@ function windowsWord(path: string): string {
 }
 
 /** The shell line for a user-level hook. `program` is Node and ws's bin, as absolute paths outside any repository. */
-export function userHookCommand(target: HookTarget, program: readonly string[]): string;
-export function userHookCommand(target: HookHarness, program: readonly string[]): string;
 export function userHookCommand(target: HookHarness, program: readonly string[]): string {
   protocolOf(target);
   if (program.length === 0 || !program.every((path) => isAbsolute(path))) {
@@ -63,8 +59,6 @@ export function programOf(command: string): string[] {
 }
 
 /** The file that holds a target's user-level hook. */
-export function userHookFile(target: HookTarget, options: Pick<CheckContext, "env" | "home">): string;
-export function userHookFile(target: HookHarness, options: Pick<CheckContext, "env" | "home">): string;
 export function userHookFile(target: HookHarness, { env, home }: Pick<CheckContext, "env" | "home">): string {
   const { folder, file, variable } = protocolOf(target).userHooks;
   const moved = variable && env[variable];

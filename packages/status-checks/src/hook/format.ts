@@ -1,14 +1,12 @@
 import { codePointName, revealText } from "@ws/repo";
 import type { CheckOutcome, Report } from "../run-checks.js";
-import { protocolOf, type HookHarness, type HookTarget } from "./protocols.js";
+import { protocolOf, type HookHarness } from "./protocols.js";
 
 /** Room for the keys, the heading and the closing line. */
 const FRAME_BYTES = 500;
 const MAX_WARNING_CHARACTERS = 700;
 
 /** What to print for a harness, in exactly its shape and within its size; an empty string when there is nothing to say. */
-export function formatHookOutput(report: Report, target: HookTarget): string;
-export function formatHookOutput(report: Report, target: HookHarness): string;
 export function formatHookOutput(report: Report, target: HookHarness): string {
   const { output, maxBytes } = protocolOf(target);
   const budget = (maxBytes - FRAME_BYTES) / 2;

@@ -6,7 +6,7 @@ import { runChecks } from "../run-checks.js";
 import { anotherHookAnswers } from "./duplicates.js";
 import { formatHookOutput } from "./format.js";
 import { detectHarness, readHookInput, startFolderOf } from "./input.js";
-import { protocolOf, type HookHarness, type HookTarget } from "./protocols.js";
+import { protocolOf, type HookHarness } from "./protocols.js";
 
 /** What a hook process consists of. The folder that the harness names on stdin comes before `cwd`. */
 export interface RunHookOptions extends ContextOptions {
@@ -24,8 +24,6 @@ export interface RunHookOptions extends ContextOptions {
  * A whole session-start hook: reads the harness's input, runs the checks, and writes at most one answer in the shape
  * of the harness that is really asking. Exit when it resolves: a check that hangs may keep the process alive.
  */
-export function runHook(target: HookTarget, options: RunHookOptions): Promise<void>;
-export function runHook(target: HookHarness, options: RunHookOptions): Promise<void>;
 export async function runHook(target: HookHarness, options: RunHookOptions): Promise<void> {
   // A warning that nobody can see must not be snoozed as if it had been shown.
   if (protocolOf(target).output === "none") return;

@@ -18,7 +18,7 @@ import {
   repo,
   tryPublish,
 } from "../../../../../test-support/workspace.js";
-import { previewRules } from "../../index.js";
+import { previewNote } from "../../index.js";
 
 const NOTE = "vault/permissions/team.md";
 const RUNNER = ".agents/ws/hook-runner.cjs";
@@ -94,7 +94,7 @@ test("preview and loads say how each rule holds, also from a subfolder", () => {
     copilot: "hook",
     goose: "hook",
   };
-  expect(byTarget(previewRules(loadWorkspace(root), "team"))).toEqual(expected);
+  expect(byTarget(previewNote(loadWorkspace(root), "team").permissions)).toEqual(expected);
   expect(published(root).diagnostics.filter(({ severity }) => severity === "warning")).toEqual([]);
   const report = reportLoads(loadWorkspace(root));
   expect([byTarget(report.permissions), report.diagnostics]).toEqual([expected, []]);

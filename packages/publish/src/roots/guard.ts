@@ -1,0 +1,51 @@
+import {
+  PromptRootsError,
+  findUnsharedChanges,
+  recordPublish,
+  type Finding,
+  type Footprint,
+  type Review,
+} from "@ws/prompt-roots";
+import { CONFIG_FILE, diagnostic, isInside, toDiagnostic, type Diagnostic } from "@ws/repo";
+import type { Workspace } from "@ws/workspace";
+import { noBaseline, reportReview, reportRoots, type RootsReport } from "./report.js";
+import { reviewRoots, type ReadOptions } from "./review.js";
+
+const BASELINE_PATH = ".ws/prompt-roots.json";
+
+function describeUnshared({ path }: Finding): Diagnostic {
+  const message = `You have accepted this, but ${BASELINE_PATH} does not say so, and a clone would fail. Run "ws publish" for a note or an output, else "ws roots accept".`;
+  return diagnostic("error", "baseline-behind", message, { file: path });
+}
+
+/** For a check. Writes nothing. A corrupt baseline is an error diagnostic, so that the other findings still show. */
+export function checkRoots(workspace: Workspace, options: ReadOptions, isStrict: boolean): RootsReport {
+  try {
+    const review = reviewRoots(workspace, options);
+    const report = reportReview(workspace, review, isStrict);
+    const whenStrict = review.hasBuildLogs ? "warning" : "error";
+    return {
+      ...report,
+      diagnostics: [
+        ...noBaseline(review, isStrict ? whenStrict : "info"),
+        ...(isStrict ? findUnsharedChanges(review).map(describeUnshared) : []),
+        ...report.diagnostics.map((found): Diagnostic =>
+          found.code === "merge-conflict" ? { ...found, severity: "error", file: BASELINE_PATH } : found,
+        ),
+      ],
+    };
+  } catch (error) {
+    if (!(error instanceof PromptRootsError)) throw error;
+    return { ...reportRoots({}), diagnostics: [toDiagnostic(error)] };
+  }
+}
+
+/** After the writes, under the same lock: moves the baseline for the footprint and nothing else. `review` is from before them. */
+export function settleRoots(workspace: Workspace, review: Review, footprint: Footprint): RootsReport {
+  return reportRoots({
+    ...review,
+    problems: review.problems.filter(({ isMergeConflict }) => !isMergeConflict),
+    isNote: (path) => path === CONFIG_FILE || isInside(path, workspace.config.vault),
+    ...recordPublish(review, footprint),
+  });
+}

@@ -1,0 +1,18 @@
+/** A source as `ws.yaml` has it. */
+export interface SourceSpec {
+  /** A git URL, a zip's URL, or a path from the workspace's root. It holds no credentials. */
+  from: string;
+  ref?: string;
+  /** The folder in it to look at. */
+  path?: string;
+  /** Globs over kind folder and name, or the names of plugins. Default: all. */
+  only?: string[];
+}
+
+export interface SourceFile {
+  bytes: Buffer;
+  executable: boolean;
+}
+
+/** By path. */
+export type Files = ReadonlyMap<string, SourceFile>;
