@@ -4,8 +4,7 @@ import { CLINE_DIALECT } from "../../packages/harnesses/src/cline/dialect.js";
 import { OPENCODE_DIALECT } from "../../packages/harnesses/src/opencode/permissions.js";
 import { PI_DIALECT } from "../../packages/harnesses/src/pi/dialect.js";
 import { cliPage } from "./cli.js";
-import { codeMeanings } from "./codes.js";
-import { configType } from "./config-type.js";
+import { diagnosticsPage } from "./codes.js";
 import { frontmatterPage } from "./frontmatter.js";
 import { harnessesPage } from "./harnesses.js";
 import { grantsScripts, pluginScript, runnerScript } from "./scripts.js";
@@ -23,9 +22,9 @@ export function generatedFiles(): Record<string, string> {
     [pluginOf("pi")]: json(pluginScript("pi", PI_DIALECT, CORE)),
     [pluginOf("cline")]: json(pluginScript("cline", CLINE_DIALECT, CORE)),
     "packages/hook-runner/src/text.json": json(runnerScript()),
-    "packages/cli/src/output/codes.json": json(codeMeanings()),
-    "packages/workspace/src/config/config-type.ts": configType(),
+
     "docs/cli.md": cliPage(),
+    "docs/diagnostics.md": diagnosticsPage(),
     "docs/frontmatter-reference.md": frontmatterPage(),
     "docs/harnesses.md": harnessesPage(),
     [`${SCHEMAS}/ws.schema.json`]: json(configJsonSchema()),

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@ws/repo";
+import type { Address, Diagnostic } from "@ws/repo";
 import type { Paint } from "./output/terminal.js";
 
 export type { Diagnostic };
@@ -13,6 +13,8 @@ export interface Context {
   json: boolean;
   /** `--user`: the person's own workspace is meant, and not the project. */
   user: boolean;
+  /** How to name commands and paths, which differs under `--user`. */
+  address: Address;
   /** Also list `info` diagnostics, and every file of a group. */
   verbose: boolean;
   stdout: NodeJS.WritableStream;
@@ -28,8 +30,7 @@ export interface Outcome {
   diagnostics: Diagnostic[];
   /** The result for people, on stdout. Pass text from users' files through `escapeText` or `escapeBlock`. */
   text?: string;
-  /** `text` holds the content of files, or is laid out in columns, so nothing in it is respelt for `--user`. */
-  isVerbatim?: boolean;
+
   /** Shown on stderr after the diagnostics, and not under `--json`. Escape it likewise. */
   notice?: string;
   /** Diagnostics that `text` or `notice` already shows, and so are listed under `--json` only. */

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { IN_PROJECT } from "@ws/repo";
 import { version } from "../package.json";
 import type { Context } from "./command.js";
 import { createPaint, createProgress } from "./output/terminal.js";
@@ -20,6 +21,7 @@ export function createContext(flags: GlobalFlags): Context {
     version,
     json: flags.json === true,
     user: flags.user === true,
+    address: IN_PROJECT,
     verbose: flags.verbose === true,
     stdout,
     stderr,

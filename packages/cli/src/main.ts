@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { Command, CommanderError, Help, Option } from "commander";
 import { version } from "../package.json";
-import { UsageError, type Outcome } from "./command.js";
+import { UsageError } from "./command.js";
 import { createContext, type GlobalFlags } from "./context.js";
 import { COMMANDS, GLOBAL_FLAGS, GROUPS, type CommandSpec, type Flag } from "./flags.js";
 import { INTRODUCTION, TASKS, explainTerms, ownHelp } from "./help.js";
@@ -20,21 +20,16 @@ function toOption({ flags, help, choices, repeatable, required }: Flag): Option 
 async function runCommand(spec: CommandSpec, command: Command): Promise<number> {
   const flags = command.optsWithGlobals<GlobalFlags>();
   const context = createContext(flags);
-  // `ws loads --user` speaks of the project too, and names each file in the home folder in full.
-  const show = async (outcome: Outcome): Promise<boolean> =>
-    report(
-      context.user && spec.name !== "loads"
-        ? (await import("./output/for-user.js")).forUser(outcome, context)
-        : outcome,
-      context,
-    );
+
   try {
     if (!statSync(context.cwd, { throwIfNoEntry: false })?.isDirectory())
       throw new UsageError(`${context.cwd} is not a folder.`);
+    // `ws loads --user` speaks of the project too, and names each file in the home folder in full.
+    if (context.user && spec.name !== "loads") context.address = (await import("./project.js")).addressFor(context);
     const run = await spec.load();
-    return (await show(await run(context, command.args as never, flags as never))) ? EXIT.ok : EXIT.refused;
+    return report(await run(context, command.args as never, flags as never), context) ? EXIT.ok : EXIT.refused;
   } catch (error) {
-    await show(failure(error, context.env));
+    report(failure(error, context.env), context);
     return error instanceof UsageError ? EXIT.usage : EXIT.refused;
   }
 }

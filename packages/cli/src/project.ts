@@ -1,5 +1,5 @@
-import { homeRefusal } from "@ws/repo";
-import { loadUserWorkspace, loadWorkspace, type Workspace } from "@ws/workspace";
+import { homeRefusal, type Address } from "@ws/repo";
+import { loadUserWorkspace, loadWorkspace, userAddress, type Workspace } from "@ws/workspace";
 import type { Context } from "./command.js";
 
 /** The workspace that a command is for: the person's own with `--user`, else the one around the current folder. */
@@ -12,4 +12,8 @@ export function loadProject(context: Context): Workspace {
   const workspace = chosenWorkspace(context);
   if (workspace.isHome) throw homeRefusal();
   return workspace;
+}
+
+export function addressFor(context: Context): Address {
+  return userAddress(loadUserWorkspace(context));
 }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { joinLoaded, whatLoads, type Loaded, type Target, type TargetName } from "@ws/harnesses";
 import { allTargets, findTargets, isProgram } from "@ws/harnesses/targets";
-import { RenderError, isPlainPath, openDisk, type Planned } from "@ws/repo";
+import { RenderError, finding, isPlainPath, openDisk, type Planned } from "@ws/repo";
 import { openProject } from "@ws/workspace";
 
 export interface LoadOptions {
@@ -18,7 +18,7 @@ export interface LoadOptions {
 export function startFolder(at = "."): string {
   const start = posix.normalize(at).replace(/\/$/, "");
   if (start === "." || isPlainPath(start)) return start;
-  throw new RenderError("unsafe-path", `${at} is not a folder inside the workspace.`);
+  throw new RenderError(finding("unsafe-path.start", { at }));
 }
 
 /** What each harness loads when it starts in the project at `root`, and what it passes over. Writes nothing. */
@@ -26,7 +26,7 @@ export function findLoads(root: string, { at, only, targets, planned }: LoadOpti
   const all = allTargets(targets);
   const asked = only ? findTargets(only, targets) : { targets: all.filter(isProgram), diagnostics: [] };
   const [unknown] = asked.diagnostics;
-  if (unknown) throw new RenderError(unknown.code, unknown.message);
+  if (unknown) throw new RenderError(unknown);
   const project = openProject(openDisk(root), all);
   const view = project.view(startFolder(at), planned && project.tree.with(planned));
   return joinLoaded(asked.targets.map((target) => whatLoads(target, view)));

@@ -16,7 +16,7 @@ import { listMirrored } from "@ws/readers";
 import {
   FRONTMATTER,
   decodeLeniently,
-  diagnostic,
+  finding,
   folderOf,
   groupBy,
   isInside,
@@ -27,7 +27,6 @@ import {
   unique,
   uniqueBy,
   type Diagnostic,
-  type Severity,
   type Tree,
 } from "@ws/repo";
 import { PLAIN_SUBFOLDER, packageOf, type Project, type Session } from "@ws/workspace";
@@ -58,17 +57,6 @@ function bodyOf(tree: Tree, path: string): string {
   return text.slice(FRONTMATTER.exec(text)?.[0].length);
 }
 
-/** One finding for each of these harnesses. They share a message, so that they are shown as one. */
-function forEach(
-  targets: readonly Target[],
-  severity: Severity,
-  code: string,
-  message: string,
-  file: string,
-): Diagnostic[] {
-  return targets.map(({ id }) => diagnostic(severity, code, message, { file, target: id }));
-}
-
 /** Instructions matter most, and what is read at the start more than what is read later. */
 function weightOf({ kind, when }: Load): number {
   return 2 * Number(when === "start") + Number(kind === "rule");
@@ -84,7 +72,7 @@ function findLacks(
     .flatMap(({ loads }) => loads)
     .sort((a, b) => weightOf(b) - weightOf(a))
     .flatMap((load) => identify(load).map((identity) => ({ identity, load })));
-  const fix = workspace.configured ? 'Run "ws mirror" and "ws publish".' : '"ws mirror" fills such gaps.';
+
   return [...groupBy(held, ({ identity }) => identity)].flatMap(([identity, copies]) => {
     const [{ load }] = copies;
     // What a harness rejects, or reads only from its own folder, is reported as that.
@@ -98,16 +86,18 @@ function findLacks(
           !misses.some(isExplained),
       )
       .map(({ target }) => target);
-    const lacks = `${listLabels(lacking)} ${lacking.length === 1 ? "does" : "do"} not get this`;
-    if (notes.has(identity))
-      return forEach(
-        lacking,
-        "info",
-        "not-loaded",
-        `${lacks} note. "ws preview" says why.`,
-        identity.replace(/#.*/, ""),
-      );
-    return forEach(lacking, "warning", "not-loaded", `${lacks} ${KIND_NOUNS[load.kind]}. ${fix}`, load.path);
+    const [harnesses, count, { configured }] = [listLabels(lacking), lacking.length, workspace];
+    const file = identity.replace(/#.*/, "");
+    // They share a message, so that they are shown as one.
+    return lacking.map(({ id: target }) =>
+      notes.has(identity)
+        ? finding("not-loaded.note", { harnesses, isOne: count === 1 }, { file, target, severity: "info" })
+        : finding(
+            "not-loaded.item",
+            { harnesses, isOne: count === 1, noun: KIND_NOUNS[load.kind], isConfigured: configured },
+            { file: load.path, target },
+          ),
+    );
   });
 }
 
@@ -135,34 +125,21 @@ function findDoubles(
     if (!first || !second) return [];
     const importer = copies.find(({ importedBy }) => importedBy)?.importedBy;
     const folders = unique(copies.map(({ kind, path }) => (kind === "skill" ? folderOf(folderOf(path)) : path)));
-    const how = importer
-      ? `: ${importer} imports it as well. A symbolic link in place of that import would count once.`
-      : `, from ${folders.join(" and ")}. Remove one copy.`;
-    return diagnostic("warning", "loaded-twice", `${target.label} gets this ${KIND_NOUNS[first.kind]} twice${how}`, {
-      file: first.path,
-      target: target.id,
-    });
+    return finding(
+      "loaded-twice.files",
+      { harness: target.label, noun: KIND_NOUNS[first.kind], importer, folders },
+      { file: first.path, target: target.id },
+    );
   });
 }
 
 function describeMiss({ label, id }: Target, { cause, kind, path, reason }: Miss): Diagnostic[] {
   const place = { file: path, target: id };
-  if (cause === "cut")
-    return [
-      diagnostic(
-        "warning",
-        "instruction-budget",
-        `${label} cuts this file: ${reason}. Shorten it, or split it.`,
-        place,
-      ),
-    ];
+  if (cause === "cut") return [finding("instruction-budget.cut", { harness: label, reason }, place)];
   if (cause === "rejected")
-    return [
-      diagnostic("warning", "not-loaded", `${label} skips this ${KIND_NOUNS[kind]}: ${reason}. Mend the file.`, place),
-    ];
-  const advice = "Start it in that folder, or name the file in the instructions at the top.";
+    return [finding("not-loaded.rejected", { harness: label, noun: KIND_NOUNS[kind], reason }, place)];
   return cause === "below"
-    ? [diagnostic("info", "not-loaded", `${label} does not get this file: ${reason}. ${advice}`, place)]
+    ? [finding("not-loaded.nested", { harness: label, reason }, { ...place, severity: "info" })]
     : [];
 }
 
@@ -181,8 +158,7 @@ function findSubfolderGaps(
     .map(({ path }) => {
       const why =
         below.misses.find((miss) => miss.path === path)?.reason ?? "it reads the settings of the start folder alone";
-      const message = `Started in a subfolder, ${target.label} does not get this file: ${why}. "ws mirror --links" mends that.`;
-      return diagnostic("warning", "not-loaded", message, { file: path, target: target.id });
+      return finding("not-loaded.subfolder", { harness: target.label, why }, { file: path, target: target.id });
     });
 }
 

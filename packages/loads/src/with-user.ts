@@ -13,7 +13,7 @@ import {
 import { findTarget } from "@ws/harnesses/targets";
 import { readSettingsFile } from "@ws/outputs";
 import { overruledRules } from "@ws/readers";
-import { diagnostic, unlessFaulty, type Diagnostic, type Fields } from "@ws/repo";
+import { finding, unlessFaulty, type Diagnostic, type Fields } from "@ws/repo";
 import { asPlaced, showPath, type Session } from "@ws/workspace";
 
 // A harness loads a person's own files in every project, beside the project's.
@@ -54,9 +54,12 @@ function findClashes(project: readonly Load[], own: readonly Load[]): NameClash[
 }
 
 function describeClash({ target, kind, name, project, user, wins }: NameClash): Diagnostic {
-  const message = `You have the ${KIND_NOUNS[kind]} "${name}" too, in ${user}. ${findTarget(target)?.label} ${OUTCOMES[wins]}.`;
   const severity = wins === "project" || wins === "user" ? "info" : "warning";
-  return diagnostic(severity, "same-name", message, { file: project, target });
+  return finding(
+    "same-name",
+    { noun: KIND_NOUNS[kind], name, user, harness: findTarget(target)?.label, outcome: OUTCOMES[wins] },
+    { file: project, target, severity },
+  );
 }
 
 /** Where an agent's own rules come last, its `allow` takes the place of a person's `deny` or `ask`. */
@@ -68,9 +71,12 @@ function findOverruled(own: Session, agents: readonly { load: Load; fields: Fiel
     return ((grantsPlugin && inSettings?.paths) ?? []).flatMap((path) => {
       // Settings that do not parse are reported with what they hold.
       const lost = overruledRules(unlessFaulty(() => readSettingsFile(own.disk, path))?.[key], fields?.[key]);
-      const message = `This agent's file allows what your own ${showPath(own.workspace, path)} holds back: ${lost.join(", ")}. The agent's rules win, so take that "allow" out of it.`;
       return lost.length > 0
-        ? diagnostic("warning", "weak-rule", message, { file: load.path, target: load.target })
+        ? finding(
+            "weak-rule.agent-allows",
+            { file: showPath(own.workspace, path), lost },
+            { file: load.path, target: load.target },
+          )
         : [];
     });
   });

@@ -1,4 +1,4 @@
-import { diagnostic, folderOf, type Diagnostic, type Disk } from "@ws/repo";
+import { finding, folderOf, type Diagnostic, type Disk } from "@ws/repo";
 import type { Change } from "./compare/changes.js";
 import { findLeaks, withPrivacy } from "./compare/exposure.js";
 import { compareFiles, type RestyledFile } from "./compare/files.js";
@@ -27,8 +27,7 @@ function findBlockedFolders(disk: Disk, changes: readonly Change[]): Diagnostic[
       if (disk.hasFolder(folderOf(folder)) && disk.exists(folder)) blocked.push(folder);
     }
   }
-  const message = "ws needs a folder here. Move this out of the way.";
-  return blocked.map((file) => diagnostic("error", "not-a-folder", message, { file }));
+  return blocked.map((file) => finding("not-a-folder.output", {}, { file }));
 }
 
 /** Holds the wanted files and parts against the disk and the records. Writes nothing. */

@@ -37,7 +37,6 @@ export { FIELD_TYPES, asList } from "./note/read-value.js";
 export { findFrontmatter, readMarkdown } from "./note/split.js";
 export { addComments } from "./note/write.js";
 export { $schema, targetName } from "./reference/json-schema.js";
-export { TEXT_SCHEMA, closedMapSchema, listSchema } from "./reference/schema-parts.js";
 export {
   findings,
   mayWiden,

@@ -4,7 +4,7 @@ import { applyOutputs } from "@ws/outputs";
 import type { Footprint } from "@ws/prompt-roots";
 import type { ApplyOptions, RootsReport } from "@ws/publish";
 import { reportRoots, reviewRoots, settleRoots, type Applied } from "@ws/publish/internal";
-import { childPath, insidePath, makeFolder, relativePath, withLockOf } from "@ws/repo";
+import { BASELINE_FILE, childPath, insidePath, makeFolder, relativePath, withLockOf } from "@ws/repo";
 import type { Workspace } from "@ws/workspace";
 import { planPack } from "./plan.js";
 import type { PackOptions, PackPlan } from "./types.js";
@@ -37,7 +37,7 @@ export function applyPack(plan: PackPlan, options: ApplyOptions = {}): Packed {
   return withLockOf(workspace, () => {
     const inside = insidePath(plan.root, plan.folder);
     // The first baseline takes every file as it is, which is for a publish to do.
-    const isWatched = inside !== undefined && existsSync(join(plan.root, ".ws/prompt-roots.json"));
+    const isWatched = inside !== undefined && existsSync(join(plan.root, BASELINE_FILE));
     const review = isWatched ? reviewRoots(workspace, options) : undefined;
     makeFolder(record.stateRoot);
     const backup = withLockOf({ root: record.stateRoot }, () => applyOutputs(record, options.now ?? new Date()));

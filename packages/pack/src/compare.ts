@@ -21,8 +21,8 @@ import {
   MANIFEST_FILE,
   RenderError,
   childPath,
-  diagnostic,
   findInGit,
+  finding,
   getAt,
   isInside,
   isSafePath,
@@ -35,6 +35,7 @@ import {
   type Diagnostic,
   type Disk,
   type Exposure,
+  type FindingId,
 } from "@ws/repo";
 import type { Destination, Workspace } from "@ws/workspace";
 import { OWN_PLACES, checkAwayFromNotes, diskAt } from "./destination.js";
@@ -45,41 +46,32 @@ export interface Compared extends Differences {
 }
 
 const DIFF_LINES = 40;
-const FORCE = '"ws pack --force" replace it after a backup';
 
-const DRIFT: Record<OutputState, [code: string, message: string]> = {
-  missing: ["missing-output", 'A file of the plugin is missing. Run "ws pack".'],
-  stale: ["stale-output", 'A file of the plugin is behind its note. Run "ws pack".'],
-  orphaned: ["orphaned-output", 'A file of the plugin is no longer wanted by any note. Run "ws pack" to remove it.'],
-  edited: [
-    "edited-output",
-    `This file was edited by hand. Make the edit in your notes. Then delete the file, or let ${FORCE}.`,
-  ],
-  foreign: [
-    "foreign-file",
-    `This file was not written by ws, and the plugin needs its place. Move it or choose another folder with --out, or let ${FORCE}.`,
-  ],
-};
+const DRIFT = {
+  missing: "missing-output.plugin",
+  stale: "stale-output.plugin",
+  orphaned: "orphaned-output.plugin",
+  edited: "edited-output.plugin",
+  foreign: "foreign-file.plugin",
+} as const satisfies Record<OutputState, FindingId>;
 
 /** `folder` is the packed one, from the workspace's root. */
 export function driftError(folder: string, { state, path, targets, before, after, isPrivate }: Drift): Diagnostic {
-  const found = diagnostic("error", ...DRIFT[state], { file: childPath(folder, path), target: targets[0] });
+  const found = finding(DRIFT[state], {}, { file: childPath(folder, path), target: targets[0] });
   const showsEdit = state === "edited" && !isPrivate;
   return showsEdit ? { ...found, diff: diffOf({ before: after, after: before }, DIFF_LINES) } : found;
 }
 
 function checkFormat(disk: Disk): void {
   const format = getAt(parseObject(readText(disk, PACKED_NOTES.manifest) ?? ""), ["format"]);
-  if (Number(format) > PACKED_NOTES.version)
-    throw new RenderError("newer-version", "A newer version of ws packed this folder. Upgrade ws.");
+  if (Number(format) > PACKED_NOTES.version) throw new RenderError(finding("newer-version.plugin"));
 }
 
 /** A harness installs these too, as they lie in its plugin. */
 function findStrays(disk: Disk, isKnown: (path: string) => boolean): Diagnostic[] {
   return OWN_PLACES.flatMap((place) => {
     const strays = listFiles(disk, place).files.filter((path) => !isKnown(path));
-    const message = `ws did not write ${firstOf(strays)}, and leaves that alone. It is installed with the plugin.`;
-    return strays.length > 0 ? diagnostic("warning", "unowned-output", message, { file: strays[0] }) : [];
+    return strays.length > 0 ? finding("unowned-output.plugin", { paths: firstOf(strays) }, { file: strays[0] }) : [];
   });
 }
 
@@ -93,13 +85,8 @@ export function compare(
   const [disk, workspaceDisk] = [diskAt(root), openDisk(workspace.root)];
   const folder = relativePath(workspace.root, root);
   function checkPlace(path: string, real: string): void {
-    if (!isSafePath(path))
-      throw new RenderError("unsafe-path", "ws does not write a file of this name. Rename its note.");
-    if (real !== path)
-      throw new RenderError(
-        "unsafe-path",
-        `A link leads from here to ${real}, and a plugin holds only files of its own. Remove the link.`,
-      );
+    if (!isSafePath(path)) throw new RenderError(finding("unsafe-path.name"));
+    if (real !== path) throw new RenderError(finding("unsafe-path.plugin-link", { real }));
     checkAwayFromNotes(workspace, workspaceDisk, join(root, path));
   }
   checkPlace(PACKED_NOTES.folder, disk.resolve(PACKED_NOTES.folder));
@@ -143,12 +130,7 @@ export function compare(
       found.file === undefined || found.code === "output-collision"
         ? found
         : { ...found, file: childPath(base, found.file) };
-  const conflict = diagnostic(
-    "warning",
-    "manifest-damaged",
-    'This file has merge conflicts. "ws pack" resolves them.',
-    { file: MANIFEST_FILE },
-  );
+  const conflict = finding("manifest-damaged.plugin-conflicts", {}, { file: MANIFEST_FILE });
   const ofRecord = [...history.diagnostics, ...trusted.diagnostics, ...(history.isMerged ? [conflict] : [])];
   return {
     drift,

@@ -5,6 +5,7 @@ import { HARNESSES, PACKED_NOTES, templateFolder, type PluginFacts, type Target 
 import {
   RenderError,
   childPath,
+  finding,
   insidePath,
   isInside,
   isPlainHome,
@@ -34,10 +35,7 @@ function realPlace(path: string): string {
 function nearestFolder(path: string): string {
   if (!lstatOrNothing(path)) return nearestFolder(dirname(path));
   if (statOrNothing(path)?.isDirectory()) return path;
-  throw new RenderError(
-    "not-a-folder",
-    `The plugin needs a folder at ${path}. Move that out of the way, or choose another with --out.`,
-  );
+  throw new RenderError(finding("not-a-folder.plugin", { path }));
 }
 
 /** Throws where an output would land among the notes, or in the files of git or of ws. */
@@ -46,10 +44,7 @@ export function checkAwayFromNotes({ root, config }: Workspace, disk: Disk, abso
   if (path === undefined) return;
   const isInVault = [config.vault, disk.resolve(config.vault)].some((vault) => isInside(path, vault));
   if (!isInVault && !isWorkspaceState(path) && !/(?:^|\/)\.git(?:\/|$)/i.test(path)) return;
-  throw new RenderError(
-    "unsafe-path",
-    `The plugin would be written to ${path}, ${isInVault ? "among your notes" : "among the files of git or ws"}. Choose another folder with --out.`,
-  );
+  throw new RenderError(finding("unsafe-path.plugin-place", { path, isInVault }));
 }
 
 /** The default folder must not be a link that leaves the workspace, since nobody has asked for that place. */
@@ -58,8 +53,7 @@ export function pluginDestination(workspace: Workspace, plugin: string, out: str
   const root =
     out === undefined ? join(disk.root, disk.resolve(DEFAULT_FOLDER)) : realPlace(resolve(workspace.root, out));
   nearestFolder(root);
-  if (isPlainHome(root))
-    throw new RenderError("unsafe-path", "The plugin cannot be the home folder. Choose another with --out.");
+  if (isPlainHome(root)) throw new RenderError(finding("unsafe-path.plugin-home"));
   checkAwayFromNotes(workspace, disk, root);
   const place = (target: Target): Target => {
     const packing = factsOf(target)?.packing;

@@ -6,7 +6,7 @@ import {
   attempt,
   childPath,
   compareText,
-  diagnostic,
+  finding,
   getAt,
   hasErrors,
   insidePath,
@@ -68,9 +68,8 @@ function findIgnoredFiles({ disk, destination, workspaceNotes }: Job, files: rea
   const folder = insidePath(disk.root, destination.root);
   if (folder === undefined || (folder !== "" && disk.exists(`${folder}/.git`))) return [];
   const ignored = files.map(({ path }) => childPath(folder, path)).filter(workspaceNotes.isIgnored);
-  const message = `Git ignores ${firstOf(ignored)}, so a clone would lack a part of the plugin. Make an exception for it in .gitignore.`;
   return ignored.length > 0 && ignored.length < files.length
-    ? [diagnostic("warning", "ignored-output", message, { file: ignored[0] })]
+    ? [finding("ignored-output.plugin", { paths: firstOf(ignored) }, { file: ignored[0], severity: "warning" })]
     : [];
 }
 
@@ -106,10 +105,10 @@ function packFor(job: Job, usual: Target): (BuiltPlugin & { plugin: PackedPlugin
 function checkTargets(targets: readonly Target[]): Diagnostic[] {
   const others = targets.filter((target) => !factsOf(target)?.packing);
   const known = HARNESSES.flatMap(({ id, plugin }) => (plugin?.packing ? id : [])).join(", ");
-  const none = `No target has plugins that ws can build. Add one of these to "targets": ${known}.`;
-  if (others.length === targets.length) return [diagnostic("error", "not-packed", none, { file: CONFIG_FILE })];
+  if (others.length === targets.length)
+    return [finding("not-packed.no-target", { known }, { file: CONFIG_FILE, severity: "error" })];
   return others.map(({ id, label }) =>
-    diagnostic("warning", "not-packed", `ws builds no plugin for ${label}.`, { file: CONFIG_FILE, target: id }),
+    finding("not-packed.target", { harness: label }, { file: CONFIG_FILE, target: id }),
   );
 }
 
@@ -123,9 +122,7 @@ export function planPack(workspace: Workspace, options: PackOptions = {}): PackP
   const workspaceNotes = openNotes(workspace);
   if (!workspaceNotes.ok) return refusedPlan(workspace, options, workspaceNotes.diagnostics);
   if (!workspace.config.plugin) {
-    const message =
-      'The plugin has no name yet. Add a line to ws.yaml, such as "plugin: { name: kit, version: 1.0.0, description: Our agent set-up. }".';
-    return refusedPlan(workspace, options, [diagnostic("error", "missing-field", message, { file: CONFIG_FILE })]);
+    return refusedPlan(workspace, options, [finding("missing-field.plugin-name", {}, { file: CONFIG_FILE })]);
   }
   const { include: _include, exclude: _exclude, ...info } = workspace.config.plugin;
   const found = [...workspaceNotes.diagnostics, ...checkTargets(workspaceNotes.targets)];

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { CONFIG_FILE, asBuffer, foldersAbove, isInside, quote } from "@ws/repo";
+import { CONFIG_FILE, asBuffer, finding, foldersAbove, isInside, quote } from "@ws/repo";
 import { openCommitted } from "./baseline/committed.js";
 import { record } from "./baseline/record.js";
 import { PromptRootsError } from "./error.js";
@@ -27,10 +27,7 @@ export function selectPaths(review: Review, paths: readonly string[] = []): (pat
   ];
   const unknown = wanted.filter((path) => !known.some((root) => isInside(root, path)));
   if (unknown.length > 0) {
-    throw new PromptRootsError(
-      "not-a-root",
-      `ws watches no file at ${unknown.map(quote).join(", ")}. "ws roots list" shows the files that it watches.`,
-    );
+    throw new PromptRootsError(finding("not-a-root", { paths: unknown.map(quote) }));
   }
   // A file is the same under the name of a link to it, as long as that link is as it was accepted.
   const { scan, base } = stateOfReview(review);

@@ -1,3 +1,5 @@
+import type { Detail, Diagnostic } from "@ws/repo";
+
 export type PromptRootsErrorCode =
   | "seal-corrupt"
   | "seal-unavailable"
@@ -16,8 +18,11 @@ export class PromptRootsError extends Error {
   /** With `baseline-corrupt`: the file only holds merge conflicts, which the next acceptance resolves. */
   declare readonly isMergeConflict?: true;
 
-  constructor(code: PromptRootsErrorCode, message: string, options?: ErrorOptions) {
+  readonly detail: Detail | undefined;
+
+  constructor({ code, message, detail }: Diagnostic, options?: ErrorOptions) {
     super(message, options);
-    this.code = code;
+    this.code = code as PromptRootsErrorCode;
+    this.detail = detail;
   }
 }

@@ -5,6 +5,7 @@ import {
   absoluteOf,
   changeFiles,
   contentAt,
+  finding,
   foldersAbove,
   groupBy,
   isSha256,
@@ -60,7 +61,7 @@ export function restoreRoots(root: string, path: string, options: ReviewOptions 
 }
 
 function refusal(path: string, reason: string): PromptRootsError {
-  return new PromptRootsError("not-restorable", `${quote(path)} cannot be restored: ${reason}.`);
+  return new PromptRootsError(finding("not-restorable", { path: quote(path), reason }));
 }
 
 function planRestore(review: Review, path: string): Step[] {

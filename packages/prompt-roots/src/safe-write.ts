@@ -2,6 +2,7 @@ import { join } from "node:path";
 import {
   asRooted,
   errorCode,
+  finding,
   lstatOrNothing,
   openDisk,
   prepareStateFolder,
@@ -31,15 +32,11 @@ export function requireInside(root: string | Rooted, path: string): void {
     openDisk(root).resolveFolderOf(path);
   } catch (cause) {
     if (errorCode(cause) !== "unsafe-path") throw cause;
-    const message = `A link leads ${quote(path)} out of the project, so it was not written. Remove the link.`;
-    throw new PromptRootsError("unsafe-path", message, { cause });
+    throw new PromptRootsError(finding("unsafe-path.leads-out", { path: quote(path) }), { cause });
   }
 }
 
 export function requireNoLink(root: string, path: string): void {
   if (!lstatOrNothing(join(root, path))?.isSymbolicLink()) return;
-  throw new PromptRootsError(
-    "unsafe-path",
-    `${quote(path)} is a symbolic link, so it was not written. Remove the link.`,
-  );
+  throw new PromptRootsError(finding("unsafe-path.is-link", { path: quote(path) }));
 }

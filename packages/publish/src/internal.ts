@@ -20,6 +20,6 @@ export { prepareHook, runnerOutputs } from "./route/hooks/route.js";
 export { routeNotes } from "./route/route.js";
 export { hookSiteOf, joinRouted, origin, type RenderedNote, type Routed } from "./route/routing.js";
 export { wayFrom } from "./route/rules/channels.js";
-export { cannotSilence, checkStatus, hookChecks, listChecks } from "./status/checks.js";
+export { checkStatus, hookChecks, listChecks } from "./status/checks.js";
 export { HOOK_TARGETS, toHookTarget, INSTALLABLE } from "./status/harnesses.js";
 export { installUserHooks, removeUserHooks, type UserHooks } from "./status/install.js";

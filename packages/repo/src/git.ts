@@ -2,6 +2,7 @@ import type { SpawnSyncReturns } from "node:child_process";
 import { lstatOrNothing, statOrNothing } from "./files/probe.js";
 import { findProgram } from "./files/programs.js";
 import { findRoot, homeFolder } from "./files/root.js";
+import { finding } from "./findings/diagnostics.js";
 import { RenderError } from "./findings/errors.js";
 import { redactUrls } from "./secrets/urls.js";
 
@@ -60,8 +61,7 @@ export function requireGit(root: string, args: readonly string[], options: GitOp
       .trim()
       .replace(/\s+/g, " ") ||
     (result.error?.message ?? "nothing");
-  const message = `Git fails here, so ws cannot tell which files must stay out of it, and has stopped. Git says: ${redactUrls(said)}`;
-  throw new RenderError("git-failed", message);
+  throw new RenderError(finding("git-failed.failing", { said: redactUrls(said) }));
 }
 
 /** The environment for a git that works on some other repository than the user's. */

@@ -105,20 +105,11 @@ export {
 } from "./files/probe.js";
 export { findProgram } from "./files/programs.js";
 export { MAX_CONTENT_BYTES, createReader, readContent, readDataFile, type FileContent } from "./files/read.js";
-export {
-  CONFIG_FILE,
-  findRoot,
-  findWorkspaceRoot,
-  folderInRepository,
-  homeFolder,
-  homeRefusal,
-  isPlainHome,
-} from "./files/root.js";
+export { findRoot, findWorkspaceRoot, folderInRepository, homeFolder, homeRefusal, isPlainHome } from "./files/root.js";
 export { emptyTree, filesInTree, holdsFiles, openTree, type Planned, type Tree } from "./files/tree.js";
 export { listFiles, walkFolders, walkProject } from "./files/walk.js";
 
 export {
-  diagnostic,
   hasErrors,
   positionAt,
   refusal,
@@ -126,8 +117,14 @@ export {
   type Failure,
   type Place,
   type Result,
-  type Severity,
+  type Detail,
+  IN_PROJECT,
+  finding,
+  placed,
+  restate,
 } from "./findings/diagnostics.js";
+export type { Address, Severity } from "./findings/spec.js";
+export { CODE_GROUPS, specOf, type FindingId } from "./findings/table.js";
 export {
   RenderError,
   attempt,
@@ -161,7 +158,14 @@ export { FRONTMATTER, frontmatterOf, secrecyOf, stricter, type Secrecy } from ".
 export { hideSecretsInLine, hideSecretsInText } from "./secrets/text.js";
 export { redactUrls, withoutCredentials } from "./secrets/urls.js";
 export { isOwnIgnoreFile, prepareStateFolder } from "./state/ignore-file.js";
-export { MANIFEST_FILE, TEMPLATE_FILE, PACKED_MARKER, isWorkspaceState } from "./state/names.js";
+export {
+  BASELINE_FILE,
+  CONFIG_FILE,
+  MANIFEST_FILE,
+  TEMPLATE_FILE,
+  PACKED_MARKER,
+  isWorkspaceState,
+} from "./state/names.js";
 export { codePointName, escapeBlock, escapeJson, escapeText, quote, revealText } from "./terminal.js";
 export { BACKUPS, handOverBackups, inertName, startBackup, type Backup } from "./write/backups.js";
 export { changeFiles, rewriteFile, type FileEdit } from "./write/change-files.js";

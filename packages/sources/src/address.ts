@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isRemote } from "@ws/fetch";
 import { readKind } from "@ws/harnesses";
-import { RenderError, folderOf, relativePath, slugify, withoutCredentials } from "@ws/repo";
+import { RenderError, finding, folderOf, relativePath, slugify, withoutCredentials } from "@ws/repo";
 import type { SourceSpec } from "@ws/workspace";
 
 const SHORTHAND = /^(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:\/([^@]+?))?\/?(?:@(.+))?$/;
@@ -29,10 +29,7 @@ export function readAddress(typed: string, ref: string | undefined, cwd: string,
   if (isRemote(typed)) return { from: typed, ref };
   const [, name, path, pinned] = SHORTHAND.exec(typed) ?? [];
   if (name) return { from: `https://github.com/${name}.git`, ref: ref ?? pinned, path };
-  throw new RenderError(
-    "source-invalid",
-    `${JSON.stringify(withoutCredentials(typed))} is not a source. Give owner/repo, a git URL, a zip or a folder.`,
-  );
+  throw new RenderError(finding("source-invalid.address", { typed: JSON.stringify(withoutCredentials(typed)) }));
 }
 
 /** The last step of the address. Where that is a word such as `skills`, the owner's name goes before it. */

@@ -4,7 +4,18 @@ import { KIND_FOLDERS, PACKED_NOTES } from "@ws/harnesses";
 import { planImport } from "@ws/migrate";
 import { plannedFiles } from "@ws/migrate/internal";
 import { TARGETS, parseNote, writeNote, type Diagnostic, type Note } from "@ws/overrides-render";
-import { childPath, escapeRegExp, inScratchFolder, isMap, mapTexts, mapValues, openDisk, type Result } from "@ws/repo";
+import {
+  childPath,
+  escapeRegExp,
+  inScratchFolder,
+  isMap,
+  mapTexts,
+  mapValues,
+  openDisk,
+  placed,
+  restate,
+  type Result,
+} from "@ws/repo";
 import { loadWorkspace, vaultSource, type Config, type Files, type SourceFile } from "@ws/workspace";
 import { respellCommands, withQuoted } from "./commands.js";
 import type { Bundle } from "./discover.js";
@@ -204,16 +215,11 @@ export function convert(
     [...laidOut, ...namedScripts(files, bundle, home, laidOut), ["ws.yaml", config]],
     (scratch) => readNotes(scratch, home.stem, bundle.isPacked ? PACKED_NOTES.stem : theirStem),
   );
-  const inSource = ({ severity, file = "", line, column, ...found }: Diagnostic): Diagnostic[] =>
-    severity === "info"
-      ? []
-      : [
-          {
-            ...found,
-            severity: "warning",
-            message: `${bundle.project.get(file)?.from ?? file}${line ? `:${line}:${column}` : ""} in the source: ${found.message}`,
-          },
-        ];
+  const inSource = (found: Diagnostic): Diagnostic[] => {
+    const { severity, file = "", line, column, target } = found;
+    const told = restate(found, { inSource: { file: bundle.project.get(file)?.from ?? file, line, column } });
+    return severity === "info" ? [] : [{ ...placed(told, { target }), severity: "warning" }];
+  };
   return {
     candidates: notes.flatMap((loaded) => toCandidate(files, bundle, home, loaded)),
     diagnostics: diagnostics.flatMap(inSource),

@@ -4,8 +4,8 @@ import type { Diagnostic, Note } from "@ws/overrides-render";
 import {
   LICENCE,
   RenderError,
-  diagnostic,
   findHiddenBytes,
+  finding,
   folderOf,
   hideSecretsInLine,
   inScratchFolder,
@@ -81,21 +81,14 @@ function refuseUnsafeParts({ unsafe }: Download, candidates: readonly Candidate[
     skills.some((folder) => folder === "." || isInside(path, folder)) ||
     (picksAll && path.split("/").some((step) => [...Object.values(KIND_FOLDERS), "scripts"].includes(step)));
   return [...unsafe].flatMap(([path, problem]) =>
-    matters(path)
-      ? diagnostic("error", "unsafe-path", `The source is refused: ${JSON.stringify(path)} ${problem}.`)
-      : [],
+    matters(path) ? finding("unsafe-path.source-file", { path: JSON.stringify(path), problem }) : [],
   );
 }
 
 function refuseSecret({ note, files }: Candidate): Diagnostic | undefined {
   const found = findSecretInNote({ note, assets: Array.from(files, ([name, { bytes }]) => ({ name, bytes })) });
   return (
-    found &&
-    diagnostic(
-      "warning",
-      "literal-secret",
-      `${itemName(note)} is left out: ${found.reason}, and ws would copy it into your repository.`,
-    )
+    found && finding("literal-secret.source", { item: itemName(note), reason: found.reason }, { severity: "warning" })
   );
 }
 
@@ -112,11 +105,11 @@ export function readOffer(fetched: Download, { only }: SourceSpec, home: Home): 
     const asked = candidates.filter((one) => only?.some((glob) => picks(glob, one)) ?? true);
     const refusals = asked.map(refuseSecret);
     const picked = asked.filter((_, index) => !refusals[index]);
-    const isAboutPicked = ({ code, message }: Diagnostic): boolean =>
+    const isAboutPicked = ({ code, detail }: Diagnostic): boolean =>
       !only ||
       code === "literal-secret" ||
       only.some((glob) => isPluginNamed(glob, bundle.plugin)) ||
-      picked.some(({ origin }) => message.startsWith(origin));
+      picked.some(({ origin }) => detail?.inSource?.file.startsWith(origin));
     return {
       bundle,
       picked,
@@ -134,7 +127,7 @@ export function readOffer(fetched: Download, { only }: SourceSpec, home: Home): 
     ...converted.flatMap((one) => one.diagnostics),
     ...refuseUnsafeParts(fetched, candidates, !only),
     ...(candidates.length > 0 ? idle : []).map((glob) =>
-      diagnostic("warning", "no-such-note", `Nothing in the source matches "${glob}".`),
+      finding("no-such-note.source", { glob }, { severity: "warning" }),
     ),
   ];
   return {
@@ -150,13 +143,7 @@ export function readOffer(fetched: Download, { only }: SourceSpec, home: Home): 
 
 export function requireSomething({ candidates, remote }: Offer, { only }: SourceSpec): void {
   if (candidates.length > 0) return;
-  const where = remote[0]
-    ? ` The plugin "${remote[0].name}" lies elsewhere, and ws follows no such entry. Add ${remote[0].remote} itself.`
-    : "";
-  const what = only
-    ? `Nothing in the source matches ${only.join(", ")}. "--list" shows what it has.`
-    : "The source holds no skill, plugin, marketplace or ws notes. Check its address and its ref.";
-  throw new RenderError("source-empty", what + where);
+  throw new RenderError(finding("source-empty", { only, name: remote[0]?.name, remote: remote[0]?.remote }));
 }
 
 /** The files that a source's folder should hold, but for its lock. */
@@ -182,14 +169,7 @@ function hold(delivery: Delivery, home: Home, { allowed, files }: Consent, { pat
   delivery.waiting.push(path);
   const awaitsHeir =
     delivery.leftOut.some((other) => folderOf(other) === folderOf(path)) && phrases.includes(GUARD_REMOVED);
-  const fix = `${awaitsHeir ? "If a hook that is left out takes its place, run again with --allow-run. Otherwise r" : "R"}un again with --allow-widen to take the change.`;
-  delivery.diagnostics.push(
-    diagnostic(
-      "warning",
-      "needs-allow-widen",
-      `${itemName(note)} stays as it was, since the source has lifted a limit (${phrases.join("; ")}). ${fix}`,
-    ),
-  );
+  delivery.diagnostics.push(finding("needs-allow-widen", { item: itemName(note), phrases, awaitsHeir }));
 }
 
 /** What has been delivered and allowed so far. */
@@ -237,22 +217,21 @@ export function deliver(
     }
     if (isAllowed) continue;
     delivery[staysAsItWas ? "waiting" : "leftOut"].push(path);
-    const fate = staysAsItWas
-      ? "stays as it was, since this has changed"
-      : `${taken ? "comes without this" : "is left out, because of this"}`;
-    const message = `${itemName(note)} ${fate}: ${hideSecretsInLine(running.what)}. Read it, and run again with --allow-run to take it.`;
-    delivery.diagnostics.push(diagnostic("warning", "needs-allow-run", message));
+    delivery.diagnostics.push(
+      finding("needs-allow-run", {
+        item: itemName(note),
+        staysAsItWas,
+        isTaken: taken !== undefined,
+        what: hideSecretsInLine(running.what),
+      }),
+    );
   }
   for (const lift of lifts) hold(delivery, home, consent, lift);
   for (const [path, { bytes }] of delivery.files) {
     const hidden = findHiddenBytes(path, bytes).find(({ severity }) => severity === "warning");
     if (hidden)
       delivery.diagnostics.push(
-        diagnostic(
-          "error",
-          "hidden-text",
-          `The source is refused: line ${hidden.line} of ${path} has ${hidden.message}.`,
-        ),
+        finding("hidden-text.in-source", { line: hidden.line, path, what: hidden.message }, { severity: "error" }),
       );
   }
   return delivery;

@@ -6,6 +6,7 @@ import {
   childPath,
   decodeLeniently,
   findSampleFolder,
+  finding,
   folderOf,
   getAt,
   isInside,
@@ -149,8 +150,7 @@ function readVault(files: Files, vault: string): Bundle {
 
 /** The harnesses' plugins in a packed folder each lack something, so its notes are taken instead. */
 function readPacked(files: Files, { format, name }: Fields): Bundle {
-  if (Number(format) > PACKED_NOTES.version)
-    throw new RenderError("newer-version", "A newer version of ws packed this source. Upgrade ws.");
+  if (Number(format) > PACKED_NOTES.version) throw new RenderError(finding("newer-version.source"));
   const plugin = slugify(String(name)) || "plugin";
   return { ...readVault(files, PACKED_NOTES.vault), plugin, folder: PACKED_NOTES.folder, isPacked: true };
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { checkLimits, isRemote, refuseUnsafe, type Archive, type ArchiveEntry } from "@ws/fetch";
-import { LICENCE, RenderError, hashData, isInside, pathProblem, resolveInside, sha256 } from "@ws/repo";
+import { LICENCE, RenderError, finding, hashData, isInside, pathProblem, resolveInside, sha256 } from "@ws/repo";
 import type { Files, SourceFile, SourceSpec } from "@ws/workspace";
 import { checkLocation, fetchFiles, type FetchFaults } from "./engine/fetch.js";
 import type { FetchOptions } from "./types.js";
@@ -70,12 +70,11 @@ async function readArchive<Entry extends ArchiveEntry>(archive: Archive<Entry>, 
 }
 
 const SOURCE_FAULTS: FetchFaults = {
-  "not-found": (path) => new RenderError("source-not-found", `There is no folder or zip at ${path}.`),
-  "fetch-failed": (reason) => new RenderError("source-fetch-failed", `${reason}`),
-  invalid: (reason) => new RenderError("source-invalid", `${reason}`),
-  unsafe: (problems) => new RenderError("unsafe-path", `The source is refused: ${problems}.`),
-  "too-large": (limit) =>
-    new RenderError("limit-exceeded", `The source is over the limit of ${limit}. Name a folder in it.`),
+  "not-found": (path) => new RenderError(finding("source-not-found", { path })),
+  "fetch-failed": (reason) => new RenderError(finding("source-fetch-failed", { reason })),
+  invalid: (reason) => new RenderError(finding("source-invalid.fetched", { reason })),
+  unsafe: (problems) => new RenderError(finding("unsafe-path.source", { problems })),
+  "too-large": (limit) => new RenderError(finding("limit-exceeded.source", { limit })),
 };
 
 export async function download(

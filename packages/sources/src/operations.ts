@@ -4,8 +4,8 @@ import { listWorkspaceNotes } from "@ws/publish/internal";
 import {
   RenderError,
   absoluteOf,
-  diagnostic,
   didYouMean,
+  finding,
   hasErrors,
   homeRefusal,
   makeFolder,
@@ -63,10 +63,7 @@ export async function attemptIn<T extends { ok: boolean; diagnostics: Diagnostic
 function specOf({ config: { sources = {} } }: Workspace, name: string): SourceSpec {
   const spec = own(sources, name);
   if (spec) return spec;
-  throw new RenderError(
-    "no-such-source",
-    `There is no source "${name}" in ws.yaml.${didYouMean(name, Object.keys(sources))}`,
-  );
+  throw new RenderError(finding("no-such-source", { name, hint: didYouMean(name, Object.keys(sources)) }));
 }
 
 function renewBases(disk: Disk, { isGit, delivery, previous, lock }: SourcePlan): void {
@@ -114,11 +111,8 @@ function apply(workspace: Workspace, plans: readonly SourcePlan[], before: () =>
 
 function describeKept({ changes }: SourcePlan): Diagnostic[] {
   return changes.flatMap(({ action, path, copy }) => {
-    const message = {
-      conflict: `Your edit and the source's overlap, so your file stays.${copy ? ` The source's version is ${copy}.` : ""} Join the two by hand. Until the file changes, "ws outdated" fails.`,
-      kept: "The source has dropped this file. You have edited it, so it stays.",
-    }[String(action)];
-    return message ? diagnostic("warning", "source-conflict", message, { file: path }) : [];
+    if (action === "kept") return finding("source-conflict.dropped", {}, { file: path });
+    return action === "conflict" ? finding("source-conflict.overlap", { copy }, { file: path }) : [];
   });
 }
 
@@ -150,10 +144,7 @@ function readRequest(
 ): { name: string; spec: SourceSpec } {
   const spec = { ...readAddress(typed, ref, cwd, workspace.root), only: only?.length ? only : undefined };
   if (name !== undefined && !/^\w[\w.-]*$/.test(name))
-    throw new RenderError(
-      "source-invalid",
-      `${JSON.stringify(name)} cannot be a source's name. Use letters, digits and hyphens.`,
-    );
+    throw new RenderError(finding("source-invalid.name", { name: JSON.stringify(name) }));
   return { name: name ?? defaultName(spec, workspace.root), spec };
 }
 
@@ -164,8 +155,7 @@ export function addSource(workspace: Workspace, address: string, options: AddOpt
     const [entry, listed] = [shareable(spec), own(workspace.config.sources, name)];
     if (listed ? listed.from !== entry.from : openDisk(workspace).exists(folderOfSource(workspace, name)))
       throw new RenderError(
-        "duplicate-name",
-        `The name "${name}" is taken by ${listed?.from ?? folderOfSource(workspace, name)}. Give this source another with --name.`,
+        finding("duplicate-name.source", { name, from: listed?.from ?? folderOfSource(workspace, name) }),
       );
     if (!options.dryRun) finishInterrupted(workspace);
     return conclude(workspace, [await planSource(workspace, name, spec, options, true)], options, () => {
@@ -237,11 +227,7 @@ function removeFiles(workspace: Workspace, name: string): { diagnostics: Diagnos
   makeFolder(absoluteOf(disk, disk.resolve(workspace.config.vault)));
   const diagnostics = [...files.keys(), ...links]
     .filter((path) => !delivered.has(path))
-    .map((path) =>
-      diagnostic("warning", "unowned-output", "The source did not deliver this file, so it stays.", {
-        file: `${folder}/${path}`,
-      }),
-    );
+    .map((path) => finding("unowned-output.source", {}, { file: `${folder}/${path}` }));
   return { diagnostics, backup: copies.folder };
 }
 

@@ -1,4 +1,4 @@
-import { diagnostic, hasErrors, openDisk, type Diagnostic } from "@ws/repo";
+import { finding, hasErrors, openDisk, type Diagnostic } from "@ws/repo";
 import { folderOfSource, readFolder, readLock, type Workspace } from "@ws/workspace";
 import { download } from "./download.js";
 import { attemptIn } from "./operations.js";
@@ -35,16 +35,8 @@ export function findOutdated(workspace: Workspace, options: FetchOptions = {}): 
 
 function describeSource({ name, unsettled, previous = "nothing", commit }: Outdated["outdated"][number]): Diagnostic {
   return unsettled
-    ? diagnostic(
-        "error",
-        "source-outdated",
-        `The source "${name}" has changes that you have not taken, in ${unsettled.join(", ")}. "ws update ${name}" says which flag takes one that waits, and a conflict ends once you edit the file.`,
-      )
-    : diagnostic(
-        "error",
-        "source-outdated",
-        `The source "${name}" is at ${shortCommit(previous)}, and "ws update ${name}" would bring ${shortCommit(commit)}.`,
-      );
+    ? finding("source-outdated.unsettled", { name, unsettled })
+    : finding("source-outdated.source", { name, previous: shortCommit(previous), commit: shortCommit(commit) });
 }
 
 /** All that `ws outdated` does: each source that is behind is an error, and so is the template. */
@@ -61,11 +53,10 @@ export async function checkOutdated(
     ...found.outdated.map(describeSource),
     ...(template
       ? [
-          diagnostic(
-            "error",
-            "source-outdated",
-            `The template is at ${shortCommit(template.previous)}, and "ws template update" would bring ${shortCommit(template.commit)}.`,
-          ),
+          finding("source-outdated.template", {
+            previous: shortCommit(template.previous),
+            commit: shortCommit(template.commit),
+          }),
         ]
       : []),
   ];

@@ -1,8 +1,8 @@
 import type { Diagnostic, Note } from "@ws/overrides-render";
 import { namesOf } from "@ws/overrides-render/internal";
 import {
-  diagnostic,
   findInGit,
+  finding,
   hashContent,
   isInside,
   listIgnored,
@@ -173,7 +173,7 @@ export async function planSource(
     files: reconciled.hashes,
   };
   const elsewhere = offer.remote.map(({ name: plugin, remote }) =>
-    diagnostic("info", "left-alone", `The plugin "${plugin}" lies elsewhere. To take it, add ${remote} itself.`),
+    finding("left-alone.remote-plugin", { plugin, remote }),
   );
   return {
     ...reconciled,
@@ -197,10 +197,11 @@ export function findClashes(plans: readonly SourcePlan[], others: readonly Note[
     path: `${origin} in the source "${name}"`,
   });
   const incoming = plans.flatMap((plan) => plan.delivery.notes.map((candidate) => label(plan, candidate)));
-  return findDuplicates([...staying, ...incoming]).flatMap(({ file, message }) => {
+  return findDuplicates([...staying, ...incoming]).flatMap(({ file, detail }) => {
     const note = incoming.find(({ path }) => path === file);
-    const wayOut = note && `Leave ${itemName(note)} out with --only, or rename or remove the other.`;
-    return wayOut ? diagnostic("error", "duplicate-name", message.replace("Rename one.", wayOut)) : [];
+    return note && detail?.id === "duplicate-name.notes"
+      ? finding("duplicate-name.in-source", { ...detail.args, item: itemName(note) })
+      : [];
   });
 }
 

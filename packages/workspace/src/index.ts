@@ -40,5 +40,6 @@ export {
 } from "./vault/listing.js";
 export { matchesNote } from "./vault/match.js";
 export { loadNote, vaultSource } from "./vault/read.js";
-export { NAME_A_VARIABLE, findSecretIn, findSecretInNote } from "./vault/secrets.js";
+export { findSecretIn, findSecretInNote } from "./vault/secrets.js";
 export type { Opening } from "./session/session.js";
+export { userAddress } from "./user.js";

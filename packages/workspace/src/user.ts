@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { configDir, stateDir } from "@ws/appdata";
 import { RULE_TEXT_PATH, harnessMounts, templateFolder } from "@ws/harnesses";
 import { RUNNER_FOLDER } from "@ws/hook-runner";
-import { absoluteOf, homeFolder, realPathSoFar, withTilde } from "@ws/repo";
+import { ELSEWHERE, absoluteOf, homeFolder, isInside, mountOf, realPathSoFar, withTilde, type Address } from "@ws/repo";
 import { readWorkspace, type Workspace } from "./load.js";
 
 export interface UserOptions {
@@ -34,4 +34,12 @@ export function loadUserWorkspace({ env = process.env, home = homeFolder(env) }:
 /** A path of the workspace as a person should see it. For their own workspace that is the real one, from `~`. */
 export function showPath({ root, mounts, home }: Workspace, path: string): string {
   return home === undefined ? path : withTilde(absoluteOf({ root, mounts }, path), home);
+}
+
+/** For a person's own workspace, advice needs `--user`, and paths need the real folders. */
+export function userAddress(workspace: Workspace): Address {
+  return {
+    ws: (command) => `ws ${command} --user`,
+    path: (text) => (mountOf(workspace, text) || isInside(text, ELSEWHERE) ? showPath(workspace, text) : text),
+  };
 }

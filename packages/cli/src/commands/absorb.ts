@@ -6,7 +6,11 @@ import { chosenWorkspace } from "../project.js";
 import { pathInWorkspace } from "../publish/note-argument.js";
 import { PRIVATE_TEXT } from "../publish/summary.js";
 
-function formatAbsorbed({ path, from, diff, isMirrored, isPrivate }: Absorbed, { paint, verbose }: Context): string {
+function formatAbsorbed(
+  { diff, isMirrored, isPrivate, ...absorbed }: Absorbed,
+  { paint, verbose, address }: Context,
+): string {
+  const [path, from] = [address.path(absorbed.path), absorbed.from.map(address.path)];
   const heading = isMirrored
     ? `${path} is mirrored, so make this change in it yourself. Then undo the edit in ${from.join(", ")}.`
     : `${path}, from ${from.join(", ")}`;
@@ -29,7 +33,7 @@ export function absorb(
   const count = absorbed.filter(({ isMirrored }) => !isMirrored).length;
   const done = dryRun
     ? `Would change ${plural(count, "file")}.\n`
-    : `Changed ${plural(count, "file")}. "ws publish" gives that to every harness.\n`;
+    : `Changed ${plural(count, "file")}. "${context.address.ws("publish")}" gives that to every harness.\n`;
   const idle = ok && absorbed.length === 0 ? "There is no edit to take into a note.\n" : "";
   return {
     root,

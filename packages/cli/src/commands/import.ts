@@ -8,13 +8,13 @@ import { pathInWorkspace } from "../publish/note-argument.js";
 
 const NOTES_SHOWN = 20;
 
-function formatNotes(notes: readonly ImportedNote[], verbose: boolean): string {
+function formatNotes(notes: readonly ImportedNote[], { verbose, address }: Context): string {
   if (verbose || notes.length <= NOTES_SHOWN) {
     const signs = { create: "+", update: "~", adopt: "=" };
     return formatTable(
       notes.map(({ action, path, from }) => [
         `${signs[action]} ${escapeText(path)}`,
-        `from ${escapeText(from.join(", "))}`,
+        `from ${escapeText(from.map(address.path).join(", "))}`,
       ]),
     );
   }
@@ -41,9 +41,11 @@ export function importFiles(
     notes.length === 0
       ? "Found nothing new to import."
       : `${dryRun ? "Would import" : "Imported"} ${plural(notes.length, "note")}.`,
-    backup && `Copies of the originals are in ${backup}.`,
-    notes.length > 0 && !dryRun && 'Next: "ws publish --dry-run" shows what would change, and "ws publish" does it.',
+    backup && `Copies of the originals are in ${context.address.path(backup)}.`,
+    notes.length > 0 &&
+      !dryRun &&
+      `Next: "${context.address.ws("publish")} --dry-run" shows what would change, and "${context.address.ws("publish")}" does it.`,
   ];
-  const text = ok ? `${formatNotes(notes, context.verbose)}${lines.filter(Boolean).join("\n")}\n` : undefined;
+  const text = ok ? `${formatNotes(notes, context)}${lines.filter(Boolean).join("\n")}\n` : undefined;
   return { root, diagnostics, text, data: { dryRun, notes, newTargets, backup } };
 }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { initUserWorkspace, initWorkspace, type Initialised } from "@ws/migrate";
-import { CONFIG_FILE, diagnostic, escapeText, withTilde, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, escapeText, finding, withTilde, type Diagnostic } from "@ws/repo";
 import { describeTemplate, findInitRoot, followTemplate, type Followed } from "@ws/sources/internal";
 import { SavedTemplates, type TemplateSource } from "@ws/sources/template";
 import { loadUserWorkspace } from "@ws/workspace";
@@ -22,8 +22,7 @@ function remember(context: Context, root: string, template?: TemplateSource): Di
     new SavedTemplates(context).recordUse(root, template);
     return [];
   } catch (error) {
-    const message = `The list of recent workspaces and templates was not updated. ${(error as Error).message}`;
-    return [diagnostic("warning", "history-not-saved", message)];
+    return [finding("history-not-saved", { reason: (error as Error).message })];
   }
 }
 
@@ -60,7 +59,7 @@ function initUser(context: Context): Outcome {
     targets.length > 0
       ? `Initialised ${where} for ${targets.join(", ")}.`
       : `Initialised ${where}. No harness has a folder in your home yet, so list yours under "targets" in ${CONFIG_FILE} there.`;
-  const next = `Write notes in ${where}/${workspace.config.vault}, or share what one harness has with \`ws mirror\`. Then run \`ws publish\`.`;
+  const next = `Write notes in ${where}/${workspace.config.vault}, or share what one harness has with \`ws mirror --user\`. Then run \`ws publish --user\`.`;
   return { root, diagnostics, text: `${first}\n${next}\n`, data };
 }
 

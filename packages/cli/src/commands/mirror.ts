@@ -4,7 +4,6 @@ import { mirrorWorkspace, planMirror, type Gain, type MirrorPlan } from "@ws/mig
 import { KINDS } from "@ws/overrides-render";
 import { CONFIG_FILE, escapeBlock, escapeText, plural, withTilde } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
-import { withUserFlag } from "../output/for-user.js";
 import { formatTable } from "../output/terminal.js";
 import { chosenWorkspace } from "../project.js";
 
@@ -30,9 +29,9 @@ function describe(
 }
 
 /** A repository that is set up for one harness shows no sign of the others that its team uses. */
-function hintAtTargets({ targets }: MirrorPlan): string {
+function hintAtTargets({ targets }: MirrorPlan, { address }: Context): string {
   if (targets.length !== 1) return "";
-  return `Only ${targets[0]} is a target. To serve another harness, run "ws mirror --target NAME". "ws matrix" lists the names.\n`;
+  return `Only ${targets[0]} is a target. To serve another harness, run "${address.ws("mirror")} --target NAME". "ws matrix" lists the names.\n`;
 }
 
 export function mirror(
@@ -42,13 +41,12 @@ export function mirror(
 ): Outcome {
   const plan = (dryRun ? planMirror : mirrorWorkspace)(chosenWorkspace(context), { to: target, links });
   const { ok, root, diagnostics, action, targets, added, gains } = plan;
-  const text = `${describe(plan, dryRun, context)}With the next "ws publish", each harness gains:\n${formatTable(gains.map(formatGain))}${hintAtTargets(plan)}`;
-  const shown = context.user ? withUserFlag(text) : text;
+  const text = `${describe(plan, dryRun, context)}With the next "${context.address.ws("publish")}", each harness gains:\n${formatTable(gains.map(formatGain))}${hintAtTargets(plan, context)}`;
+
   return {
     root,
     diagnostics,
-    isVerbatim: true,
-    text: ok ? shown : undefined,
+    text: ok ? text : undefined,
     data: { dryRun, action, targets, added, gains },
   };
 }

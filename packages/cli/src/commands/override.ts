@@ -12,7 +12,7 @@ export function override(context: Context, [note, target, key, typed]: [string, 
   const result = editNoteOverride(workspace, noteQuery(context, workspace, note), { target, key, value });
   const { diagnostics } = result;
   if (!result.ok) return { root: workspace.root, diagnostics };
-  const done = `${typed === undefined ? "Removed" : "Set"} ${key} for ${target} in ${result.note}. "ws publish" applies it.`;
+  const done = `${typed === undefined ? "Removed" : "Set"} ${key} for ${target} in ${result.note}. "${context.address.ws("publish")}" applies it.`;
   const text = `${escapeText(result.changed ? done : `${result.note} already says that.`)}\n`;
   return { root: workspace.root, diagnostics, text, data: { note: result.note, changed: result.changed } };
 }

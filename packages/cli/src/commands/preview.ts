@@ -25,7 +25,6 @@ export function preview(context: Context, [note]: [string], { target }: { target
   return {
     root: workspace.root,
     diagnostics,
-    isVerbatim: true,
     text: (blocks.join("\n") || "No target gets this note.\n") + formatRules(permissions),
     data: { note: result.note, outputs: result.outputs, ...(permissions.length > 0 && { permissions }) },
   };

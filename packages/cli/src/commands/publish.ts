@@ -19,7 +19,7 @@ function publishOnce(context: Context, { target, force, watch, dryRun = false }:
   const made = publishWorkspace(chosenWorkspace(context), options);
   const { ok, root, diagnostics, backup } = made;
   const details = ok && dryRun && !context.json ? formatDiffs(made, context) : "";
-  const saved = backup ? `What was replaced is in ${backup}.\n` : "";
+  const saved = backup ? `What was replaced is in ${context.address.path(backup)}.\n` : "";
   return withRoots(context, made.roots, {
     root,
     diagnostics,
@@ -42,7 +42,7 @@ export async function publish(context: Context, _args: [], flags: PublishFlags):
     throw new UsageError("--force cannot be used with --watch: it would replace hand edits as they are made.");
   if (!context.json)
     context.stderr.write(
-      'Watching the vault; Ctrl-C stops. Run "ws publish" afterwards, or ws will report your edits as unreviewed.\n',
+      `Watching the vault; Ctrl-C stops. Run "${context.address.ws("publish")}" afterwards, or ws will report your edits as unreviewed.\n`,
     );
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());

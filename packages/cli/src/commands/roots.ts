@@ -11,7 +11,7 @@ import {
   type RootDiff,
 } from "@ws/prompt-roots";
 import { noBaseline, reportReview, reportRoots, reviewOptions, reviewRoots } from "@ws/publish/internal";
-import { diagnostic, escapeText, plural, relativePath } from "@ws/repo";
+import { escapeText, finding, plural, relativePath } from "@ws/repo";
 import { showPath, type Workspace } from "@ws/workspace";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
 import { withRoots } from "../output/roots.js";
@@ -42,8 +42,7 @@ function configWarnings({ diagnostics }: Workspace): Diagnostic[] {
 
 function describeUnfollowed({ path, unfollowed = [] }: Root): Diagnostic[] {
   return unfollowed.map((line) => {
-    const message = `ws cannot tell which files this command runs, so it does not watch them. Add them to "roots.include" in ws.yaml: ${line}`;
-    return diagnostic("warning", "unfollowed-command", message, { file: path });
+    return finding("unfollowed-command", { line }, { file: path });
   });
 }
 
@@ -69,7 +68,9 @@ export function list(context: Context): Outcome {
 export function formatDiff({ findings, patch, note }: RootDiff, context: Context): string {
   const paint = context.paint.stdout;
   const headings = findings.map(
-    (finding) => describeFinding(finding) + (finding.acceptedByTeam ? " (accepted by the team, not yet by you)" : ""),
+    (finding) =>
+      describeFinding({ ...finding, path: context.address.path(finding.path) }) +
+      (finding.acceptedByTeam ? " (accepted by the team, not yet by you)" : ""),
   );
   const lines = [...new Set(headings)].map((heading) => paint("bold", heading));
   return `${[...lines, ...(note ? [paint("dim", note)] : [])].join("\n")}\n${paintDiff(patch, paint)}`;
@@ -121,7 +122,7 @@ export function restore(context: Context, [path]: [string]): Outcome {
   );
   const lines = restored.map(({ path, action, backup }) =>
     escapeText(
-      `${action === "restored" ? "Restored" : "Removed"} ${path}${backup ? `; the changed copy is ${backup}` : ""}`,
+      `${action === "restored" ? "Restored" : "Removed"} ${context.address.path(path)}${backup ? `; the changed copy is ${context.address.path(backup)}` : ""}`,
     ),
   );
   return {

@@ -57,9 +57,12 @@ function toOutcome(
   { ok, diagnostics, sources }: SourcesResult,
   dryRun: boolean,
 ): Outcome {
-  const next = dryRun ? "Nothing was written.\n" : 'Next: "ws publish" gives these to your harnesses.\n';
+  const next = dryRun
+    ? "Nothing was written.\n"
+    : `Next: "${context.address.ws("publish")}" gives these to your harnesses.\n`;
   const body =
-    sources.map((source) => formatSource(source, context)).join("\n") || 'There are no sources. "ws add" adds one.\n';
+    sources.map((source) => formatSource(source, context)).join("\n") ||
+    `There are no sources. "${context.address.ws("add")}" adds one.\n`;
   return {
     root,
     diagnostics,
@@ -139,11 +142,13 @@ export async function outdated(context: Context): Promise<Outcome> {
 export async function remove(context: Context, [name]: [string]): Promise<Outcome> {
   const workspace = chosenWorkspace(context);
   const { ok, diagnostics, backup } = await removeSource(workspace, name);
-  const kept = backup ? `The files that you had edited are in ${backup}.\n` : "";
+  const kept = backup ? `The files that you had edited are in ${context.address.path(backup)}.\n` : "";
   return {
     root: workspace.root,
     diagnostics,
-    text: ok ? `Removed ${escapeText(name)}.\n${kept}Next: "ws publish" removes its outputs.\n` : undefined,
+    text: ok
+      ? `Removed ${escapeText(name)}.\n${kept}Next: "${context.address.ws("publish")}" removes its outputs.\n`
+      : undefined,
     data: { backup },
   };
 }

@@ -1,5 +1,5 @@
-import { cannotSilence, checkStatus, listChecks } from "@ws/publish/internal";
-import { RenderError, escapeText } from "@ws/repo";
+import { checkStatus, listChecks } from "@ws/publish/internal";
+import { RenderError, escapeText, finding } from "@ws/repo";
 import { readOverrideMetadata } from "@ws/sentinel";
 import { createContext, snooze, suppress, unsuppress } from "@ws/status-checks";
 import { loadWorkspace } from "@ws/workspace";
@@ -51,7 +51,7 @@ function findCheck(id: string, context: Context): { id: string; mandatory?: bool
 }
 
 function requireSilenceable(id: string, context: Context): string {
-  if (findCheck(id, context).mandatory) throw new RenderError("mandatory-check", cannotSilence(id).message);
+  if (findCheck(id, context).mandatory) throw new RenderError(finding("mandatory-check", { id }));
   return id;
 }
 

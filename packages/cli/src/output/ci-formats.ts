@@ -1,7 +1,6 @@
 import type { Fields } from "@ws/overrides-render";
-import { CONFIG_FILE, escapeText, folderInRepository, own } from "@ws/repo";
+import { CONFIG_FILE, escapeText, folderInRepository, specOf } from "@ws/repo";
 import type { Diagnostic } from "../command.js";
-import CODES from "./codes.json";
 
 function describe({ message, target }: Diagnostic): string {
   return target ? `[${target}] ${message}` : message;
@@ -20,9 +19,8 @@ export function formatGithub(diagnostics: readonly Diagnostic[]): string {
 }
 
 function describeRule(id: string): Fields {
-  const { meaning = id.replaceAll("-", " "), page = "docs/diagnostics.md" } =
-    own<{ meaning?: string; page?: string }>(CODES, id) ?? {};
-  const help = `${meaning}. The message says what to do, and ${page} in ws's manual says more. "ws check" shows the same on your machine.`;
+  const { meaning = id.replaceAll("-", " "), fix = "Do what the message says" } = specOf(id) ?? {};
+  const help = `${meaning}. ${fix}. "ws check" shows the same on your machine.`;
   return { id, shortDescription: { text: meaning }, fullDescription: { text: `${meaning}.` }, help: { text: help } };
 }
 

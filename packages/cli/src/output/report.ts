@@ -1,18 +1,25 @@
-import { escapeJson } from "@ws/repo";
+import { IN_PROJECT, errorCode, escapeJson, finding, restate, toDiagnostic, type Diagnostic } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
 import { formatDiagnostics } from "./diagnostics.js";
 
+function addressed(found: Diagnostic, { address }: Context): Diagnostic {
+  if (address === IN_PROJECT) return found;
+  return { ...restate(found, {}, address), ...(found.file !== undefined && { file: address.path(found.file) }) };
+}
+
 /** Prints an outcome, and says whether it was a success. */
 export function report(outcome: Outcome, context: Context): boolean {
-  const diagnostics = [...outcome.diagnostics, ...(outcome.shown ?? [])];
+  const [listed, shown] = [outcome.diagnostics, outcome.shown ?? []].map((all) =>
+    all.map((found) => addressed(found, context)),
+  ) as [Diagnostic[], Diagnostic[]];
+  const diagnostics = [...listed, ...shown].map(({ detail, ...found }) => found);
   const ok = diagnostics.every(({ severity }) => severity !== "error");
   context.progress("");
   if (context.json) {
     context.stdout.write(`${escapeJson(JSON.stringify({ ok, diagnostics, ...outcome.data }))}\n`);
     return ok;
   }
-  const problems =
-    formatDiagnostics(outcome.diagnostics, context, outcome.root ?? context.cwd) + (outcome.notice ?? "");
+  const problems = formatDiagnostics(listed, context, outcome.root ?? context.cwd) + (outcome.notice ?? "");
   if (problems) context.stderr.write(problems);
   if (outcome.text) context.stdout.write(outcome.text);
   return ok;
@@ -20,13 +27,10 @@ export function report(outcome: Outcome, context: Context): boolean {
 
 /** A coded error from a library or the system, as an outcome. Anything else is a bug in ws, and says so. */
 export function failure(error: unknown, env: NodeJS.ProcessEnv): Outcome {
-  const { code, message = String(error), stack, place } = Object(error) as Error & { code?: unknown; place?: object };
-  if (typeof code === "string") {
-    return { diagnostics: [{ severity: "error", code: /^[a-z]/.test(code) ? code : "io-error", message, ...place }] };
-  }
-  const advice = "This is a bug in ws; WS_DEBUG=1 shows where.";
+  if (errorCode(error) !== undefined && error instanceof Error) return { diagnostics: [toDiagnostic(error)] };
+  const { message = String(error), stack } = Object(error) as Partial<Error>;
   return {
-    diagnostics: [{ severity: "error", code: "internal-error", message: `${message}. ${advice}` }],
+    diagnostics: [finding("internal-error", { reason: message })],
     notice: env.WS_DEBUG ? `${stack}\n` : undefined,
   };
 }

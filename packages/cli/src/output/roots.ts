@@ -1,6 +1,6 @@
 import { formatRebaseline, formatWarning, strictFailure, type Finding } from "@ws/prompt-roots";
 import type { RootsReport } from "@ws/publish";
-import { quote, unique } from "@ws/repo";
+import { quote, unique, type Address } from "@ws/repo";
 import type { Context, Diagnostic, Outcome } from "../command.js";
 import type { Style } from "./terminal.js";
 
@@ -10,12 +10,12 @@ const NOTES_NAMED = 3;
 const STRAY_SEAL_HINT =
   '  ws has your private record of this folder, but .ws/ holds no records. If this is a new project at an old path, "ws roots accept" starts afresh.\n';
 
-function advice(findings: readonly Finding[]): string {
+function advice({ ws }: Address, findings: readonly Finding[]): string {
   const teams = unique(findings.flatMap(({ team }) => team ?? []));
   const steps = [
     ...(findings.some(({ baseline }) => baseline === "workspace")
       ? [
-          'See "ws roots diff". Then keep a change with "ws roots accept [paths]", or undo it with "ws roots restore PATH".',
+          `See "${ws("roots diff")}". Then keep a change with "${ws("roots accept")} [paths]", or undo it with "${ws("roots restore")} PATH".`,
         ]
       : []),
     ...teams.map((team) => `To accept what differs from that team's build log, run "ws roots record --team ${team}".`),
@@ -43,12 +43,15 @@ function formatAccepted(context: Context, { accepted, acceptedOnlyNotes }: Roots
 }
 
 function formatRoots(context: Context, roots: RootsReport): string {
-  const { changed, explanations, isStrict, isStraySeal } = roots;
+  const { isStrict, isStraySeal } = roots;
+  const shown = <T extends { path: string }>(all: readonly T[]): T[] =>
+    all.map((one) => ({ ...one, path: context.address.path(one.path) }));
+  const [accepted, changed, explanations] = [shown(roots.accepted), shown(roots.changed), shown(roots.explanations)];
   const failure = isStrict ? strictFailure(changed) : null;
   return (
-    formatBlock(context, "cyan", formatAccepted(context, roots)) +
+    formatBlock(context, "cyan", formatAccepted(context, { ...roots, accepted })) +
     formatBlock(context, isStrict ? "red" : "yellow", formatWarning(changed, explanations)) +
-    advice(changed) +
+    advice(context.address, changed) +
     (isStraySeal && changed.length > 0 ? STRAY_SEAL_HINT : "") +
     (failure ? `${context.paint.stderr("red", "error prompt-root-changed")}: ${failure}\n` : "")
   );

@@ -9,12 +9,12 @@ export const PATHS_SHOWN = 20;
 const DIFF_LINES = 60;
 export const PRIVATE_TEXT = "Its text is private (--verbose shows it).\n";
 
-export function formatPaths(changes: Plan["changes"], { paint }: Context): string {
+export function formatPaths(changes: Plan["changes"], { paint, address }: Context): string {
   return changes
     .toSorted((a, b) => compareText(a.path, b.path))
     .map(
       ({ action, path, link }) =>
-        `${paint.stdout(SIGNS[action][0], SIGNS[action][1])} ${escapeText(link ? `${path} -> ${link}` : path)}\n`,
+        `${paint.stdout(SIGNS[action][0], SIGNS[action][1])} ${escapeText(address.path(path) + (link ? ` -> ${link}` : ""))}\n`,
     )
     .join("");
 }
@@ -31,12 +31,12 @@ export function formatChanges({ changes, targets }: Plan, context: Context): str
 }
 
 /** What would change in files that exist and stay. A file that comes or goes is shown whole only on request. */
-export function formatDiffs({ drift, changes }: Plan, { paint, verbose }: Context): string {
+export function formatDiffs({ drift, changes }: Plan, { paint, verbose, address }: Context): string {
   const updated = new Set(changes.flatMap(({ action, path, backUp }) => (action === "update" || backUp ? path : [])));
   const blocks = drift
     .filter(({ path }) => verbose || updated.has(path))
     .map((item) => {
-      const where = escapeText(item.part === undefined ? item.path : `${item.path} (${item.part})`);
+      const where = escapeText(address.path(item.path) + (item.part === undefined ? "" : ` (${item.part})`));
       const state = item.state === "missing" ? "new" : item.state;
       const diff =
         item.isPrivate && !verbose

@@ -1,4 +1,4 @@
-import { diagnostic, nearest, unique, type Diagnostic, type Place, type Result } from "@ws/repo";
+import { finding, nearest, unique, type Diagnostic, type Place, type Result } from "@ws/repo";
 import { defineTarget } from "../model/define.js";
 import type { Target } from "../model/target.js";
 import { HARNESSES, findByName } from "../registry.js";
@@ -39,9 +39,11 @@ export function unknownTarget(name: string, place?: Place, custom?: readonly Tar
     name,
     targets.flatMap(({ id, aliases }) => [id, ...aliases]),
   );
-  const hint = spelling ? ` Did you mean "${canonicalTarget(spelling, custom)}"?` : "";
-  const message = `"${name}" is not a target.${hint} Targets: ${targets.map(({ id }) => id).join(", ")}.`;
-  return diagnostic("error", "unknown-target", message, place);
+  return finding(
+    "unknown-target.name",
+    { name, targets: targets.map(({ id }) => id), meant: spelling && canonicalTarget(spelling, custom) },
+    place,
+  );
 }
 
 /** The targets that `names` stand for, and an error for each unknown name. */

@@ -1,6 +1,6 @@
 import { ARGUMENTS_IN_WORDS, type BodySyntax } from "@ws/harnesses";
 import { findMentions, respellMentions, toCanonicalBody } from "@ws/readers";
-import { RenderError, splice, trimLines } from "@ws/repo";
+import { RenderError, finding, splice, trimLines } from "@ws/repo";
 import { diff3Merge, diffIndices } from "node-diff3";
 
 /** Several versions of one text as one. Undefined where two change the same lines in different ways. */
@@ -33,10 +33,7 @@ function withNotePaths(body: string, rendered: string, edited: string): string {
 function withMergedEdit(body: string, core: string, before: string, after: string): string {
   const merged = mergeTexts(before, [core, after]);
   if (merged !== undefined) return body.replace(core, () => merged);
-  throw new RenderError(
-    "cannot-absorb",
-    "This edit touches text that ws has added to the note's own. Make it in the note.",
-  );
+  throw new RenderError(finding("cannot-absorb.added-text"));
 }
 
 /**

@@ -14,7 +14,7 @@ import {
 } from "@ws/outputs";
 import { fillPath, render, withGrantsInPlace, withoutSpareTime, type Rendering } from "@ws/overrides-render/internal";
 import { parseSource, respellMentions } from "@ws/readers";
-import { RenderError, decode, hashContent, isMap, toLf, trimLines, unfence, type Fields } from "@ws/repo";
+import { RenderError, decode, finding, hashContent, isMap, toLf, trimLines, unfence, type Fields } from "@ws/repo";
 import type { LoadedNote, Session } from "@ws/workspace";
 
 /** A text as a kind reads it. */
@@ -29,20 +29,13 @@ export type HandEdit = { path: string; note: LoadedNote } & (
   { target: Target; base: Version; edited: Version; current: Version } | { asset: string; base: Buffer; edited: Buffer }
 );
 
-function refuse(message: string): RenderError {
-  return new RenderError("cannot-absorb", message);
-}
-
-const BOTH_CHANGED =
-  "Its note has changed as well, and there is no copy of what ws last wrote here. Make the edit in the note.";
-
 function documentVersion(path: string, bytes: Buffer, spec: DocumentSpec | undefined): Version {
   const text = toLf(decode(bytes).text);
   if (!spec) return { keys: {}, body: text, comments: [] };
   const scan = { diagnostics: [] };
   const isSidecar = spec.format === "markdown" && /\.ya?ml$/.test(path) && !/\.ya?ml$/.test(spec.path);
   const parsed = parseSource(scan, isSidecar ? "yaml" : spec.format, path, bytes);
-  if (!parsed) throw refuse("Its keys do not parse. Mend them first.");
+  if (!parsed) throw new RenderError(finding("cannot-absorb.unparsed"));
   const { [spec.bodyKey ?? ""]: keyedBody, ...keys } = parsed.data;
   const body = spec.bodyKey ? String(keyedBody ?? "") : parsed.body;
   return { keys: withGrantsInPlace(spec, keys), body: isSidecar ? undefined : body, comments: parsed.comments };
@@ -55,7 +48,7 @@ function lastWritten({ disk, records, surroundings }: Session, { path, bytes, ha
   const committed = surroundings.findEarlier(disk.resolve(path), (old) =>
     known.some((record) => record.hash === hashContent(old)),
   );
-  if (!committed) throw refuse(BOTH_CHANGED);
+  if (!committed) throw new RenderError(finding("cannot-absorb.both-changed"));
   return committed;
 }
 
@@ -72,7 +65,7 @@ function renderingsOf(
 export function readFileEdit(session: Session, note: LoadedNote, output: FileOutput, edited: Buffer): HandEdit {
   const { path } = output;
   if (output.notes || note.note.kind === "hook" || note.note.kind === "permission")
-    throw refuse("It is generated from several notes, or is a script of ws's. Edit the notes.");
+    throw new RenderError(finding("cannot-absorb.generated"));
   const base = lastWritten(session, output);
   const asset =
     output.mode === undefined
@@ -91,7 +84,7 @@ export function readFileEdit(session: Session, note: LoadedNote, output: FileOut
       !output.bytes.includes(trimLines(rendering.document?.body ?? "").slice(0, 40)) &&
       note.note.kind === "rule")
   )
-    throw refuse("It only points to its note's text. Edit the note.");
+    throw new RenderError(finding("cannot-absorb.pointer"));
   const spec = isPlainText ? undefined : rendering.document?.spec;
   const [before, after, current] = [base, edited, output.bytes].map((bytes) => documentVersion(path, bytes, spec)) as [
     Version,
@@ -112,7 +105,7 @@ function partVersion({ type, at, value, comments = [] }: FoundPart): Version {
 function lastWrittenPart({ surroundings }: Session, wanted: PartOutput, record: PartRecord | undefined): Part {
   if ((record?.standsFor ?? record?.hash) === hashPart(wanted)) return wanted;
   const committed = record && findEarlierPart(surroundings, wanted, record);
-  if (!committed) throw refuse(BOTH_CHANGED);
+  if (!committed) throw new RenderError(finding("cannot-absorb.both-changed"));
   return committed;
 }
 
@@ -120,11 +113,10 @@ const withoutPaths = (body: string): string => respellMentions(body, () => "");
 
 export function readPartEdit(session: Session, note: LoadedNote, { wanted, found, record }: Match): HandEdit {
   const [rendering] = renderingsOf(session, note, wanted?.targets ?? []);
-  if (!wanted || !found || !rendering)
-    throw refuse("No note wants this any more. Keep what you need of it, and delete it.");
+  if (!wanted || !found || !rendering) throw new RenderError(finding("cannot-absorb.unwanted"));
   const callsRunner = readRunnerCall(commandOf(wanted) ?? "") !== undefined;
   if (callsRunner && (note.note.kind !== "hook" || commandOf(found) !== commandOf(wanted)))
-    throw refuse("It only calls ws's hook runner. Edit the note.");
+    throw new RenderError(finding("cannot-absorb.runner"));
   const current = partVersion(wanted);
   const holdsNote =
     wanted.type === "region"
@@ -132,7 +124,7 @@ export function readPartEdit(session: Session, note: LoadedNote, { wanted, found
       : note.note.kind === "hook" || note.note.kind === "mcp";
   const asMeant = (version: Version): Version =>
     callsRunner ? { ...version, keys: withoutSpareTime(rendering.target, version.keys) } : version;
-  if (!holdsNote) throw refuse("It does not hold one note's text. Edit the note.");
+  if (!holdsNote) throw new RenderError(finding("cannot-absorb.mixed"));
   return {
     path: wanted.file,
     note,

@@ -1,7 +1,17 @@
 import type { Target } from "@ws/harnesses";
 import { parseNote, writeNote, type Note, type NoteChange } from "@ws/overrides-render";
 import { addComments, findFrontmatter, render } from "@ws/overrides-render/internal";
-import { RenderError, groupBy, lineEndOf, sameData, stableJson, trimLines, unique, withLineEnd } from "@ws/repo";
+import {
+  RenderError,
+  finding,
+  groupBy,
+  lineEndOf,
+  sameData,
+  stableJson,
+  trimLines,
+  unique,
+  withLineEnd,
+} from "@ws/repo";
 import type { LoadedNote, Session } from "@ws/workspace";
 import { mergeTexts, withBodyEdit } from "./body.js";
 import type { HandEdit } from "./edits.js";
@@ -18,19 +28,17 @@ type KeyEdit = Extract<HandEdit, { target: Target }>;
 
 function disagreement(edits: readonly HandEdit[]): RenderError {
   const paths = unique(edits.map(({ path }) => path));
-  const message =
-    paths.length > 1
-      ? `${paths.join(" and ")} were edited in ways that do not fit together`
-      : "This edit does not fit the change that its note has had";
-  return new RenderError("absorb-conflict", `${message}. Undo one, or make the change in the note.`);
+  return new RenderError(finding("absorb-conflict", { paths }));
 }
 
 function reparse(note: Note, text: string, { options }: Session, path: string | undefined): Note {
   const parsed = parseNote(text, { ...options, path });
   if (parsed.ok) return parsed.note;
   throw new RenderError(
-    "cannot-absorb",
-    `The note would be refused: ${parsed.diagnostics.find(({ severity }) => severity === "error")?.message} (${note.path})`,
+    finding("cannot-absorb.note-refused-at", {
+      reason: parsed.diagnostics.find(({ severity }) => severity === "error")?.message,
+      path: note.path,
+    }),
   );
 }
 
@@ -95,7 +103,7 @@ export function noteWithEdits(
   const fault = edits
     .flatMap(({ target }) => render(result, target, session.options, loaded.assets.length > 0).diagnostics)
     .find(({ severity }) => severity === "error");
-  if (fault) throw new RenderError("cannot-absorb", `The note would be refused: ${fault.message}`);
+  if (fault) throw new RenderError(finding("cannot-absorb.note-refused", { reason: fault.message }));
   return text;
 }
 

@@ -24,7 +24,7 @@ import {
   childPath,
   decode,
   decodeLeniently,
-  diagnostic,
+  finding,
   folderOf,
   groupBy,
   hasErrors,
@@ -37,14 +37,7 @@ import {
   withLockOf,
   type Diagnostic,
 } from "@ws/repo";
-import {
-  NAME_A_VARIABLE,
-  findSecretInNote,
-  type LoadedNote,
-  type Original,
-  type Session,
-  type Workspace,
-} from "@ws/workspace";
+import { findSecretInNote, type LoadedNote, type Original, type Session, type Workspace } from "@ws/workspace";
 import { readFileEdit, readPartEdit, type HandEdit } from "./edits.js";
 import { assetWithEdits, noteWithEdits, type SourceChange } from "./into-note.js";
 
@@ -176,7 +169,7 @@ function changesFor(
   if (original) return { changes: [{ path, ...inOriginal(loaded, original, text) }, ...beside], widenings };
   const edited = parseNote(text, { ...session.options, path });
   const secret = edited.ok && findSecretInNote({ note: edited.note, assets: [] });
-  if (secret) throw new RenderError("literal-secret", `The edit is not taken: ${secret.reason}. ${NAME_A_VARIABLE}`);
+  if (secret) throw new RenderError(finding("literal-secret.edit", { reason: secret.reason }));
   const before = session.workspaceDisk.seen(session.workspaceDisk.resolve(path)) ?? Buffer.alloc(0);
   return { changes: [{ path, before, after: encodeText(text, decode(before).encoding) }, ...beside], widenings };
 }
@@ -196,20 +189,13 @@ function absorbInto(
   allowWiden: boolean,
 ): Outcome {
   try {
-    if (!loaded || loaded.note.path === CONFIG_FILE)
-      throw new RenderError(
-        "cannot-absorb",
-        "It comes from no note that you can edit. Undo the edit, or publish with --force.",
-      );
+    if (!loaded || loaded.note.path === CONFIG_FILE) throw new RenderError(finding("cannot-absorb.no-note"));
     const edits = candidates.map(({ read }) => read(loaded));
     const { changes, widenings } = changesFor(session, loaded, edits);
     const isMirrored = loaded.originals !== undefined;
-    const widening = widenings.length > 0 && `This edit lifts a limit: ${widenings.join("; ")}.`;
-    if (widening && !allowWiden && !isMirrored)
-      throw new RenderError(
-        "widening-edit",
-        `${widening} To take it into ${loaded.note.path}, run again with --allow-widen.`,
-      );
+    const isWidening = widenings.length > 0;
+    if (isWidening && !allowWiden && !isMirrored)
+      throw new RenderError(finding("widening-edit.refused", { widenings, path: loaded.note.path }));
     const isPrivate = candidates.some(({ drift }) => drift.isPrivate);
     const from = unique(candidates.map(({ path }) => path));
     const absorbed = changes.map(({ path, before, after }) => ({
@@ -220,7 +206,9 @@ function absorbInto(
       ...(isPrivate && { isPrivate }),
     }));
     return {
-      diagnostics: widening ? from.map((file) => diagnostic("warning", "widening-edit", widening, { file })) : [],
+      diagnostics: isWidening
+        ? from.map((file) => finding("widening-edit.taken", { widenings }, { file, severity: "warning" }))
+        : [],
       absorbed,
       ...(!isMirrored && { writes: changes, taken: candidates }),
     };
@@ -264,9 +252,7 @@ function prepare(
     ),
   );
   const diagnostics = [
-    ...idle.map((file) =>
-      diagnostic("error", "cannot-absorb", "Nothing that ws wrote has been edited here.", { file }),
-    ),
+    ...idle.map((file) => finding("cannot-absorb.no-edit", {}, { file })),
     ...outcomes.flatMap((outcome) => outcome.diagnostics),
   ];
   function apply(): void {

@@ -31,7 +31,7 @@ import {
   changeFiles,
   contentAt,
   decode,
-  diagnostic,
+  finding,
   groupBy,
   hasErrors,
   isWorkspaceState,
@@ -109,9 +109,7 @@ function unmarking({ disk, records, wasRead }: Scope, earlier: readonly Change[]
     // A run that was cut short may have put it there already.
     const there = disk.read(place)?.bytes;
     if (there && !after?.equals(there))
-      throw new RenderError("foreign-file", `${path} has to move here. Move this file out of the way.`, {
-        file: place,
-      });
+      throw new RenderError(finding("foreign-file.must-move", { path }, { file: place }));
 
     const moved = changeTo(place, disk.resolve(place), there, after, false).map((change) => ({
       ...change,
@@ -142,13 +140,7 @@ function prepare(workspace: Workspace, options: EjectOptions): { plan: EjectPlan
     : { session: undefined, diagnostics: [missingConfig(workspace)] };
   if (!session) return { plan: { ok: false, root, diagnostics, changes: [] } };
   const damaged = session.history.damaged || session.history.isMerged || session.history.interrupted;
-  const faults = damaged
-    ? [
-        diagnostic("error", "manifest-damaged", 'ws cannot tell what is its own. Run "ws publish" first.', {
-          file: MANIFEST_FILE,
-        }),
-      ]
-    : [];
+  const faults = damaged ? [finding("manifest-damaged.eject", {}, { file: MANIFEST_FILE, severity: "error" })] : [];
   const isHookOfOurs = ({ note, notes }: FileRecord): boolean => note === CONFIG_FILE && notes === undefined;
   const notes = [
     ...vaultSource.list({ ...session, disk: session.workspaceDisk }).notes,
@@ -162,14 +154,7 @@ function prepare(workspace: Workspace, options: EjectOptions): { plan: EjectPlan
     edited.length > 0
       ? removals(session, scope, (record) => (removeOutputs || isHookOfOurs(record)) && !isEdited(record))
       : trial;
-  const kept = edited.map(({ path }) =>
-    diagnostic(
-      "warning",
-      "edited-output",
-      "This was edited by hand, so it stays, with the other outputs of its note.",
-      { file: path },
-    ),
-  );
+  const kept = edited.map(({ path }) => finding("edited-output.stays", {}, { file: path, severity: "warning" }));
   const found = [
     ...faults,
     ...diagnostics.filter(({ code }) => code === "released-output"),
@@ -178,11 +163,8 @@ function prepare(workspace: Workspace, options: EjectOptions): { plan: EjectPlan
   ];
   const changes = attempt(found, undefined, () => unmarking(scope, removed.changes)) ?? [];
   const going = new Set(changes.flatMap(({ action, real }) => (action === "remove" ? real : [])));
-  const message = "ws did not write this file, so it stays.";
   found.push(
-    ...findOwnFiles(session.workspaceDisk, going).map((file) =>
-      diagnostic("warning", "unowned-output", message, { file }),
-    ),
+    ...findOwnFiles(session.workspaceDisk, going).map((file) => finding("unowned-output.ejected", {}, { file })),
   );
   return {
     session,

@@ -2,7 +2,7 @@ import { parseToml } from "@ws/outputs";
 import { readYaml } from "@ws/overrides-render/internal";
 import {
   decodeLeniently,
-  diagnostic,
+  finding,
   getAt,
   groupBy,
   isMap,
@@ -86,10 +86,7 @@ export function suggestAdds(tree: Tree): Diagnostic[] {
       return isPlain ? { from, only: `skills/${String(name)}` } : [];
     });
     return [...groupBy(wanted, ({ from }) => from)].map(([from, same]) => {
-      const line = `ws add ${from} --only '${same.map(({ only }) => only).join(",")}'`;
-      return diagnostic("info", "could-add", `To let ws keep these skills up to date, remove them and run: ${line}`, {
-        file,
-      });
+      return finding("could-add", { from, same: same.map(({ only }) => only).join(",") }, { file });
     });
   });
 }

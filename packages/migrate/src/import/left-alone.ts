@@ -2,7 +2,7 @@ import { findSampleAbove, isHarnessFolder, isTableRoot } from "@ws/harnesses";
 import {
   childPath,
   decodeLeniently,
-  diagnostic,
+  finding,
   folderOf,
   hasOwnText,
   isAmong,
@@ -59,7 +59,5 @@ export function describeLeftAlone(
   const reals = new Set(taken.map((path) => session.project.tree.real(path)));
   return listAgentFiles(session)
     .filter((path) => !reals.has(path))
-    .map((file) =>
-      diagnostic("info", "left-alone", `Left as it is: ${reasonFor(file) ?? usualReason(session, file)}.`, { file }),
-    );
+    .map((file) => finding("left-alone.file", { reason: reasonFor(file) ?? usualReason(session, file) }, { file }));
 }

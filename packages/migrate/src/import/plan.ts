@@ -2,7 +2,7 @@ import type { Target } from "@ws/harnesses";
 import { pathsIn } from "@ws/outputs";
 import { emitYaml } from "@ws/overrides-render/internal";
 import { groupItems, readContextOf, readItems } from "@ws/readers";
-import { CONFIG_FILE, diagnostic, hasErrors, isSafePath, unique, uniqueBy, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, finding, hasErrors, isSafePath, unique, uniqueBy, type Diagnostic } from "@ws/repo";
 import {
   SKILL_FILE,
   asPlaced,
@@ -23,13 +23,11 @@ import { importGroup } from "./step.js";
 import type { ImportCommit, ImportOptions, ImportPlan, ImportedNote, NoteWrite } from "./types.js";
 
 function notAdopted({ id }: Target): Diagnostic {
-  const message = `${id} is not among the targets in ${CONFIG_FILE}, so its files stay yours. Add it there and import again to hand them over.`;
-  return diagnostic("warning", "not-adopted", message, { target: id });
+  return finding("not-adopted", { target: id }, { target: id });
 }
 
 function describePersonal({ path, from: [file] }: ImportedNote): Diagnostic {
-  const message = `Git ignores this file, so its note is personal too. To share it, take ${path} out of .git/info/exclude.`;
-  return diagnostic("info", "ignored-source", message, { file });
+  return finding("ignored-source", { path }, { file });
 }
 
 function configChange(session: Session, edit: ConfigEdit | undefined, newTargets: string[] | undefined): NoteWrite[] {

@@ -1,6 +1,6 @@
 import { findSampleAbove } from "@ws/harnesses";
 import type { Item } from "@ws/readers";
-import { diagnostic, folderOf, isAmong, isInside, nameOf, unique, type Diagnostic } from "@ws/repo";
+import { finding, folderOf, isAmong, isInside, nameOf, unique, type Diagnostic } from "@ws/repo";
 import { SKILL_FILE, openMirrorList, type ConfigEdit, type Session } from "@ws/workspace";
 import { findInstalledSkills } from "./installers.js";
 
@@ -43,14 +43,7 @@ export function checkPaths(
     .filter(
       (path) => path !== "." && !all.some((file) => isInside(file, path) || isInside(file, tree.real(path) ?? path)),
     )
-    .map((file) =>
-      diagnostic(
-        "error",
-        "not-imported",
-        tree.kindOf(file) ? "There is nothing new to import here." : "There is no such file.",
-        { file },
-      ),
-    );
+    .map((file) => finding("not-imported.path", { exists: tree.kindOf(file) }, { file, severity: "error" }));
 }
 
 /** The edit that takes imported files out of `mirror`: an entry that names just those goes, and a wider one gets a `!`. */

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findHarness, isDefaultTarget } from "@ws/harnesses";
 import { TARGETS, canonicalTargets } from "@ws/overrides-render";
-import { RenderError, diagnostic, insidePath, openDisk, realPathOrNothing, rewriteFile, walkFolders } from "@ws/repo";
+import { RenderError, finding, insidePath, openDisk, realPathOrNothing, rewriteFile, walkFolders } from "@ws/repo";
 import { SENTINEL_PATH } from "@ws/sentinel";
 import { detectTargets, loadWorkspace, writeConfigSchema } from "@ws/workspace";
 import type { Diagnostic } from "../../../cli/src/command.js";
@@ -47,8 +47,7 @@ export function planDefaults(root: string, force: boolean): DefaultsPlan {
       files.set(file.path, file.text);
       personal.push(file.path);
     } else {
-      const message = `${file.path} was not created: ${file.skipped}.`;
-      diagnostics.push(diagnostic("info", "stub-skipped", message, { file: file.because }));
+      diagnostics.push(finding("stub-skipped", { path: file.path, skipped: file.skipped }, { file: file.because }));
     }
   }
   for (const path of [...files.keys(), SENTINEL_PATH, ".ws/.gitignore"]) requireRealFolder(root, dirname(path));
@@ -70,8 +69,7 @@ export function applyDefaults(
   const schema = writeConfigSchema({ root });
   if (schema) changes.push({ path: schema, action: "added" });
   if (missed.length === 0) return { changes, diagnostics: [] };
-  const message = `Git reads only a regular UTF-8 file here. Make it one, and add: ${missed.join(", ")}.`;
-  return { changes, diagnostics: [diagnostic("warning", "gitignore-unusable", message, { file: ".gitignore" })] };
+  return { changes, diagnostics: [finding("gitignore-unusable", { missed }, { file: ".gitignore" })] };
 }
 
 function findNested(root: string, name: string): string | undefined {
@@ -91,6 +89,5 @@ function requireRealFolder(root: string, folder: string): void {
   if (!lstatSync(place, { throwIfNoEntry: false })) return;
   const real = realPathOrNothing(place);
   if (real && insidePath(realpathSync(root), real) !== undefined && lstatSync(real).isDirectory()) return;
-  const message = `${folder} must be a folder inside the workspace, not a file or a link to elsewhere. Move it away.`;
-  throw new RenderError("unsafe-path", message);
+  throw new RenderError(finding("unsafe-path.init", { folder }));
 }

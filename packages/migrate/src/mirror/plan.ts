@@ -5,7 +5,7 @@ import { startPlan } from "@ws/publish/internal";
 import {
   CONFIG_FILE,
   decode,
-  diagnostic,
+  finding,
   hasErrors,
   holdsFiles,
   listTracked,
@@ -106,13 +106,9 @@ function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPl
     .map(({ id }) => id)
     .filter((id) => !had.includes(id));
   if (!configured && survey.found.length === 0) {
-    const [where, flag] = workspace.mounts ? ["in your home folder", " --user"] : ["here", ""];
+    const isUser = workspace.mounts !== undefined;
     const hasOthers = survey.diagnostics.some(({ code }) => code === "left-alone");
-    const problem = hasOthers
-      ? `None of the agent files ${where} can be mirrored as it is`
-      : `There are no agent files ${where} to mirror`;
-    const message = `${problem}. To start without any, run "ws init${flag}".`;
-    return refused([...survey.diagnostics, diagnostic("error", "nothing-to-mirror", message)]);
+    return refused([...survey.diagnostics, finding("nothing-to-mirror", { hasOthers, isUser })]);
   }
   const edited = editConfig(session.workspaceDisk, editsFor(session, survey, newTargets, options.links));
   const bytes = configured ? edited : Buffer.concat([Buffer.from(configSchemaComment(workspace) + HEADING), edited]);

@@ -2,7 +2,7 @@ import { findSampleAbove, keyedSpec, placesOf, templateFolder } from "@ws/harnes
 import { formatOf } from "@ws/outputs";
 import { wayFrom } from "@ws/publish/internal";
 import { groupItems, readInPlaceItems, type Item, type Reading } from "@ws/readers";
-import { childPath, compareText, diagnostic, isInside, unique, type Diagnostic } from "@ws/repo";
+import { childPath, compareText, isInside, placed, unique, type Diagnostic } from "@ws/repo";
 import { SKILL_FILE, findDuplicates, globTest, vaultSource, type Session } from "@ws/workspace";
 import { buildNote } from "../import/build-note.js";
 import { suggestAdds } from "../import/installers.js";
@@ -65,9 +65,9 @@ function findObjections(session: Session, reading: Reading): Map<string, string>
 }
 
 /** What the readers said of the files, and the entries in them, that they did not take. */
-function findDeclined({ diagnostics }: Reading): Map<string, string> {
+function findDeclined({ diagnostics }: Reading): Map<string, Diagnostic> {
   const isRefusal = ({ code }: Diagnostic): boolean => code === "not-imported" || code === "literal-secret";
-  return new Map(diagnostics.filter(isRefusal).map(({ file = "", message }) => [file, message]));
+  return new Map(diagnostics.filter(isRefusal).map((found) => [found.file ?? "", found]));
 }
 
 /** Reads every agent file that could be mirrored, and says why each of the others is left. */
@@ -117,7 +117,11 @@ export function surveyMirror(session: Session): MirrorSurvey {
     diagnostics: [
       ...leftAlone,
       ...suggestAdds(session.project.tree),
-      ...Array.from(declined, ([file, message]) => diagnostic("info", "left-alone", message, { file })),
+      ...Array.from(declined, ([file, found]): Diagnostic => ({
+        ...placed(found, { file }),
+        severity: "info",
+        code: "left-alone",
+      })),
     ],
   };
 }

@@ -1,5 +1,5 @@
 // No output is more exposed than what it was made from. Every plan passes through here.
-import { diagnostic, groupBy, isPrivate, type Diagnostic } from "@ws/repo";
+import { finding, groupBy, isPrivate, type Diagnostic } from "@ws/repo";
 import { placesWanted, type Wanted } from "../wanted.js";
 import type { Drift } from "./changes.js";
 import type { Scope } from "./scope.js";
@@ -8,11 +8,7 @@ import type { Scope } from "./scope.js";
 export function findLeaks({ exposureOf, isOutOfGit }: Scope, wanted: Wanted): Diagnostic[] {
   return placesWanted(wanted)
     .filter((output) => exposureOf(output).isIgnored && !isOutOfGit(output.path))
-    .map(({ path, note }) =>
-      diagnostic("error", "would-leak", `This is made from a file that git ignores, and ${path} would be committed.`, {
-        file: note,
-      }),
-    );
+    .map(({ path, note }) => finding("would-leak", { path }, { file: note }));
 }
 
 /** Marks the drift whose text no message may quote, going by its notes and by the file that is there. */

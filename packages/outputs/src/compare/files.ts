@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import {
   RenderError,
   absoluteOf,
-  diagnostic,
   findConflict,
+  finding,
   foldCase,
   foldersAbove,
   groupBy,
@@ -83,8 +83,13 @@ function findCollision(output: FileOutput, other: FileOutput): Diagnostic[] {
   const { path, note } = output;
   const differOnlyInCase = other.path !== path && foldCase(other.path) === foldCase(path);
   if (other.hash === output.hash && !differOnlyInCase) return [];
-  const message = `${other.path} (from ${other.note}) and ${path} (from ${note}) are one file, but need different content. Rename a note, or remove the link.`;
-  return [diagnostic("error", "output-collision", message, { file: note })];
+  return [
+    finding(
+      "output-collision.files",
+      { path: other.path, note: other.note, otherPath: path, otherNote: note },
+      { file: note },
+    ),
+  ];
 }
 
 /** The records by the real place at which ws wrote each. */
@@ -142,11 +147,7 @@ function compareWithDisk(
     return { record, restyled: { path, found: found.bytes, wanted: after } };
   // Other line ends are no drift, but a copied script gets its exact bytes back.
   if (!state && !verdict.style && (output.mode === undefined || before?.equals(after))) return { record };
-  if (scope.wasRead(real))
-    throw new RenderError(
-      "output-collision",
-      `This output would overwrite ${real}, from which a note is read. Rename the note, or remove the link that leads there.`,
-    );
+  if (scope.wasRead(real)) throw new RenderError(finding("output-collision.note", { real }));
   const isUnproven = found !== undefined && proofs.length === 0 && (real !== path || records.length > 0);
   const backUp = holdsOthersWork(state) || verdict.needsCopy === true || isUnproven;
   const copyOf = records.at(-1)?.copyOf?.original;

@@ -1,5 +1,15 @@
 import { readdirSync, readlinkSync } from "node:fs";
-import { RenderError, absoluteOf, folderOf, lstatOrNothing, openDisk, sha256, type Disk, type Rooted } from "@ws/repo";
+import {
+  RenderError,
+  absoluteOf,
+  finding,
+  folderOf,
+  lstatOrNothing,
+  openDisk,
+  sha256,
+  type Disk,
+  type Rooted,
+} from "@ws/repo";
 import { realOnRecord, released, wasWrittenAt } from "../record/places.js";
 import type { FileRecord, Manifest } from "../record/types.js";
 import type { LinkOutput } from "../wanted.js";
@@ -105,11 +115,7 @@ function compareLink(
   const found = isEmptiedBy(disk, real, removed) ? undefined : occupantOf(disk, real);
   if (isOneOf(found, [{ link }])) return { record: recordAt(isProven ? realOnRecord(path, real) : undefined) };
   const occupant = found as Occupant | undefined;
-  if (occupant?.is === "folder")
-    throw new RenderError(
-      "not-a-file",
-      `This folder holds files that ws did not write, and ${note} needs a link here. Move it out of the way.`,
-    );
+  if (occupant?.is === "folder") throw new RenderError(finding("not-a-file.folder-in-the-way", { note }));
   const [before, wasLink] = [occupant?.text, occupant?.is === "link"];
   const others = last ? "edited" : "foreign";
   const present = isOneOf(occupant, known) ? "stale" : others;

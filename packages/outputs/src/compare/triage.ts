@@ -1,4 +1,4 @@
-import { diagnostic, groupBy, remembered, unique, type Diagnostic } from "@ws/repo";
+import { finding, groupBy, remembered, unique, type Diagnostic } from "@ws/repo";
 import { hashPart, isListed, type Editor, type Part } from "../editors/editor.js";
 import { commandOf } from "../editors/grouped-entry.js";
 import { recordPart } from "../record/parts.js";
@@ -13,8 +13,11 @@ export function joinRepeats(parts: readonly PartOutput[]): { parts: PartOutput[]
   const keyOf = (part: Part): string => JSON.stringify([part.type, part.at, isListed(part.type) && hashPart(part)]);
   const groups = [...groupBy(parts, keyOf).values()];
   const collision = (first: PartOutput, other: PartOutput): Diagnostic => {
-    const message = `${first.note} and ${other.note} both write "${first.at.join(".")}" in ${first.file}, with different content.`;
-    return diagnostic("error", "output-collision", message, { file: other.note });
+    return finding(
+      "output-collision.entries",
+      { note: first.note, otherNote: other.note, key: first.at.join("."), file: first.file },
+      { file: other.note },
+    );
   };
   return {
     parts: groups.map((same) => ({ ...same[0], targets: unique(same.flatMap(({ targets }) => targets)) })),

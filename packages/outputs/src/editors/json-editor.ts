@@ -1,5 +1,6 @@
 import {
   RenderError,
+  finding,
   formatJson,
   nest,
   own,
@@ -77,8 +78,13 @@ export function jsonEditor(original: string, scaffold: Scaffold, base: Fields = 
     const container = nodeAt(holder.slice(0, depth)) as Node;
     const isList = type !== "key" && depth === holder.length;
     if (container.type !== (isList ? "array" : "object")) {
-      const message = `"${holder.slice(0, depth).join(".")}" must be ${isList ? "a list" : "a map"} for ws to add to it.`;
-      throw new RenderError("wrong-shape", message, positionAt(text, container.offset));
+      throw new RenderError(
+        finding(
+          "wrong-shape.holder",
+          { holder: holder.slice(0, depth).join("."), isList },
+          positionAt(text, container.offset),
+        ),
+      );
     }
     if (innerText(text, container).trim() === "")
       containers()[`/${pathKey(holder.slice(0, depth))}`] = innerText(text, container);

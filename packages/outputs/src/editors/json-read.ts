@@ -1,5 +1,5 @@
 import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
-import { LIMITS, RenderError, positionAt, tooDeep } from "@ws/repo";
+import { LIMITS, RenderError, finding, positionAt, tooDeep } from "@ws/repo";
 
 /** Calls `visit` with the range of each token, comments included. */
 function scan(text: string, visit: (start: number, end: number) => unknown): void {
@@ -32,14 +32,9 @@ export function parseJsonTree(text: string): Node {
     const reason = printParseErrorCode(first.error)
       .replace(/\B[A-Z]/g, " $&")
       .toLowerCase();
-    throw new RenderError(
-      "invalid-json",
-      `Not valid JSON: ${reason}. Correct it, and run ws again.`,
-      positionAt(text, first.offset),
-    );
+    throw new RenderError(finding("invalid-json", { reason }, positionAt(text, first.offset)));
   }
-  if (tree?.type !== "object")
-    throw new RenderError("wrong-shape", "Expected a JSON object at the top level.", { line: 1, column: 1 });
+  if (tree?.type !== "object") throw new RenderError(finding("wrong-shape.top-level", {}, { line: 1, column: 1 }));
   return tree;
 }
 

@@ -1,5 +1,6 @@
 import {
   RenderError,
+  finding,
   lineEndOf,
   parseRegions,
   splice,
@@ -16,11 +17,7 @@ import type { Editor, Part } from "./editor.js";
 function regionsById(text: string): Map<string, Region> {
   const parsed = parseRegions(text);
   if (!parsed.ok)
-    throw new RenderError(
-      "broken-fence",
-      `The BEGIN and END comments in this file do not pair up: ${parsed.reason}. Correct those lines.`,
-      { line: parsed.line },
-    );
+    throw new RenderError(finding("broken-fence.unpaired", { reason: parsed.reason }, { line: parsed.line }));
   return new Map(parsed.regions.filter(({ family }) => family === "WS").map((region) => [region.id, region]));
 }
 

@@ -1,4 +1,15 @@
-import { RenderError, getAt, isMap, lineEndOf, listOf, sameData, splice, withLineEnd, type Fields } from "@ws/repo";
+import {
+  RenderError,
+  finding,
+  getAt,
+  isMap,
+  lineEndOf,
+  listOf,
+  sameData,
+  splice,
+  withLineEnd,
+  type Fields,
+} from "@ws/repo";
 import type { Scaffold } from "../record/types.js";
 import { withBatches, withSplices } from "./batch.js";
 import { appendBlock, removeBlock } from "./blocks.js";
@@ -28,8 +39,7 @@ export function tomlEditor(original: string, scaffold: Scaffold): Editor {
       // Reported below: the position would be one in a text that the person never sees.
     }
     if (!parsed || !sameData(getAt(parsed.data, at), expected)) {
-      const message = `ws cannot edit "${at.join(".")}" while it, or its parent, is written inline. Give each server a [${at.join(".")}] table.`;
-      throw new RenderError("cannot-edit", message);
+      throw new RenderError(finding("cannot-edit.inline-toml", { key: at.join(".") }));
     }
     file = parsed;
   }

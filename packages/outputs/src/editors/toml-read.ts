@@ -1,5 +1,16 @@
 import { TomlError, parse } from "smol-toml";
-import { LIMITS, RenderError, checkNesting, groupBy, nextLineAt, once, toLf, tooDeep, type Fields } from "@ws/repo";
+import {
+  LIMITS,
+  RenderError,
+  checkNesting,
+  finding,
+  groupBy,
+  nextLineAt,
+  once,
+  toLf,
+  tooDeep,
+  type Fields,
+} from "@ws/repo";
 
 export function parseToml(text: string): Fields {
   try {
@@ -11,10 +22,7 @@ export function parseToml(text: string): Fields {
     if (!(error instanceof TomlError)) throw error;
     const reason = error.message.split("\n")[0]?.replace(/^Invalid TOML document: /, "") ?? "";
     if (/nested/.test(reason)) throw tooDeep();
-    throw new RenderError("invalid-toml", `Not valid TOML: ${reason}. Correct it, and run ws again.`, {
-      line: error.line,
-      column: error.column,
-    });
+    throw new RenderError(finding("invalid-toml", { reason }, { line: error.line, column: error.column }));
   }
 }
 

@@ -2,8 +2,8 @@ import {
   MANIFEST_FILE,
   checkNesting,
   conflictSides,
-  diagnostic,
   errorCode,
+  finding,
   mendCommas,
   readText,
   type Disk,
@@ -39,8 +39,7 @@ export function readHistory(disk: Disk, includesAway = false): History {
     } catch (error) {
       if (!(error instanceof SyntaxError) && errorCode(error) !== "invalid-encoding") throw error;
       history.damaged ||= file === MANIFEST_FILE;
-      const message = "This file is damaged. A publish rebuilds it from the outputs that match their notes.";
-      history.diagnostics.push(diagnostic("warning", "manifest-damaged", message, { file }));
+      history.diagnostics.push(finding("manifest-damaged.unreadable", {}, { file }));
     }
   }
   read(MANIFEST_FILE, (text) => {

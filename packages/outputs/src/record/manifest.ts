@@ -1,6 +1,7 @@
 import {
   MANIFEST_FILE,
   RenderError,
+  finding,
   formatJson,
   getAt,
   isMap,
@@ -79,9 +80,7 @@ const isScaffold = (value: unknown): boolean =>
 export function toManifest(data: unknown): Manifest {
   if (!isMap(data) || typeof data.version !== "number") throw new SyntaxError("it has no version");
   if (data.version > FORMAT_VERSION || Number(data.renderer) > RENDERER_VERSION) {
-    throw new RenderError("newer-version", "A newer version of ws published this workspace. Upgrade ws.", {
-      file: MANIFEST_FILE,
-    });
+    throw new RenderError(finding("newer-version.workspace", {}, { file: MANIFEST_FILE }));
   }
   const section = (name: string, isValid: (value: unknown) => boolean): unknown => {
     const entries = mapValues(

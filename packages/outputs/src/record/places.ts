@@ -1,7 +1,7 @@
 // A record proves that ws wrote some bytes at one real place. People move folders and put links in, so each record is
 // held against where its path leads today.
 import {
-  diagnostic,
+  finding,
   folderOf,
   isInside,
   isSafePath,
@@ -11,7 +11,6 @@ import {
   unlessFaulty,
   type Diagnostic,
   type Disk,
-  type Severity,
 } from "@ws/repo";
 import { FORMAT_VERSION } from "./manifest.js";
 import type { FileRecord, Manifest, PartRecord, Records } from "./types.js";
@@ -35,8 +34,8 @@ export function realOnRecord(path: string, real: string): string | undefined {
   return real === path ? undefined : real;
 }
 
-export function released(file: string, why: string, severity: Severity = "info"): Diagnostic {
-  return diagnostic(severity, "released-output", `${why}, so ws leaves it to you and drops its record.`, { file });
+export function released(file: string, why: string, severity: "info" | "warning" = "info"): Diagnostic {
+  return finding("released-output", { why }, { file, severity });
 }
 
 const fileOfNote = (note: string): string => note.replace(/#.*/, "");

@@ -1,4 +1,4 @@
-import { MANIFEST_FILE, diagnostic, groupBy, isSafePath, type Diagnostic } from "@ws/repo";
+import { MANIFEST_FILE, finding, groupBy, isSafePath, type Diagnostic } from "@ws/repo";
 import { withCopiedLinks } from "./copied-links.js";
 import { withPlaces, withoutDisplaced, type Surroundings } from "./places.js";
 import type { FileRecord, History, Records } from "./types.js";
@@ -19,8 +19,9 @@ export function trustedRecords(
   const diagnostics: Diagnostic[] = [];
   const trusts = (path: string, isOwnable: boolean): boolean => {
     if (isOwnable && isSafePath(path)) return true;
-    const message = `ws never writes to ${JSON.stringify(path)}, so its record is ignored, and dropped at the next publish.`;
-    diagnostics.push(diagnostic("warning", "unsafe-path", message, { file: MANIFEST_FILE }));
+    diagnostics.push(
+      finding("unsafe-path.record", { path: JSON.stringify(path) }, { file: MANIFEST_FILE, severity: "warning" }),
+    );
     return false;
   };
   const manifests = [...history.manifests, ...(history.local ? [history.local.manifest] : [])].map((manifest) =>

@@ -1,5 +1,5 @@
 import type { Kind, NoteFields } from "@ws/harnesses";
-import { pick } from "@ws/repo";
+import { finding, pick } from "@ws/repo";
 import { KIND_DEFINITIONS } from "../kinds/registry.js";
 import { hasStem, type FieldCheck } from "./fields.js";
 
@@ -9,8 +9,7 @@ export function checkFields(kind: Kind, check: FieldCheck): NoteFields {
   const fields = KIND_DEFINITIONS[kind].settle?.(check) ?? check.fields;
   if (!fields.metadata) return fields;
   for (const key of Object.keys(fields.metadata).filter((name) => hasStem(name, stem))) {
-    const message = `"${key}" belongs at the top level. Under "metadata" it reaches no output.`;
-    report("warning", "unknown-key", message, ["metadata", key]);
+    report(finding("unknown-key.metadata", { key }), ["metadata", key]);
   }
   return { ...fields, metadata: pick(fields.metadata, (key) => !hasStem(key, stem)) };
 }

@@ -1,6 +1,6 @@
 import { keyedSpec, type Target } from "@ws/harnesses";
 import { resolveTarget } from "@ws/harnesses/targets";
-import { getAt, hasErrors, refusal, toDiagnostic, type Diagnostic, type Result } from "@ws/repo";
+import { finding, getAt, hasErrors, refusal, toDiagnostic, type Diagnostic, type Result } from "@ws/repo";
 import { splitKey } from "../render/dotted-keys.js";
 import { startDraft, type RenderOptions } from "../render/draft.js";
 import { overrideBlockPath, readOverride } from "../render/overrides.js";
@@ -56,13 +56,7 @@ export function editOverride(text: string, edit: OverrideEdit, options: RenderOp
     (written) => written.steps.length > steps.length && steps.every((step, index) => step === written.steps[index]),
   );
   if (edit.value === undefined && below.length === 0 && getAt(note.frontmatter, path) === undefined) {
-    return refusal(
-      "no-such-override",
-      `This note has no override "${edit.key}" for ${target.id}, so there is nothing to remove.`,
-      {
-        file: options.path,
-      },
-    );
+    return refusal(finding("no-such-override", { key: edit.key, target: target.id }, { file: options.path }));
   }
   try {
     const edited = writeNote(text, [

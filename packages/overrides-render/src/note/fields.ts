@@ -1,5 +1,5 @@
 import type { FieldName, Kind, NoteFields, Target } from "@ws/harnesses";
-import type { Severity } from "@ws/repo";
+import type { Diagnostic } from "@ws/repo";
 
 export const DEFAULT_STEM = "ap";
 
@@ -47,7 +47,7 @@ export function hasStem(key: string, stem: string): boolean {
   return key.toLowerCase().startsWith(`${stem.toLowerCase()}-`);
 }
 
-export type Report = (severity: Severity, code: string, message: string, path: string[]) => void;
+export type Report = (found: Diagnostic, path: string[]) => void;
 
 export interface FieldCheck {
   fields: Readonly<NoteFields>;

@@ -1,12 +1,13 @@
 import { KINDS, KIND_FOLDERS, readKind, type NoteFields } from "@ws/harnesses";
 import { canonicalTarget, unknownTarget } from "@ws/harnesses/targets";
 import {
-  diagnostic,
   didYouMean,
   escapeRegExp,
+  finding,
   hasErrors,
   isMap,
   own,
+  placed,
   positionAt,
   refusal,
   show,
@@ -56,21 +57,11 @@ function readOverrides(blocks: Fields, key: string, names: Names): Record<string
     const id = readTarget(name, path, names);
     if (!id) continue;
     if (own(spellings, id)) {
-      names.report(
-        "error",
-        "duplicate-target",
-        `"${name}" and "${spellings[id]}" are the same target. Join the two blocks.`,
-        path,
-      );
+      names.report(finding("duplicate-target", { name, spelling: spellings[id] }), path);
     } else if (isMap(block)) {
       overrides[id] = block;
     } else {
-      names.report(
-        "error",
-        "wrong-shape",
-        `The overrides for ${id} must be a map of keys to values, not ${show(block)}.`,
-        path,
-      );
+      names.report(finding("wrong-shape.overrides", { target: id, block: show(block) }), path);
     }
     spellings[id] = name;
   }
@@ -87,15 +78,12 @@ export function parseNote(text: string, options: ParseOptions = {}): Result<{ no
   const { data, body, diagnostics } = markdown;
   const buried = markdown.yaml === undefined ? findBuriedFrontmatter(body, stem) : undefined;
   if (buried !== undefined) {
-    const message = 'This looks like frontmatter, but the file does not start with a "---" line. Move it to the top.';
-    return refusal("invalid-frontmatter", message, { file: path, ...positionAt(body, buried) });
+    return refusal(finding("invalid-frontmatter.buried", {}, { file: path, ...positionAt(body, buried) }));
   }
 
   const source = { path, text };
-  const report: Report = (severity, code, message, keys) =>
-    void diagnostics.push(
-      diagnostic(severity, code, message, keys.length > 0 ? placeOfKey(source, keys) : { file: path }),
-    );
+  const report: Report = (found, keys) =>
+    void diagnostics.push(placed(found, keys.length > 0 ? placeOfKey(source, keys) : { file: path }));
   const fromPath = readPath(options);
   const kindKey = Object.keys(data).find((key) => fieldOfKey(key, stem)?.name === "kind");
   const declared = kindKey === undefined ? undefined : String(data[kindKey]);
@@ -104,11 +92,10 @@ export function parseNote(text: string, options: ParseOptions = {}): Result<{ no
       ? (fromPath.kind ?? options.kind ?? (options.vault ? undefined : "skill"))
       : readKind(declared);
   if (!kind) {
-    const message =
-      declared === undefined
-        ? `This note has no kind. Move it into ${Object.values(KIND_FOLDERS).join("/, ")}/, or give it "${keyOf("kind", stem)}".`
-        : `"${declared}" is not a kind.${didYouMean(declared, KINDS)} Kinds: ${KINDS.join(", ")}.`;
-    report("error", "unknown-kind", message, kindKey ? [kindKey] : []);
+    const at = kindKey ? [kindKey] : [];
+    const folders = Object.values(KIND_FOLDERS);
+    if (declared === undefined) report(finding("unknown-kind.none", { folders, kindKey: keyOf("kind", stem) }), at);
+    else report(finding("unknown-kind.note", { declared, hint: didYouMean(declared, KINDS), kinds: KINDS }), at);
     return { ok: false, diagnostics };
   }
 

@@ -1,5 +1,5 @@
 import type { FieldName, Kind } from "@ws/harnesses";
-import { didYouMean, editDistance, foldCase, isMap, show, type Fields } from "@ws/repo";
+import { didYouMean, editDistance, finding, foldCase, isMap, show, type Fields } from "@ws/repo";
 import { FIELD_SPECS, fieldSpec } from "../kinds/registry.js";
 import { hasStem, keyOf, type FieldSpec, type Report } from "./fields.js";
 import { FIELD_TYPES } from "./read-value.js";
@@ -79,23 +79,28 @@ function checkOtherKey(key: string, kind: Kind, stem: string, report: Report): v
   const meant = limitMeantBy(key, kind, stem) ?? fieldMeantBy(key, kind, stem);
   const overrides = keyOf("overrides", stem);
   if (meant) {
-    const message = `"${key}" would reach no harness. Write "${keyOf(meant.name, stem)}", or put it under "${overrides}" for one target.`;
-    report(meant.limit ? "error" : "warning", "misplaced-key", message, [key]);
-  } else if (spec) {
-    const message = `"${key}" is for ${spec.kinds.join(" and ")} notes, so it does nothing in this ${kind}. Remove it, or use "${overrides}".`;
-    report(spec.limit ? "error" : "warning", "misplaced-key", message, [key]);
-  } else if (hasStem(key, stem)) {
-    const known = FIELD_SPECS.filter(({ stemmed }) => stemmed).map(({ name }) => keyOf(name, stem));
-    report("warning", "unknown-key", `ws does not know "${key}", so it reaches no output.${didYouMean(key, known)}`, [
-      key,
-    ]);
-  } else if (OVERRIDE_ONLY.test(key)) {
     report(
-      "warning",
-      "misplaced-key",
-      `"${key}" reaches no harness from here. Put it under "${overrides}", per target.`,
+      finding(
+        "misplaced-key.no-prefix",
+        { key, meant: keyOf(meant.name, stem), overrides },
+        { severity: meant.limit ? "error" : "warning" },
+      ),
       [key],
     );
+  } else if (spec) {
+    report(
+      finding(
+        "misplaced-key.other-kind",
+        { key, kinds: spec.kinds, kind, overrides },
+        { severity: spec.limit ? "error" : "warning" },
+      ),
+      [key],
+    );
+  } else if (hasStem(key, stem)) {
+    const known = FIELD_SPECS.filter(({ stemmed }) => stemmed).map(({ name }) => keyOf(name, stem));
+    report(finding("unknown-key.note", { key, hint: didYouMean(key, known) }), [key]);
+  } else if (OVERRIDE_ONLY.test(key)) {
+    report(finding("misplaced-key.harness-key", { key, overrides }), [key]);
   }
 }
 
@@ -117,8 +122,7 @@ export function readKeys(
       for (const typed of [key, ...inner]) checkOtherKey(typed, kind, stem, report);
       continue;
     }
-    if (keys[spec.name])
-      report("error", "wrong-shape", `"${key}" and "${keys[spec.name]}" are the same key. Keep one.`, [key]);
+    if (keys[spec.name]) report(finding("wrong-shape.same-key", { key, otherKey: keys[spec.name] }), [key]);
     keys[spec.name] = key;
     // A limit or a list of targets that was left blank must not turn into "everything".
     const blank = written === null || written === "";
@@ -127,7 +131,7 @@ export function readKeys(
     const whenBlank = spec.type === "list" && spec.limit ? [] : null;
     const value = read(blank ? whenBlank : written);
     if (value === undefined)
-      report("error", "wrong-shape", `"${key}" must be ${expected}, not ${blank ? "empty" : show(written)}.`, [key]);
+      report(finding("wrong-shape.value", { key, expected, isBlank: blank, written: show(written) }), [key]);
     else values[spec.name] = value;
   }
   return { values, keys };

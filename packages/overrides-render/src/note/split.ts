@@ -1,4 +1,14 @@
-import { LIMITS, RenderError, positionAt, toDiagnostic, toLf, tooLarge, type Fields, type Result } from "@ws/repo";
+import {
+  LIMITS,
+  RenderError,
+  finding,
+  positionAt,
+  toDiagnostic,
+  toLf,
+  tooLarge,
+  type Fields,
+  type Result,
+} from "@ws/repo";
 import { readYaml, type ReadYamlOptions } from "../yaml/read.js";
 
 /** Offsets into a Markdown file: the YAML between the two `---` lines, and where the body starts. */
@@ -17,11 +27,7 @@ export function findFrontmatter(text: string): FrontmatterRange | undefined {
   closing.lastIndex = start - 1;
   const closed = closing.exec(text);
   if (!closed) {
-    throw new RenderError(
-      "invalid-frontmatter",
-      'The frontmatter is never closed. End it with a "---" line.',
-      positionAt(text, start - 1),
-    );
+    throw new RenderError(finding("invalid-frontmatter.unclosed", {}, positionAt(text, start - 1)));
   }
   return { start, end: closed.index + 1, bodyStart: closing.lastIndex };
 }

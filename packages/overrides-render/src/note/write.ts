@@ -1,5 +1,6 @@
 import {
   RenderError,
+  finding,
   getAt,
   isEmpty,
   isMap,
@@ -28,7 +29,7 @@ export type NoteChanges = Readonly<Record<string, unknown>> | readonly NoteChang
 function readFrontmatter(text: string): Fields {
   const markdown = readMarkdown(text);
   if (markdown.ok) return markdown.data;
-  throw new RenderError("cannot-edit", `This frontmatter cannot be edited safely. ${markdown.diagnostics[0]?.message}`);
+  throw new RenderError(finding("cannot-edit.frontmatter", { reason: markdown.diagnostics[0]?.message }));
 }
 
 function withChange(data: unknown, [key, ...rest]: readonly string[], value: unknown): unknown {
@@ -57,7 +58,7 @@ function applyChange(text: string, { path, value }: NoteChange): string {
     ? splice(text, range.start, range.end, editYaml(text.slice(range.start, range.end), path, value, lineEnd))
     : splice(text, top, top, `---${lineEnd}${editYaml("", path, value, lineEnd)}---${lineEnd}`);
   if (sameData(readFrontmatter(edited), withChange(before, path, value))) return edited;
-  throw new RenderError("cannot-edit", `Changing "${path.join(".")}" would change other keys too. Edit it by hand.`);
+  throw new RenderError(finding("cannot-edit.other-keys", { key: path.join(".") }));
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { ExtraKeys, FieldName, Target } from "@ws/harnesses";
-import { diagnostic, type Diagnostic, type Place, type Severity } from "@ws/repo";
+import { finding, placed, type Diagnostic, type Place } from "@ws/repo";
 import { keyOf } from "../note/fields.js";
 import { placeOfField } from "../note/locate.js";
 import type { Note, ParseOptions } from "../note/types.js";
@@ -32,10 +32,8 @@ export function startDraft(note: Note, target: Target, options: RenderOptions): 
   return { note, target, options, diagnostics: [] };
 }
 
-export function report(draft: Draft, severity: Severity, code: string, message: string, place?: Place): void {
-  draft.diagnostics.push(
-    diagnostic(severity, code, message, { file: draft.note.path, ...place, target: draft.target.id }),
-  );
+export function report(draft: Draft, found: Diagnostic, place?: Place): void {
+  draft.diagnostics.push(placed(found, { file: draft.note.path, ...place, target: draft.target.id }));
 }
 
 /** Losing these changes how a note is described, not what it does. */
@@ -49,12 +47,13 @@ const DESCRIPTIVE: readonly FieldName[] = [
 ];
 
 export function reportDropped(draft: Draft, field: FieldName): void {
-  const message = `"${keyOf(field, draft.note.stem)}" is left out: this harness has no use for it in a ${draft.note.kind}.`;
   report(
     draft,
-    DESCRIPTIVE.includes(field) ? "info" : "warning",
-    "dropped-field",
-    message,
+    finding(
+      "dropped-field.key",
+      { key: keyOf(field, draft.note.stem), kind: draft.note.kind },
+      { severity: DESCRIPTIVE.includes(field) ? "info" : "warning" },
+    ),
     placeOfField(draft.note, field),
   );
 }
@@ -88,5 +87,6 @@ export function findings({ note, target, diagnostics, withheld }: Draft): Diagno
   if (!withheld) return diagnostics;
   const place = { file: note.path, ...withheld.place, target: target.id };
   const errors = diagnostics.filter(({ severity }) => severity === "error");
-  return [...errors, diagnostic("warning", withheld.code, `Not published: ${withheld.reason}. ${withheld.fix}`, place)];
+  const { code, reason, fix } = withheld;
+  return [...errors, finding(`${code}.note`, { reason, fix }, place)];
 }

@@ -3,6 +3,7 @@ import { keySpec, keyedSpec, type FieldName, type KeyedSpec } from "@ws/harnesse
 import { canonicalTarget } from "@ws/harnesses/targets";
 import {
   didYouMean,
+  finding,
   foldCase,
   getAt,
   isEmpty,
@@ -14,6 +15,7 @@ import {
   pick,
   sameData,
   show,
+  type Diagnostic,
   type Fields,
   type Place,
 } from "@ws/repo";
@@ -55,8 +57,11 @@ function reportUnknownKey(draft: Draft, path: string[], choices: string[]): void
   const hint =
     didYouMean(path.at(-1) ?? "", choices) ||
     ` "ws matrix ${target.id}" lists its keys; "extraKeys" in ws.yaml adds one.`;
-  const message = `${target.id} has no ${note.kind} key "${path.join(".")}".${hint}`;
-  report(draft, "error", "unknown-override-key", message, placeOfOverride(draft, path));
+  report(
+    draft,
+    finding("unknown-override-key.key", { target: target.id, kind: note.kind, key: path.join("."), hint }),
+    placeOfOverride(draft, path),
+  );
 }
 
 function checkValue(draft: Draft, key: string, schema: $ZodType, value: unknown): void {
@@ -74,9 +79,17 @@ function checkValue(draft: Draft, key: string, schema: $ZodType, value: unknown)
     }
     const given = getAt(value, issue.path as string[]);
     const expected = describeSchema(inner);
-    const hint = typeof given === "string" ? didYouMean(given, choicesOf(inner)) : "";
-    const message = `"${path.join(".")}" for ${draft.target.id} must be ${expected}, not ${show(given)}.${hint}`;
-    report(draft, "error", "bad-override-value", message, placeOfOverride(draft, path));
+    report(
+      draft,
+      finding("bad-override-value.value", {
+        path: path.join("."),
+        target: draft.target.id,
+        expected,
+        given: show(given),
+        hint: typeof given === "string" ? didYouMean(given, choicesOf(inner)) : "",
+      }),
+      placeOfOverride(draft, path),
+    );
   }
 }
 
@@ -91,31 +104,31 @@ export function isExtraKey({ note, target, options }: Draft, key: string): boole
 function checkKey(draft: Draft, spec: KeyedSpec | undefined, key: string, value: unknown): void {
   const { note, target } = draft;
   const known = spec && keySpec(spec, key);
-  const refuse = (code: string, message: string): void =>
-    report(draft, "error", code, message, placeOfOverride(draft, [key]));
+  const refuse = (found: Diagnostic): void => report(draft, found, placeOfOverride(draft, [key]));
   if (key === "body" || (spec && "bodyKey" in spec && key === spec.bodyKey)) {
-    refuse(
-      "unknown-override-key",
-      `"${key}" cannot be overridden for ${target.id}: a note has one body. For other text, write a second note with "${keyOf("targets", note.stem)}".`,
-    );
+    refuse(finding("unknown-override-key.body", { key, target: target.id, targetsKey: keyOf("targets", note.stem) }));
   } else if (!spec) {
-    refuse(
-      "unknown-override-key",
-      `${target.id} takes no ${note.kind} keys, so "${key}" cannot apply. Remove this block.`,
-    );
+    refuse(finding("unknown-override-key.kind", { target: target.id, kind: note.kind, key }));
   } else if (key === "event" && "events" in spec) {
     const events = [...Object.values(spec.events), ...Object.keys(spec.otherEvents ?? {})];
     if (!events.includes(value as string))
-      refuse("bad-override-value", `${target.id} has no event ${show(value)}.${didYouMean(String(value), events)}`);
+      refuse(
+        finding("bad-override-value.event", {
+          target: target.id,
+          value: show(value),
+          hint: didYouMean(String(value), events),
+        }),
+      );
   } else if (known) {
     checkValue(draft, key, known.schema, value);
     if (known.inert)
       report(
         draft,
-        // Another surface of the harness acts on such a key, so it is no mistake.
-        known.keepOnImport ? "info" : "warning",
-        "inert-override",
-        `"${key}" does nothing in ${target.label}: ${known.inert}.`,
+        finding(
+          "inert-override.key",
+          { key, harness: target.label, inert: known.inert },
+          { severity: known.keepOnImport ? "info" : "warning" },
+        ),
         placeOfOverride(draft, [key]),
       );
   } else if (hasStem(key, note.stem) || !isExtraKey(draft, key)) {
@@ -145,9 +158,7 @@ export function readOverride(draft: Draft): Fields {
     if (twice)
       report(
         draft,
-        "error",
-        "wrong-shape",
-        `"${twice.join(".")}" is set twice for ${draft.target.id}. Keep one.`,
+        finding("wrong-shape.set-twice", { key: twice.join("."), target: draft.target.id }),
         placeOfOverride(draft, [key]),
       );
     override = merge(override, addition);
@@ -166,8 +177,11 @@ export function applyOverride(draft: Draft, canonical: Fields, override: Fields)
   const native = own(draft.note.fields.native, draft.target.id) ?? {};
   for (const path of leaves(pick(override, (key) => !Object.hasOwn(native, key)))) {
     if (!sameData(getAt(canonical, path), getAt(override, path))) continue;
-    const message = `The override of "${path.join(".")}" equals what ${draft.target.id} gets anyway. It can go.`;
-    report(draft, "info", "redundant-override", message, placeOfOverride(draft, path));
+    report(
+      draft,
+      finding("redundant-override", { path: path.join("."), target: draft.target.id }),
+      placeOfOverride(draft, path),
+    );
   }
   return merge(canonical, override);
 }

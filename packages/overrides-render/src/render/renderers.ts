@@ -1,6 +1,6 @@
 import type { Kind, Target, TargetName } from "@ws/harnesses";
 import { findTarget, resolveTarget, unknownTarget } from "@ws/harnesses/targets";
-import { diagnostic, hasErrors, refusal, type Diagnostic, type Failure, type Result } from "@ws/repo";
+import { finding, hasErrors, refusal, type Diagnostic, type Failure, type Result } from "@ws/repo";
 import { grantsPluginFor } from "../kinds/agent/grants.js";
 import { aloneInTarget, filesBesideHooks } from "../kinds/hook/alone.js";
 import { hooksFile } from "../kinds/hook/render.js";
@@ -43,11 +43,11 @@ function findRefusal({
 }): Failure | undefined {
   const { note, target, withheld } = rendering;
   if (isMeantFor(note, target)) return withheld && { ok: false, withheld: true, diagnostics };
-  const message = `"${keyOf("targets", note.stem)}" leaves ${target.id} out, so there is nothing to write.`;
-  const leftOut = diagnostic("warning", "not-a-target", message, {
-    ...placeOfField(note, "targets"),
-    target: target.id,
-  });
+  const leftOut = finding(
+    "not-a-target",
+    { targetsKey: keyOf("targets", note.stem), target: target.id },
+    { ...placeOfField(note, "targets"), target: target.id },
+  );
   return {
     ok: false,
     withheld: true,
@@ -71,10 +71,7 @@ export function renderFrontmatter(
   const refused = findRefusal(started);
   if (refused) return refused;
   if (!rendering.document) {
-    return refusal(
-      "wrong-kind",
-      `${rendering.target.id} gets no file of its own for this ${rendering.note.kind}. Use renderNote.`,
-    );
+    return refusal(finding("wrong-kind.no-file", { target: rendering.target.id, kind: rendering.note.kind }));
   }
   const { spec, ...document } = rendering.document;
   const sidecars = [...document.sidecars, ...grantsPluginFor({ spec, fields: document.fields })];
@@ -93,10 +90,7 @@ export function renderCommandToml(
   const refused = findRefusal(started);
   if (refused) return refused;
   if (rendering.document?.spec.format !== "toml" || rendering.note.kind === "agent") {
-    return refusal(
-      "wrong-kind",
-      `${rendering.target.id} does not get this ${rendering.note.kind} as a TOML command. Use renderNote.`,
-    );
+    return refusal(finding("wrong-kind.no-toml", { target: rendering.target.id, kind: rendering.note.kind }));
   }
   const { path, text, fields } = rendering.document;
   return { ok: true, path, text, fields, diagnostics };
@@ -121,7 +115,7 @@ export function renderHooksJson(
   if (hasErrors(diagnostics)) return { ok: false, diagnostics };
   const spec = resolved.kinds.hook;
   if (spec?.format !== "json")
-    return refusal("wrong-kind", `${resolved.id} has no hooks file. Use renderNote.`, { target: resolved.id });
+    return refusal(finding("wrong-kind.no-hooks", { target: resolved.id }, { target: resolved.id }));
   const hooks = renderings.flatMap((rendering) => rendering.hooks ?? []);
   return { ok: true, ...hooksFile(spec, hooks), sidecars: filesBesideHooks(resolved, renderings), diagnostics };
 }

@@ -1,6 +1,7 @@
 import type { Node, Pair, YAMLMap } from "yaml";
 import {
   RenderError,
+  finding,
   isMap,
   lineStartAt,
   listOf,
@@ -117,7 +118,7 @@ export function editYaml(text: string, path: readonly string[], value: unknown, 
       return replaceValue(text, pair, nest(rest, value));
     else break;
   }
-  throw new RenderError("cannot-edit", `"${path.join(".")}" is inside a list or a YAML alias. Edit it by hand.`);
+  throw new RenderError(finding("cannot-edit.in-list", { key: path.join(".") }));
 }
 
 /** A list of texts, one a line. */

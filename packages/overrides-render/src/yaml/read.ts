@@ -2,7 +2,7 @@ import type { Document, Node } from "yaml";
 import {
   LIMITS,
   checkNesting,
-  diagnostic,
+  finding,
   isMap,
   positionAt,
   refusal,
@@ -59,50 +59,38 @@ export function readYaml(source: string, options: ReadYamlOptions = {}): Result<
   // Pasted from a web page, this looks like a space but would silently become part of a key.
   const hardSpace = /^ *(?:[\w.-]+:|-)?(?=\u00a0)/m.exec(text);
   if (hardSpace && !/[|>][-+\d]* *$/m.test(text.slice(0, hardSpace.index))) {
-    return refusal(
-      "invalid-yaml",
-      "This is a no-break space, which YAML does not take for a space. Retype it.",
-      at(hardSpace.index + hardSpace[0].length),
-    );
+    return refusal(finding("invalid-yaml.hard-space", {}, at(hardSpace.index + hardSpace[0].length)));
   }
   try {
     const { document, recovered } = parseYamlDocument(text);
     const problem = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
     if (problem) {
-      const message = `Not valid YAML: ${problem.message}. ${adviceFor(problem.code, text)}`;
-      return refusal("invalid-yaml", message, at(problem.pos[0]));
+      return refusal(
+        finding(
+          "invalid-yaml.syntax",
+          { reason: problem.message, advice: adviceFor(problem.code, text) },
+          at(problem.pos[0]),
+        ),
+      );
     }
     const repeated = findRepeatedKey(document);
     if (repeated)
-      return refusal(
-        "invalid-yaml",
-        `The key "${String(repeated)}" is given twice. Keep one.`,
-        at(repeated.range?.[0]),
-      );
+      return refusal(finding("invalid-yaml.repeated-key", { key: String(repeated) }, at(repeated.range?.[0])));
     keepSpelling(document, text, options.isTextKey);
     const data: unknown = document.toJS({ maxAliasCount: LIMITS.aliases }) ?? {};
     checkNesting(data);
-    if (!isMap(data))
-      return refusal("wrong-shape", 'Expected "key: value" lines, with a space after each colon.', at());
-    const diagnostics = recovered.map(({ key, offset }) =>
-      diagnostic(
-        "warning",
-        "loose-yaml",
-        `The value of "${key}" is not valid YAML and was read as text. Put it in quotes.`,
-        at(offset),
-      ),
-    );
+    if (!isMap(data)) return refusal(finding("wrong-shape.lines", {}, at()));
+    const diagnostics = recovered.map(({ key, offset }) => finding("loose-yaml.as-text", { key }, at(offset)));
     const cut = /^description: +[^\s"'|>#].*? (?=#\S)/im.exec(text);
     if (cut && recovered.length === 0) {
-      const message = 'YAML takes the rest of this line for a comment. If "#" is part of the text, put it in quotes.';
-      diagnostics.push(diagnostic("warning", "loose-yaml", message, at(cut.index + cut[0].length)));
+      diagnostics.push(finding("loose-yaml.comment", {}, at(cut.index + cut[0].length)));
     }
     return { ok: true, data, diagnostics };
   } catch (error) {
     if (!(error instanceof ReferenceError)) return { ok: false, diagnostics: [toDiagnostic(error, file)] };
     return /excessive/i.test(error.message)
-      ? refusal("limit-exceeded", `YAML aliases expand more than the limit of ${LIMITS.aliases} times.`, { file })
-      : refusal("invalid-yaml", `Not valid YAML: ${error.message}. Text that starts with "*" needs quotes.`, { file });
+      ? refusal(finding("limit-exceeded.aliases", { aliases: LIMITS.aliases }, { file }))
+      : refusal(finding("invalid-yaml.alias", { reason: error.message }, { file }));
   }
 }
 

@@ -2,9 +2,8 @@
 import { join } from "node:path";
 import { KIND_FOLDERS, SOURCES_FOLDER, type Target } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
-import { CONFIG_FILE, LICENCE, diagnostic, isInside, listFolder, uniqueBy, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, LICENCE, finding, isInside, listFolder, uniqueBy, type Diagnostic } from "@ws/repo";
 import { findSecretInNote, type LoadedNote, type Workspace } from "@ws/workspace";
-import { warn } from "../findings.js";
 import { openSite } from "./locate.js";
 import type { WorkspaceNotes } from "./open.js";
 import { findPaths } from "./paths.js";
@@ -27,18 +26,15 @@ const fileOf = ({ path = "" }: Note): string => path.replace(/#.*/, "");
 
 export const isMeantFor = ({ targets }: Note, { id }: Target): boolean => targets?.includes(id) ?? true;
 
-function describe({ code, reason }: Obstacle, what: string, path: string, note?: Note): Diagnostic {
-  const message = `${what} is not packed: ${reason}. If it may be handed out, list ${path} under "include" of "plugin".`;
-  return diagnostic("warning", code, message, { file: note?.path ?? path });
+function describe({ code, reason }: Obstacle, isNote: boolean, path: string, note?: Note): Diagnostic {
+  return finding(`${code}.held-back`, { isNote, reason, path }, { file: note?.path ?? path, severity: "warning" });
 }
 
 function siftFiles(shelf: Shelf, files: readonly CarriedFile[], note?: Note): Sifted<CarriedFile> {
   const judged = files.map((file) => ({ file, obstacle: shelf.obstacleTo(file) }));
   return {
     kept: judged.flatMap(({ file, obstacle }) => (obstacle ? [] : file)),
-    diagnostics: judged.flatMap(({ file, obstacle }) =>
-      obstacle ? describe(obstacle, "A file", file.source, note) : [],
-    ),
+    diagnostics: judged.flatMap(({ file, obstacle }) => (obstacle ? describe(obstacle, false, file.source, note) : [])),
   };
 }
 
@@ -61,19 +57,11 @@ function siftNote(workspace: Workspace, notes: WorkspaceNotes, shelf: Shelf, loa
   const names = [fileOf(note), ...[note.id, note.name].map((name) => `${KIND_FOLDERS[note.kind]}/${name}`)];
   if (names.some(shelf.isExcluded)) return { kept: [], diagnostics: [] };
   if (!notes.targets.some((target) => isMeantFor(note, target)))
-    return leftOut(
-      warn("not-packed", `This note is not packed: it is for none of the targets in ${CONFIG_FILE}.`, note),
-    );
+    return leftOut(finding("not-packed.other-targets", {}, { file: note.path }));
   if (note.fields.dir !== undefined && note.fields.dir !== ".")
-    return leftOut(
-      warn(
-        "not-packed",
-        `This rule is not packed: it is about the folder ${note.fields.dir} of this repository.`,
-        note,
-      ),
-    );
+    return leftOut(finding("not-packed.folder-rule", { dir: note.fields.dir }, { file: note.path }));
   const obstacle = findObstacle(workspace, notes, loaded);
-  if (obstacle) return leftOut(describe(obstacle, "This note", fileOf(note), note));
+  if (obstacle) return leftOut(describe(obstacle, true, fileOf(note), note));
 
   const beside = assetsOf(loaded);
   const { kept, diagnostics } = siftFiles(
@@ -93,7 +81,7 @@ function siftReferences(shelf: Shelf, portable: PortableNote): Sifted<PortableNo
     files: [named],
   } of references) {
     const obstacle = named?.path === path ? shelf.obstacleTo(named) : undefined;
-    if (named && obstacle) return { kept: [], diagnostics: [describe(obstacle, "This note", named.source, note)] };
+    if (named && obstacle) return { kept: [], diagnostics: [describe(obstacle, true, named.source, note)] };
   }
   const sifted = references.map((reference) => ({ reference, ...siftFiles(shelf, reference.files, note) }));
   return {
@@ -121,11 +109,7 @@ function listIncluded(
   );
   const missing = listed
     .filter((one) => one.files.length === 0)
-    .map(({ path }) =>
-      diagnostic("warning", "not-packed", `"include" of "plugin" lists ${path}, where there is no file to pack.`, {
-        file: CONFIG_FILE,
-      }),
-    );
+    .map(({ path }) => finding("not-packed.include", { path }, { file: CONFIG_FILE }));
   return { kept, diagnostics: [...missing, ...diagnostics] };
 }
 
@@ -147,8 +131,7 @@ function findOutrunRules(packed: readonly PortableNote[]): Diagnostic[] {
   return packed.flatMap(({ note }) => {
     const { deny = [], ask = [], "deny-tools": denied = [] } = note.fields;
     const outrun = [...deny, ...ask, ...denied].filter((rule) => findPaths(rule).some(({ path }) => moved.has(path)));
-    const message = `This does not hold for the plugin's copy of that file, which has another path: ${outrun.join(", ")}.`;
-    return outrun.length > 0 ? warn("weak-rule", message, note) : [];
+    return outrun.length > 0 ? finding("weak-rule.plugin-path", { rules: outrun }, { file: note.path }) : [];
   });
 }
 

@@ -2,9 +2,9 @@
 import { posix } from "node:path";
 import type { Note } from "@ws/overrides-render";
 import { placeInBody } from "@ws/overrides-render/internal";
-import { childPath, isInside, isMap, mapTexts, mapValues, splice, unique, type Diagnostic } from "@ws/repo";
+import { childPath, finding, isInside, isMap, mapTexts, mapValues, splice, unique, type Diagnostic } from "@ws/repo";
 import type { LoadedNote } from "@ws/workspace";
-import { firstOf, warn } from "../findings.js";
+import { firstOf } from "../findings.js";
 import { importable, importedText } from "./imports.js";
 import { locate, locateLink, type Site, type Usage } from "./locate.js";
 import { scriptsThroughProject } from "./neighbours.js";
@@ -132,7 +132,6 @@ function respellBody(draft: Draft, links: readonly Link[]): { body: string; diag
     return located ? splice(text, offset, end, tokenFor(draft, { ...located, written, type })) : text;
   }, note.body);
   const lost = moved.find(({ located }) => !located)?.link;
-  const message = `In a plugin, this leads nowhere: ${lost?.path} is a folder, a note that is no packed skill, or excluded.`;
   return {
     body:
       respellPaths(draft, linked, "prose") +
@@ -140,7 +139,9 @@ function respellBody(draft: Draft, links: readonly Link[]): { body: string; diag
         site,
         moved.flatMap(({ imported }) => imported ?? []),
       ),
-    diagnostics: lost ? [warn("broken-link", message, note, undefined, placeInBody(note, lost.offset))] : [],
+    diagnostics: lost
+      ? [finding("broken-link.in-plugin", { path: lost?.path }, { file: note.path, ...placeInBody(note, lost.offset) })]
+      : [],
   };
 }
 
@@ -148,8 +149,9 @@ function respellBody(draft: Draft, links: readonly Link[]): { body: string; diag
 function reviewScripts({ site, loaded, references }: Draft): Diagnostic[] {
   return unique(references.flatMap(({ files }) => files)).flatMap((script) => {
     const others = unique(scriptsThroughProject(site.shelf, script));
-    const message = `${script.source} looks for ${firstOf(others)} in the project where the plugin is used. Let it count from its own folder.`;
-    return others.length > 0 ? warn("not-packed", message, loaded.note) : [];
+    return others.length > 0
+      ? finding("not-packed.script", { source: script.source, paths: firstOf(others) }, { file: loaded.note.path })
+      : [];
   });
 }
 
@@ -163,9 +165,6 @@ export function makePortable(site: Site, loaded: LoadedNote, links: readonly Lin
   // No harness tells a rule where its plugin is.
   const stay = note.kind === "rule" ? draft.references.splice(0) : [];
   const left = unique([...draft.left, ...stay.map(({ written }) => written)]);
-  const advice =
-    note.kind === "rule" ? "A skill can bring files along." : 'To pack it, list it under "include" of "plugin".';
-  const message = `This names ${firstOf(left)}, which is not packed, and is looked for in the project where the plugin is used. ${advice}`;
   return {
     loaded,
     note: { ...note, fields, overrides, body: spellReferences(body, stay, ({ written }) => written) },
@@ -173,7 +172,15 @@ export function makePortable(site: Site, loaded: LoadedNote, links: readonly Lin
     diagnostics: [
       ...diagnostics,
       ...reviewScripts(draft),
-      ...(left.length > 0 ? [warn("not-packed", message, note)] : []),
+      ...(left.length > 0
+        ? [
+            finding(
+              "not-packed.named-file",
+              { paths: firstOf(left), isRule: note.kind === "rule" },
+              { file: note.path },
+            ),
+          ]
+        : []),
     ],
   };
 }

@@ -2,8 +2,7 @@
 import type { PluginFacts } from "@ws/harnesses";
 import { textFile, type FileOutput } from "@ws/outputs";
 import { hooksFile } from "@ws/overrides-render/internal";
-import { CONFIG_FILE, childPath, formatJson, type Diagnostic, type Fields } from "@ws/repo";
-import { warn } from "../findings.js";
+import { CONFIG_FILE, childPath, finding, formatJson, type Diagnostic, type Fields } from "@ws/repo";
 import type { PortableNote } from "../notes/portable.js";
 import { fromRoot, spellReferences } from "../notes/references.js";
 import type { CarriedFile } from "../notes/shelf.js";
@@ -33,7 +32,9 @@ function packServers(
   return {
     servers: Object.fromEntries(spelt.map(({ note, server }) => [note.name, server])),
     files: spelt.flatMap(({ note, files }) => files.map((file) => carried(".", file, originOf(note, target)))),
-    diagnostics: spelt.flatMap(({ note, caveat }) => (caveat ? warn("dropped-field", caveat, note, target) : [])),
+    diagnostics: spelt.flatMap(({ note, caveat }) =>
+      caveat ? finding("dropped-field.caveat", { caveat }, { file: note.path, target: target.id }) : [],
+    ),
   };
 }
 

@@ -2,8 +2,8 @@
 import { posix } from "node:path";
 import type { PackedDocument } from "@ws/harnesses";
 import { textFile, type FileOutput } from "@ws/outputs";
-import { folderOf, unique, type Diagnostic } from "@ws/repo";
-import { firstOf, warn } from "../findings.js";
+import { finding, folderOf, unique, type Diagnostic } from "@ws/repo";
+import { firstOf } from "../findings.js";
 import { asAddress, fromRoot, spellReferences, type Reference } from "../notes/references.js";
 import type { AloneDocument } from "../notes/render-alone.js";
 import { plainMode } from "../notes/shelf.js";
@@ -59,7 +59,6 @@ export function packDocument(
   const body = spellReferences(names.inBody(note, document.body), references, spell);
   const path = kind === "skill" ? document.path : place.relocate(document.path);
   const from = originOf(note, target);
-  const message = `This names ${firstOf(unique(unreached))}, which ${target.label} cannot be led to from a plugin's ${kind}. It is looked for in the project where the plugin is used.`;
   return {
     documents: [{ kind, path, fields, body }],
     files: [
@@ -67,6 +66,15 @@ export function packDocument(
       ...document.beside.map((file) => (file.mode === undefined ? file : { ...file, mode: plainMode(file.mode) })),
       ...reached.flatMap(({ files }) => files.map((file) => carried(".", file, from))),
     ],
-    diagnostics: unreached.length > 0 ? [warn("not-packed", message, note, target)] : [],
+    diagnostics:
+      unreached.length > 0
+        ? [
+            finding(
+              "not-packed.unreached-file",
+              { paths: firstOf(unique(unreached)), harness: target.label, kind },
+              { file: note.path, target: target.id },
+            ),
+          ]
+        : [],
   };
 }

@@ -3,8 +3,7 @@ import { PACKED_NOTES } from "@ws/harnesses";
 import { RUNNER_FOLDER, readRunnerCall, runnerText } from "@ws/hook-runner";
 import { textFile, type FileOutput } from "@ws/outputs";
 import type { HookEntry } from "@ws/overrides-render/internal";
-import { formatJson, mapValues, type Diagnostic } from "@ws/repo";
-import { warn } from "../findings.js";
+import { finding, formatJson, mapValues, type Diagnostic } from "@ws/repo";
 import type { PortableNote } from "../notes/portable.js";
 import { fromRoot, spellReferences } from "../notes/references.js";
 import { carried, originOf, type Build, type Rendered } from "./outputs.js";
@@ -79,9 +78,14 @@ function review({ target, packing, notes }: Build, { portable }: Rendered): Diag
   const { note } = portable;
   const runner = target.kinds.hook?.runner;
   if (note.kind === "permission") {
-    const message = `In ${target.label}, a plugin cannot ask, so these are denied: ${note.fields.ask?.join(", ")}.`;
     return note.fields.ask?.length && runner && !runner.dialect.canAsk
-      ? [warn("dropped-field", message, note, target)]
+      ? [
+          finding(
+            "dropped-field.plugin-ask",
+            { harness: target.label, rules: note.fields.ask },
+            { file: note.path, target: target.id },
+          ),
+        ]
       : [];
   }
   const scripts = scriptsOf(portable);
@@ -89,8 +93,15 @@ function review({ target, packing, notes }: Build, { portable }: Rendered): Diag
   const server = notes.find(
     (other) => other.note.kind === "mcp" && texts.some((text) => text.includes(`mcp__${other.note.name}__`)),
   );
-  const message = `This hook looks for tools of "${server?.note.name}" by name, and in a plugin ${target.label} puts a prefix into those names.`;
-  return server && packing.serverName ? [warn("weak-rule", message, note, target)] : [];
+  return server && packing.serverName
+    ? [
+        finding(
+          "weak-rule.plugin-names",
+          { name: server?.note.name, harness: target.label },
+          { file: note.path, target: target.id },
+        ),
+      ]
+    : [];
 }
 
 export function packHooks(build: Build, rendered: readonly Rendered[]): Hooks {

@@ -1,8 +1,8 @@
 // Each note as this harness's plugin gets it, or the reason why it does not.
 import { KIND_FOLDERS, holdsBack, keyedSpec } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
-import { foldCase, groupBy, pick, type Diagnostic, type Fields } from "@ws/repo";
-import { warn } from "../findings.js";
+import { keyOf } from "@ws/overrides-render/internal";
+import { finding, foldCase, groupBy, pick, restate, type Diagnostic, type Fields } from "@ws/repo";
 import type { PortableNote } from "../notes/portable.js";
 import type { Alone } from "../notes/render-alone.js";
 import type { Names } from "./names.js";
@@ -23,10 +23,15 @@ function join(all: readonly Renderings[]): Renderings {
 }
 
 function withholdUnlessAllowed({ target }: Build, note: Note, reason: string): Renderings | undefined {
-  const message = `Not packed: ${reason}. To pack it there anyway, list the target under "${note.stem}-allow-widening".`;
   return note.fields["allow-widening"]?.includes(target.id)
     ? undefined
-    : leftOut(warn("withheld", message, note, target));
+    : leftOut(
+        finding(
+          "withheld.plugin-limit",
+          { reason, allowKey: keyOf("allow-widening", note.stem) },
+          { file: note.path, target: target.id },
+        ),
+      );
 }
 
 /** Some harnesses name a plugin's agent after its file. */
@@ -52,7 +57,7 @@ function withoutIgnoredKeys(build: Build, portable: PortableNote, alone: Alone):
   if (refusal) return refusal;
   const kept = pick(keys, (key) => !ignored.includes(key));
   const dropped = ignored.map((key) =>
-    warn("dropped-field", `"${key}" is left out: ${target.label} ignores it in a plugin.`, note, target),
+    finding("dropped-field.plugin-key", { key, harness: target.label }, { file: note.path, target: target.id }),
   );
   return {
     rendered: [
@@ -67,11 +72,10 @@ function renderOne(build: Build, names: Names, portable: PortableNote): Renderin
   const { note, loaded } = portable;
   if (usual.kinds[note.kind] && !target.kinds[note.kind])
     return leftOut(
-      warn(
-        "not-packed",
-        `Not packed: in ${target.label}, a plugin cannot hold ${KIND_FOLDERS[note.kind]}.`,
-        note,
-        target,
+      finding(
+        "not-packed.kind",
+        { harness: target.label, kindFolder: KIND_FOLDERS[note.kind] },
+        { file: note.path, target: target.id },
       ),
     );
   const isSwitchedOff = note.kind === "mcp" && build.disabledServers.includes(note.name);
@@ -85,11 +89,7 @@ function renderOne(build: Build, names: Names, portable: PortableNote): Renderin
   if (refusal) return refusal;
   const alone = workspaceNotes.render(loaded, target, withFileOfItsName(names.inNote(note)));
   if (alone.isDelivered) return withoutIgnoredKeys(build, portable, alone);
-  const reword = (found: Diagnostic): Diagnostic => ({
-    ...found,
-    message: found.message.replace(/^Not published/, "Not packed"),
-  });
-  return { rendered: [], diagnostics: alone.diagnostics.map(reword) };
+  return { rendered: [], diagnostics: alone.diagnostics.map((found) => restate(found, { isPacked: true })) };
 }
 
 /** A command that goes out as a skill, or the reverse, gives way to a note that is of that kind by itself. */
@@ -124,12 +124,7 @@ export function renderNotes(build: Build, names: Names): Renderings {
     const rival = rivals.get(first);
     if (rival)
       return leftOut(
-        warn(
-          "withheld",
-          `Not packed: here it would be a ${rival.kind}, and ${rival.path} has that name. Rename one of the two.`,
-          note,
-          target,
-        ),
+        finding("withheld.plugin-name", { kind: rival.kind, path: rival.path }, { file: note.path, target: target.id }),
       );
     // It would run with all the tools of the main conversation.
     const agent = absentAgents.find((name) =>

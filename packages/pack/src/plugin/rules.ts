@@ -3,8 +3,7 @@ import type { PackedDocument, Packing } from "@ws/harnesses";
 import { textFile, type FileOutput } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
 import { emitMarkdown, type HookEntry } from "@ws/overrides-render/internal";
-import { CONFIG_FILE, formatJson, importsIn, saysAll, show, type Diagnostic } from "@ws/repo";
-import { warn } from "../findings.js";
+import { CONFIG_FILE, finding, formatJson, importsIn, saysAll, show, type Diagnostic } from "@ws/repo";
 import type { Documents } from "./documents.js";
 import type { Names } from "./names.js";
 import { originOf, type Build, type Rendered } from "./outputs.js";
@@ -85,11 +84,13 @@ function asHooks(
 
 function reviewText({ target }: Build, { note, text }: RuleText, globs: readonly string[]): Diagnostic[] {
   const [mention] = target.kinds.rule?.replacesFailedImports ? importsIn(text) : [];
-  const scoped = `In ${target.label}, a plugin cannot limit a rule to some files, so this one is always loaded, under a line that names its files.`;
-  const replaced = `${target.label} takes ${show(`@${mention}`)} for an import, and puts an error in its place. Put it in backticks.`;
-  return [globs.length > 0 ? scoped : [], mention ? replaced : []]
-    .flat()
-    .map((message) => warn("dropped-field", message, note, target));
+  const place = { file: note.path, target: target.id };
+  return [
+    ...(globs.length > 0 ? [finding("dropped-field.plugin-paths", { harness: target.label }, place)] : []),
+    ...(mention
+      ? [finding("dropped-field.plugin-import", { harness: target.label, mention: show(`@${mention}`) }, place)]
+      : []),
+  ];
 }
 
 export function packRules(
@@ -111,12 +112,7 @@ export function packRules(
   );
   const diagnostics = [
     ...leftOut.map(({ portable }) =>
-      warn(
-        "not-packed",
-        "Not packed: in a plugin it would always be loaded, and here it is not.",
-        portable.note,
-        target,
-      ),
+      finding("not-packed.scoped-rule", {}, { file: portable.note.path, target: target.id }),
     ),
     ...texts.flatMap((rule) => reviewText(build, rule, rule.globs)),
   ];

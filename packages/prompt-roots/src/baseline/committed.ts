@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import {
+  BASELINE_FILE,
   conflictSides,
   decodeLeniently,
   findConflict,
+  finding,
   indentUnitOf,
   isMissing,
   mendCommas,
@@ -21,7 +23,6 @@ import { NewerVersion, type State } from "./state.js";
 import { formatBaseline, parseBaseline } from "./team-format.js";
 
 /** The team's copy of the workspace baseline. */
-export const BASELINE_FILE = ".ws/prompt-roots.json";
 
 export interface Committed {
   /** Identifies the file's text, whatever its line ends; "" when there is none. */
@@ -66,13 +67,10 @@ export function openCommitted({ root, mounts }: Rooted, hasSeal: boolean): Commi
 
 function toProblem(cause: unknown, hasSeal: boolean): PromptRootsError {
   if (cause instanceof NewerVersion) {
-    return new PromptRootsError("baseline-too-new", `A newer version of ws wrote ${BASELINE_FILE}. Upgrade ws.`);
+    return new PromptRootsError(finding("baseline-too-new.baseline"));
   }
   const reason = revealText((cause as Error).message);
-  const fix = hasSeal
-    ? 'Review with "ws roots diff", then run "ws roots accept" without paths, which rewrites it.'
-    : `Run "git checkout HEAD -- ${BASELINE_FILE}", then "ws roots diff" and "ws roots accept".`;
-  return new PromptRootsError("baseline-corrupt", `${BASELINE_FILE} cannot be used: ${reason}. ${fix}`, { cause });
+  return new PromptRootsError(finding("baseline-corrupt.unusable", { reason, hasSeal }), { cause });
 }
 
 /** Writes the file unless it already says this, and returns its id. */

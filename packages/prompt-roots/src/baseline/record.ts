@@ -6,6 +6,7 @@ import {
   MAX_CONTENT_BYTES,
   SCRIPT_NAME,
   errorCode,
+  finding,
   isInside,
   isTracked,
   maskSecrets,
@@ -121,8 +122,10 @@ export function record(root: string, reviewed: ReviewState, acceptance: Acceptan
     return undefined;
   } catch (cause) {
     if (errorCode(cause) === undefined) throw cause;
-    const message = `The seal, your private copy of the baseline, could not be written (${revealText((cause as Error).message.replace(/\.$/, ""))}), so only the repository's baseline has moved.`;
-    return new PromptRootsError("seal-unavailable", message, { cause });
+    return new PromptRootsError(
+      finding("seal-unavailable.write", { reason: revealText((cause as Error).message.replace(/\.$/, "")) }),
+      { cause },
+    );
   }
 }
 

@@ -4,6 +4,7 @@ import { stateDir, writeFileSafely } from "@ws/appdata";
 import { stringsIn } from "@ws/harnesses";
 import {
   errorCode,
+  finding,
   isMap,
   isMissing,
   orNothing,
@@ -110,14 +111,11 @@ export function readSeal(folder: string): { seal?: Seal; unavailable?: PromptRoo
     if (isMissing(cause)) return {};
     const shown = revealText(path);
     if (errorCode(cause) === "EACCES" || errorCode(cause) === "EPERM") {
-      const message = `The seal ${shown}, your private copy of the baseline, cannot be read here, so only the repository's baseline is used.`;
-      return { unavailable: new PromptRootsError("seal-unavailable", message, { cause }) };
+      return { unavailable: new PromptRootsError(finding("seal-unavailable.read", { path: shown }), { cause }) };
     }
-    if (cause instanceof NewerVersion)
-      throw new PromptRootsError("baseline-too-new", `A newer version of ws wrote ${shown}. Upgrade ws.`);
+    if (cause instanceof NewerVersion) throw new PromptRootsError(finding("baseline-too-new.seal", { path: shown }));
     const reason = revealText((cause as Error).message);
-    const fix = "Find out what changed it. Deleting it starts again from the repository's baseline.";
-    throw new PromptRootsError("seal-corrupt", `The seal ${shown} is corrupt: ${reason}. ${fix}`, { cause });
+    throw new PromptRootsError(finding("seal-corrupt", { path: shown, reason }), { cause });
   }
 }
 

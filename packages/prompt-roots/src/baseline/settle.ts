@@ -1,10 +1,10 @@
-import { hashData, once, unique } from "@ws/repo";
+import { finding, hashData, once, unique } from "@ws/repo";
 import { PromptRootsError } from "../error.js";
 import { looseParts, sameContent, type Entry } from "../scan/entry.js";
 import type { Parts } from "../scan/fingerprint.js";
 import type { Scan } from "../scan/types.js";
 import { sameSettings, type RootSettings } from "../settings.js";
-import { BASELINE_FILE, type Committed } from "./committed.js";
+import { type Committed } from "./committed.js";
 import type { State } from "./state.js";
 
 /** Of two sides' hashes for a file's regions, each that fits the file. Ours where neither does. */
@@ -56,8 +56,7 @@ export function settleCommitted(committed: Committed, scan: Scan, requested: Roo
 }
 
 export function conflictProblem(committed: Committed): PromptRootsError[] {
-  const message = `${BASELINE_FILE} has merge conflicts. "ws publish" or "ws roots accept" resolves them.`;
   return committed.sides()
-    ? [Object.assign(new PromptRootsError("baseline-corrupt", message), { isMergeConflict: true as const })]
+    ? [Object.assign(new PromptRootsError(finding("baseline-corrupt.conflicted")), { isMergeConflict: true as const })]
     : [];
 }

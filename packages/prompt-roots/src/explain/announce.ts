@@ -1,8 +1,18 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
-import { askGit, formatJson, hashContent, hashData, listOf, once, orNothing, parseObject, peekText } from "@ws/repo";
-import { BASELINE_FILE } from "../baseline/committed.js";
+import {
+  BASELINE_FILE,
+  askGit,
+  formatJson,
+  hashContent,
+  hashData,
+  listOf,
+  once,
+  orNothing,
+  parseObject,
+  peekText,
+} from "@ws/repo";
 import { stateOfReview, type Review } from "../review.js";
 import { explainChanges, type Explanation } from "./explain.js";
 

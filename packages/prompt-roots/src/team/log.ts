@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { decodeLeniently, isMap, isMissing, quote, readDataFile, revealText } from "@ws/repo";
+import { decodeLeniently, finding, isMap, isMissing, quote, readDataFile, revealText } from "@ws/repo";
 import { PromptRootsError } from "../error.js";
 import { BUILD_LOG_KEY, buildLogPath } from "./layout.js";
 
@@ -13,11 +13,7 @@ export function readBuildLog(projectRoot: string, teamDir: string): Record<strin
   } catch (cause) {
     if (isMissing(cause)) return undefined;
     const reason = revealText((cause as Error).message);
-    throw new PromptRootsError(
-      "build-log-corrupt",
-      `${quote(path)} cannot be read (${reason}), so that team's files are not compared with it. Repair it, or build the team again.`,
-      { cause },
-    );
+    throw new PromptRootsError(finding("build-log-corrupt", { path: quote(path), reason }), { cause });
   }
 }
 

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { openDisk, quote, rewriteFile, statOrNothing, unlessFaulty } from "@ws/repo";
+import { finding, openDisk, quote, rewriteFile, statOrNothing, unlessFaulty } from "@ws/repo";
 import { PromptRootsError } from "../error.js";
 import { describeFinding, type Finding, type TextSink } from "../findings.js";
 import { formatRebaseline } from "../notices.js";
@@ -67,10 +67,7 @@ export function recordTeam(outputDir: string, options: RecordTeamOptions = {}): 
   const team = teamProjectRoot(outputDir);
   if (!team || !statOrNothing(outputDir)?.isDirectory()) {
     const folders = Object.keys(TEAM_AGENT_GLOBS).join(", ");
-    throw new PromptRootsError(
-      "not-a-team-folder",
-      `${quote(outputDir)} is not an existing team folder. Name one of: ${folders}.`,
-    );
+    throw new PromptRootsError(finding("not-a-team-folder", { outputDir: quote(outputDir), folders }));
   }
   const root = realpathSync(team.projectRoot);
   const path = buildLogPath(team.teamDir);

@@ -11,7 +11,7 @@ import {
   withholdUnlessAllowed,
   type Rendering,
 } from "@ws/overrides-render/internal";
-import { diagnostic, remembered, uniqueBy, type Diagnostic } from "@ws/repo";
+import { finding, remembered, uniqueBy, type Diagnostic } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 import type { RenderedNote, Routed } from "../route/routing.js";
 
@@ -80,15 +80,12 @@ export function findDeadGuards(context: RouteContext, notes: readonly RenderedNo
             findSwitch(target, view, { kind: "hook", name: "", path, keys: (value as GroupedEntry).entry }) !==
               undefined);
       const miss = misses.find(isIt);
-      const why =
-        miss?.cause === "rejected"
-          ? "it ignores this whole file unless it is plain JSON, without comments or trailing commas"
-          : miss?.reason;
       return miss
-        ? diagnostic("error", "dead-guard", `${note} would not guard ${target.label}: ${why}.`, {
-            file,
-            target: target.id,
-          })
+        ? finding(
+            "dead-guard",
+            { note, harness: target.label, isRejected: miss?.cause === "rejected", reason: miss?.reason },
+            { file, target: target.id },
+          )
         : [];
     });
   });

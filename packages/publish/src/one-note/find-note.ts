@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { qualifiedName } from "@ws/overrides-render/internal";
 import type { MirroredNote } from "@ws/readers";
-import { didYouMean, foldCase, refusal, type Disk, type Result } from "@ws/repo";
+import { didYouMean, finding, foldCase, refusal, type Disk, type Result } from "@ws/repo";
 import { SKILL_FILE, listNotes, type NoteFiles } from "@ws/workspace";
 
 export type FoundNote = { path: string; files: NoteFiles } | { path: string; mirrored: MirroredNote };
@@ -30,17 +30,10 @@ export function findNote(
       ? exact
       : notes.filter(({ names }) => names.some((name) => `/${shorten(name)}`.endsWith(`/${wanted}`)));
   if (found && others.length === 0) return { ok: true, found, diagnostics: [] };
-  if (found)
-    return refusal(
-      "ambiguous-note",
-      `"${query}" could be ${[found, ...others].map(({ path }) => path).join(" or ")}. Give the path.`,
-    );
+  if (found) return refusal(finding("ambiguous-note", { query, names: [found, ...others].map(({ path }) => path) }));
   const hint = didYouMean(
     posix.basename(wanted),
     notes.map(({ names: [name = ""] }) => posix.basename(shorten(name))),
   );
-  return refusal(
-    "no-such-note",
-    `There is no note "${query}" in ${vault}/${mirrored.length > 0 ? " or among the mirrored files" : ""}.${hint}`,
-  );
+  return refusal(finding("no-such-note.query", { query, vault, hasMirrored: mirrored.length > 0, hint }));
 }

@@ -6,13 +6,13 @@ import {
   CONFIG_FILE,
   attempt,
   decode,
-  diagnostic,
   foldCase,
   hasErrors,
   isEmpty,
   isMap,
   own,
   pick,
+  placed,
   rewriteFile,
   sameData,
   unique,
@@ -52,8 +52,7 @@ function editInConfig(session: Session, { note, virtualPath }: MirroredNote, edi
   const options = { ...session.options, path: virtualPath };
   const key = qualifiedName(note);
   const written = own(workspace.config.amend, key);
-  const inConfig = ({ severity, code, message, target }: Diagnostic): Diagnostic =>
-    diagnostic(severity, code, message, { file: CONFIG_FILE, target });
+  const inConfig = (found: Diagnostic): Diagnostic => placed(found, { file: CONFIG_FILE, target: found.target });
   const checked = editOverride(note.text, edit, options);
   const diagnostics = checked.diagnostics.map(inConfig);
   if (!checked.ok) return { ok: false, diagnostics };

@@ -1,6 +1,6 @@
 import { canonicalTarget } from "@ws/harnesses/targets";
 import { emitInline, namesOf } from "@ws/overrides-render/internal";
-import { CONFIG_FILE, diagnostic, readText, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, finding, readText, type Diagnostic } from "@ws/repo";
 import { globTest, placeInConfig, type Config, type LoadedNote, type Session } from "@ws/workspace";
 import type { Plan } from "./types.js";
 
@@ -36,12 +36,12 @@ function describeUnused(
   index: number,
   isOfError: boolean,
 ): Diagnostic {
-  const why =
-    isOfError || ABOUT_PROMPT_ROOTS.test(entry.code)
-      ? "Errors, prompt-root changes and hidden text cannot be acknowledged"
-      : "No warning matches it any more";
   const place = placeInConfig(readText(workspaceDisk, CONFIG_FILE) ?? "", ["acknowledge", index]);
-  return diagnostic("warning", "unused-acknowledgement", `${why}, so remove this entry: ${emitInline(entry)}.`, place);
+  return finding(
+    "unused-acknowledgement",
+    { isOfError: isOfError || ABOUT_PROMPT_ROOTS.test(entry.code), entry: emitInline(entry) },
+    place,
+  );
 }
 
 /** Sets apart the findings that `acknowledge:` names. With `isComplete`, an entry that names none is itself a finding. */

@@ -2,7 +2,7 @@ import { SOURCES_FOLDER } from "@ws/harnesses";
 import { recordedNotes } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
 import { amendNote, listMirrored } from "@ws/readers";
-import { CONFIG_FILE, diagnostic, isInside, openDisk, toDiagnostic, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, finding, isInside, openDisk, toDiagnostic, type Diagnostic } from "@ws/repo";
 import {
   findEdited,
   folderOfSource,
@@ -38,8 +38,11 @@ export function checkFetched({ workspace, workspaceDisk, records }: Session): Di
     const folder = `${vault}/${SOURCES_FOLDER}/${name}`;
     if (workspaceDisk.exists(folder)) return [];
     const hasOutputs = [...recordedNotes(records)].some((note) => isInside(note, folder));
-    const message = `The source "${name}" is not in ${folder}. "ws update ${name}" brings it, and "ws remove ${name}" drops it.`;
-    return diagnostic(hasOutputs ? "error" : "warning", "missing-vault", message, { file: CONFIG_FILE });
+    return finding(
+      "missing-vault.source",
+      { name, folder },
+      { file: CONFIG_FILE, severity: hasOutputs ? "error" : "warning" },
+    );
   });
 }
 
@@ -55,10 +58,9 @@ export function checkSources(workspace: Workspace): Diagnostic[] {
   return Object.keys(workspace.config.sources ?? {}).flatMap((name) => {
     const folder = folderOfSource(workspace, name);
     try {
-      const message = `This differs from what the source "${name}" delivered. An update keeps the edit.`;
       const lock = readLock(disk, folder);
       return (lock ? findEdited(readFolder(disk, folder).files, lock) : []).map((path) =>
-        diagnostic("info", "source-changed", message, { file: `${folder}/${path}` }),
+        finding("source-changed", { name }, { file: `${folder}/${path}` }),
       );
     } catch (error) {
       return toDiagnostic(error, folder);

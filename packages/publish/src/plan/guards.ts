@@ -6,7 +6,7 @@ import {
   ELSEWHERE,
   RenderError,
   absoluteOf,
-  diagnostic,
+  finding,
   isAmong,
   isInside,
   isSafePath,
@@ -25,13 +25,11 @@ import { placeInConfig, type Session } from "@ws/workspace";
 
 /** Throws for an output that would be unsafe to write. */
 export function checkPlace({ workspace, workspaceDisk, disk }: Session, path: string, real: string): void {
-  if (!isSafePath(path))
-    throw new RenderError("unsafe-path", "ws does not write a file of this name. Rename its note.");
+  if (!isSafePath(path)) throw new RenderError(finding("unsafe-path.name"));
   const { vault } = workspace.config;
   const place = disk === workspaceDisk ? real : relativePath(workspaceDisk.root, join(disk.root, real));
   if (isInside(place, vault) || (place !== path && isInside(place, workspaceDisk.resolve(vault)))) {
-    const message = `This output would land in the vault (${place}) and overwrite notes. Remove the link, or move the vault.`;
-    throw new RenderError("unsafe-path", message);
+    throw new RenderError(finding("unsafe-path.vault", { place }));
   }
 }
 
@@ -49,9 +47,13 @@ export function checkVault({ workspace, workspaceDisk: disk, records, mirror }: 
   // Git keeps no empty folder, so the vault goes with its last note.
   const isEmptied = !lstatOrNothing(absoluteOf(disk, vault)) && published.every((note) => isInside(note, vault));
   if (isEmptied && (workspace.config.mirror || (hasOutputs && wasRemovedInGit(disk.root, vault)))) return [];
-  const effect = hasOutputs ? "publishing would remove every output" : "there are no notes";
-  const message = `The vault "${vault}" does not exist, so ${effect}. Correct "vault" in ${CONFIG_FILE}, or create the folder.`;
-  return [diagnostic(hasOutputs ? "error" : "warning", "missing-vault", message, { file: CONFIG_FILE })];
+  return [
+    finding(
+      "missing-vault.folder",
+      { vault, hasOutputs },
+      { file: CONFIG_FILE, severity: hasOutputs ? "error" : "warning" },
+    ),
+  ];
 }
 
 /** The notes on record that git has not put on the disk. Those are not deleted ones. */
@@ -76,22 +78,8 @@ export function checkCheckout({ workspaceDisk: disk, records, workspace }: Sessi
   const fix = 'Run "git submodule update --init", or add its folder to your sparse checkout.';
   const diagnostics =
     fatal === undefined
-      ? absent.map((file) =>
-          diagnostic(
-            "warning",
-            "not-checked-out",
-            `Git has not checked this out, so its outputs stay as they are. ${fix}`,
-            { file },
-          ),
-        )
-      : [
-          diagnostic(
-            "error",
-            "missing-vault",
-            `Git has not checked this out, and publishing would remove its outputs. ${fix}`,
-            { file: fileOf(fatal) },
-          ),
-        ];
+      ? absent.map((file) => finding("not-checked-out", { fix }, { file }))
+      : [finding("missing-vault.checkout", { fix }, { file: fileOf(fatal) })];
   return { absent: new Set(absent), folders, diagnostics };
 }
 
@@ -104,10 +92,9 @@ export function checkUserSettings({ workspace: { config, mounts }, workspaceDisk
   return inert
     .filter(({ isSet }) => mounts && isSet)
     .map(({ at, advice }) =>
-      diagnostic(
-        "warning",
-        "unknown-key",
-        `"${at.join(".")}" has no effect in your own ${CONFIG_FILE}. ${advice}`,
+      finding(
+        "unknown-key.personal",
+        { key: at.join("."), advice },
         placeInConfig(readText(workspaceDisk, CONFIG_FILE) ?? "", at),
       ),
     );

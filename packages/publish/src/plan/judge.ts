@@ -1,7 +1,7 @@
 // What is reported of a plan, and whether it may be carried out.
 import { isSelected, type Drift } from "@ws/outputs";
 import { checkAmendments, relocateFindings } from "@ws/readers";
-import { MANIFEST_FILE, diagnostic, hasErrors, uniqueBy, type Diagnostic } from "@ws/repo";
+import { MANIFEST_FILE, finding, hasErrors, uniqueBy, type Diagnostic } from "@ws/repo";
 import { isFetched } from "@ws/workspace";
 import { applyAcknowledgements } from "./acknowledge.js";
 import { driftError, needsForce } from "./drift-report.js";
@@ -26,12 +26,7 @@ export function checkInputs({ session, listing, checkout }: Work): Diagnostic[] 
 }
 
 export function checkOutputs({ session, listing, mirrored, wanted, compared, ignored }: Work): Diagnostic[] {
-  const conflicted = diagnostic(
-    "warning",
-    "manifest-damaged",
-    "This file has merge conflicts. A publish resolves them.",
-    { file: MANIFEST_FILE },
-  );
+  const conflicted = finding("manifest-damaged.conflicts", {}, { file: MANIFEST_FILE });
   return [
     ...findMirrorClashes(wanted, mirroredPlaceTest(session, mirrored.notes)),
     ...checkSharedFiles(session, wanted.parts, compared.shared),

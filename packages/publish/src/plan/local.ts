@@ -1,4 +1,4 @@
-import { diagnostic, groupBy, unique, unlessFaulty, type Diagnostic, type IgnoreRule } from "@ws/repo";
+import { finding, groupBy, unique, unlessFaulty, type Diagnostic, type IgnoreRule } from "@ws/repo";
 import type { Session } from "@ws/workspace";
 
 // An output that git ignores is local: no clone has it, and its record stays out of git too.
@@ -24,8 +24,6 @@ export function describeLocalOutputs({ history }: Session, local: ReadonlyMap<st
   return [...groupBy(local, ([, { file, pattern }]) => `${file} ${pattern}`).values()]
     .filter((same) => !same.some(([path]) => known.has(path)))
     .map(([[path, { file, pattern }], ...others]) => {
-      const what = others.length > 0 ? `${path} and ${others.length} more` : path;
-      const message = `"${pattern}" in ${file} keeps ${what} out of git, so a teammate has to run "ws publish" for that.`;
-      return diagnostic("info", "ignored-output", message, { file });
+      return finding("ignored-output.published", { pattern, file, path, count: others.length }, { file });
     });
 }

@@ -2,17 +2,27 @@ import { instructionsLoaded, whatLoads, type Load, type Loaded, type Target } fr
 import { isProgram } from "@ws/harnesses/targets";
 import { plannedAuthorship, recordedAuthorship, sourcesOf } from "@ws/loads/internal";
 import { recordedNotes, type Change, type OutputPlan, type Records } from "@ws/outputs";
-import { diagnostic, once, uniqueBy, type Diagnostic } from "@ws/repo";
+import { finding, once, uniqueBy, type Diagnostic } from "@ws/repo";
 import { PLAIN_SUBFOLDER, describeStart, startFolders, type NoteListing, type Session } from "@ws/workspace";
 import type { Seat } from "../route/rules/seats.js";
 import { changedTest } from "./history-checks.js";
 
 function describeLoss({ target, start }: Seat, lost: Load, { misses }: Loaded): Diagnostic {
   const why = misses.find(({ path, kind }) => path === lost.path && kind === lost.kind)?.reason;
-  const what = lost.kind === "rule" ? "the instructions in this file" : `the ${lost.kind} "${lost.name}"`;
-  const where = start === "." ? "" : ` when it starts ${describeStart(start)}`;
-  const message = `After this publish ${target.label} no longer loads ${what}${where}${why ? `: ${why}` : ""}. "ws loads ${target.id}" shows what it has.`;
-  return diagnostic("warning", "stops-loading", message, { file: lost.path, target: target.id });
+  return finding(
+    "stops-loading",
+    {
+      harness: target.label,
+      isRule: lost.kind === "rule",
+      kind: lost.kind,
+      name: lost.name,
+      isAtTop: start === ".",
+      start: describeStart(start),
+      why,
+      target: target.id,
+    },
+    { file: lost.path, target: target.id },
+  );
 }
 
 /** Whether a change can take anything away. Rewriting the file of a note that has changed cannot. */

@@ -1,16 +1,6 @@
 import { placesWanted, type FileOutput, type PartOutput, type Wanted } from "@ws/outputs";
 import type { MirroredNote } from "@ws/readers";
-import {
-  CONFIG_FILE,
-  childPath,
-  diagnostic,
-  folderOf,
-  groupBy,
-  hashContent,
-  isAmong,
-  trimLines,
-  type Diagnostic,
-} from "@ws/repo";
+import { childPath, finding, folderOf, groupBy, hashContent, isAmong, trimLines, type Diagnostic } from "@ws/repo";
 import type { Session } from "@ws/workspace";
 
 /** A test for the paths that are mirrored files, or lie in a mirrored skill. Not even `force` writes to one. */
@@ -38,8 +28,7 @@ export function findMirrorClashes(
   return placesWanted({ files, links, parts: parts.filter(({ type }) => type === "region") })
     .filter(({ path }) => isMirrored(path))
     .map(({ path, note }) => {
-      const message = `This would be written to ${path}, which is mirrored. Rename the note, or take that file out of "mirror" in ${CONFIG_FILE}.`;
-      return diagnostic("error", "output-collision", message, { file: note });
+      return finding("output-collision.mirrored", { path }, { file: note });
     });
 }
 

@@ -3,7 +3,7 @@ import { placeIn, placesWanted, withOutputs, type FileOutput, type History, type
 import {
   absoluteOf,
   childPath,
-  diagnostic,
+  finding,
   folderOf,
   listTracked,
   lstatOrNothing,
@@ -62,8 +62,7 @@ function findExposed(
 }
 
 function describeWithheld({ note, targets, path }: Origin & { path: string }): Diagnostic[] {
-  const message = `Not published: git ignores this note, and here it would go into ${path}, which the team shares. Commit the note, or publish it with "ws publish --user".`;
-  return targets.map((target) => diagnostic("warning", "withheld", message, { file: note, target }));
+  return targets.map((target) => finding("withheld.personal-note", { path }, { file: note, target }));
 }
 
 function withoutTargets(loaded: LoadedNote, all: readonly Target[], exposed: readonly Origin[]): LoadedNote {
@@ -125,11 +124,7 @@ function routePersonalAssets(
   const fits = ({ path }: FileOutput): boolean => isFree()(path) && !team.files.some((other) => other.path === path);
   const diagnostics = files
     .filter((file) => !fits(file))
-    .map(({ path, source }) =>
-      diagnostic("warning", "withheld", `Not copied: git ignores this file, and ${path} is the team's.`, {
-        file: source,
-      }),
-    );
+    .map(({ path, source }) => finding("withheld.personal-file", { path }, { file: source }));
   return joinRouted([{ files: files.filter(fits), diagnostics }]);
 }
 

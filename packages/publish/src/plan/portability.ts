@@ -1,5 +1,5 @@
 import type { Wanted } from "@ws/outputs";
-import { compareText, diagnostic, uniqueBy, type Diagnostic } from "@ws/repo";
+import { compareText, finding, uniqueBy, type Diagnostic } from "@ws/repo";
 import type { LoadedNote, Session } from "@ws/workspace";
 
 // What works in one checkout and not in a teammate's.
@@ -15,18 +15,12 @@ export function findUnportableNames(notes: readonly LoadedNote[], { files }: Wan
   ];
   const found = paths.flatMap(({ path, note }) => {
     const name = NOT_ON_WINDOWS.exec(path)?.[1];
-    const message = `Windows allows no file or folder called "${name}", so git could not check out ${path} there. Rename it.`;
-    return name === undefined ? [] : diagnostic("warning", "unportable-name", message, { file: note });
+    return name === undefined ? [] : finding("unportable-name", { name, path }, { file: note });
   });
   return uniqueBy(found, ({ file }) => file ?? "");
 }
 
 export function describePlainLinks({ disk }: Session): Diagnostic[] {
   const [file, ...others] = [...disk.plainLinks].sort(compareText);
-  const what =
-    others.length > 0
-      ? `this symbolic link and ${others.length} more as plain files`
-      : "this symbolic link as a plain file";
-  const message = `Git has checked out ${what}, which no harness follows. ws plans as if git had made links. To have real ones on Windows, turn on Developer Mode, run "git config core.symlinks true", and check the project out again.`;
-  return file === undefined ? [] : [diagnostic("warning", "link-as-file", message, { file })];
+  return file === undefined ? [] : [finding("link-as-file", { count: others.length }, { file })];
 }

@@ -1,7 +1,7 @@
 // What must not be copied anywhere: a secret that is written out, and text that a reviewer cannot see.
 import { keyOf, placeInBody, placeOfKey } from "@ws/overrides-render/internal";
-import { diagnostic, findHiddenBytes, isPrivate, type Diagnostic } from "@ws/repo";
-import { NAME_A_VARIABLE, findSecretInNote, type Asset, type LoadedNote, type Session } from "@ws/workspace";
+import { findHiddenBytes, finding, isPrivate, type Diagnostic } from "@ws/repo";
+import { findSecretInNote, type Asset, type LoadedNote, type Session } from "@ws/workspace";
 import { exposureOfInput, placeOfAsset } from "./inputs.js";
 
 function refuseSecret(session: Session, loaded: LoadedNote): Diagnostic | undefined {
@@ -14,10 +14,12 @@ function refuseSecret(session: Session, loaded: LoadedNote): Diagnostic | undefi
   const found = findSecretInNote({ note, assets: loaded.assets.filter((asset) => !staysPrivate(asset)) });
   if (!found) return undefined;
   const { reason, key, offset, asset } = found;
-  const keepPrivate = session.disk.mounts ? "Make that file readable by you alone." : "Have git ignore that file.";
-  const message = `Not published: ${reason}, and ws would copy it to every harness. ${asset ? keepPrivate : NAME_A_VARIABLE} If it is none, give the note "${keyOf("allow-secret", note.stem)}: true".`;
   const place = key ? placeOfKey(note, key.slice(0, 1)) : { file: note.path };
-  return diagnostic("error", "literal-secret", message, offset === undefined ? place : placeInBody(note, offset));
+  return finding(
+    "literal-secret.note",
+    { reason, asset, isUser: session.disk.mounts !== undefined, allowSecretKey: keyOf("allow-secret", note.stem) },
+    offset === undefined ? place : placeInBody(note, offset),
+  );
 }
 
 function refuseHiddenText(loaded: LoadedNote): Diagnostic | undefined {
@@ -32,12 +34,11 @@ function refuseHiddenText(loaded: LoadedNote): Diagnostic | undefined {
   for (const { file, bytes } of files) {
     const hidden = findHiddenBytes(file, bytes).find(({ severity }) => severity === "warning");
     if (!hidden) continue;
-    const message = `Not published: this has ${hidden.message}, which a model reads and a reviewer does not see. Remove that.`;
-    return diagnostic(original ? "warning" : "error", "hidden-text", message, {
-      file,
-      line: hidden.line,
-      column: hidden.column,
-    });
+    return finding(
+      "hidden-text.in-note",
+      { what: hidden.message },
+      { file, line: hidden.line, column: hidden.column, severity: original ? "warning" : "error" },
+    );
   }
   return undefined;
 }

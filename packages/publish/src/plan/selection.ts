@@ -1,6 +1,6 @@
 import type { Target } from "@ws/harnesses";
 import { findTarget, unknownTarget } from "@ws/harnesses/targets";
-import { CONFIG_FILE, diagnostic, type Diagnostic } from "@ws/repo";
+import { finding, type Diagnostic } from "@ws/repo";
 import type { PlanOptions } from "./types.js";
 
 /** With `only`: the ids to publish, which must be among the workspace's targets. */
@@ -11,8 +11,9 @@ export function selectTargets(
   const named = (only ?? []).map((name) => ({ name, target: findTarget(name, targets) }));
   const diagnostics = named.flatMap(({ name, target }) => {
     if (!target) return unknownTarget(name, {}, targets);
-    const message = `${target.id} is not among the targets in ${CONFIG_FILE}. Add it there.`;
-    return enabled.some(({ id }) => id === target.id) ? [] : diagnostic("error", "unknown-target", message);
+    return enabled.some(({ id }) => id === target.id)
+      ? []
+      : finding("unknown-target.not-listed", { target: target.id });
   });
   return { only: only && new Set(named.flatMap(({ target }) => target?.id ?? [])), diagnostics };
 }

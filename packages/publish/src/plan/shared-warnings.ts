@@ -1,7 +1,7 @@
 import { SHARED_INSTRUCTIONS, conventionsOf, type Target } from "@ws/harnesses";
 import { formatOf, type PartOutput, type SharedOutcome } from "@ws/outputs";
 import {
-  diagnostic,
+  finding,
   ownRegions,
   parseObject,
   positionAt,
@@ -18,27 +18,23 @@ function findStrayRegions({ disk, targets, records }: Session, wanted: readonly 
   const known = new Set(
     [...wanted, ...records.parts].flatMap(({ type, file, at }) => (type === "region" ? placeOf(file, at[0]) : [])),
   );
-  const message =
-    "This text between WS:BEGIN and WS:END belongs to no note, and ws has no record of writing it. Delete it if it is left over.";
   return unique([SHARED_INSTRUCTIONS, ...targets.flatMap(({ kinds }) => kinds.rule?.ownFile ?? [])]).flatMap((file) => {
     // ws cannot have written regions to a file that it cannot read.
     const text = unlessFaulty(() => readText(disk, file)) ?? "";
     return ownRegions(text)
       .filter(({ id }) => !known.has(placeOf(file, id)) && /^(?:rule|import)_/.test(id))
-      .map(({ start }) => diagnostic("warning", "unowned-output", message, { file, ...positionAt(text, start) }));
+      .map(({ start }) => finding("unowned-output.region", {}, { file, ...positionAt(text, start) }));
   });
 }
 
 function describeTwin({ at, note, file }: PartOutput): Diagnostic {
-  const message = `A ${at.at(-1)} hook that is not ws's already runs the command of ${note}, so it may run twice. Remove one.`;
-  return diagnostic("warning", "unowned-output", message, { file });
+  return finding("unowned-output.hook", { event: at.at(-1), note }, { file });
 }
 
 function checkStrictJson(targets: readonly Target[], path: string, bytes: Buffer): Diagnostic[] {
   const { strictFor } = conventionsOf(path, targets);
   if (!strictFor || formatOf(path) !== "json" || parseObject(bytes.toString().replace(/^\ufeff/, ""))) return [];
-  const message = `${strictFor.label} ignores this whole file unless it is plain UTF-8 JSON, without comments or trailing commas.`;
-  return [diagnostic("warning", "unreadable-output", message, { file: path, target: strictFor.id })];
+  return [finding("unreadable-output", { harness: strictFor.label }, { file: path, target: strictFor.id })];
 }
 
 /** What will not work as meant in the files that ws shares with people, once they are written. */

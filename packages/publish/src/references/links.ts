@@ -5,7 +5,7 @@ import { fillPath, folderOfRule, isDelivered, placeInBody } from "@ws/overrides-
 import { findMentions, pathFrom, respellMentions, spellMention, type Mention } from "@ws/readers";
 import {
   childPath,
-  diagnostic,
+  finding,
   folderOf,
   foldersAbove,
   isInside,
@@ -92,8 +92,7 @@ export function findBrokenInSource(referents: Referents, { note, renderings }: R
     !folders.some((folder) => existing(referents, pathFrom(folder, mention)));
   const broken = renderings.some(isDelivered) ? findMentions(note.body).find(isBroken) : undefined;
   if (!broken) return [];
-  const message = "This link leads nowhere in the note itself, so it is copied as it is.";
-  return [diagnostic("info", "broken-link", message, placeInBody(note, broken.offset))];
+  return [finding("broken-link.in-note", {}, { ...placeInBody(note, broken.offset), severity: "info" })];
 }
 
 /** Names a link to another note's file that does not lie beside this one after all. */
@@ -118,9 +117,6 @@ export function findBrokenInOutputs(
       const broken = toNotes.find(
         (mention) => written.includes(mention.written) && !willExist(pathFrom(folderOf(path), mention)),
       );
-      const message = `From ${path}, this link leads nowhere: what it names is not published beside that file.`;
-      return broken
-        ? diagnostic("warning", "broken-link", message, { ...placeInBody(note, broken.offset), target })
-        : [];
+      return broken ? finding("broken-link.in-output", { path }, { ...placeInBody(note, broken.offset), target }) : [];
     });
 }

@@ -1,7 +1,7 @@
 import type { DocumentSpec, Target } from "@ws/harnesses";
 import { flatName, placeInBody, report, type Draft } from "@ws/overrides-render/internal";
 import { findMentions, pathFrom, type Mention } from "@ws/readers";
-import { once, show, splice, withoutCodeBlocks } from "@ws/repo";
+import { finding, once, show, splice, withoutCodeBlocks } from "@ws/repo";
 import type { RenderedNote } from "../route/routing.js";
 import type { Referents } from "./links.js";
 
@@ -54,12 +54,9 @@ export function translateAttachments(
 }
 
 export function reportUnexpanded(draft: Draft, { written }: Mention): void {
-  const message = `This harness does not expand ${show(`@${written}`)}, so its model gets the path and not the file's text.`;
   report(
     draft,
-    "warning",
-    "dropped-field",
-    message,
+    finding("dropped-field.file-mention", { mention: show(`@${written}`) }),
     placeInBody(draft.note, Math.max(0, draft.note.body.indexOf(`@${written}`))),
   );
 }

@@ -6,16 +6,13 @@ import {
   type Footprint,
   type Review,
 } from "@ws/prompt-roots";
-import { CONFIG_FILE, diagnostic, isInside, toDiagnostic, type Diagnostic } from "@ws/repo";
+import { BASELINE_FILE, CONFIG_FILE, finding, isInside, toDiagnostic, type Diagnostic } from "@ws/repo";
 import type { Workspace } from "@ws/workspace";
 import { noBaseline, reportReview, reportRoots, type RootsReport } from "./report.js";
 import { reviewRoots, type ReadOptions } from "./review.js";
 
-const BASELINE_PATH = ".ws/prompt-roots.json";
-
 function describeUnshared({ path }: Finding): Diagnostic {
-  const message = `You have accepted this, but ${BASELINE_PATH} does not say so, and a clone would fail. Run "ws publish" for a note or an output, else "ws roots accept".`;
-  return diagnostic("error", "baseline-behind", message, { file: path });
+  return finding("baseline-behind", {}, { file: path });
 }
 
 /** For a check. Writes nothing. A corrupt baseline is an error diagnostic, so that the other findings still show. */
@@ -30,7 +27,7 @@ export function checkRoots(workspace: Workspace, options: ReadOptions, isStrict:
         ...noBaseline(review, isStrict ? whenStrict : "info"),
         ...(isStrict ? findUnsharedChanges(review).map(describeUnshared) : []),
         ...report.diagnostics.map((found): Diagnostic =>
-          found.code === "merge-conflict" ? { ...found, severity: "error", file: BASELINE_PATH } : found,
+          found.code === "merge-conflict" ? { ...found, severity: "error", file: BASELINE_FILE } : found,
         ),
       ],
     };

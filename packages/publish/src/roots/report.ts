@@ -9,7 +9,16 @@ import {
   type Recorded,
   type Review,
 } from "@ws/prompt-roots";
-import { MANIFEST_FILE, diagnostic, plural, unique, uniqueBy, type Diagnostic, type Severity } from "@ws/repo";
+import {
+  BASELINE_FILE,
+  MANIFEST_FILE,
+  finding,
+  toDiagnostic,
+  unique,
+  uniqueBy,
+  type Diagnostic,
+  type Severity,
+} from "@ws/repo";
 import type { Workspace } from "@ws/workspace";
 
 /** What an operation has found among the files that agents obey, and what it has accepted. */
@@ -41,7 +50,7 @@ export interface RootsFacts extends Partial<Pick<Recorded, "accepted" | "first" 
 
 /** Seals go by path, so one outlives its project. Deleting `.ws/` looks the same, so this only ever adds a hint. */
 export function hasStraySeal({ mounts }: Workspace, { root, baseline }: Review): boolean {
-  const records = [".ws/prompt-roots.json", MANIFEST_FILE];
+  const records = [BASELINE_FILE, MANIFEST_FILE];
   return !mounts && baseline === "seal" && !records.some((path) => existsSync(join(root, path)));
 }
 
@@ -52,11 +61,11 @@ function describeAll(findings: readonly Finding[], describe: (one: Finding) => D
 function describeHiddenText({ hiddenText = [], strict }: RootsFacts): Diagnostic[] {
   return hiddenText.map(({ path, line, column, message, severity }) => {
     const fails = severity === "warning" && strict && !strict.isAccepted(path);
-    return diagnostic(fails ? "error" : severity, "hidden-text", `Hidden text: ${message}.`, {
-      file: path,
-      line,
-      column,
-    });
+    return finding(
+      "hidden-text.in-root",
+      { what: message },
+      { file: path, line, column, severity: fails ? "error" : severity },
+    );
   });
 }
 
@@ -64,31 +73,24 @@ export function reportRoots(facts: RootsFacts): RootsReport {
   const { remaining = [], accepted = [], explanations = [], isStraySeal = false, strict, isNote } = facts;
   const severity = strict ? "error" : "warning";
   const problems = unique([...(facts.problems ?? []), ...(facts.sealProblem ? [facts.sealProblem] : [])]);
-  const first = diagnostic(
-    "info",
-    "baseline-created",
-    `From now on ws reports changes to ${plural(facts.rootCount ?? 0, "file")} that agents obey. It has not reviewed what is there now: see "ws roots list".`,
-  );
+  const first = finding("baseline-created", { count: facts.rootCount ?? 0 });
   return {
     diagnostics: [
       ...(facts.first ? [first] : []),
-      ...problems.map(({ code, message, isMergeConflict }) =>
-        diagnostic(
-          code === "seal-unavailable" ? "warning" : severity,
-          isMergeConflict ? "merge-conflict" : code,
-          message,
-        ),
-      ),
+      ...problems.map((problem): Diagnostic => ({
+        ...toDiagnostic(problem),
+        severity: problem.code === "seal-unavailable" ? "warning" : severity,
+        ...(problem.isMergeConflict && { code: "merge-conflict" }),
+      })),
       ...describeHiddenText(facts),
       ...describeAll(accepted, (one) =>
-        diagnostic("info", "prompt-root-accepted", `${describeFinding(one)}`, { file: one.path }),
+        finding("prompt-root-accepted", { change: describeFinding(one) }, { file: one.path }),
       ),
       ...describeAll(remaining, (one) =>
-        diagnostic(
-          severity,
+        finding(
           "prompt-root-changed",
-          `${describeFinding(one)}${one.acceptedByTeam ? " (accepted by the team, not yet by you)" : ""}`,
-          { file: one.path },
+          { change: describeFinding(one), isAcceptedByTeam: one.acceptedByTeam === true },
+          { file: one.path, severity },
         ),
       ),
     ],
@@ -116,7 +118,5 @@ export function reportReview(workspace: Workspace, review: Review, isStrict = fa
 /** For commands whose silence would otherwise be taken to mean that nothing has changed. */
 export function noBaseline(review: Review, severity: Severity): Diagnostic[] {
   if (review.baseline !== "none" || review.rootCount === 0) return [];
-  const message =
-    'ws has no record of the files that agents obey here, so it cannot tell what has changed. "ws roots accept" makes one.';
-  return [diagnostic(severity, "no-baseline", message)];
+  return [finding("no-baseline", {}, { severity })];
 }

@@ -1,29 +1,31 @@
 import type { Target } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
 import { findings, keyOf, type Rendering } from "@ws/overrides-render/internal";
-import { diagnostic, type Diagnostic, type Place, type Severity } from "@ws/repo";
-
-export function crossRead(
-  note: Note,
-  reader: Target,
-  message: string,
-  severity: Severity = "warning",
-  place?: Place,
-): Diagnostic {
-  return diagnostic(severity, "cross-read", message, { file: note.path, ...place, target: reader.id });
-}
+import { finding, type Diagnostic } from "@ws/repo";
 
 /** Says that `reader` gets a note through another target's copy in `where`, although it was not to have it. */
 export function leak(note: Note, reader: Target, where: string, own?: Rendering): Diagnostic {
   const targetsKey = keyOf("targets", note.stem);
   if (!own?.withheld) {
-    const message = `${reader.label} also reads ${where}, so it gets this ${note.kind} although "${targetsKey}" leaves it out.`;
-    return crossRead(note, reader, message);
+    return finding(
+      "cross-read.left-out",
+      { harness: reader.label, where, kind: note.kind, targetsKey },
+      { file: note.path, target: reader.id },
+    );
   }
   const { reason, place, canBeAccepted } = own.withheld;
-  const accept = canBeAccepted ? `, or accept it with "${keyOf("allow-widening", note.stem)}"` : "";
-  const message = `${reader.label} loads the copy in ${where} anyway, although ${reason}. Leave that copy out with "${targetsKey}"${accept}.`;
-  return crossRead(note, reader, message, "warning", place);
+  return finding(
+    "cross-read.withheld",
+    {
+      harness: reader.label,
+      where,
+      reason,
+      targetsKey,
+      canBeAccepted: canBeAccepted === true,
+      allowKey: keyOf("allow-widening", note.stem),
+    },
+    { file: note.path, ...place, target: reader.id },
+  );
 }
 
 /** What the renderings found. Where a leak was reported, that stands in for the `withheld` warning. */

@@ -3,7 +3,7 @@ import { findTarget } from "@ws/harnesses/targets";
 import type { RenderOptions } from "@ws/overrides-render";
 import { isMeantFor, placeOfField, readOverride, render, startDraft } from "@ws/overrides-render/internal";
 import { servedTest } from "@ws/readers";
-import { CONFIG_FILE, diagnostic, isEmpty, unique, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, finding, isEmpty, unique, type Diagnostic } from "@ws/repo";
 import type { LoadedNote, RouteContext } from "@ws/workspace";
 import { findDeadGuards, withTheirRules } from "../limits/guards.js";
 import { moveReferences } from "../references/move.js";
@@ -46,8 +46,7 @@ function checkGoesSomewhere(
   const isIdle =
     note.targets?.length && !note.targets.some(isElsewhere) && !targets.some((target) => isMeantFor(note, target));
   if (!isIdle || isPersonal || originals.length > 0 || note.path === CONFIG_FILE) return [];
-  const message = `This note goes nowhere: it is for ${note.targets?.join(", ")} only, and "targets" in ${CONFIG_FILE} has none of those. Add one there, or change the note.`;
-  return [diagnostic("warning", "not-loaded", message, placeOfField(note, "targets"))];
+  return [finding("not-loaded.no-target", { targets: note.targets ?? [] }, placeOfField(note, "targets"))];
 }
 
 /** Every file and part that the notes should become. */

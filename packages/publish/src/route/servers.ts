@@ -10,10 +10,10 @@ import {
   startDraft,
   type Rendering,
 } from "@ws/overrides-render/internal";
-import { diagnostic, formatJson, getAt, groupBy, joinFields, own, sameData, type Fields } from "@ws/repo";
+import { finding, formatJson, getAt, groupBy, joinFields, own, sameData, type Fields } from "@ws/repo";
 import { chooseFile, type RouteContext } from "@ws/workspace";
 import { safeParse } from "zod/v4/core";
-import { crossRead, findingsOfAll, leak } from "./findings.js";
+import { findingsOfAll, leak } from "./findings.js";
 import { addFile, joinRouted, origin, startRouting, type RenderedNote, type Routed, type Routing } from "./routing.js";
 
 /** The file that each target's servers go to. A harness that reads only its first file follows whoever writes that. */
@@ -30,8 +30,9 @@ function chooseFiles(routing: Routing, notes: readonly RenderedNote[]): Map<Targ
     for (const path of hidden.filter(
       (other) => routing.disk.exists(other) && !routing.vacated.has(other) && !routing.mirror?.has(other),
     )) {
-      const message = `${target.label} does not read this file while ${file} exists. "ws import" moves its servers into notes.`;
-      routing.diagnostics.push(diagnostic("warning", "shadowed-file", message, { file: path, target: target.id }));
+      routing.diagnostics.push(
+        finding("shadowed-file.servers", { harness: target.label, file }, { file: path, target: target.id }),
+      );
     }
   }
   return files;
@@ -44,13 +45,22 @@ function joinEntries(routing: Routing, file: string, renderings: readonly Render
     for (const [key, value] of Object.entries(joined)) {
       const schema = keySpec(target.kinds.mcp as McpSpec, key)?.schema;
       if (!schema || sameData(own(server, key), value)) continue;
-      const shares = `${target.label} shares ${file} with another target`;
+
       if (own(server, key) === undefined && safeParse(schema, value).success) {
-        routing.diagnostics.push(crossRead(note, target, `${shares}, so it also gets the override of "${key}".`));
-      } else {
-        const message = `${shares}, and the two need different values for "${key}". Give them one value, or a note each under its own name.`;
         routing.diagnostics.push(
-          diagnostic("error", "output-collision", message, { file: note.path, target: target.id }),
+          finding(
+            "cross-read.server-override",
+            { harness: target.label, file, key },
+            { file: note.path, target: target.id },
+          ),
+        );
+      } else {
+        routing.diagnostics.push(
+          finding(
+            "output-collision.server",
+            { harness: target.label, file, key },
+            { file: note.path, target: target.id },
+          ),
         );
       }
     }

@@ -1,5 +1,5 @@
 import { explainChanges, takeAnnouncements } from "@ws/prompt-roots";
-import { CONFIG_FILE, diagnostic, type Diagnostic, type Place, type Severity } from "@ws/repo";
+import { CONFIG_FILE, finding, type Diagnostic } from "@ws/repo";
 import {
   builtInChecks,
   createContext,
@@ -62,17 +62,11 @@ export function listChecks(workspace: Workspace, home: Home): Check[] {
   return workspaceChecks(workspace, home, explainChanges);
 }
 
-export function cannotSilence(id: string, place?: Place, severity?: Severity): Diagnostic {
-  const message = `${id} cannot be silenced, because an agent could do so too. Review with \`ws roots diff\`, then \`ws roots accept\`.`;
-  return diagnostic(severity ?? "error", "mandatory-check", message, place);
-}
-
 function checkDisabled(id: string, results: readonly CheckOutcome[]): Diagnostic[] {
   const result = results.find((candidate) => candidate.id === id);
   const file = CONFIG_FILE;
-  if (result) return result.mandatory ? [cannotSilence(id, { file }, "warning")] : [];
-  const message = `status.disable names "${id}", but there is no such check. "ws status" lists them.`;
-  return [diagnostic("warning", "unknown-check", message, { file })];
+  if (result) return result.mandatory ? [finding("mandatory-check", { id }, { file, severity: "warning" })] : [];
+  return [finding("unknown-check", { id }, { file })];
 }
 
 /** All that `ws status` does. */
@@ -85,7 +79,7 @@ export async function checkStatus(
   const { results } = await runChecks(listChecks(workspace, home), context, { disable, deadlineMs: DEADLINE_MS });
   const warnings = results
     .filter(({ status, silenced }) => status === "warn" && !silenced)
-    .map(({ id, message, fix }) => diagnostic("warning", "status-warning", `${id}: ${message}${fix ? ` ${fix}` : ""}`));
+    .map(({ id, message, fix }) => finding("status-warning", { id, message, fix }));
   const disabled = disable.flatMap((id) => checkDisabled(id, results));
   return { results, diagnostics: [...workspace.diagnostics, ...disabled, ...warnings] };
 }

@@ -3,7 +3,7 @@ import { sep } from "node:path";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { hasSeal } from "@ws/prompt-roots";
-import { attempt, diagnostic, unique, withLockOf, type Diagnostic } from "@ws/repo";
+import { attempt, finding, unique, withLockOf, type Diagnostic } from "@ws/repo";
 import { createContext, userHookCommand, userHookFile, type CheckContext, type HookHarness } from "@ws/status-checks";
 import { loadUserWorkspace, loadWorkspace } from "@ws/workspace";
 import { retryingChanged, writePlan } from "../apply.js";
@@ -48,7 +48,7 @@ function setUserHook(home: Home, target: HookHarness, file: string, command: str
 
 function asRefusal(found: Diagnostic): Diagnostic {
   if (found.code !== "foreign-file") return found;
-  return diagnostic("error", "hook-file-refused", "This file was not written by ws. Rename it.");
+  return finding("hook-file-refused");
 }
 
 /** One harness's broken file does not hold up the others. */
@@ -80,8 +80,7 @@ export function installUserHooks(
 ): UserHooks {
   const path = program.find((one) => isInProject(one, context));
   if (path === undefined) return setUserHooks(context, targets, program);
-  const message = `${path} is inside this project, where an agent could replace it. Run a copy that is installed elsewhere.`;
-  return { hooks: [], diagnostics: [diagnostic("error", "program-in-project", message)] };
+  return { hooks: [], diagnostics: [finding("program-in-project", { path })] };
 }
 
 export function removeUserHooks(home: Home, targets: readonly HookHarness[] = INSTALLABLE): UserHooks {

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { findSealedAncestor, hasSeal, type Explanation, type Review } from "@ws/prompt-roots";
+import { IN_PROJECT } from "@ws/repo";
 import { ok, warn, type Check, type CheckContext, type CheckResult } from "@ws/status-checks";
-import { loadUserWorkspace, loadWorkspace, showPath, type Workspace } from "@ws/workspace";
+import { loadUserWorkspace, loadWorkspace, showPath, userAddress, type Workspace } from "@ws/workspace";
 import { reviewRoots, type ReadOptions } from "../roots/review.js";
 import { firstFew } from "./first-few.js";
 
@@ -37,14 +38,11 @@ export function userRootsChecks(context: Pick<CheckContext, "env" | "home">, exp
   if (!hasSeal(workspace.root, { ...context, mounts: workspace.mounts })) return [];
   const shown: Explain = (review) =>
     explain(review).map((change) => ({ ...change, path: showPath(workspace, change.path) }));
-  function check(): CheckResult {
-    const result = judge(reviewRoots(workspace, context), shown);
-    return result.fix ? { ...result, fix: result.fix.replace(/`ws roots \w+/g, "$& --user") } : result;
-  }
+  const check = (): CheckResult => judge(reviewRoots(workspace, context), shown, userAddress(workspace));
   return [{ id: "user-prompt-roots", mandatory: true, check }];
 }
 
-function judge(review: Review, explain: Explain): CheckResult {
+function judge(review: Review, explain: Explain, { ws } = IN_PROJECT): CheckResult {
   const { root, findings, hiddenText, problems, baseline, rootCount } = review;
   // What has words to it comes first, since only a few are named.
   const changes = explain(review).sort(
@@ -63,10 +61,10 @@ function judge(review: Review, explain: Explain): CheckResult {
         : "";
     return warn(
       `${subject} changed${pulled}${hidden}: ${firstFew(changes.map(({ path, words }) => (words.length > 0 ? `${path} (${words.join(", ")})` : path)))}.`,
-      "Run `ws roots review`. Or see `ws roots diff`, then run `ws roots accept` or `ws roots restore PATH`.",
+      `Run \`${ws("roots review")}\`. Or see \`${ws("roots diff")}\`, then run \`${ws("roots accept")}\` or \`${ws("roots restore")} PATH\`.`,
     );
   }
-  if (problems[0]) return warn(problems[0].message, "Run `ws roots diff` for details.");
+  if (problems[0]) return warn(problems[0].message, `Run \`${ws("roots diff")}\` for details.`);
   if (baseline !== "none") return ok(`${rootCount} unchanged.`);
   if (!existsSync(join(root, ".ws/published.json"))) return ok("Nothing is recorded yet; `ws roots accept` does that.");
   return warn(

@@ -1,7 +1,7 @@
 import { KIND_FOLDERS, type FieldName } from "@ws/harnesses";
 import { parseNote, writeNote, type Note, type NoteChange, type RenderOptions } from "@ws/overrides-render";
 import { addComments, emitMarkdown, keyOf } from "@ws/overrides-render/internal";
-import { attempt, diagnostic, foldCase, type Diagnostic, type Result } from "@ws/repo";
+import { attempt, finding, foldCase, type Diagnostic, type Result } from "@ws/repo";
 import type { LoadedNote, RouteContext } from "@ws/workspace";
 import type { Group } from "./group.js";
 import { notImported, type Item, type Reading } from "./item.js";
@@ -46,9 +46,11 @@ function startNote(first: Item, options: RenderOptions): LoadedNote | { reason: 
 }
 
 function conflict(item: Item, { items: [first], existing }: Group): Diagnostic {
-  const fix = existing ? "Rename one of the two, or make them agree." : "The note is not published over it.";
-  const message = `This ${item.kind} differs from ${existing?.note.path ?? first.path}, which has its name, so it is left as it is. ${fix}`;
-  return diagnostic("warning", "import-conflict", message, { file: item.path, target: item.target.id });
+  return finding(
+    "import-conflict.body",
+    { kind: item.kind, path: existing?.note.path ?? first.path, isExisting: existing !== undefined },
+    { file: item.path, target: item.target.id },
+  );
 }
 
 function rewrite(

@@ -1,7 +1,7 @@
 import type { Note } from "@ws/overrides-render";
 import { defaultName, flatName } from "@ws/overrides-render/internal";
 import {
-  diagnostic,
+  finding,
   foldCase,
   groupBy,
   joinFields,
@@ -58,8 +58,7 @@ function takeStrictest([first, ...others]: Group["items"]): Diagnostic[] {
   if (list) first.fields.tools = list.filter((tool) => lists.every((other) => other.includes(tool)));
   if (denied.length > 0) first.fields["deny-tools"] = denied;
   if (versions.some(({ fields }) => fields.manual)) first.fields.manual = true;
-  const message = `The limits differ between ${versions.map(({ path }) => path).join(" and ")}. The note takes the strictest; check its overrides.`;
-  return [diagnostic("warning", "import-conflict", message, { file: first.path })];
+  return [finding("import-conflict.limits", { versions: versions.map(({ path }) => path) }, { file: first.path })];
 }
 
 function keepToSources({ items }: Group, reason: string): void {

@@ -1,6 +1,6 @@
 import { findSwitch, templatePattern, type Kind, type NoteFields, type Target } from "@ws/harnesses";
 import type { FoundPart, Records } from "@ws/outputs";
-import { diagnostic, isPrivate, listFiles, type Diagnostic, type Disk, type Fields } from "@ws/repo";
+import { finding, isPrivate, listFiles, type Diagnostic, type Disk, type Fields } from "@ws/repo";
 import type { Asset, RouteContext } from "@ws/workspace";
 
 /** One skill, agent, command, hook, rule or server as one harness has it. */
@@ -119,7 +119,7 @@ export function newItem(base: Pick<Item, "target" | "kind" | "id" | "path"> & Pa
 }
 
 export function notImported(file: string, reason: string, target?: Target): Diagnostic {
-  return diagnostic("warning", "not-imported", `Left as it is: ${reason}`, { file, target: target?.id });
+  return finding("not-imported.item", { reason }, { file, target: target?.id });
 }
 
 /** The files that match a path template, with the id that each gives. */

@@ -1,7 +1,7 @@
 import { holdsBack, keySpec, keyedSpec, type Target } from "@ws/harnesses";
 import type { Note, NoteChange, RenderOptions } from "@ws/overrides-render";
 import { EDITOR_KEY, keyOf, limitMeantBy, overrideBlockPath, render } from "@ws/overrides-render/internal";
-import { diagnostic, getAt, isEmpty, pick, unique, type Diagnostic, type Disk, type Fields } from "@ws/repo";
+import { finding, getAt, isEmpty, pick, unique, type Diagnostic, type Disk, type Fields } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 import type { Item } from "./item.js";
 import type { Member } from "./members.js";
@@ -47,10 +47,15 @@ export function chooseTargets(
   const isHeld = ({ item }: Member): boolean =>
     members.some((other, index) => pins[index] && other.item.path === item.path);
   if (members.every(isHeld)) {
-    const message = `This ${note.kind} goes to ${had.join(", ")} only: ${pins.find(Boolean)?.reason}.`;
     return {
       changes: setTargets(note, had),
-      diagnostics: [diagnostic("info", "kept-to-source", message, { file: members[0]?.item.path })],
+      diagnostics: [
+        finding(
+          "kept-to-source.note",
+          { kind: note.kind, had, reason: pins.find(Boolean)?.reason },
+          { file: members[0]?.item.path },
+        ),
+      ],
     };
   }
   const excluded = rivals.map(({ id }) => id).filter((id) => !had.includes(id));
@@ -93,13 +98,17 @@ function describeNative({ kind, stem }: Note, { target, path }: Item, key: strin
   const known = spec && keySpec(spec, key);
   const limit = known ? undefined : limitMeantBy(key, kind, stem);
   if (limit) {
-    const message = `"${key}" reads like a limit, but ws knows of no effect that it has here. If it is meant as one, give the note "${keyOf(limit.name, stem)}".`;
-    return [diagnostic("warning", "unshared-restriction", message, place)];
+    return [finding("unshared-restriction", { key, otherKey: keyOf(limit.name, stem) }, place)];
   }
-  const message = `ws does not know ${known ? "this value of " : ""}"${key}", so it goes to this harness alone, unchecked.`;
   return known?.inert || key === EDITOR_KEY
     ? []
-    : [diagnostic(known ? "warning" : "info", "kept-to-source", message, place)];
+    : [
+        finding(
+          "kept-to-source.key",
+          { isKnown: known !== undefined, key },
+          { ...place, severity: known ? "warning" : "info" },
+        ),
+      ];
 }
 
 /** The keys that give one harness back what it had. */
@@ -118,8 +127,6 @@ export function keepVariant(
   const sharers = all.filter((other) => other.item.path === path && other.item !== item);
   const native = pick(variant.native, (key) => !sharers.some((other) => Object.hasOwn(other.variant.override, key)));
 
-  const warning = (code: string, message: string): Diagnostic =>
-    diagnostic("warning", code, message, { file: path, target: target.id });
   return {
     changes: [
       ...changesIn(overrideBlockPath({ note, target, options }), variant.override),
@@ -128,7 +135,7 @@ export function keepVariant(
     diagnostics: [
       ...Object.keys(native).flatMap((key) => describeNative(note, item, key)),
       ...variant.gained.map((field) =>
-        warning("import-conflict", `Here "${note.name}" gains "${field}" entries that it had only in another harness.`),
+        finding("import-conflict.gained", { name: note.name, field }, { file: path, target: target.id }),
       ),
     ],
   };

@@ -1,6 +1,6 @@
 import { KINDS, type Target } from "@ws/harnesses";
-import { childPath, diagnostic, folderOf, isInside, pick, type Diagnostic, type Disk } from "@ws/repo";
-import { NAME_A_VARIABLE, findSecretIn } from "@ws/workspace";
+import { childPath, finding, folderOf, isInside, pick, type Diagnostic, type Disk } from "@ws/repo";
+import { findSecretIn } from "@ws/workspace";
 import { READERS } from "../kinds/table.js";
 import { findMentions, pathFrom, type Mention } from "../mentions.js";
 import { joinReadings, notImported, runScan, type Item, type ReadContext, type Reading } from "./item.js";
@@ -50,8 +50,7 @@ function refuseSecret({ staysPrivate }: ReadContext, item: Item): Diagnostic | u
     assets: assets.filter(({ name }) => !staysPrivate(childPath(folderOf(path), name))),
   });
   const what = { mcp: `server "${fields.name ?? id}"`, hook: `${fields.event} hook` }[kind as string] ?? kind;
-  const message = `The ${what} is left as it is: ${found?.reason}, and ws would copy it to every harness. ${NAME_A_VARIABLE}`;
-  return found && diagnostic("warning", "literal-secret", message, { file: path });
+  return found && finding("literal-secret.item", { what, reason: found?.reason }, { file: path, severity: "warning" });
 }
 
 /** Another harness would get it switched on. */

@@ -14,8 +14,8 @@ import {
 } from "@ws/overrides-render/internal";
 import {
   CONFIG_FILE,
-  diagnostic,
   didYouMean,
+  finding,
   foldCase,
   getAt,
   isMap,
@@ -62,11 +62,7 @@ function applyOne(session: Session, { note, virtualPath }: Amendable, glob: stri
   const diagnostics = parsed.diagnostics.map((found) => ({ ...found, ...place }));
   if (!parsed.ok) return { ok: false, diagnostics };
   if (parsed.note.kind !== note.kind || parsed.note.fields.dir !== note.fields.dir)
-    return refusal(
-      "wrong-shape",
-      "A mirrored file's place decides its kind and its folder, so these cannot be amended.",
-      placeInAmend(session, glob),
-    );
+    return refusal(finding("wrong-shape.amend", {}, placeInAmend(session, glob)));
   return { ok: true, note: { ...parsed.note, path: note.path }, diagnostics };
 }
 
@@ -94,17 +90,22 @@ export function checkAmendments(session: Session, notes: readonly Note[]): Diagn
     const misplaced = Object.keys(keys)
       .filter((key) => !hasStem(key, config.stem))
       .map((key) =>
-        diagnostic(
-          "error",
-          "misplaced-key",
-          `"amend" takes only keys that start with "${config.stem}-". Put "${key}" under "${overrides}" for one target, or edit the file.`,
-          placeInAmend(session, glob, key),
+        finding(
+          "misplaced-key.amend",
+          { stem: config.stem, key, overrides },
+          { ...placeInAmend(session, glob, key), severity: "error" },
         ),
       );
-    const message = `No mirrored or added note is called "${glob}".${didYouMean(glob, notes.map(qualifiedName))}`;
     return used.has(glob)
       ? misplaced
-      : [...misplaced, diagnostic("warning", "no-such-note", message, placeInAmend(session, glob))];
+      : [
+          ...misplaced,
+          finding(
+            "no-such-note.amend",
+            { glob, hint: didYouMean(glob, notes.map(qualifiedName)) },
+            { ...placeInAmend(session, glob), severity: "warning" },
+          ),
+        ];
   });
 }
 
@@ -133,10 +134,9 @@ export function checkReach(
     return session.targets
       .filter((target) => isAffected(target) && readsItself(target))
       .map(({ id }) =>
-        diagnostic(
-          "warning",
-          "inert-override",
-          `This harness reads ${originals[0]?.path} itself, so "amend" changes nothing for it. Edit that file.`,
+        finding(
+          "inert-override.mirrored",
+          { path: originals[0]?.path },
           { ...placeInAmend(session, glob), target: id },
         ),
       );

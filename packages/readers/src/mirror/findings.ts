@@ -1,5 +1,5 @@
 import { findFrontmatter } from "@ws/overrides-render/internal";
-import { CONFIG_FILE, decodeLeniently, diagnostic, own, positionAt, toLf, type Diagnostic, type Place } from "@ws/repo";
+import { decodeLeniently, own, placed, positionAt, restate, toLf, type Diagnostic, type Place } from "@ws/repo";
 import type { Session } from "@ws/workspace";
 import { amendersOf, placeInAmend } from "./amend.js";
 import type { MirroredNote } from "./read.js";
@@ -43,8 +43,7 @@ export function relocateFindings(
   return found.map((one) => {
     const mirrored = byPath.get(one.file);
     if (!mirrored) return one;
-    const { severity, code, message, target } = one;
-    const hint = code === "withheld" ? ` Keys for a mirrored file go under "amend" in ${CONFIG_FILE}.` : "";
-    return diagnostic(severity, code, message + hint, { ...placeOf(session, mirrored, one), target });
+    const told = one.code === "withheld" ? restate(one, { mirrorAdvice: "amend" }) : one;
+    return placed(told, { ...placeOf(session, mirrored, one), target: one.target });
   });
 }

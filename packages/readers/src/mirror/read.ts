@@ -1,5 +1,5 @@
 import { hashPart } from "@ws/outputs";
-import { CONFIG_FILE, type Diagnostic, type Disk } from "@ws/repo";
+import { restate, type Diagnostic, type Disk } from "@ws/repo";
 import type { LoadedNote, Original, Session } from "@ws/workspace";
 import type { BuiltNote } from "../items/compose.js";
 import { notImported, readContextOf, type Item, type Reading } from "../items/item.js";
@@ -61,13 +61,7 @@ export function asMirrored(disk: Disk, { note, assets, items, path }: BuiltNote)
 export function asMirrorFinding(found: Diagnostic): Diagnostic[] {
   // A harness passes over such a link too.
   if (found.code === "dangling-link") return [{ ...found, severity: "warning" }];
-  if (found.severity === "error")
-    return [
-      {
-        ...found,
-        message: `${found.message} Or leave the file out, with "!" before its path under "mirror" in ${CONFIG_FILE}.`,
-      },
-    ];
+  if (found.severity === "error") return [restate(found, { mirrorAdvice: "leave-out" })];
   const isAboutOneKey = found.code === "kept-to-source" && found.target !== undefined;
   if (found.code === "loose-yaml" || isAboutOneKey) return [];
   if (found.code === "not-imported") return [{ ...found, severity: "info", code: "left-alone" }];

@@ -1,4 +1,4 @@
-import { positionAt } from "../findings/diagnostics.js";
+import { finding, positionAt } from "../findings/diagnostics.js";
 import { RenderError } from "../findings/errors.js";
 import { withoutCodeBlocks } from "./markdown.js";
 
@@ -28,6 +28,7 @@ export function mendCommas(json: string): string {
 }
 
 export function conflictError(text: string, at: number, file?: string): RenderError {
-  const message = 'This file has a merge conflict that is not ws\'s to settle. Resolve it, then run "ws publish".';
-  return new RenderError("merge-conflict", message, { ...(file !== undefined && { file }), ...positionAt(text, at) });
+  return new RenderError(
+    finding("merge-conflict.foreign", {}, { ...(file !== undefined && { file }), ...positionAt(text, at) }),
+  );
 }

@@ -1,13 +1,11 @@
 import { decodeText, type TextEncoding } from "@ws/appdata";
+import { finding } from "../findings/diagnostics.js";
 import { RenderError } from "../findings/errors.js";
 
 export function decode(bytes: Uint8Array): { text: string; encoding: TextEncoding } {
   const decoded = decodeText(bytes);
   if (decoded) return decoded;
-  throw new RenderError(
-    "invalid-encoding",
-    "This is not UTF-8 text, nor UTF-16 with a byte-order mark. Save it as UTF-8.",
-  );
+  throw new RenderError(finding("invalid-encoding.text"));
 }
 
 /** Most frontmatter ends within so many bytes, and then the rest of a file need not be decoded. */

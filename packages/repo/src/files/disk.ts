@@ -10,6 +10,7 @@ import {
   realpathSync,
 } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
+import { finding } from "../findings/diagnostics.js";
 import { RenderError, errorCode, unlessFaulty } from "../findings/errors.js";
 import { LIMITS, tooLarge } from "../findings/limits.js";
 import { decode } from "./decode.js";
@@ -56,7 +57,7 @@ const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0) | (constants
 
 function readOpenFile(descriptor: number, real: string, limit: number, spare?: Buffer): DiskFile {
   const stats = fstatSync(descriptor);
-  if (!stats.isFile()) throw new RenderError("not-a-file", "Expected a regular file here. Move this out of the way.");
+  if (!stats.isFile()) throw new RenderError(finding("not-a-file.other"));
   if (stats.size > limit) throw tooLarge("This file", limit);
   const bytes = spare && stats.size <= spare.length ? spare : Buffer.allocUnsafe(stats.size);
   let length = 0;
@@ -105,11 +106,10 @@ export function openDisk(where: string | Rooted, leaving: ReadonlySet<string> = 
     const plain = stats?.isFile() ? plainLinkAt(link) : undefined;
     const text = stats?.isSymbolicLink() ? readlinkSync(absolute(link)) : plain;
     if (text === undefined) return link;
-    if (hops > MAX_LINK_HOPS) throw new RenderError("unsafe-path", `The link ${link} leads in a circle. Remove it.`);
+    if (hops > MAX_LINK_HOPS) throw new RenderError(finding("unsafe-path.circle-at", { link }));
     const inside = (pathOf(rooted, resolve(dirname(absolute(link)), text)) ?? "..") || ".";
     if (inside !== "." && !isSafePath(inside)) {
-      const message = `The link ${link} leads outside the repository's files, where ws does not go. Remove or replace it.`;
-      throw new RenderError("unsafe-path", message);
+      throw new RenderError(finding("unsafe-path.outside", { link }));
     }
     return follow(inside, hops + 1);
   }

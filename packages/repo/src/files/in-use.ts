@@ -1,4 +1,5 @@
 import { retryWhileBusy } from "@ws/appdata";
+import { finding } from "../findings/diagnostics.js";
 import { RenderError, errorCode } from "../findings/errors.js";
 
 /** Opens, replaces or removes the file at `path`, waiting a moment for a program that has it open. */
@@ -11,10 +12,6 @@ export function whenFree(path: string, action: () => void): void {
       !(process.platform === "win32" && /^E(?:PERM|ACCES)$/.test(errorCode(error) ?? ""))
     )
       throw error;
-    throw new RenderError(
-      "file-in-use",
-      "Another program has this open, or it is read-only. Close that program, and run ws again.",
-      { file: path },
-    );
+    throw new RenderError(finding("file-in-use", {}, { file: path }));
   }
 }

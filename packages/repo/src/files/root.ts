@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { finding } from "../findings/diagnostics.js";
 import { RenderError } from "../findings/errors.js";
+import { CONFIG_FILE } from "../state/names.js";
 import { relativePath } from "./paths.js";
 import { realPathOrNothing, statOrNothing } from "./probe.js";
-
-export const CONFIG_FILE = "ws.yaml";
 
 /** The user's home folder as `env` names it, else the account's. */
 export function homeFolder(env: Readonly<Record<string, string | undefined>> = process.env): string {
@@ -34,8 +34,7 @@ export function isPlainHome(folder: string, home: string = homeFolder()): boolea
 }
 
 export function homeRefusal(): RenderError {
-  const message = `This is your home folder, whose harness files apply to all your projects. Run ws in a project's folder. If this folder really is one, write a ${CONFIG_FILE} here first.`;
-  return new RenderError("home-folder", message);
+  return new RenderError(finding("home-folder"));
 }
 
 /** The way from the top of its git checkout down to `folder`. Empty at the top, and outside a checkout. */

@@ -1,6 +1,6 @@
 import { readdirSync, type Dirent } from "node:fs";
 import { compareText } from "../data/values.js";
-import type { Diagnostic } from "../findings/diagnostics.js";
+import { finding, type Diagnostic } from "../findings/diagnostics.js";
 import { RenderError, attempt } from "../findings/errors.js";
 import { PACKED_MARKER } from "../state/names.js";
 import type { Disk } from "./disk.js";
@@ -19,7 +19,7 @@ export function listFiles(disk: Disk, folder: string): { files: string[]; diagno
   function walk(path: string, above: string[], inPackage: boolean): void {
     const real = disk.resolve(path);
     if (!disk.hasFolder(real)) return;
-    if (above.includes(real)) throw new RenderError("unsafe-path", "This link leads in a circle. Remove it.");
+    if (above.includes(real)) throw new RenderError(finding("unsafe-path.circle"));
     const entries = readdirSync(absoluteOf(disk, real), { withFileTypes: true });
     const takesHidden = inPackage || (path !== folder && entries.some(({ name }) => PACKAGE_FILE.test(name)));
     for (const entry of entries) {
@@ -27,15 +27,10 @@ export function listFiles(disk: Disk, folder: string): { files: string[]; diagno
       if (isLitter(entry.name) || INSTALLED_FOLDERS.includes(entry.name)) continue;
       const child = `${path}/${entry.name}`;
       attempt(diagnostics, child, () => {
-        if (hasBrokenName(absoluteOf(disk, real), entry.name))
-          throw new RenderError("invalid-encoding", "This name is not UTF-8, so ws cannot open the file. Rename it.");
+        if (hasBrokenName(absoluteOf(disk, real), entry.name)) throw new RenderError(finding("invalid-encoding.name"));
         const isLink = entry.isSymbolicLink() || disk.plainLinkAt(`${real}/${entry.name}`) !== undefined;
         const stats = isLink ? statOrNothing(absoluteOf(disk, disk.resolve(child))) : entry;
-        if (!stats)
-          throw new RenderError(
-            "dangling-link",
-            `This link leads to ${disk.resolve(child)}, which is not there. If that lies in a submodule, run "git submodule update --init".`,
-          );
+        if (!stats) throw new RenderError(finding("dangling-link", { path: disk.resolve(child) }));
         if (stats.isDirectory()) walk(child, [...above, real], takesHidden);
         else files.push(child);
       });

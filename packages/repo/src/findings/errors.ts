@@ -1,15 +1,17 @@
-import { diagnostic, type Diagnostic, type Place } from "./diagnostics.js";
+import { finding, placed, type Detail, type Diagnostic, type Place } from "./diagnostics.js";
 
-/** Thrown when work on a file cannot go on. Compare by `code`: each bundle has its own copy of the class. */
+/** Thrown when work on a file cannot go on. Compare by `code`: each package has its own copy of the class. */
 export class RenderError extends Error {
   override readonly name = "RenderError";
   readonly code: string;
   readonly place: Place;
+  readonly detail: Detail | undefined;
 
-  constructor(code: string, message: string, place: Place = {}, options?: ErrorOptions) {
+  constructor({ code, message, detail, severity, diff, ...place }: Diagnostic, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
     this.place = place;
+    this.detail = detail;
   }
 }
 
@@ -22,8 +24,10 @@ export function errorCode(error: unknown): string | undefined {
 export function toDiagnostic(error: unknown, file?: string): Diagnostic {
   const code = errorCode(error);
   if (code === undefined || !(error instanceof Error)) throw error;
-  const place = { file, ...(error as Partial<RenderError>).place };
-  return diagnostic("error", /^[a-z]/.test(code) ? code : "io-error", error.message, place);
+  const { place, detail } = error as Partial<RenderError>;
+  const found = finding("io-error", { reason: error.message });
+  // The system's codes are in capitals.
+  return placed(/^[a-z]/.test(code) ? { ...found, code, detail: detail ?? found.detail } : found, { file, ...place });
 }
 
 /** Runs `work`, and collects a coded error instead of throwing it. */

@@ -1,3 +1,4 @@
+import { finding } from "./diagnostics.js";
 import { RenderError } from "./errors.js";
 
 const KIB = 1024;
@@ -14,12 +15,11 @@ export const LIMITS = {
 } as const;
 
 export function tooLarge(what: string, limit: number): RenderError {
-  const size = limit >= MIB ? `${limit / MIB} MiB` : `${limit / KIB} KiB`;
-  return new RenderError("limit-exceeded", `${what} is over the limit of ${size}.`);
+  return new RenderError(finding("limit-exceeded.size", { what, bytes: limit }));
 }
 
 export function tooDeep(): RenderError {
-  return new RenderError("limit-exceeded", `Values are nested deeper than the limit of ${LIMITS.nesting} levels.`);
+  return new RenderError(finding("limit-exceeded.nesting", { nesting: LIMITS.nesting }));
 }
 
 export function checkNesting(value: unknown, depth = 1): void {

@@ -4,6 +4,7 @@ import { writeFileSafely, type WriteOptions } from "@ws/appdata";
 import type { Disk } from "../files/disk.js";
 import { absoluteOf } from "../files/mounts.js";
 import { lstatOrNothing } from "../files/probe.js";
+import { finding } from "../findings/diagnostics.js";
 import { RenderError } from "../findings/errors.js";
 import { isWorkspaceState } from "../state/names.js";
 import { pruneFolders } from "./steps.js";
@@ -21,9 +22,7 @@ export function writeRecordFile(
 ): void {
   const absolute = absoluteOf(disk, placeOfRecord(disk, path));
   if (lstatOrNothing(absolute)?.isSymbolicLink())
-    throw new RenderError("unsafe-path", "This is a link, and ws keeps no record behind one. Remove the link.", {
-      file: path,
-    });
+    throw new RenderError(finding("unsafe-path.record-link", {}, { file: path }));
   writeFileSafely(absolute, content, options);
 }
 

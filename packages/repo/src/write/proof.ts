@@ -3,6 +3,7 @@ import { absoluteOf, mountOf, type Rooted } from "../files/mounts.js";
 import { foldersAbove } from "../files/paths.js";
 import { lstatOrNothing } from "../files/probe.js";
 import { readContent } from "../files/read.js";
+import { finding } from "../findings/diagnostics.js";
 import { RenderError } from "../findings/errors.js";
 
 /** A file's bytes, or a symbolic link. */
@@ -43,6 +44,5 @@ export function isBehindLink(where: Rooted, path: string): boolean {
 /** Throws unless `real` is still a real path, and holds `expected`. The lock keeps out other ws processes, but no editor. */
 export function prove(where: Rooted, real: string, expected: Content | undefined): void {
   if (!isBehindLink(where, real) && holds(where, real, expected)) return;
-  const message = "This file changed while ws was working, so ws has left it as it is. Run it again.";
-  throw new RenderError("changed-meanwhile", message, { file: real });
+  throw new RenderError(finding("changed-meanwhile", {}, { file: real }));
 }

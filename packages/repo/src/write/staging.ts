@@ -4,6 +4,7 @@ import type { Disk } from "../files/disk.js";
 import { whenFree } from "../files/in-use.js";
 import { absoluteOf, isMountPoint } from "../files/mounts.js";
 import { folderOf } from "../files/paths.js";
+import { finding } from "../findings/diagnostics.js";
 import { RenderError } from "../findings/errors.js";
 import { isLinkContent, type Content } from "./proof.js";
 import { moveAnywhere, tryLink } from "./steps.js";
@@ -32,9 +33,7 @@ function leadsToFolder(disk: Disk, files: readonly StagedFile[], real: string, l
 }
 
 function cannotLink(file: string): RenderError {
-  const message =
-    'This output is a symbolic link, and none can be made here, so nothing was written. On Windows, turn on Developer Mode and run "git config core.symlinks true". Or let a teammate publish this change, or set "links: false" in ws.yaml.';
-  return new RenderError("cannot-link", message, { file });
+  return new RenderError(finding("cannot-link", {}, { file }));
 }
 
 /**

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
-import { RenderError, homeRefusal, isPlainHome, withoutCredentials, type Diagnostic } from "@ws/repo";
+import { RenderError, finding, homeRefusal, isPlainHome, withoutCredentials, type Diagnostic } from "@ws/repo";
 import { SENTINEL_PATH } from "@ws/sentinel";
 import { completeInit } from "./complete.js";
 import { describeTemplate } from "./findings.js";
@@ -38,10 +38,7 @@ export async function followTemplate(
   }
   if (!applied) return undefined;
   if (from && !isApplied(applied, from))
-    throw new RenderError(
-      "template-differs",
-      `This workspace follows ${describeTemplate(applied)}. To switch and keep your edits, run \`ws template update\` with --template or --ref. To replace differing files after a backup, add --force.`,
-    );
+    throw new RenderError(finding("template-differs", { template: describeTemplate(applied) }));
   // A fresh clone has the template's record, but no sentinel.
   if (!existsSync(join(root, SENTINEL_PATH))) completeInit(root, options);
   return { state: "already-initialised", template: applied, changes: [], diagnostics: [] };

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, isAbsolute, resolve, sep } from "node:path";
 import { isLocal, isRemote } from "@ws/fetch";
 import { inNewWorkspace, type CompleteOptions } from "@ws/migrate/internal";
-import { RenderError, TEMPLATE_FILE, realPathSoFar, relativePath, runGit, withoutCredentials } from "@ws/repo";
+import { RenderError, finding, realPathSoFar, relativePath, runGit, withoutCredentials } from "@ws/repo";
 import { readOverrideMetadata, writeSentinel } from "@ws/sentinel";
 import { applySteps, describeStep } from "./apply.js";
 import { completeInit, templateFields } from "./complete.js";
@@ -93,10 +93,7 @@ export async function updateFromTemplate(workspace: string, options: UpdateOptio
 function requireRecord(root: string): TemplateRecord {
   const record = readRecord(root);
   if (record) return record;
-  throw new RenderError(
-    "template-record-missing",
-    `${root} has no ${TEMPLATE_FILE}: no template was applied to it. "ws init --template SOURCE" applies one.`,
-  );
+  throw new RenderError(finding("template-record-missing", { root }));
 }
 
 /** A local source is recorded as a relative path, which no longer fits once the workspace is moved or cloned. */
@@ -116,7 +113,7 @@ async function findSource(root: string, { source }: TemplateRecord, options: Fet
 function resolveFor(root: string, template: TemplateSource, cwd: string | undefined): TemplateSource {
   const from = resolveSource(template, cwd);
   if (isLocal(from.source) && !from.ref && `${root}${sep}`.startsWith(`${realPathSoFar(resolve(from.source))}${sep}`)) {
-    throw new RenderError("template-invalid", `The workspace is inside the template, ${from.source}. Move it out.`);
+    throw new RenderError(finding("template-invalid.holds-workspace", { source: from.source }));
   }
   return from;
 }

@@ -4,6 +4,7 @@ import { decodeText } from "@ws/appdata";
 import {
   RenderError,
   TEMPLATE_FILE,
+  finding,
   formatJson,
   isSha256,
   isWorkspaceState,
@@ -46,7 +47,7 @@ export function readRecord(workspace: string): TemplateRecord | undefined {
   const file = join(workspace, TEMPLATE_FILE);
   if (!existsSync(file)) return undefined;
   const invalid = (why: string, cause?: unknown): RenderError =>
-    new RenderError("template-record-invalid", `${TEMPLATE_FILE} ${why}. Restore it from git.`, {}, { cause });
+    new RenderError(finding("template-record-invalid", { why }, {}), { cause });
 
   const state = readState(workspace, TEMPLATE_FILE);
   if (!state || state.link) throw invalid("is not a regular file");
@@ -58,7 +59,7 @@ export function readRecord(workspace: string): TemplateRecord | undefined {
   }
   const { version, source, ref, sha, files } = data;
   if (typeof version === "number" && version > VERSION) {
-    throw new RenderError("template-record-newer", `${TEMPLATE_FILE} was written by a newer ws. Upgrade ws.`);
+    throw new RenderError(finding("template-record-newer"));
   }
   if (version !== VERSION || typeof source !== "string" || typeof sha !== "string") {
     throw invalid("lacks its version, source or sha");

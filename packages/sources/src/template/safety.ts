@@ -3,6 +3,7 @@ import {
   MANIFEST_FILE,
   RenderError,
   TEMPLATE_FILE,
+  finding,
   foldPath,
   isWorkspaceState,
   pathProblem,
@@ -21,7 +22,7 @@ const OWN_PATHS = [".ws", ".ws/.gitignore", ".ws/backups", ".ws/backups/conflict
 /** Refuses a template that would reach outside the workspace through its own links, the workspace's, or both. */
 export function checkLinks(workspace: string, template: Template, alsoTouched: Iterable<string>): void {
   const linked = OWN_PATHS.find((path) => linkAt(workspace, path) !== undefined);
-  if (linked) throw new RenderError("unsafe-path", `${linked} is a link, and ws does not write through it.`);
+  if (linked) throw new RenderError(finding("unsafe-path.template", { linked }));
 
   const links = [...template.files].filter(([, file]) => file.link);
   const targets = new Map(links.map(([path, file]) => [foldPath(path), file.content.toString()]));

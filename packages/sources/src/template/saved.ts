@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { OptionsFile, StateFile, configDir, stateDir, withFileLock, type OptionsData } from "@ws/appdata";
-import { RenderError, withoutCredentials } from "@ws/repo";
+import { RenderError, finding, withoutCredentials } from "@ws/repo";
 import { resolveSource, shareable } from "./source.js";
 import type { TemplateSource } from "./types.js";
 
@@ -114,18 +114,17 @@ export class SavedTemplates {
     const all = this.list();
     const found = all.find((saved) => saved.name === name);
     if (found) return found;
-    const known = all.length > 0 ? `Known: ${all.map((saved) => saved.name).join(", ")}.` : "None is saved yet.";
     const shown = JSON.stringify(withoutCredentials(name));
-    throw new RenderError("template-not-found", `There is no saved template ${shown}. ${known}`);
+    throw new RenderError(finding("template-not-found.name", { shown, all: all.map((saved) => saved.name) }));
   }
 
   #requireFree(name: string): void {
     if (!isName(name)) {
       const shown = JSON.stringify(withoutCredentials(name));
-      throw new RenderError("template-name-invalid", `${shown} is not a name. Use letters, digits, ".", "_" and "-".`);
+      throw new RenderError(finding("template-name-invalid", { shown }));
     }
     if (this.list().some((saved) => saved.name === name)) {
-      throw new RenderError("template-name-taken", `A template is already saved as "${name}". Remove it first.`);
+      throw new RenderError(finding("template-name-taken", { name }));
     }
   }
 }

@@ -1,5 +1,5 @@
 import { checkLimits, refuseUnsafe, type Archive, type ArchiveEntry } from "@ws/fetch";
-import { MANIFEST_FILE, RenderError, foldPath, foldersAbove, isWorkspaceState, pathProblem } from "@ws/repo";
+import { MANIFEST_FILE, RenderError, finding, foldPath, foldersAbove, isWorkspaceState, pathProblem } from "@ws/repo";
 import { SENTINEL_PATH } from "@ws/sentinel";
 import { hashFile } from "../engine/content.js";
 import type { FileState, Template, TemplateChange } from "./types.js";
@@ -27,7 +27,7 @@ export async function selectTemplate<Entry extends ArchiveEntry>(archive: Archiv
     if (reason) skipped.set(shown, { path: shown, action: "skipped", reason });
     return !reason;
   });
-  if (delivered.length === 0) throw new RenderError("template-invalid", "The template has no files to deliver.");
+  if (delivered.length === 0) throw new RenderError(finding("template-invalid.empty"));
 
   const contents = await archive.read(delivered.map(({ original }) => original));
   const files = new Map<string, FileState>();

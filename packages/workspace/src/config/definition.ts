@@ -1,162 +1,142 @@
-// The one definition of `ws.yaml`. Its checks and its schema follow from it, and `npm run docs` writes its type.
-import { TEXT_SCHEMA, closedMapSchema, listSchema } from "@ws/overrides-render/internal";
-import { isEmpty, isMap, isPlainPath, isScalar, listOf, readFolderPath, splitList, type Fields } from "@ws/repo";
-import type { Config } from "./config-type.js";
-import { plugin } from "./plugin-config.js";
-import { flag, list, mapOf, oneOf, section, text, withDefault, type WithFallback } from "./shapes.js";
+// The one definition of `ws.yaml`. Its checks, its type and its JSON Schema follow from it.
+import * as z from "zod/mini";
+import {
+  about,
+  acknowledgements,
+  author,
+  check,
+  flag,
+  folder,
+  glob,
+  kind,
+  list,
+  matching,
+  oneOf,
+  source,
+  stem,
+  target,
+  text,
+} from "./values.js";
 
-/** `configJsonSchema` supplies these lists, so that reading the file does not load the harnesses' formats. */
-const TARGET = { $ref: "#/definitions/target" };
-const KIND = { $ref: "#/definitions/kind" };
+const NAMES = "a list of names";
 
-const SCALAR = { type: ["string", "number"] };
-const SOURCE = closedMapSchema({ from: TEXT_SCHEMA, ref: SCALAR, path: SCALAR, only: listSchema() }, ["from"]);
-const ACKNOWLEDGEMENT = closedMapSchema({ code: TEXT_SCHEMA, target: TARGET, note: TEXT_SCHEMA }, ["code"]);
-const CHECK_KEYS = ["id", "file", "env", "program", "message", "fix"];
-const CHECK = { type: "object", properties: Object.fromEntries(CHECK_KEYS.map((key) => [key, TEXT_SCHEMA])) };
+function optional<T>(
+  schema: z.ZodMiniType<T>,
+  expected: string,
+  description: string,
+): z.ZodMiniOptional<z.ZodMiniType<T>> {
+  return about(z.optional(schema), { expected, description });
+}
 
-const names: WithFallback<string[]> = { ...list("a list of names"), fallback: () => [] };
+function usually<T>(
+  value: NoInfer<z.core.util.NoUndefined<T>>,
+  schema: z.ZodMiniType<T>,
+  expected: string,
+  description?: string,
+): z.ZodMiniDefault<z.ZodMiniType<T>> {
+  return about(z._default(schema, value), { expected, ...(description && { description }) });
+}
 
-const anyMap: WithFallback<Fields> = {
-  type: "Record<string, unknown>",
-  schema: { type: "object" },
-  expected: "a map",
-  read: (value) => (isMap(value) ? value : undefined),
-  fallback: () => ({}),
-};
+function section<Shape extends z.core.$ZodShape>(
+  description: string,
+  shape: Shape,
+): z.ZodMiniPrefault<z.ZodMiniObject<Shape, z.core.$strict>> {
+  return about(z.prefault(z.strictObject(shape), {} as never), { expected: "a map", description });
+}
 
-export const CONFIG = section({
-  targets: {
-    about: "The coding agents that ws writes files for. `ws matrix` lists them.",
-    ...names,
-    schema: listSchema(TARGET),
-    whenMissing: '"targets" is required, for example "targets: [claude, codex]".',
-  },
-  vault: {
-    about: "The folder that holds your notes.",
-    ...withDefault({ ...text, expected: "a folder inside the repository", read: readFolderPath }, "vault"),
-  },
-  stem: {
-    about: "The prefix of ws's own keys in a note, as in `ap-tools`.",
-    ...withDefault({ ...text, expected: "a short word", read: readStem }, "ap"),
-  },
-  extraKeys: {
-    about: "By target and then by kind of note: override keys to accept besides those that ws knows.",
-    ...mapOf({ ...mapOf(names, KIND), fallback: () => ({}) }, TARGET),
-    fallback: () => ({}),
-  },
-  roots: {
-    about: "Which files `ws roots` watches for changes.",
-    ...section({
-      include: { about: "Globs of further files to watch.", ...names },
-      exclude: { about: "Globs of files not to watch.", ...names },
-      unfenced: {
-        about: "Whether to report changes outside the generated regions of a file that has some.",
-        ...withDefault(oneOf("report", "ignore"), "report"),
-      },
-    }),
-  },
-  status: {
-    about: "The checks that run when a coding agent starts.",
-    ...section({
-      hook: { about: "Whether `ws publish` installs the hook that runs them.", ...withDefault(flag, false) },
-      disable: { about: "The ids of checks to turn off.", ...names },
-      checks: {
-        about: "Your own checks. Each names a `file`, an `env` variable or a `program` that must be there.",
-        type: "unknown[]",
-        schema: { type: "array", items: CHECK },
-        expected: "a list",
-        // `@ws/status-checks` judges the entries.
-        read: (value): unknown[] | undefined => (Array.isArray(value) ? value : undefined),
-        fallback: () => [],
-      },
-    }),
-  },
-  layout: {
-    about: "`shared` writes the fewest copies. The default is `separate`: each target in its own folder.",
-    ...oneOf("shared", "separate"),
-  },
-  links: { about: "Whether a symbolic link stands in for an identical copy. The default is false.", ...flag },
-  mirror: {
-    about: "Globs of the agent files that ws reads and never writes. One that starts with `!` leaves files out.",
-    ...list(
-      'a list of paths or globs inside the repository, with quotes around one that starts with "!" or "*"',
-      readGlobs,
-    ),
-  },
-  amend: {
-    about: "ws's own keys for notes that are not yours to edit, by a glob such as `agents/*`.",
-    ...mapOf(anyMap),
-  },
-  sources: {
-    about: "By name: the other repositories that you take notes from. `ws add` writes this.",
-    type: "Record<string, { from: string; ref?: string; path?: string; only?: string[] }>",
-    schema: { type: "object", additionalProperties: { anyOf: [SOURCE, TEXT_SCHEMA] } },
-    expected: "a map of plain names to { from, ref, path, only }",
-    read: readSources,
-  },
-  otherTargets: {
-    about:
-      "The ids of targets that another publisher serves. Notes may name them, and ws leaves their overrides alone.",
-    ...list("a list of ids in lowercase letters, digits and hyphens", readIds),
-  },
-  acknowledge: {
-    about: "The warnings that the team has read. `note` is a glob, such as `agents/*` or a file's path.",
-    type: "{ code: string; target?: string; note?: string }[]",
-    schema: listSchema({ anyOf: [ACKNOWLEDGEMENT, TEXT_SCHEMA] }),
-    expected: "a list of entries such as { code: withheld, target: codex, note: agents/* }",
-    read: readAcknowledgements,
-  },
-  plugin: { about: "What `ws pack` calls the plugin, and what goes into it.", ...plugin },
+/** What every harness accepts. */
+const PLUGIN_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
+const PLUGIN_VERSION = /^\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?$/;
+
+const PLUGIN = z.strictObject({
+  name: usually(
+    "",
+    matching(PLUGIN_NAME),
+    "up to 64 lowercase letters, digits and single hyphens",
+    "The name that people install it by.",
+  ),
+  version: optional(matching(PLUGIN_VERSION), "three numbers, such as 1.0.0", "Such as 1.0.0."),
+  description: optional(text, "text", "What it is for."),
+  author: optional(author, "a name, or { name, email, url }", "Who made it."),
+  homepage: optional(text, "text", "The address of its web page."),
+  repository: optional(text, "text", "The address of its repository."),
+  license: optional(text, "text", "Such as MIT."),
+  keywords: optional(list(text), "a list of words", "Words to find it by."),
+  include: optional(list(folder), "a list of paths inside the repository", "Further files and folders to put in."),
+  exclude: optional(list(text), "a list of globs", "Globs of the notes and files that stay out."),
 });
 
-function readStem(value: unknown): string | undefined {
-  return /^[a-z][a-z0-9_]*(?=-?$)/i.exec(typeof value === "string" ? value : "")?.[0];
-}
+export const CONFIG = z.strictObject({
+  targets: usually([], list(target), NAMES, "The coding agents that ws writes files for. `ws matrix` lists them."),
+  vault: usually("vault", folder, "a folder inside the repository", "The folder that holds your notes."),
+  stem: usually("ap", stem, "a short word", "The prefix of ws's own keys in a note, as in `ap-tools`."),
+  extraKeys: usually(
+    {},
+    z.record(target, usually({}, z.record(kind, usually([], list(text), NAMES)), "a map")),
+    "a map",
+    "By target and then by kind of note: override keys to accept besides those that ws knows.",
+  ),
+  roots: section("Which files `ws roots` watches for changes.", {
+    include: usually([], list(text), NAMES, "Globs of further files to watch."),
+    exclude: usually([], list(text), NAMES, "Globs of files not to watch."),
+    unfenced: usually(
+      "report",
+      oneOf("report", "ignore"),
+      '"report" or "ignore"',
+      "Whether to report changes outside the generated regions of a file that has some.",
+    ),
+  }),
+  status: section("The checks that run when a coding agent starts.", {
+    hook: usually(false, flag, "true or false", "Whether `ws publish` installs the hook that runs them."),
+    disable: usually([], list(text), NAMES, "The ids of checks to turn off."),
+    checks: usually(
+      [],
+      z.array(check),
+      "a list",
+      "Your own checks. Each names a `file`, an `env` variable or a `program` that must be there.",
+    ),
+  }),
+  layout: optional(
+    oneOf("shared", "separate"),
+    '"shared" or "separate"',
+    "`shared` writes the fewest copies. The default is `separate`: each target in its own folder.",
+  ),
+  links: optional(
+    flag,
+    "true or false",
+    "Whether a symbolic link stands in for an identical copy. The default is false.",
+  ),
+  mirror: optional(
+    list(glob, (one) => [one]),
+    'a list of paths or globs inside the repository, with quotes around one that starts with "!" or "*"',
+    "Globs of the agent files that ws reads and never writes. One that starts with `!` leaves files out.",
+  ),
+  amend: optional(
+    z.record(text, usually({}, z.record(text, z.unknown()), "a map")),
+    "a map",
+    "ws's own keys for notes that are not yours to edit, by a glob such as `agents/*`.",
+  ),
+  sources: optional(
+    z.record(matching(/^\w[\w.-]*$/), source),
+    "a map of plain names to { from, ref, path, only }",
+    "By name: the other repositories that you take notes from. `ws add` writes this.",
+  ),
+  otherTargets: optional(
+    list(matching(/^[a-z][a-z0-9-]*$/)),
+    "a list of ids in lowercase letters, digits and hyphens",
+    "The ids of targets that another publisher serves. Notes may name them, and ws leaves their overrides alone.",
+  ),
+  acknowledge: optional(
+    acknowledgements,
+    "a list of entries such as { code: withheld, target: codex, note: agents/* }",
+    "The warnings that the team has read. `note` is a glob, such as `agents/*` or a file's path.",
+  ),
+  plugin: optional(
+    about(PLUGIN, { required: ["name"] }),
+    "a map such as { name: kit, version: 1.0.0 }",
+    "What `ws pack` calls the plugin, and what goes into it.",
+  ),
+});
 
-function readIds(value: unknown): string[] | undefined {
-  const ids = typeof value === "string" ? splitList(value) : [value].flat();
-  return ids.every((id): id is string => typeof id === "string" && /^[a-z][a-z0-9-]*$/.test(id)) ? ids : undefined;
-}
-
-function readGlobs(value: unknown): string[] | undefined {
-  const globs = [value]
-    .flat()
-    .map((item) => (typeof item === "string" ? item.replace(/^(!?)\.?\//, "$1").replace(/\/$/, "") : ""));
-  return globs.every((glob) => isPlainPath(glob.replace(/^!/, ""))) ? globs : undefined;
-}
-
-/** A misspelt key would make an entry cover more than was meant, so it is refused. */
-function readAcknowledgements(value: unknown): Config["acknowledge"] {
-  const entries = [value].flat().map((entry) => (typeof entry === "string" ? { code: entry } : entry));
-  const isEntry = (entry: unknown): boolean =>
-    isMap(entry) &&
-    "code" in entry &&
-    Object.entries(entry).every(([key, item]) => ["code", "target", "note"].includes(key) && typeof item === "string");
-  return entries.every(isEntry) ? (entries as Config["acknowledge"]) : undefined;
-}
-
-function readSources(value: unknown): Config["sources"] {
-  const read = (entry: unknown): NonNullable<Config["sources"]>[string] | undefined => {
-    const { from, ref, path, only, ...others } = isMap(entry) ? entry : { from: entry };
-    const globs = typeof only === "string" ? splitList(only) : listOf(only).map(String);
-    if (
-      typeof from !== "string" ||
-      !isEmpty(others) ||
-      ![ref, path].every((text) => text === undefined || isScalar(text))
-    )
-      return undefined;
-    return {
-      from,
-      ...(ref !== undefined && { ref: String(ref) }),
-      ...(path !== undefined && { path: String(path) }),
-      ...(globs.length > 0 && { only: globs }),
-    };
-  };
-  const entries = Object.entries(isMap(value) ? value : { "": value }).map(
-    ([name, entry]) => [name, read(entry)] as const,
-  );
-  return entries.every(([name, entry]) => entry && /^\w[\w.-]*$/.test(name))
-    ? (Object.fromEntries(entries) as Config["sources"])
-    : undefined;
-}
+/** `ws.yaml`, with defaults filled in. */
+export type Config = z.output<typeof CONFIG>;

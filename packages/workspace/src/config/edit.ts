@@ -4,6 +4,7 @@ import {
   CONFIG_FILE,
   RenderError,
   decode,
+  finding,
   foldCase,
   lineEndOf,
   listOf,
@@ -21,9 +22,7 @@ export type ConfigEdit =
 function readData(text: string): Fields {
   const parsed = readYaml(toLf(text));
   if (parsed.ok) return parsed.data;
-  throw new RenderError("cannot-edit", "This file cannot be edited safely. Make the change by hand.", {
-    file: CONFIG_FILE,
-  });
+  throw new RenderError(finding("cannot-edit.config", {}, { file: CONFIG_FILE }));
 }
 
 function applyEdit(text: string, edit: ConfigEdit): string {
@@ -38,9 +37,7 @@ function applyEdit(text: string, edit: ConfigEdit): string {
   const next = [...old.filter((entry) => !remove.includes(String(entry))), ...add];
   const edited = editYamlList(text, key, next, lineEndOf(text));
   if (sameData(readData(edited), { ...before, [key]: next })) return edited;
-  throw new RenderError("cannot-edit", `Changing "${key}" would change other settings too. Edit it by hand.`, {
-    file: CONFIG_FILE,
-  });
+  throw new RenderError(finding("cannot-edit.other-settings", { key }, { file: CONFIG_FILE }));
 }
 
 /** The bytes of `ws.yaml` with these edits. Comments, line ends and the encoding stay. */

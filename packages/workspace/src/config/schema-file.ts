@@ -6,6 +6,7 @@ import {
   LIMITS,
   absoluteOf,
   isMap,
+  isScalar,
   listOf,
   lstatOrNothing,
   openDisk,
@@ -15,8 +16,10 @@ import {
   unlessFaulty,
   type Fields,
 } from "@ws/repo";
+import { toJSONSchema } from "zod/mini";
 import type { Workspace } from "../load.js";
 import { CONFIG } from "./definition.js";
+import { ABOUT } from "./values.js";
 
 /**
  * The name does not end in `.json`, or a team's formatter would spread the file over hundreds of lines. A person's own
@@ -70,10 +73,27 @@ export function writeConfigSchema(workspace: Pick<Workspace, "root" | "mounts">)
 
 /** A JSON Schema for `ws.yaml`. */
 export function configJsonSchema(): Fields {
+  const schema: Fields = toJSONSchema(CONFIG, {
+    io: "input",
+    target: "draft-7",
+    metadata: ABOUT,
+    override({
+      zodSchema: {
+        _zod: { def },
+      },
+      jsonSchema,
+    }) {
+      delete jsonSchema.expected;
+      // An empty default would only clutter an editor's suggestions.
+      const usual = def.type === "default" ? def.defaultValue : undefined;
+      jsonSchema.default = isScalar(usual) && usual !== "" ? usual : undefined;
+    },
+  });
   return {
     $schema,
     title: "ws.yaml",
-    ...structuredClone(CONFIG.schema),
+    ...schema,
+    required: ["targets"],
     definitions: { target: targetName(), kind: { enum: [...KINDS] } },
   };
 }

@@ -1,4 +1,4 @@
-import { RenderError, findProgram, isInCheckout, openExposures, type Disk, type Exposure } from "@ws/repo";
+import { RenderError, findProgram, finding, isInCheckout, openExposures, type Disk, type Exposure } from "@ws/repo";
 import { ignoringRuleFinder } from "../paths/ignored.js";
 
 /** Who can see each file of a workspace. Without git, it stops at a file that `.gitignore` may cover. */
@@ -9,7 +9,6 @@ export function exposuresIn(disk: Disk, ignored: () => ReadonlySet<string>): (pa
   return (path) => {
     const rule = ignoringRule(path);
     if (!rule) return exposureAt(path);
-    const message = `"${rule.pattern}" in ${rule.file} covers this file, and without git ws cannot keep what it makes from it out of a commit. Put git on PATH.`;
-    throw new RenderError("git-failed", message, { file: path });
+    throw new RenderError(finding("git-failed.absent", { pattern: rule.pattern, file: rule.file }, { file: path }));
   };
 }

@@ -2,11 +2,10 @@ import { ownablePaths, placeLocally, type Target } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
 import { readHistory, trustedRecords, type History, type Ownable, type Surroundings } from "@ws/outputs";
 import {
-  CONFIG_FILE,
   ELSEWHERE,
   attempt,
-  diagnostic,
   findInGit,
+  finding,
   hasErrors,
   homeRefusal,
   isInside,
@@ -127,7 +126,6 @@ export function asPlaced({ everyTarget }: Session, targets: readonly Target[]): 
 }
 
 export function missingConfig({ root, mounts }: Workspace): Diagnostic {
-  const [where, flag] = mounts ? [`in ${root}`, " --user"] : ["here or above", ""];
-  const message = `There is no ${CONFIG_FILE} ${where}. Run "ws mirror${flag}" to share the agent files that you have, or "ws init${flag}" to start without any.`;
-  return diagnostic("error", "missing-config", message);
+  const isUser = mounts !== undefined;
+  return finding("missing-config", { isUser, root });
 }

@@ -1,7 +1,7 @@
 import { KINDS, defineTarget, readKind, type ExtraKeys, type Target } from "@ws/harnesses";
 import { findTarget, unknownTarget } from "@ws/harnesses/targets";
 import type { RenderOptions } from "@ws/overrides-render";
-import { CONFIG_FILE, diagnostic, readText, unique, type Diagnostic, type Disk, type Place } from "@ws/repo";
+import { CONFIG_FILE, finding, readText, unique, type Diagnostic, type Disk, type Place } from "@ws/repo";
 import { placeInConfig, type Config } from "../config/parse.js";
 import type { Workspace } from "../load.js";
 
@@ -26,14 +26,7 @@ export function readSettings({ config }: Workspace, disk: Disk, custom: readonly
     for (const [word, keys] of Object.entries(kinds)) {
       const kind = readKind(word);
       if (!kind)
-        diagnostics.push(
-          diagnostic(
-            "error",
-            "unknown-kind",
-            `"${word}" is not a kind. Kinds: ${KINDS.join(", ")}.`,
-            place(["extraKeys", name, word]),
-          ),
-        );
+        diagnostics.push(finding("unknown-kind.setting", { word, kinds: KINDS }, place(["extraKeys", name, word])));
       else if (target)
         extraKeys[target.id] = { ...extraKeys[target.id], [kind]: [...(extraKeys[target.id]?.[kind] ?? []), ...keys] };
     }

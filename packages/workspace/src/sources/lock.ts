@@ -1,6 +1,7 @@
 import { SOURCES_FOLDER } from "@ws/harnesses";
 import {
   RenderError,
+  finding,
   formatJson,
   isEmpty,
   isMap,
@@ -74,8 +75,7 @@ export function readLock(disk: Disk, folder: string): Lock | undefined {
   const text = readText(disk, file);
   if (text === undefined) return undefined;
   const { version, ...lock } = parseObject(text) ?? {};
-  if (Number(version) > VERSION)
-    throw new RenderError("newer-version", "A newer version of ws wrote this lock. Upgrade ws.", { file });
+  if (Number(version) > VERSION) throw new RenderError(finding("newer-version.lock", {}, { file }));
   const isHashes = (map: unknown): boolean =>
     isMap(map) && Object.entries(map).every(([path, hash]) => !pathProblem(path) && isSha256(hash));
   if (
@@ -89,9 +89,5 @@ export function readLock(disk: Disk, folder: string): Lock | undefined {
     )
   )
     return lock as unknown as Lock;
-  throw new RenderError(
-    "source-lock-invalid",
-    "This lock is damaged, or has merge conflicts. Take one side's whole folder from git, and update again.",
-    { file },
-  );
+  throw new RenderError(finding("source-lock-invalid", {}, { file }));
 }

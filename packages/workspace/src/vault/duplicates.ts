@@ -1,6 +1,6 @@
 import type { Note } from "@ws/overrides-render";
 import { KIND_DEFINITIONS } from "@ws/overrides-render/internal";
-import { diagnostic, foldCase, groupBy, uniqueBy, type Diagnostic } from "@ws/repo";
+import { finding, foldCase, groupBy, uniqueBy, type Diagnostic } from "@ws/repo";
 
 function reachOneTarget(a: Note, b: Note): boolean {
   return !a.targets || !b.targets || a.targets.some((id) => b.targets?.includes(id));
@@ -12,10 +12,13 @@ function clashesBy(notes: readonly Note[], nameOf: (note: Note) => string): { pa
     others
       .filter((other) => foldCase(first.id) === foldCase(other.id) || reachOneTarget(first, other))
       .map((other) => {
-        const message = `${first.path} and ${other.path} are both the ${first.kind} "${nameOf(first)}". Rename one.`;
         return {
           pair: `${first.path} ${other.path}`,
-          found: diagnostic("error", "duplicate-name", message, { file: other.path }),
+          found: finding(
+            "duplicate-name.notes",
+            { path: first.path, otherPath: other.path, kind: first.kind, name: nameOf(first) },
+            { file: other.path },
+          ),
         };
       }),
   );

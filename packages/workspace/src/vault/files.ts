@@ -1,5 +1,5 @@
 import { canHoldSkill } from "@ws/overrides-render/internal";
-import { LIMITS, diagnostic, folderOf, listFiles, type Diagnostic, type Disk } from "@ws/repo";
+import { LIMITS, finding, folderOf, listFiles, type Diagnostic, type Disk } from "@ws/repo";
 
 export interface NoteFiles {
   path: string;
@@ -38,6 +38,11 @@ export function listNotes(disk: Disk, vault: string): { notes: NoteFiles[]; diag
   const { files, diagnostics } = listFiles(disk, vault);
   const notes = groupNoteFiles(files, vault, (folder) => canHoldSkill(folder.slice(vault.length).split("/").slice(1)));
   if (notes.length <= LIMITS.notes) return { notes, diagnostics };
-  const message = `The vault holds more than the limit of ${LIMITS.notes.toLocaleString("en")} notes.`;
-  return { notes: [], diagnostics: [...diagnostics, diagnostic("error", "limit-exceeded", message, { file: vault })] };
+  return {
+    notes: [],
+    diagnostics: [
+      ...diagnostics,
+      finding("limit-exceeded.notes", { limit: LIMITS.notes.toLocaleString("en") }, { file: vault }),
+    ],
+  };
 }

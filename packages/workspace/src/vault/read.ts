@@ -6,8 +6,8 @@ import {
   LIMITS,
   attempt,
   decode,
-  diagnostic,
   didYouMean,
+  finding,
   folderOf,
   hashContent,
   refusal,
@@ -28,14 +28,12 @@ function isProse(text: string, options: ParseOptions): boolean {
 function describeProse(path: string): Diagnostic[] {
   if (/\/README\.md$/i.test(path)) return [];
   const hint = didYouMean(posix.basename(posix.dirname(path)), Object.values(KIND_FOLDERS));
-  const message = `This file is not published: it has no kind, by its folder or by a key.${hint}`;
-  return [diagnostic(hint ? "warning" : "info", "not-a-note", message, { file: path })];
+  return [finding("not-a-note", { hint }, { file: path, severity: hint ? "warning" : "info" })];
 }
 
 function readNoteText(text: string, options: ParseOptions & { path: string }): Result<{ note: Note }> {
   if (isProse(text, options)) return { ok: false, diagnostics: describeProse(options.path) };
-  if (text.trim() === "")
-    return refusal("empty-note", "This note is empty. Write it, or delete it.", { file: options.path });
+  if (text.trim() === "") return refusal(finding("empty-note", {}, { file: options.path }));
   return parseNote(text, options);
 }
 

@@ -21,8 +21,6 @@ export interface FoundSecret {
   asset?: string;
 }
 
-export const NAME_A_VARIABLE = "Put a variable in its place, as in ${API_TOKEN}.";
-
 export function findSecretIn({ kind, keys, body, assets }: Copied): FoundSecret | undefined {
   const runs = kind === "hook" || kind === "mcp";
   const key = findSecretKey(keys, runs);

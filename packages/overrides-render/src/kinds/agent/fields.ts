@@ -1,6 +1,6 @@
 import { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, type NoteFields } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
-import { didYouMean, own, unique } from "@ws/repo";
+import { didYouMean, finding, own, unique } from "@ws/repo";
 import { defineField, keyOf, type FieldCheck } from "../../note/fields.js";
 import { splitTools } from "../../render/tool-names.js";
 import { ALLOW_WIDENING, DOCUMENT_FIELDS, LINKS_FROM, NOTE_FIELDS } from "../common-fields.js";
@@ -33,7 +33,7 @@ function settleTools({ fields, stem, targets, report }: FieldCheck, field: "tool
     const hint = translation ? ` Did you mean "${translation}"?` : didYouMean(name, known);
     // A misspelt denial would deny nothing.
     const severity = field === "deny-tools" && hint && name !== "MultiEdit" ? "error" : "warning";
-    report(severity, "unknown-tool", `"${name}" is not one of Claude Code's tool names.${hint}`, [keyOf(field, stem)]);
+    report(finding("unknown-tool", { name, hint }, { severity }), [keyOf(field, stem)]);
     return tool;
   };
   return fields[field] ? { [field]: unique(splitTools(fields[field]).map(settle)) } : {};

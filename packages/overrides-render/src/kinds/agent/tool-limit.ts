@@ -1,5 +1,5 @@
 import type { DocumentSpec, ToolNames } from "@ws/harnesses";
-import { isMap, pick, unique, type Fields } from "@ws/repo";
+import { finding, isMap, pick, unique, type Fields } from "@ws/repo";
 import { keyOf } from "../../note/fields.js";
 import { placeOfField } from "../../note/locate.js";
 import { mayWiden, report, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
@@ -8,10 +8,6 @@ import { spellMcpTool, toolOf } from "../../render/tool-names.js";
 function overlaps(a: string, b: string): boolean {
   const [first, second] = [a, b].map((name) => name.replace(/(?:__)?\*$/, "")) as [string, string];
   return first === second || first.startsWith(`${second}__`) || second.startsWith(`${first}__`);
-}
-
-function warnNarrower(draft: Draft, field: "tools" | "deny-tools", message: string): void {
-  report(draft, "warning", "dropped-field", message, placeOfField(draft.note, field));
 }
 
 /** The harness's names for the allowed tools. One that would grant more than was allowed is left out. */
@@ -35,17 +31,13 @@ function grant(draft: Draft, names: ToolNames, allowed: readonly string[], denie
   const inexact = lost.filter((entry) => grants.some(([, tools]) => tools.includes(toolOf(entry))));
   const unmatched = lost.filter((entry) => !inexact.includes(entry));
   if (unmatched.length > 0)
-    warnNarrower(
-      draft,
-      "tools",
-      `Left out of the agent's tools, as this harness has no match: ${unmatched.join(", ")}.`,
-    );
+    report(draft, finding("dropped-field.unmatched-tools", { tools: unmatched }), placeOfField(draft.note, "tools"));
   if (inexact.length > 0) {
     const allow = keyOf("allow-widening", draft.note.stem);
-    warnNarrower(
+    report(
       draft,
-      "tools",
-      `Left out of the agent's tools, as this harness's match grants more: ${inexact.join(", ")}. To grant it anyway, list the target under "${allow}".`,
+      finding("dropped-field.wider-tools", { tools: inexact, allowKey: allow }),
+      placeOfField(draft.note, "tools"),
     );
   }
   return granted;
@@ -55,11 +47,7 @@ function denyByPermission(draft: Draft, names: ToolNames, denied: readonly strin
   const groups = Object.entries(names.grants).filter(([, tools]) => tools.some((tool) => denied.includes(tool)));
   const alsoLost = groups.flatMap(([, tools]) => tools).filter((tool) => !denied.includes(tool));
   if (alsoLost.length > 0)
-    warnNarrower(
-      draft,
-      "deny-tools",
-      `This harness cannot tell them apart, so these are denied too: ${alsoLost.join(", ")}.`,
-    );
+    report(draft, finding("dropped-field.denied-too", { tools: alsoLost }), placeOfField(draft.note, "deny-tools"));
   return [...groups.map(([name]) => name), ...denied.flatMap((tool) => spellMcpTool(tool, names.mcp) ?? [])];
 }
 
@@ -70,11 +58,7 @@ function allowTheRest(draft: Draft, names: ToolNames, denied: readonly string[])
     ([, tools], index) => !rest.slice(0, index).some(([, earlier]) => tools.every((tool) => earlier.includes(tool))),
   );
   const mcp = names.allMcp && !denied.some((tool) => tool.startsWith("mcp__")) ? [names.allMcp] : [];
-  warnNarrower(
-    draft,
-    "deny-tools",
-    "This harness has no deny list, so the agent gets a list of the other common tools, and none besides.",
-  );
+  report(draft, finding("dropped-field.deny-list"), placeOfField(draft.note, "deny-tools"));
   return [...distinct.map(([name]) => name), ...mcp];
 }
 
@@ -120,11 +104,7 @@ export function renderToolLimit(draft: Draft, spec: DocumentSpec): Fields {
   const denied = unique(denyTools.map(toolOf));
   const scoped = denyTools.filter((entry) => entry.includes("("));
   if (scoped.length > 0)
-    warnNarrower(
-      draft,
-      "deny-tools",
-      `This harness gets no patterns, so the whole tool is denied: ${scoped.join(", ")}.`,
-    );
+    report(draft, finding("dropped-field.deny-patterns", { tools: scoped }), placeOfField(draft.note, "deny-tools"));
   if (limit.style === "list") return { [limit.key]: listTools(draft, spec, names, allowed, denied) };
   const rules: (readonly [string, string])[] = allowed
     ? [["*", "deny"], ...grant(draft, names, allowed, denied).map((name) => [name, "allow"] as const)]

@@ -1,5 +1,5 @@
 import type { DocumentSpec } from "@ws/harnesses";
-import type { Fields } from "@ws/repo";
+import { finding, type Fields } from "@ws/repo";
 import { keyOf } from "../../note/fields.js";
 import { mayWiden, report, type Draft } from "../../render/draft.js";
 import { placeOfOverride } from "../../render/overrides.js";
@@ -23,6 +23,9 @@ export function warnOfWiderOverride(draft: Draft, spec: DocumentSpec, fields: Fi
         denied.includes(tool) || allowed?.some((name) => tool === name || tool.startsWith(`${name}__`)) === false,
     );
   if (extra.length === 0) return;
-  const message = `The override of "${key}" grants ${extra.join(", ")} beyond the note's limit. Narrow it, or accept that with "${keyOf("allow-widening", draft.note.stem)}".`;
-  report(draft, "warning", "widening-override", message, placeOfOverride(draft, [key]));
+  report(
+    draft,
+    finding("widening-override", { key, extra, allowKey: keyOf("allow-widening", draft.note.stem) }),
+    placeOfOverride(draft, [key]),
+  );
 }

@@ -1,5 +1,5 @@
 import type { BodySyntax, DocumentSpec } from "@ws/harnesses";
-import { show, withoutCodeBlocks } from "@ws/repo";
+import { finding, show, withoutCodeBlocks } from "@ws/repo";
 import { placeInBody } from "../../note/locate.js";
 import { report, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
 
@@ -54,13 +54,7 @@ export function renderBody(draft: Draft, spec: DocumentSpec): RenderedBody {
     [text, literal] = [pieces.text + note.body.slice(pieces.end), pieces.literal + note.body.slice(pieces.end)];
     const [first] = untranslated;
     if (first)
-      report(
-        draft,
-        "warning",
-        "dropped-field",
-        `This harness does not expand ${show(first[0])}, so it arrives as plain text.`,
-        placeInBody(note, first[1]),
-      );
+      report(draft, finding("dropped-field.placeholder", { placeholder: show(first[0]) }), placeInBody(note, first[1]));
   }
   for (const { pattern, effect, subject, advice } of spec.hazards ?? []) {
     const match = pattern.exec(literal);
@@ -73,12 +67,7 @@ export function renderBody(draft: Draft, spec: DocumentSpec): RenderedBody {
       );
   }
   if (spec.maxBodyLength && text.length > spec.maxBodyLength) {
-    report(
-      draft,
-      "warning",
-      "instruction-budget",
-      `The body is over the ${spec.maxBodyLength} characters that this harness documents. Shorten it.`,
-    );
+    report(draft, finding("instruction-budget.body", { maxBodyLength: spec.maxBodyLength }));
   }
   return { text, usesArguments };
 }

@@ -1,7 +1,7 @@
 import { safeParse } from "zod/v4/core";
 import { keySpec, type DocumentSpec, type FieldName, type NoteFields } from "@ws/harnesses";
 import { emitToml } from "@ws/outputs";
-import { groupBy, isEmpty, merge, nest, pick, show, type Fields } from "@ws/repo";
+import { finding, groupBy, isEmpty, merge, nest, pick, show, type Fields } from "@ws/repo";
 import { SPEC_KEYS, keyOf } from "../../note/fields.js";
 import { flatName } from "../../note/identity.js";
 import { placeOfField } from "../../note/locate.js";
@@ -67,8 +67,7 @@ function canonicalFields(draft: Draft, spec: DocumentSpec, values: NoteFields, o
     const problem = `"${keyOf(field, note.stem)}" must be ${describeSchema(schema)}`;
     if (field === "name" || field === "description")
       withhold(draft, `its ${problem}`, "Change it, or override it for this target.", placeOfField(note, field));
-    else
-      report(draft, "warning", "dropped-field", `Left out: for this harness, ${problem}.`, placeOfField(note, field));
+    else report(draft, finding("dropped-field.value", { problem }), placeOfField(note, field));
   }
   return fields;
 }
@@ -96,7 +95,7 @@ function checkComplete(draft: Draft, spec: DocumentSpec, fields: Fields, body: s
       if (body.trim() === "")
         withhold(draft, "this harness rejects an empty body", "Write the instructions below the frontmatter.");
     } else if (fields[key] === undefined || String(fields[key]).trim() === "") {
-      report(draft, "error", "missing-field", `This ${draft.note.kind} needs a "${key}" in its frontmatter.`);
+      report(draft, finding("missing-field.document", { kind: draft.note.kind, key }));
     }
   }
   for (const { pattern, effect } of spec.hazardsInKeys ? (spec.hazards ?? []) : []) {

@@ -1,6 +1,6 @@
 import type { NoteFields } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
-import { didYouMean, show } from "@ws/repo";
+import { didYouMean, finding, show } from "@ws/repo";
 import { defineField, keyOf, type FieldCheck } from "../../note/fields.js";
 import { COMMAND, NOTE_FIELDS } from "../common-fields.js";
 
@@ -26,11 +26,11 @@ export function settleHook({ fields, stem, targets, report }: FieldCheck): NoteF
   const key = keyOf("event", stem);
   const protocol = fields.protocol?.toLowerCase();
   if (protocol !== undefined && protocol !== "claude" && protocol !== "native")
-    report("error", "wrong-shape", `"${keyOf("protocol", stem)}" must be claude or native, not ${show(protocol)}.`, [
+    report(finding("wrong-shape.protocol", { protocolKey: keyOf("protocol", stem), protocol: show(protocol) }), [
       keyOf("protocol", stem),
     ]);
   if (fields.event === undefined) {
-    report("error", "missing-field", `A hook needs "${key}", such as PreToolUse.`, []);
+    report(finding("missing-field.event", { key }), []);
     return fields;
   }
   const hooks = allTargets(targets).flatMap(({ kinds }) => kinds.hook ?? []);
@@ -42,7 +42,6 @@ export function settleHook({ fields, stem, targets, report }: FieldCheck): NoteF
   const event =
     events.find((name) => name === typed) ?? events.find((name) => name.toLowerCase() === typed.toLowerCase());
   const canonical = hooks.flatMap((hook) => Object.entries(hook.events)).find(([, native]) => native === typed)?.[0];
-  const hint = canonical ? ` Did you mean "${canonical}"?` : didYouMean(typed, events);
-  if (!event) report("error", "unknown-event", `"${typed}" is not one of Claude Code's hook events.${hint}`, [key]);
+  if (!event) report(finding("unknown-event", { typed, canonical, hint: didYouMean(typed, events) }), [key]);
   return { ...fields, event, ...(protocol && { protocol }) };
 }

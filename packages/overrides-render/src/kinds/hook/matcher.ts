@@ -1,5 +1,5 @@
 import { TOOL_EVENTS, type HookSpec } from "@ws/harnesses";
-import { orNothing, own, show, unique } from "@ws/repo";
+import { finding, orNothing, own, show, unique } from "@ws/repo";
 import { placeOfField } from "../../note/locate.js";
 import { decline, report, type Draft } from "../../render/draft.js";
 import { spellMcpTool, toolOf } from "../../render/tool-names.js";
@@ -51,14 +51,7 @@ function translateTools(draft: Draft, spec: HookSpec, matcher: string): string |
   const lost = names.filter((name) => !spell(name));
   const place = placeOfField(draft.note, "matcher");
   if (lost.length === names.length) decline(draft, `this harness has no tool for the matcher ${show(matcher)}`, place);
-  else if (lost.length > 0)
-    report(
-      draft,
-      "warning",
-      "dropped-field",
-      `Left out of the matcher, as this harness has no match: ${lost.join(", ")}.`,
-      place,
-    );
+  else if (lost.length > 0) report(draft, finding("dropped-field.matcher-tools", { lost }), place);
   return unique(names.flatMap((name) => spell(name) ?? [])).join("|");
 }
 
@@ -73,8 +66,7 @@ export function translateMatcher(draft: Draft, spec: HookSpec): (string | undefi
   const runsAnyway =
     event === "SessionStart" ? isMatchedBy(matcher, "startup") : /^(?:UserPromptSubmit|Stop)$/.test(event);
   const [reason, place] = [`ignores a matcher on ${event}`, placeOfField(draft.note, "matcher")];
-  if (runsAnyway)
-    report(draft, "warning", "dropped-field", `This harness ${reason}, so the hook runs every time.`, place);
+  if (runsAnyway) report(draft, finding("dropped-field.matcher", { reason }), place);
   else decline(draft, `this harness ${reason}, and would run the hook every time`, place);
   return [undefined];
 }

@@ -1,6 +1,6 @@
 import { keySpec, type HookSpec } from "@ws/harnesses";
 import { listItem } from "@ws/outputs";
-import { formatJson, groupBy, isEmpty, isMap, own, pick, withEscapedSlashes, type Fields } from "@ws/repo";
+import { finding, formatJson, groupBy, isEmpty, isMap, own, pick, withEscapedSlashes, type Fields } from "@ws/repo";
 import { keyOf } from "../../note/fields.js";
 import { placeOfField } from "../../note/locate.js";
 import { decline, report, reportDropped, type Draft } from "../../render/draft.js";
@@ -40,9 +40,7 @@ export function renderHook(draft: Draft, override: Fields): Rendered {
   if (timeout !== undefined && timeoutKey === undefined) reportDropped(draft, "timeout");
   const isAsync = note.fields.async === true;
   if (isAsync && !keySpec(spec, "async")) {
-    const message =
-      "This harness cannot run a hook in the background, so it waits for this one, and acts on its answer.";
-    report(draft, "warning", "dropped-field", message, placeOfField(note, "async"));
+    report(draft, finding("dropped-field.async"), placeOfField(note, "async"));
   }
   const canonical = {
     event,
@@ -67,7 +65,7 @@ export function renderHook(draft: Draft, override: Fields): Rendered {
     );
     if (!ACTIONS.some((key) => all[key] !== undefined)) {
       if (isEmpty(note.overrides))
-        report(draft, "error", "missing-field", `A hook needs "${keyOf("command", note.stem)}".`);
+        report(draft, finding("missing-field.command", { commandKey: keyOf("command", note.stem) }));
       else
         decline(
           draft,

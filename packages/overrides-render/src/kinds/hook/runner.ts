@@ -1,17 +1,7 @@
 // Entries that call the hook runner: the guard, and hooks whose scripts speak Claude Code's protocol.
 import type { HookSpec, Target } from "@ws/harnesses";
 import { RUNNER_FOLDER, readRunnerCall, runnerText, type HookData } from "@ws/hook-runner";
-import {
-  diagnostic,
-  formatJson,
-  getAt,
-  groupBy,
-  sha256,
-  slugify,
-  unique,
-  type Diagnostic,
-  type Fields,
-} from "@ws/repo";
+import { finding, formatJson, getAt, groupBy, sha256, slugify, unique, type Diagnostic, type Fields } from "@ws/repo";
 import { flatName } from "../../note/identity.js";
 import type { Note } from "../../note/types.js";
 import { withhold } from "../../render/draft.js";
@@ -104,10 +94,8 @@ export function isUnadaptedGuard(rendering: Rendering): boolean {
 
 export function warnOfOwnProtocol(rendering: Rendering): Diagnostic[] {
   const { note, target } = rendering;
-  const message =
-    "The script gets this harness's own input, and its answer may not be understood, because ws cannot translate for it.";
   return isUnadaptedGuard(rendering)
-    ? [diagnostic("warning", "weak-rule", message, { file: note.path, target: target.id })]
+    ? [finding("weak-rule.native-input", {}, { file: note.path, target: target.id })]
     : [];
 }
 

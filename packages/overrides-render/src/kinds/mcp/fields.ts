@@ -1,4 +1,5 @@
 import type { NoteFields } from "@ws/harnesses";
+import { finding } from "@ws/repo";
 import { defineField, keyOf, type FieldCheck } from "../../note/fields.js";
 import { ALLOW_WIDENING, COMMAND, NOTE_FIELDS } from "../common-fields.js";
 
@@ -18,11 +19,11 @@ export function checkServer({ fields, stem, report }: FieldCheck): NoteFields {
   const [command, url] = [keyOf("command", stem), keyOf("url", stem)];
   const isRemote = fields.url !== undefined;
   if (!isRemote && fields.command === undefined) {
-    report("error", "missing-field", `An MCP server needs "${command}" or "${url}".`, []);
+    report(finding("missing-field.server", { command, url }), []);
     return fields;
   }
   const strays = isRemote ? (["command", "args", "env", "cwd"] as const) : (["headers", "client-id"] as const);
   for (const key of strays.filter((name) => fields[name] !== undefined).map((name) => keyOf(name, stem)))
-    report("error", "wrong-shape", `"${key}" cannot stand beside "${isRemote ? url : command}". Remove one.`, [key]);
+    report(finding("wrong-shape.server", { key, otherKey: isRemote ? url : command }), [key]);
   return fields;
 }

@@ -1,6 +1,6 @@
 import { EDITOR_PLACEHOLDERS, type FieldName, type McpSpec } from "@ws/harnesses";
 import { emitToml, emitTomlKey } from "@ws/outputs";
-import { formatJson, getAt, isEmpty, mapValues, nest, pick, show, type Fields } from "@ws/repo";
+import { finding, formatJson, getAt, isEmpty, mapValues, nest, pick, show, type Fields } from "@ws/repo";
 import { keyOf } from "../../note/fields.js";
 import { placeOfField } from "../../note/locate.js";
 import { decline, report, withhold, withholdUnlessAllowed, type Draft } from "../../render/draft.js";
@@ -140,12 +140,7 @@ export function renderServer(draft: Draft, given: Fields): Rendered {
     value !== undefined && !(typeof value === "object" && isEmpty(value as object));
   const entry = applyOverride(draft, pick(canonical, isSet), override);
   if (entry.url !== undefined && (entry.command !== undefined || entry.args !== undefined)) {
-    report(
-      draft,
-      "error",
-      "bad-override-value",
-      `For ${draft.target.id} this server would have both a URL and a command or arguments. Keep one.`,
-    );
+    report(draft, finding("bad-override-value.server-both", { target: draft.target.id }));
   }
   return { server: entry };
 }

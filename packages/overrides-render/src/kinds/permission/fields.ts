@@ -7,7 +7,7 @@ import {
   type NoteFields,
   type PermissionRule,
 } from "@ws/harnesses";
-import { didYouMean, show, unique } from "@ws/repo";
+import { didYouMean, finding, show, unique } from "@ws/repo";
 import { defineField, keyOf, type FieldCheck, type FieldDefinition } from "../../note/fields.js";
 import { NOTE_FIELDS } from "../common-fields.js";
 
@@ -55,19 +55,17 @@ export function rulesOf(fields: NoteFields): PermissionRule[] {
 export function checkRules({ fields, stem, report }: FieldCheck): NoteFields {
   if (DECISIONS.every((decision) => fields[decision] === undefined))
     report(
-      "error",
-      "missing-field",
-      `A permission note needs "${keyOf("deny", stem)}", "${keyOf("ask", stem)}" or "${keyOf("allow", stem)}".`,
+      finding("missing-field.rules", {
+        denyKey: keyOf("deny", stem),
+        askKey: keyOf("ask", stem),
+        allowKey: keyOf("allow", stem),
+      }),
       [],
     );
   for (const decision of DECISIONS)
     for (const [index, text] of (fields[decision] ?? []).entries()) {
       const fault = findFault(text);
-      if (fault)
-        report("error", "malformed-rule", `${show(text)} is no permission rule: ${fault}.`, [
-          keyOf(decision, stem),
-          String(index),
-        ]);
+      if (fault) report(finding("malformed-rule", { text: show(text), fault }), [keyOf(decision, stem), String(index)]);
     }
   return fields;
 }

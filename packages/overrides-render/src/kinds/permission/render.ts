@@ -1,5 +1,5 @@
 import type { NativeRule, PermissionRule, Target } from "@ws/harnesses";
-import { formatJson, groupBy, merge, nest, type Fields } from "@ws/repo";
+import { finding, formatJson, groupBy, merge, nest, type Fields } from "@ws/repo";
 import { placeOfField } from "../../note/locate.js";
 import { report, type Draft } from "../../render/draft.js";
 import type { OutputFile, Rendered, RenderedFile, RenderedRule, Rendering } from "../../render/rendering.js";
@@ -58,24 +58,17 @@ function reportGaps(draft: Draft, rules: readonly RenderedRule[]): void {
   const allows = missingRules(target, rules).filter(({ decision }) => decision === "allow");
   const others = unenforcedRules({ target, rules });
   if (others[0])
-    report(
-      draft,
-      "warning",
-      "weak-rule",
-      `Not enforced in this harness: ${listed(others)}.`,
-      placeOfField(note, others[0].decision),
-    );
+    report(draft, finding("weak-rule.unenforced", { rules: listed(others) }), placeOfField(note, others[0].decision));
   if (allows[0])
     report(
       draft,
-      "warning",
-      "dropped-field",
-      `Left out, because ${whyNoAllow}: ${listed(allows)}.`,
+      finding("dropped-field.allow-rules", { whyNoAllow, allows: listed(allows) }),
       placeOfField(note, "allow"),
     );
   const isHeld = rules.some(({ rule, native, isGuarded }) => rule.decision !== "allow" && (native ?? isGuarded));
   // Where the harness is proven, this is something to do once, and no lasting gap.
-  if (caveat && isHeld) report(draft, target.verified ? "info" : "warning", "weak-rule", caveat);
+  if (caveat && isHeld)
+    report(draft, finding("weak-rule.caveat", { caveat }, { severity: target.verified ? "info" : "warning" }));
 }
 
 export function renderPermission(draft: Draft): Rendered {

@@ -1,5 +1,5 @@
 import type { NoteFields } from "@ws/harnesses";
-import { readFolderPath, show } from "@ws/repo";
+import { finding, readFolderPath, show } from "@ws/repo";
 import { defineField, keyOf, type FieldCheck } from "../../note/fields.js";
 import { LINKS_FROM, NOTE_FIELDS } from "../common-fields.js";
 
@@ -18,15 +18,10 @@ export const RULE_FIELDS = [
 
 export function settleRule({ fields: { paths = [], dir, ...others }, stem, report }: FieldCheck): NoteFields {
   if (paths.some((glob) => /[\0-\x1f\x85\u2028\u2029]/.test(glob)))
-    report("error", "wrong-shape", "A glob cannot hold a line break or a control character.", [keyOf("paths", stem)]);
+    report(finding("wrong-shape.glob"), [keyOf("paths", stem)]);
   const isTop = dir === undefined || /^\.\/?$/.test(dir);
   const folder = isTop || /[\0-\x1f*?]/.test(dir) ? undefined : readFolderPath(dir);
   if (!isTop && !folder)
-    report(
-      "error",
-      "wrong-shape",
-      `"${keyOf("dir", stem)}" must be one folder inside the repository, not ${show(dir)}.`,
-      [keyOf("dir", stem)],
-    );
+    report(finding("wrong-shape.folder", { dirKey: keyOf("dir", stem), dir: show(dir) }), [keyOf("dir", stem)]);
   return { ...others, ...(paths.length > 0 && { paths }), ...(folder && { dir: folder }) };
 }

@@ -1,8 +1,8 @@
 import { faultInKeys, type DocumentSpec, type Target } from "@ws/harnesses";
 import type { Rendering } from "@ws/overrides-render/internal";
-import { getAt, own, type Severity } from "@ws/repo";
+import { finding, getAt, own, placed, type Diagnostic } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
-import { crossRead, leak } from "../findings.js";
+import { leak } from "../findings.js";
 import type { Routed } from "../routing.js";
 import { isCopy, type Copy } from "./copy.js";
 import { hidingSetting } from "./hide.js";
@@ -39,8 +39,10 @@ function differs(mine: Copy, other: Copy): boolean {
     : keys.some((key) => getAt(mine.document.fields, [key]) !== getAt(other.document.fields, [key]));
 }
 
-function warning({ reader, copy, where }: Encounter, consequence: string, severity?: Severity): CrossReading {
-  return { diagnostics: [crossRead(copy.note, reader, `${reader.label} also reads ${where}${consequence}`, severity)] };
+const argsOf = ({ reader, where }: Encounter): { harness: string; where: string } => ({ harness: reader.label, where });
+
+function reading({ reader, copy }: Encounter, found: Diagnostic): CrossReading {
+  return { diagnostics: [placed(found, { file: copy.note.path, target: reader.id })] };
 }
 
 /** The reader's own copy hides the other, as long as the two have one name. */
@@ -48,10 +50,7 @@ function judgeHidden(encounter: Encounter, own: Copy): CrossReading {
   const { copy, spec, reader } = encounter;
   const name = spec === reader.kinds.skill ? nameAsSkill(copy) : undefined;
   if (name === undefined || name === nameAsSkill(own)) return {};
-  return warning(
-    encounter,
-    `, where this ${copy.note.kind} is called "${name}", so it lists it twice. Give both copies that name.`,
-  );
+  return reading(encounter, finding("cross-read.other-name", { ...argsOf(encounter), kind: copy.note.kind, name }));
 }
 
 /** Undefined when this copy makes no difference to the reader. */
@@ -64,12 +63,16 @@ function judge(context: RouteContext, encounter: Encounter): CrossReading | unde
   const isUnwanted = !mine && context.layout === "shared" && spec === reader.kinds.skill;
   const setting = isUnwanted ? hidingSetting(context, note, reader, name) : undefined;
   if (setting)
-    return { ...warning(encounter, `, so ws denies the skill in ${setting.file}.`, "info"), parts: [setting] };
+    return {
+      ...reading(
+        encounter,
+        finding("cross-read.denied", { ...argsOf(encounter), file: setting.file }, { severity: "info" }),
+      ),
+      parts: [setting],
+    };
   if (!mine || mine.withheld) return { diagnostics: [leak(note, reader, where, mine)], isLeak: true };
-  if (own && spec.listsEveryCopy)
-    return warning(encounter, ", so it lists this skill twice. One of the two targets is enough.");
-  if (own && differs(own, copy))
-    return warning(encounter, " and may prefer that copy, which an override makes different.");
+  if (own && spec.listsEveryCopy) return reading(encounter, finding("cross-read.listed-twice", argsOf(encounter)));
+  if (own && differs(own, copy)) return reading(encounter, finding("cross-read.may-prefer", argsOf(encounter)));
   return undefined;
 }
 
@@ -97,7 +100,7 @@ export function checkRivalCopies(shelves: Shelves, translated: readonly Placemen
     const sighting = shelves.find(mine.target, copy);
     if (!sighting?.search.isRace || !differs(mine as Copy, copy)) continue;
     const encounter = { reader: mine.target, spec: sighting.spec, mine, copy, where: sighting.folder };
-    return warning(encounter, " and may prefer that copy, which an override makes different.");
+    return reading(encounter, finding("cross-read.may-prefer", argsOf(encounter)));
   }
   return {};
 }

@@ -1,10 +1,9 @@
 import { isProgram } from "@ws/harnesses/targets";
 import { withOutputs } from "@ws/outputs";
 import { amended, isMeantFor, keyOf, withhold, type Rendering } from "@ws/overrides-render/internal";
-import type { Diagnostic, Tree } from "@ws/repo";
+import { finding, type Diagnostic, type Tree } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 import { findBreaches, hasLimits, type Breach, type Suspect } from "../../limits/breaches.js";
-import { crossRead } from "../findings.js";
 import { joinRouted, type RenderedNote, type Routed } from "../routing.js";
 import { isCopy, type Copy } from "./copy.js";
 import { isFreePlace, shieldFor, type Shield } from "./hide.js";
@@ -57,29 +56,44 @@ function mend(
       shields,
     };
 
-  const reading = `${reader.label} also reads ${path}, and there ${effect}`;
   const isTried = shields.some((shield) => shield.reader === reader && shield.way === way);
   const shield = isTried ? undefined : shieldFor(context, shelves, note, breach);
   if (shield) {
-    const diagnostics = [crossRead(note, reader, `${reading}. So ${shield.how}.`, "info")];
+    const diagnostics = [
+      finding(
+        "cross-read.shielded",
+        { harness: reader.label, path, effect, how: shield.how },
+        { file: note.path, target: reader.id, severity: "info" },
+      ),
+    ];
     return { ...planned, shields: [...shields, { ...shield, diagnostics }] };
   }
 
   // What has not helped goes again.
   const kept = shields.filter((other) => other.reader !== reader || other.way !== way);
-  const accept = `list ${reader.id} under "${keyOf("allow-widening", note.stem)}"`;
+  const allowKey = keyOf("allow-widening", note.stem);
   const isAtFault = (one: Rendering): boolean =>
     planned.placements.some(
       ({ document, copies }) => tree.real(document.path) === path && copies.some(({ target }) => target === one.target),
     );
   if (planned.originals.some((original) => original.path === path) || !renderings.some(isAtFault)) {
     const diagnostics = [
-      crossRead(note, reader, `${reading}. ws cannot keep it from that file. To accept that, ${accept}.`),
+      finding(
+        "cross-read.unshielded",
+        { harness: reader.label, path, effect, target: reader.id, allowKey },
+        { file: note.path, target: reader.id },
+      ),
     ];
     return { ...planned, shields: [...kept, { reader, way, how: "", isLost: true, diagnostics }] };
   }
   const withheld = (one: Rendering): Rendering =>
-    amended(one, (draft) => withhold(draft, reading, `To publish it anyway, ${accept}.`));
+    amended(one, (draft) =>
+      withhold(
+        draft,
+        `${reader.label} also reads ${path}, and there ${effect}`,
+        `To publish it anyway, list ${reader.id} under "${allowKey}".`,
+      ),
+    );
   return {
     ...plan({ ...planned, renderings: renderings.map((one) => (isAtFault(one) ? withheld(one) : one)) }),
     // Those that are still needed come back in the next round.

@@ -1,9 +1,8 @@
 import { accepts, templateFolder, type Target } from "@ws/harnesses";
 import { isProgram } from "@ws/harnesses/targets";
 import { mayWiden, splitSidecars } from "@ws/overrides-render/internal";
-import { diagnostic, groupBy, saysAll, trimLines, type Diagnostic } from "@ws/repo";
+import { finding, groupBy, saysAll, trimLines, type Diagnostic } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
-import { crossRead } from "../findings.js";
 import type { Copy } from "./copy.js";
 import { allKeys, keysAtOdds, mergeDocuments } from "./merge.js";
 import { absorb, asCopy, joined, type Placement } from "./placement.js";
@@ -64,8 +63,7 @@ export function checkLinkedFile(
     const { search, path } = shelves.find(target, asCopy(placement)) ?? {};
     if (!search?.skipsLinkedFiles || path === undefined || !project.tree.isLink(path) || records.links.has(path))
       return [];
-    const message = `${target.label} passes over a file that is a link, so it lacks ${note.path}. Remove the link, and publish again.`;
-    return diagnostic("warning", "not-loaded", message, { file: path, target: target.id });
+    return finding("not-loaded.link", { harness: target.label, path: note.path }, { file: path, target: target.id });
   });
 }
 
@@ -83,12 +81,9 @@ export function checkSharing({ document, copies }: Placement): Diagnostic[] {
           ...(trimLines(copy.document.body) === trimLines(document.body) ? [] : ["placeholders"]),
         ];
         if (lost.length === 0) return [];
-        const message = `Through a link, ${target.label} shares ${templateFolder(document.spec.path)} with another target, and does not get its own ${lost.join(" and ")}.`;
+        const args = { harness: target.label, folder: templateFolder(document.spec.path), lost };
         const isLimited = note.fields.tools !== undefined || note.fields["deny-tools"] !== undefined;
-        if (!isLimited || keys.length === 0) return crossRead(note, target, message);
-        return diagnostic("error", "output-collision", `${message} Its limits would not hold. Remove the link.`, {
-          file: note.path,
-          target: target.id,
-        });
+        const id = isLimited && keys.length > 0 ? "output-collision.linked-folder" : "cross-read.linked-folder";
+        return finding(id, args, { file: note.path, target: target.id });
       });
 }

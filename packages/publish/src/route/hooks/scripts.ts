@@ -2,7 +2,7 @@ import { TOOL_EVENTS } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
 import { amended, conditionOf, isDelivered, placeOfField, report, type Rendering } from "@ws/overrides-render/internal";
 import { readScripts } from "@ws/readers";
-import { own, show } from "@ws/repo";
+import { finding, own, show } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 
 /** A hook's command and the scripts that it names. */
@@ -41,8 +41,11 @@ export function withScriptWarnings(rendering: Rendering, texts: () => HookText):
       const source = texts().find(({ text }) => pattern.test(text));
       if (!source) continue;
       const found = show(pattern.exec(source.text)?.[0] ?? "");
-      const message = `Here ${found} in ${source.where} would ${effect}. Overriding "command" ends this warning.`;
-      report(draft, "warning", "dropped-field", message, placeOfField(note, "command"));
+      report(
+        draft,
+        finding("dropped-field.script", { found, where: source.where, effect }),
+        placeOfField(note, "command"),
+      );
     }
   });
 }

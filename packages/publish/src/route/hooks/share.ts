@@ -12,8 +12,8 @@ import {
   type HookSite,
   type Rendering,
 } from "@ws/overrides-render/internal";
-import { CONFIG_FILE, isEmpty, own, pick, sameData, unique } from "@ws/repo";
-import { crossRead, findingsOfAll, leak } from "../findings.js";
+import { CONFIG_FILE, finding, isEmpty, own, pick, sameData, unique } from "@ws/repo";
+import { findingsOfAll, leak } from "../findings.js";
 import type { RenderedNote, Routing } from "../routing.js";
 import { textOfHook } from "./scripts.js";
 
@@ -109,8 +109,9 @@ function besideOriginal(routing: Routing, site: HookSite, mine: Rendering, serve
   const translated = (some: HookEntry[]): HookEntry[] => adapted(site, { ...mine, hooks: some })?.hooks ?? [];
   const ignored = findIgnoredKey(shared);
   if (ignored) {
-    const message = `${reader.label} runs this mirrored hook itself, and without its "${ignored}". "ws import" lets ws write an entry that it passes over.`;
-    routing.diagnostics.push(crossRead(note, reader, message));
+    routing.diagnostics.push(
+      finding("cross-read.mirrored-hook", { harness: reader.label, ignored }, { file: note.path, target: reader.id }),
+    );
     return ignored === "args" ? translated(hooks) : [];
   }
   if (reader.kinds.hook?.dropsRepeatedCommands) return [...hooks];
@@ -162,7 +163,7 @@ export function shareEntries(
       if (guarded.length === copy.hooks.length) copy.hooks = guarded;
       else
         routing.diagnostics.push(
-          crossRead(note, reader, `${reader.label} also runs the hooks in ${where}, so it may run this one twice.`),
+          finding("cross-read.hooks", { harness: reader.label, where }, { file: note.path, target: reader.id }),
         );
     }
   }

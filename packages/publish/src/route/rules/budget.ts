@@ -1,5 +1,5 @@
 import type { Target } from "@ws/harnesses";
-import { decodeLeniently, diagnostic, ownRegions, type Tree } from "@ws/repo";
+import { decodeLeniently, finding, ownRegions, type Tree } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 import { origin, type Routed } from "../routing.js";
 import { meantFor } from "./requests.js";
@@ -37,16 +37,14 @@ export function keepWhole(
   const holdsRules = ({ path }: { path: string }): boolean =>
     ownRegions(decodeLeniently(planned.read(path) ?? Buffer.alloc(0))).length > 0;
   return {
-    diagnostics: cut.filter(holdsRules).map(({ path, reason }) =>
-      diagnostic(
-        "error",
-        "instruction-budget",
-        `${target.label} would lose rules: ${reason}. Raise "${key}" in ${file}, or remove it.`,
-        {
-          file: path,
-          target: target.id,
-        },
+    diagnostics: cut
+      .filter(holdsRules)
+      .map(({ path, reason }) =>
+        finding(
+          "instruction-budget.rules",
+          { harness: target.label, reason, key, file },
+          { file: path, target: target.id, severity: "error" },
+        ),
       ),
-    ),
   };
 }

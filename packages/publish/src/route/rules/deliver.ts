@@ -1,7 +1,7 @@
 import { SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
 import type { Origin, PartOutput } from "@ws/outputs";
 import { nameInFolder, placeInBody } from "@ws/overrides-render/internal";
-import { FENCE_MARKER, childPath, diagnostic, groupBy, unique } from "@ws/repo";
+import { FENCE_MARKER, childPath, finding, groupBy, unique } from "@ws/repo";
 import { joinRouted, joinedOrigin, origin, type Routed } from "../routing.js";
 import { importRegion, importingRule, outputsThrough, ruleRegion, textFileFor, type Channel } from "./channels.js";
 import { readersOf, type RuleRoute } from "./choose.js";
@@ -38,10 +38,13 @@ export function deliver(rule: RoutedRule, shared: Channel | undefined): Partial<
     ({ type, value }) => type === "region" && FENCE_MARKER.test(String(value).split("\n").slice(1, -1).join("\n")),
   );
   if (!broken) return { ...outputs, files: [...groupBy(outputs.files, ({ path }) => path).values()].map(joinOrigins) };
-  const message = `A rule cannot hold a BEGIN or END comment, because such lines mark ws's text in ${broken.file}. Reword this line.`;
   return {
     diagnostics: [
-      diagnostic("error", "broken-fence", message, placeInBody(note, Math.max(0, note.body.search(FENCE_MARKER)))),
+      finding(
+        "broken-fence.in-rule",
+        { file: broken.file },
+        placeInBody(note, Math.max(0, note.body.search(FENCE_MARKER))),
+      ),
     ],
   };
 }

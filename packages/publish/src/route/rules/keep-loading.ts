@@ -1,6 +1,6 @@
 import { SHARED_INSTRUCTIONS } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
-import { decodeLeniently, diagnostic, hasOwnText, nameOf, uniqueBy, type Tree } from "@ws/repo";
+import { decodeLeniently, finding, hasOwnText, nameOf, uniqueBy, type Tree } from "@ws/repo";
 import { chooseFile, type RouteContext } from "@ws/workspace";
 import { origin, type Routed } from "../routing.js";
 import { takenAt, type Seat } from "./seats.js";
@@ -23,10 +23,15 @@ export function keepLoading(
   return uniqueBy(displaced, ({ target, load }) => `${target.id} ${nameOf(load.name)}`).map(({ target, load }) => {
     const { paths = [], at = [] } = target.kinds.rule?.listedIn ?? {};
     const file = chooseFile(project.tree, paths);
-    const message = `${target.label} reads ${SHARED_INSTRUCTIONS} in place of this file, so ws lists it in ${file} to keep it loading.`;
     return {
       parts: [{ file, type: "item", at, value: nameOf(load.name), ...origin(note, [target]) }],
-      diagnostics: [diagnostic("info", "shadowed-file", message, { file: load.name, target: target.id })],
+      diagnostics: [
+        finding(
+          "shadowed-file.kept-loading",
+          { harness: target.label, sharedInstructions: SHARED_INSTRUCTIONS, file },
+          { file: load.name, target: target.id, severity: "info" },
+        ),
+      ],
     };
   });
 }

@@ -11,7 +11,7 @@ import {
 } from "@ws/overrides-render/internal";
 import {
   childPath,
-  diagnostic,
+  finding,
   groupBy,
   hasErrors,
   isEmpty,
@@ -22,7 +22,7 @@ import {
   type Tree,
 } from "@ws/repo";
 import { describeStart } from "@ws/workspace";
-import { crossRead, findingsOfAll, leak } from "../findings.js";
+import { findingsOfAll, leak } from "../findings.js";
 import { holderOf } from "./channels.js";
 import { readersOf } from "./choose.js";
 import type { RoutedRule } from "./deliver.js";
@@ -46,8 +46,13 @@ function checkMentions(tree: Tree, { note, route, request, bridged, bodyAt }: Ro
       isMissing(groups?.path),
     );
   if (!reader || !mention) return [];
-  const message = `${reader.label} takes ${show(mention[0])} for an import, and gives its model an error in its place. Put such words in backticks.`;
-  return [diagnostic("warning", "dropped-field", message, { ...placeInBody(note, mention.index), target: reader.id })];
+  return [
+    finding(
+      "dropped-field.import",
+      { harness: reader.label, mention: show(mention[0]) },
+      { ...placeInBody(note, mention.index), target: reader.id },
+    ),
+  ];
 }
 
 function describeAbsence(
@@ -58,12 +63,17 @@ function describeAbsence(
   const miss = misses.find(({ path, cause }) => holders.includes(path) && cause === "hidden");
   const { label, id } = target;
   if (!miss?.by) {
-    const message = `Started ${describeStart(start)}, ${label} does not get this rule: ws has no file to write that it would read there.`;
-    return diagnostic("warning", "not-loaded", message, { file: note.path, target: id });
+    return finding(
+      "not-loaded.no-file",
+      { start: describeStart(start), harness: label },
+      { file: note.path, target: id },
+    );
   }
-  const when = start === "." ? "" : ` when it starts ${describeStart(start)}`;
-  const message = `Because of this file, ${label} does not read ${miss.name}${when}, so it misses the rules there. Move its text elsewhere, or run "ws import".`;
-  return diagnostic("warning", "shadowed-file", message, { file: miss.by, target: id });
+  return finding(
+    "shadowed-file.rules",
+    { harness: label, name: miss.name, isAtTop: start === ".", start: describeStart(start) },
+    { file: miss.by, target: id },
+  );
 }
 
 function describeDouble({ note, route }: RoutedRule, { target, start }: Seat, copies: readonly Load[]): Diagnostic {
@@ -71,16 +81,19 @@ function describeDouble({ note, route }: RoutedRule, { target, start }: Seat, co
   const isForced = route.reaches.some(
     ({ channel }) => channel.owner && !isEmpty(own(note.overrides, channel.owner.id) ?? {}),
   );
-  const both = `${target.label} reads both ${places.map((place) => place.replace(`/${nameInFolder(note)}.`, "/NAME.")).join(" and ")}, so it gets this rule twice`;
-  if (isForced) return crossRead(note, target, `${both}. Without the override it would get one copy.`);
+  const paths = places.map((place) => place.replace(`/${nameInFolder(note)}.`, "/NAME."));
+  if (isForced)
+    return finding(
+      "cross-read.rule-override",
+      { harness: target.label, paths },
+      { file: note.path, target: target.id },
+    );
   const isChosen = unique(copies.map(({ path }) => path)).length > 1;
-  const why = isChosen
-    ? "With one copy, some harness would miss it from some folder, so ws writes both."
-    : "Remove that import.";
-  return diagnostic("warning", "loaded-twice", `Started ${describeStart(start)}, ${both}. ${why}`, {
-    file: note.path,
-    target: target.id,
-  });
+  return finding(
+    "loaded-twice.rule",
+    { start: describeStart(start), harness: target.label, paths, isChosen },
+    { file: note.path, target: target.id },
+  );
 }
 
 /** Where a rule does not arrive once for those who should have it, and for nobody else. */
@@ -137,8 +150,13 @@ function asDelivered({ note, route }: RoutedRule, rendering: Rendering): Renderi
 
 function describePrinting({ note, route }: RoutedRule): Diagnostic[] {
   return route.reaches.flatMap(({ channel: { via, owner } }) => {
-    const message = `${owner?.label} gets this rule through a hook, once each person has approved that with /hooks.`;
-    return via === "printed" ? diagnostic("info", "weak-rule", message, { file: note.path, target: owner?.id }) : [];
+    return via === "printed"
+      ? finding(
+          "weak-rule.approval",
+          { harness: owner?.label },
+          { file: note.path, target: owner?.id, severity: "info" },
+        )
+      : [];
   });
 }
 

@@ -1,6 +1,6 @@
 import { scopeKeyOf } from "@ws/harnesses";
 import { isDelivered, keyOf, placeOfField, render, type Rendering } from "@ws/overrides-render/internal";
-import { diagnostic, trimLines, type Diagnostic } from "@ws/repo";
+import { finding, trimLines, type Diagnostic } from "@ws/repo";
 import type { RenderedNote } from "../routing.js";
 
 // A person's own rules hold in every project, so they can name neither a folder nor a file that lies in one.
@@ -31,8 +31,11 @@ function withCondition(rule: RenderedNote): RenderedNote[] {
 export function forEveryProject(notes: readonly RenderedNote[]): { rules: RenderedNote[]; diagnostics: Diagnostic[] } {
   const isForFolder = ({ note }: RenderedNote): boolean => note.fields.dir !== undefined;
   const diagnostics = notes.filter(isForFolder).map(({ note }) => {
-    const message = `Not published: your own rules hold in every project, so "${keyOf("dir", note.stem)}" names no folder. Use "${keyOf("paths", note.stem)}".`;
-    return diagnostic("warning", "withheld", message, placeOfField(note, "dir"));
+    return finding(
+      "withheld.personal-folder",
+      { dirKey: keyOf("dir", note.stem), pathsKey: keyOf("paths", note.stem) },
+      placeOfField(note, "dir"),
+    );
   });
   return { rules: notes.filter((rule) => !isForFolder(rule)).flatMap(withCondition), diagnostics };
 }

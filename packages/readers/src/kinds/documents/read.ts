@@ -27,6 +27,7 @@ import {
   attempt,
   decode,
   escapeRegExp,
+  finding,
   hashContent,
   isEmpty,
   slugify,
@@ -185,7 +186,7 @@ function readDocument(scan: Scan, reader: DocumentReader, { path, id, assets }: 
 
   const item = { ...newDocumentItem(reader, { id, path }, { ...source, data, body }), files: [{ path, bytes }] };
   if (!readAssets(scan, item, spec, assets))
-    throw new RenderError("not-imported", "A file beside this skill cannot be read, so the skill is left as it is.");
+    throw new RenderError(finding("not-imported.asset", {}, { severity: "error" }));
   return reader.refine(withFields(item, reader));
 }
 

@@ -8,7 +8,7 @@ import {
   attempt,
   childPath,
   decode,
-  diagnostic,
+  finding,
   groupBy,
   importsIn,
   nameOf,
@@ -113,8 +113,7 @@ function readFolder(outer: Scan, sources: readonly Target[], folder: string): It
   const wanted = items.filter(({ path }) => scan.wants(path));
   outer.diagnostics.push(...scan.diagnostics.filter(({ file = "" }) => scan.wants(file)));
   if (texts.length > 1 && wanted.length === items.length) {
-    const message = `These instruction files differ, so each is a rule of its own: ${texts.map(([{ path }]) => path).join(", ")}. Join the notes where they overlap.`;
-    outer.diagnostics.push(diagnostic("warning", "import-conflict", message));
+    outer.diagnostics.push(finding("import-conflict.instructions", { paths: texts.map(([{ path }]) => path) }));
   }
   return withoutImportedRules(outer, folder, wanted).map((item) => inFolder(item, folder));
 }

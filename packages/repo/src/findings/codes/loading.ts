@@ -1,0 +1,120 @@
+import { CONFIG_FILE } from "../../state/names.js";
+import type { Codes } from "../spec.js";
+
+export const LOADING = {
+  "not-loaded": {
+    severities: ["warning", "info"],
+    meaning: "A harness lacks or rejects something that it should have. It is an `info` where nothing can be done",
+    fix: "See `ws loads`",
+    words: {
+      note: ({ harnesses, isOne }: { harnesses: string; isOne: boolean }, { ws }) =>
+        `${harnesses} ${isOne ? "does" : "do"} not get this note. "${ws("preview")}" says why.`,
+      item: (
+        {
+          harnesses,
+          isOne,
+          noun,
+          isConfigured,
+        }: { harnesses: string; isOne: boolean; noun: string; isConfigured: boolean },
+        { ws },
+      ) =>
+        `${harnesses} ${isOne ? "does" : "do"} not get this ${noun}. ${isConfigured ? `Run "${ws("mirror")}" and "${ws("publish")}".` : `"${ws("mirror")}" fills such gaps.`}`,
+      rejected: ({ harness, noun, reason }: { harness: string; noun: string; reason: string }) =>
+        `${harness} skips this ${noun}: ${reason}. Mend the file.`,
+      nested: ({ harness, reason }: { harness: string; reason: string }) =>
+        `${harness} does not get this file: ${reason}. Start it in that folder, or name the file in the instructions at the top.`,
+      subfolder: ({ harness, why }: { harness: string; why: string }, { ws }) =>
+        `Started in a subfolder, ${harness} does not get this file: ${why}. "${ws("mirror")} --links" mends that.`,
+      link: ({ harness, path }: { harness: string; path?: string }) =>
+        `${harness} passes over a file that is a link, so it lacks ${path}. Remove the link, and publish again.`,
+      "no-target": ({ targets }: { targets: readonly string[] }) =>
+        `This note goes nowhere: it is for ${targets.join(", ")} only, and "targets" in ${CONFIG_FILE} has none of those. Add one there, or change the note.`,
+      "no-file": ({ start, harness }: { start: string; harness: string }) =>
+        `Started ${start}, ${harness} does not get this rule: ws has no file to write that it would read there.`,
+    },
+  },
+  "loaded-twice": {
+    severities: ["warning"],
+    meaning: "A harness gets the same text twice",
+    fix: "Remove one copy",
+    words: {
+      files: ({
+        harness,
+        noun,
+        importer,
+        folders,
+      }: {
+        harness: string;
+        noun: string;
+        importer?: string;
+        folders: readonly string[];
+      }) =>
+        `${harness} gets this ${noun} twice${importer ? `: ${importer} imports it as well. A symbolic link in place of that import would count once.` : `, from ${folders.join(" and ")}. Remove one copy.`}`,
+      rule: ({
+        start,
+        harness,
+        paths,
+        isChosen,
+      }: {
+        start: string;
+        harness: string;
+        paths: readonly string[];
+        isChosen: boolean;
+      }) =>
+        `Started ${start}, ${harness} reads both ${paths.join(" and ")}, so it gets this rule twice. ${isChosen ? "With one copy, some harness would miss it from some folder, so ws writes both." : "Remove that import."}`,
+    },
+  },
+  "same-name": {
+    severities: ["info", "warning"],
+    meaning: "You and the project both have an item of this name. That is a warning where neither simply wins",
+    fix: "Rename yours",
+    words: ({
+      noun,
+      name,
+      user,
+      harness,
+      outcome,
+    }: {
+      noun: string;
+      name: string;
+      user: string;
+      harness?: string;
+      outcome: string;
+    }) => `You have the ${noun} "${name}" too, in ${user}. ${harness} ${outcome}.`,
+  },
+  "stops-loading": {
+    severities: ["warning"],
+    meaning: "After this publish a harness loses something, and no changed note accounts for it",
+    fix: "See `ws loads`",
+    words: (
+      {
+        harness,
+        isRule,
+        kind,
+        name,
+        isAtTop,
+        start,
+        why,
+        target,
+      }: {
+        harness: string;
+        isRule: boolean;
+        kind: string;
+        name: string;
+        isAtTop: boolean;
+        start: string;
+        why?: string;
+        target: string;
+      },
+      { ws },
+    ) =>
+      `After this publish ${harness} no longer loads ${isRule ? "the instructions in this file" : `the ${kind} "${name}"`}${isAtTop ? "" : ` when it starts ${start}`}${why ? `: ${why}` : ""}. "${ws("loads")} ${target}" shows what it has.`,
+  },
+  "unreadable-output": {
+    severities: ["warning"],
+    meaning: "A harness ignores a shared file as it is saved, for example with comments",
+    fix: "Save it as plain JSON",
+    words: ({ harness }: { harness: string }) =>
+      `${harness} ignores this whole file unless it is plain UTF-8 JSON, without comments or trailing commas.`,
+  },
+} satisfies Codes;
