@@ -1,34 +1,32 @@
 import js from "@eslint/js";
 import globals from "globals";
 import tseslint from "typescript-eslint";
+import noImportCircle from "./scripts/no-import-circle.js";
+
+const BASE = ["appdata", "repo", "hook-runner", "harnesses", "outputs"];
+const NOTES = [...BASE, "overrides-render", "workspace", "readers"];
+const PUBLISHING = [...NOTES, "loads", "prompt-roots", "status-checks", "sentinel", "publish"];
 
 /** The packages that each may import. None imports upwards. */
 const BENEATH = {
   appdata: [],
+  sentinel: ["repo"],
+  "hook-runner": [],
   repo: ["appdata"],
   outputs: ["appdata", "repo"],
-  "hook-runner": [],
   harnesses: ["repo", "hook-runner"],
   fetch: ["repo"],
-  answers: ["appdata", "repo"],
-  "overrides-render": ["appdata", "repo", "outputs", "harnesses", "hook-runner"],
   "prompt-roots": ["appdata", "repo", "harnesses"],
   "status-checks": ["appdata", "repo", "harnesses"],
-  sentinel: ["appdata", "repo", "fetch"],
-  sources: ["repo", "fetch", "outputs", "harnesses", "hook-runner", "overrides-render", "prompt-roots", "sentinel"],
-  pack: ["repo", "outputs", "harnesses", "hook-runner", "overrides-render"],
-  cli: [
-    "answers",
-    "pack",
-    "sources",
-    "appdata",
-    "repo",
-    "harnesses",
-    "overrides-render",
-    "prompt-roots",
-    "status-checks",
-    "sentinel",
-  ],
+  "overrides-render": BASE,
+  workspace: [...BASE, "overrides-render"],
+  readers: [...BASE, "overrides-render", "workspace"],
+  loads: NOTES,
+  publish: [...NOTES, "loads", "prompt-roots", "status-checks"],
+  migrate: PUBLISHING,
+  pack: PUBLISHING,
+  sources: [...PUBLISHING, "migrate", "fetch"],
+  cli: [...PUBLISHING, "migrate", "sources", "pack"],
 };
 
 function restrictImports(beneath, ...further) {
@@ -66,7 +64,6 @@ const MAY_WRITE = [
   "packages/repo/src/write/**",
   "packages/appdata/src/**",
   // In ws's state folder, or in a temporary one.
-  "packages/answers/src/store.ts",
   "packages/prompt-roots/src/baseline/{seal,store}.ts",
   "packages/prompt-roots/src/explain/announce.ts",
   "packages/fetch/src/open.ts",
@@ -92,7 +89,9 @@ export default tseslint.config(
     ignores: ["**/*.test.ts"],
     extends: [tseslint.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+    plugins: { ws: { rules: { "no-import-circle": noImportCircle } } },
     rules: {
+      "ws/no-import-circle": "error",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/consistent-type-imports": ["error", { disallowTypeAnnotations: false }],
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
@@ -127,7 +126,5 @@ export default tseslint.config(
     }),
   },
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }] } },
-  // Its overloads keep the released signatures.
-  { files: ["packages/status-checks/src/hook/*.ts"], rules: { "@typescript-eslint/unified-signatures": "off" } },
   { files: ["**/*.test.ts", "test-support/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
 );

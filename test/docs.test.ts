@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { CODE_GROUPS } from "@ws/repo";
 import Ajv from "ajv";
 import { expect, it } from "vitest";
 import { generatedFiles } from "../scripts/docs/generated.js";
@@ -44,19 +45,21 @@ it("every link to a heading finds it", () => {
   expect(broken).toEqual([]);
 });
 
-it("every diagnostic code in the source is explained", () => {
-  // The codes of a fetch reach people under the names that its caller gives them.
-  const sources = packages
-    .filter((folder) => folder !== "packages/fetch")
+it("each case in the table of findings is raised somewhere", () => {
+  const source = packages
     .flatMap((folder) => list(`${folder}/src`, /(?<!\.test)\.ts$/))
+    .filter((path) => !path.includes("findings/codes/"))
     .map(read)
     .join("\n");
-  const raised =
-    /(?:"(?:error|warning|info)",|\bcode:|(?:refusal|refuse|Error)\(|: \[)\s*"([a-z]+(?:-[a-z]+)+)",\s+(?=["'`]|message|after)(?!"[\w-]+"[,\]])/g;
-  const codes = new Set([...sources.matchAll(raised)].map(([, code]) => code));
-  const manual = pages.map(read).join("\n");
-  expect(codes.size).toBeGreaterThan(40);
-  expect([...codes].filter((code) => !manual.includes(`\`${code}\``))).toEqual([]);
+  const ids = Object.values(CODE_GROUPS)
+    .flatMap(Object.entries)
+    .flatMap(([code, { words }]) =>
+      typeof words === "object" ? Object.keys(words).map((name) => [code, name]) : [[code]],
+    );
+  // Some callers work the code out, and spell only the case.
+  const isRaised = ([code, name]) =>
+    source.includes(name ? `"${code}.${name}"` : `"${code}"`) || source.includes(`.${name}\``);
+  expect(ids.filter((id) => !isRaised(id))).toEqual([]);
 });
 
 it.each([

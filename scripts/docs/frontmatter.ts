@@ -7,6 +7,7 @@ import {
   type FieldType,
   type Target,
 } from "@ws/overrides-render";
+import { groupBy } from "@ws/repo";
 import { code, page, table } from "./markdown.js";
 
 const TYPES: Record<FieldType, string> = {
@@ -41,9 +42,14 @@ function overrideKeys(target: Target): string[] {
         .filter(Boolean)
         .join(" "),
     ]);
+    // Keys that take the same values share a row.
+    const joined = [...groupBy(rows, ([, ...rest]) => rest.join()).values()].map((same) => [
+      same.map(([key]) => key).join(", "),
+      ...same[0].slice(1),
+    ]);
     const omitted =
       omitFields.length > 0 ? [`Canonical fields that it declines: ${omitFields.map(code).join(", ")}.`] : [];
-    return [heading, table(["Key", "Value", "Remarks"], rows), ...omitted];
+    return [heading, table(["Key", "Value", "Remarks"], joined), ...omitted];
   });
 }
 

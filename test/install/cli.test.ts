@@ -63,7 +63,7 @@ test("a package packs in its own folder of a fresh clone, with no step before", 
   expect(await run(folder, "tar", ["-tzf", tarball])).toContain("package/dist/bin.js");
 });
 
-test("changesets gives the eight packages one version", async () => {
+test("changesets gives all packages one version", async () => {
   const copy = scratch();
   await run(copy, "git", ["clone", "--quiet", clone, "."]);
   symlinkSync(join(clone, "node_modules"), join(copy, "node_modules"));
@@ -74,6 +74,6 @@ test("changesets gives the eight packages one version", async () => {
   await run(copy, "node_modules/.bin/changeset", ["version"]);
   const [after] = versions();
   expect(after).not.toBe(before);
-  expect(versions()).toEqual(Array(8).fill(after));
+  expect(new Set(versions())).toEqual(new Set([after]));
   expect(read(copy, "packages/appdata/CHANGELOG.md")).toContain("A fix.");
 });

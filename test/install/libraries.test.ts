@@ -39,6 +39,24 @@ async function expectToWork(project: string, name: string) {
   }
 }
 
+test.each([
+  ["overrides-render", ["yaml", "zod"]],
+  ["sentinel", []],
+])("@ws/%s depends on %j alone", (name, dependencies) => {
+  expect(Object.keys(JSON.parse(read(clone, `packages/${name}/package.json`)).dependencies ?? {})).toEqual(
+    dependencies,
+  );
+});
+
+test("the renderers load nothing that reaches the disk", async () => {
+  const project = scratch({ "package.json": "{}" });
+  await installers.npm(project, tarballOf("overrides-render"));
+  const built = Object.entries(readTree(join(project, "node_modules/@ws/overrides-render/dist")));
+  // Generated hook scripts name these modules too, but as text, whose quotes are escaped.
+  const loadsFs = /(?:from |require\(|getBuiltinModule\()"node:(?:fs|child_process)"/;
+  expect(built.filter(([, text]) => loadsFs.test(text)).map(([path]) => path)).toEqual([]);
+});
+
 describe.each(libraries)("@ws/%s", (name) => {
   test("installs alone with npm, works from ESM and CommonJS, and type-checks", async () => {
     const project = scratch({ "package.json": "{}" });

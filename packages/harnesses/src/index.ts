@@ -11,7 +11,7 @@ export {
 export { DECISIONS, domainOf, parseRule, type Decision, type PermissionRule } from "./canon/rules.js";
 export { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, GUARD_EVENTS, TOOL_EVENTS } from "./canon/tools.js";
 export { findClaudeSettingsFault } from "./claude/settings-faults.js";
-export { faultInKeys, loadDocuments, readingOf, shelvesOf, type DocumentKind } from "./loads/documents.js";
+export { faultInKeys, loadDocuments, readingOf, searchPathsOf, type DocumentKind } from "./loads/documents.js";
 export { loadingOf } from "./loads/loading.js";
 export { instructionNames, instructionsLoaded, packageMarkers, whatLoads } from "./loads/model.js";
 export { GUARD_NAME, loadHooks } from "./loads/settings.js";

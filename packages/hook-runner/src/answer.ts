@@ -1,5 +1,5 @@
 import { asData, inOwnKeys } from "./calls.js";
-import type { Data, Dialect, Verdict } from "./types.js";
+import type { Data, Dialect, HookAnswer } from "./types.js";
 
 function withContext(dialect: Dialect, input: Data, context: string): Data {
   if (context === "") return {};
@@ -7,7 +7,11 @@ function withContext(dialect: Dialect, input: Data, context: string): Data {
   return dialect.hasContextOnTop ? added : { hookSpecificOutput: { hookEventName: input.hook_event_name, ...added } };
 }
 
-function beforeTool(dialect: Dialect, input: Data, { decision, reason, context, updatedInput, halt }: Verdict): Data {
+function beforeTool(
+  dialect: Dialect,
+  input: Data,
+  { decision, reason, context, updatedInput, halt }: HookAnswer,
+): Data {
   const specific = (keys: Data): Data => ({ hookSpecificOutput: { hookEventName: input.hook_event_name, ...keys } });
   const refuse = (why = "Blocked by a hook."): Data =>
     dialect.blocksByDecision
@@ -34,7 +38,7 @@ function beforeTool(dialect: Dialect, input: Data, { decision, reason, context, 
 }
 
 /** A verdict in the least that this harness needs to act on it. Some ignore an answer that holds more. */
-export function toAnswer(dialect: Dialect, event: string, input: Data, verdict: Verdict): Data {
+export function toAnswer(dialect: Dialect, event: string, input: Data, verdict: HookAnswer): Data {
   const { decision, reason = "", context = "", text = "", halt } = verdict;
   const lines = (...all: string[]): string => all.filter(Boolean).join("\n");
   const objection = decision === "deny" ? reason : "";

@@ -3,7 +3,7 @@ import { callsInPatch } from "./calls.js";
 import { commandsIn, fitsCommand, fitsPattern } from "./commands.js";
 import { filesIn, fitsPath } from "./paths.js";
 import type { SimpleCommand } from "./shell.js";
-import type { Call, RuleData, Verdict } from "./types.js";
+import type { Call, RuleData, HookAnswer } from "./types.js";
 
 /** What a call would do. */
 interface Effects {
@@ -92,7 +92,7 @@ export function judgeCall(
   call: Call,
   cwd: string,
   project: string,
-): Verdict {
+): HookAnswer {
   let known: Effects | undefined;
   const isCovered = (rule: string): boolean => covers(rule, call, () => (known ??= effectsOf(call, cwd)), project);
   const mine = notes.filter(({ targets }) => targets.includes(harness));

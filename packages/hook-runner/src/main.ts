@@ -4,7 +4,7 @@ import { toAnswer } from "./answer.js";
 import { asData, isMatched, toCalls } from "./calls.js";
 import { judgeCall, meetsCondition } from "./guard.js";
 import { joinVerdicts, runScript } from "./script.js";
-import type { Call, Data, Dialect, HookData, RuleData, Verdict } from "./types.js";
+import type { Call, Data, Dialect, HookData, RuleData, HookAnswer } from "./types.js";
 
 /** What one run works from. */
 interface Job {
@@ -36,7 +36,7 @@ function callsOf(job: Job, named: string): Call[] {
   return toCalls(job.dialect, job.input, cwdOf(job), servers);
 }
 
-function guard(job: Job): Verdict {
+function guard(job: Job): HookAnswer {
   const folder = join(job.home, "permissions");
   const notes = readdirSync(folder).flatMap((name) =>
     name.endsWith(".json") ? (readJson(join(folder, name)) as RuleData) : [],
@@ -62,12 +62,12 @@ function commonInput({ input }: Job, event: string): Data {
   };
 }
 
-async function adapt(job: Job, { event, matcher, condition, command, timeout = 600 }: HookData): Promise<Verdict> {
+async function adapt(job: Job, { event, matcher, condition, command, timeout = 600 }: HookData): Promise<HookAnswer> {
   const isMeant = (call: Call): boolean =>
     isMatched(matcher, call) && (condition === undefined || meetsCondition(condition, call, cwdOf(job), job.project));
   const calls = event.endsWith("ToolUse") ? callsOf(job, `${matcher} ${condition}`).filter(isMeant) : [{}];
   const deadline = Date.now() + timeout * 1000;
-  const verdicts: Verdict[] = [];
+  const verdicts: HookAnswer[] = [];
   for (const call of calls) {
     verdicts.push(
       await runScript(command, (deadline - Date.now()) / 1000, { ...commonInput(job, event), ...call }, job.project),
@@ -83,7 +83,7 @@ export async function main(
   [harness = "", event = "PreToolUse", name]: string[],
 ): Promise<void> {
   const job: Job = { harness, dialect: dialects[harness] ?? {}, home, project: resolve(home, "../.."), input: {} };
-  let verdict: Verdict;
+  let verdict: HookAnswer;
   try {
     job.input = asData(readJson(0));
     if (!Object.hasOwn(dialects, harness)) throw new Error("the script was made for other harnesses");

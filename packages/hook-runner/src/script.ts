@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { asData } from "./calls.js";
-import type { Data, Verdict } from "./types.js";
+import type { Data, HookAnswer } from "./types.js";
 
 const textOf = (value: unknown): string | undefined => (typeof value === "string" && value !== "" ? value : undefined);
 
 /** Reads what a script has printed, by Claude Code's rules. */
-export function readAnswer(code: number | null, stdout: string, stderr: string): Verdict {
+export function readAnswer(code: number | null, stdout: string, stderr: string): HookAnswer {
   if (code === 2) return { decision: "deny", reason: stderr.trim() || "Blocked by a hook." };
   if (code !== 0) return { message: `A hook ${code === null ? "did not finish" : "failed"}. ${stderr.trim()}`.trim() };
   let parsed: unknown;
@@ -43,7 +43,7 @@ function findGitBash(): string | undefined {
   return paths.find((path) => existsSync(path));
 }
 
-export function runScript(command: string, seconds: number, input: Data, project: string): Promise<Verdict> {
+export function runScript(command: string, seconds: number, input: Data, project: string): Promise<HookAnswer> {
   return new Promise((done) => {
     const detached = process.platform !== "win32";
     const env = { ...process.env, CLAUDE_PROJECT_DIR: project };
@@ -72,10 +72,10 @@ export function runScript(command: string, seconds: number, input: Data, project
 }
 
 /** The strictest of several verdicts, with all that they have to say. An allow counts only if all give it. */
-export function joinVerdicts(verdicts: readonly Verdict[]): Verdict {
+export function joinVerdicts(verdicts: readonly HookAnswer[]): HookAnswer {
   const all = (key: "context" | "text" | "message" | "halt"): string =>
     [...new Set(verdicts.map((verdict) => verdict[key]).filter(Boolean))].join("\n");
-  const withDecision = (word: string): Verdict | undefined => verdicts.find(({ decision }) => decision === word);
+  const withDecision = (word: string): HookAnswer | undefined => verdicts.find(({ decision }) => decision === word);
   const agreed = verdicts.every(({ decision }) => decision === "allow") ? verdicts[0] : undefined;
   const { decision, reason } = withDecision("deny") ?? withDecision("ask") ?? agreed ?? {};
   const updatedInput = verdicts.find((verdict) => verdict.updatedInput)?.updatedInput;

@@ -27,7 +27,7 @@ export interface Call {
 }
 
 /** What a script or a rule says. */
-export interface Verdict {
+export interface HookAnswer {
   decision?: "deny" | "ask" | "allow";
   reason?: string;
   /** For the model. */

@@ -35,7 +35,7 @@ const OUTCOMES: Record<NameClash["wins"], string> = {
   project: "takes the project's, and not yours",
   both: "lists both",
   neither: "offers neither under that name",
-  either: "takes one of the two, and which cannot be foreseen",
+  either: "takes one of the two, and which cannot be predicted",
   merged: "joins their keys, so that your values, such as those of its environment, reach the project's",
   unknown: "may take either",
 };

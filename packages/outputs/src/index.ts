@@ -44,3 +44,4 @@ export {
   type PartOutput,
   type Wanted,
 } from "./wanted.js";
+export { nodeValue, parseJsonTree } from "./editors/json-read.js";

@@ -8,7 +8,7 @@ export { nameHook } from "./kinds/hook/name.js";
 export { emitHookPlugin, readHookPlugin } from "./kinds/hook/plugin.js";
 export { asShellLine, conditionOf } from "./kinds/hook/protocol.js";
 export { GROUP_KEY, PROJECT_DIR, hooksFile } from "./kinds/hook/render.js";
-export { printingLines, type HookSite } from "./kinds/hook/runner-lines.js";
+export { printingLines, type HookPlace } from "./kinds/hook/runner-lines.js";
 export {
   adapted,
   dataName,

@@ -16,7 +16,7 @@ import {
   type Disk,
 } from "@ws/repo";
 import type { Destination, Workspace } from "@ws/workspace";
-import { FILES_FOLDER } from "./notes/shelf.js";
+import { FILES_FOLDER } from "./notes/packable.js";
 import { RUNNER_IN_PLUGIN } from "./plugin/hooks.js";
 import { placeTarget } from "./plugin/place.js";
 

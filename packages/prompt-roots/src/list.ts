@@ -20,7 +20,7 @@ export interface Root {
 
 /** In a person's own workspace: the harnesses that read a path. */
 export function userReadersOf({ where }: Scan, path: string): string[] {
-  const places = where.mounts ? userRoots().filter((root) => isInside(path, root.path)) : [];
+  const places = where.isUser ? userRoots().filter((root) => isInside(path, root.path)) : [];
   return places.flatMap(({ readers }) => (readers.length > 0 ? readers : WS_READER));
 }
 
@@ -30,7 +30,7 @@ export function listRoots(review: Review): Root[] {
   const { roots } = scan;
   const changed = new Set(review.findings.map(({ path }) => path));
   const ownReaders = (path: string): string[] => [
-    ...(scan.where.mounts ? userReadersOf(scan, path) : readersOf(path)),
+    ...(scan.where.isUser ? userReadersOf(scan, path) : readersOf(path)),
     ...[roots.get(path)?.knownTo ?? []].flat(),
     ...(roots.get(path)?.isNote || path === CONFIG_FILE ? [WS_READER] : []),
   ];

@@ -10,7 +10,7 @@ import type { State } from "./baseline/state.js";
 import type { PromptRootsError } from "./error.js";
 import { sortFindings, type Finding } from "./findings.js";
 import { scanRoots } from "./scan/scan.js";
-import type { Scan, ScannedRoot, Site } from "./scan/types.js";
+import type { Scan, ScannedRoot, ScanPlace } from "./scan/types.js";
 import { completeSettings, sameSettings, type RootSettings } from "./settings.js";
 import { compareWithBuildLogs } from "./team/detect.js";
 
@@ -94,15 +94,15 @@ export function reviewWorkspace(root: string, options: ReviewOptions = {}): Revi
   return takeReview(root, options, false);
 }
 
-function siteOf(root: string, { mounts, env, home }: ReviewOptions): Site {
+function scanPlaceOf(root: string, { mounts, env, home }: ReviewOptions): ScanPlace {
   return mounts
-    ? { root: realPathSoFar(root), mounts, home: realPathSoFar(home ?? homeFolder(env)) }
+    ? { root: realPathSoFar(root), mounts, isUser: true, home: realPathSoFar(home ?? homeFolder(env)) }
     : { root: realpathSync(root) };
 }
 
 /** `adoptSettings` scans by the requested settings, for the run that accepts them. */
 export function takeReview(projectRoot: string, options: ReviewOptions, adoptSettings: boolean): Review {
-  const where = siteOf(projectRoot, options);
+  const where = scanPlaceOf(projectRoot, options);
   const { root } = where;
   const folder = sealFolder(root, options);
   const { seal, unavailable } = readSeal(folder);
@@ -139,7 +139,7 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
     const shared = findings.filter(({ path }) => !base?.entries.get(path)?.local);
     markTeamAccepted(shared, scan, requested, committed.read().state);
   }
-  const logs = where.mounts ? { hasLogs: false, findings: [], problems: [] } : compareWithBuildLogs(root);
+  const logs = where.isUser ? { hasLogs: false, findings: [], problems: [] } : compareWithBuildLogs(root);
   const changed = new Set(findings.map(({ path }) => path));
   const fromLogs = logs.findings.filter(({ path }) => changed.has(path) || !base?.entries.get(path)?.overrulesLog);
 

@@ -94,12 +94,12 @@ const TRIES = 8;
  * Runs `publishOnce` again when a file has changed between its plan and its write. A harness rewrites a person's
  * settings while it runs, so there that is no fault. In a project it is a person's edit, and is reported.
  */
-export function retryingChanged<T>({ mounts }: Workspace, publishOnce: () => T): T {
+export function retryingChanged<T>({ isUser }: Workspace, publishOnce: () => T): T {
   for (let tries = 1; ; tries++) {
     try {
       return publishOnce();
     } catch (error) {
-      if (!mounts || tries === TRIES || errorCode(error) !== "changed-meanwhile") throw error;
+      if (!isUser || tries === TRIES || errorCode(error) !== "changed-meanwhile") throw error;
     }
   }
 }

@@ -18,7 +18,7 @@ export { sidecarFile } from "./route/documents/outputs.js";
 export { routePermissions } from "./route/hooks/permissions.js";
 export { prepareHook, runnerOutputs } from "./route/hooks/route.js";
 export { routeNotes } from "./route/route.js";
-export { hookSiteOf, joinRouted, origin, type RenderedNote, type Routed } from "./route/routing.js";
+export { hookPlaceOf, joinRouted, origin, type RenderedNote, type Routed } from "./route/routing.js";
 export { wayFrom } from "./route/rules/channels.js";
 export { checkStatus, hookChecks, listChecks } from "./status/checks.js";
 export { HOOK_TARGETS, toHookTarget, INSTALLABLE } from "./status/harnesses.js";

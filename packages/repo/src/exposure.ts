@@ -64,6 +64,6 @@ export function openExposures(disk: Disk, ignored: () => ReadonlySet<string>): (
   return remembered((path) => {
     // A link that ws does not follow is reported where it is read.
     const real = unlessFaulty(() => disk.resolve(path)) ?? path;
-    return { isIgnored: !disk.mounts && isIgnored(path, real), closedBits: closedAt(real) };
+    return { isIgnored: disk.hasGit && isIgnored(path, real), closedBits: closedAt(real) };
   });
 }

@@ -1,6 +1,7 @@
 // What a source holds, each part laid out as a project that the importer can read.
 import { posix } from "node:path";
 import { HARNESSES, PACKED_NOTES, SOURCES_FOLDER, isTableRoot, readKind, type PluginFacts } from "@ws/harnesses";
+import { nodeValue, parseJsonTree } from "@ws/outputs";
 import {
   RenderError,
   childPath,
@@ -15,7 +16,6 @@ import {
   merge,
   nameOf,
   orNothing,
-  parseJsonc,
   slugify,
   type Fields,
 } from "@ws/repo";
@@ -43,7 +43,7 @@ const under = (files: Files, folder: string): string[] =>
 
 function dataIn(files: Files, path: string): Fields | undefined {
   const file = files.get(path);
-  const data = file && orNothing((): unknown => parseJsonc(decodeLeniently(file.bytes)));
+  const data = file && orNothing((): unknown => nodeValue(parseJsonTree(decodeLeniently(file.bytes))));
   return isMap(data) ? data : undefined;
 }
 

@@ -161,7 +161,7 @@ export function addSource(workspace: Workspace, address: string, options: AddOpt
     return conclude(workspace, [await planSource(workspace, name, spec, options, true)], options, () => {
       const present = targetsInUse(workspace);
       const targets =
-        present.length > 0 || workspace.mounts ? present : TARGETS.filter(isDefaultTarget).map(({ id }) => id);
+        present.length > 0 || workspace.isUser ? present : TARGETS.filter(isDefaultTarget).map(({ id }) => id);
       if (!workspace.configured) setInConfig(workspace, ["targets"], targets);
       setInConfig(workspace, ["sources", name], JSON.parse(JSON.stringify(entry)));
     });

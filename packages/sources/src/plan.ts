@@ -86,7 +86,7 @@ function withLockedNames(offer: Offer, lock: Lock | undefined): Offer {
 
 /** Finds a file as it was last delivered: in the workspace's history, in the kept copies, or in the source's history. */
 function baseFinder(
-  { root, mounts }: Workspace,
+  workspace: Workspace,
   home: Home,
   spec: SourceSpec,
   lock: Lock | undefined,
@@ -94,7 +94,9 @@ function baseFinder(
 ): (path: string) => Promise<Buffer | undefined> {
   const redeliver = once(async (): Promise<Files> => {
     // Without the old commit there is no base, and the file is reported as a conflict.
-    const old = await download(root, { ...spec, path: lock?.path, ref: lock?.commit }, options).catch(() => undefined);
+    const old = await download(workspace.root, { ...spec, path: lock?.path, ref: lock?.commit }, options).catch(
+      () => undefined,
+    );
     return old && lock
       ? deliver(withLockedNames(readOffer(old, lock, home), lock), home, lock, false).files
       : new Map();
@@ -103,7 +105,8 @@ function baseFinder(
     const hash = lock?.files[path];
     const fits = (bytes: Buffer | undefined): bytes is Buffer => bytes !== undefined && hashContent(bytes) === hash;
     const near =
-      findInGit(root, `${home.folder}/${path}`, fits) ?? readBase(openDisk({ root, mounts }), BASE_FOLDER, hash ?? "");
+      findInGit(workspace.root, `${home.folder}/${path}`, fits) ??
+      readBase(openDisk(workspace), BASE_FOLDER, hash ?? "");
     return [near ?? (await redeliver()).get(path)?.bytes].find(fits);
   };
 }

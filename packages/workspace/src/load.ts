@@ -21,6 +21,8 @@ export interface Workspace {
   isHome?: boolean;
   /** For a person's own workspace: where its state and the harnesses' folders are. Paths below the root lead there. */
   mounts?: readonly Mount[];
+  /** It is a person's own workspace, from `loadUserWorkspace`. */
+  isUser?: boolean;
   /** For a person's own workspace: their home folder. */
   home?: string;
   /** Problems in `ws.yaml`. */
@@ -28,7 +30,7 @@ export interface Workspace {
 }
 
 /** The workspace with this root, as its `ws.yaml` is now. */
-export function readWorkspace(place: Pick<Workspace, "root" | "mounts" | "home">): Workspace {
+export function readWorkspace(place: Pick<Workspace, "root" | "mounts" | "isUser" | "home">): Workspace {
   const diagnostics: Diagnostic[] = [];
   const text = attempt(diagnostics, CONFIG_FILE, () => readText(openDisk(place), CONFIG_FILE, LIMITS.configBytes));
   if (text !== undefined) return { ...place, configured: true, ...parseConfig(text) };
@@ -37,7 +39,7 @@ export function readWorkspace(place: Pick<Workspace, "root" | "mounts" | "home">
     configured: diagnostics.length > 0,
     config: defaultConfig(),
     diagnostics,
-    ...(!place.mounts && isPlainHome(place.root) && { isHome: true }),
+    ...(!place.isUser && isPlainHome(place.root) && { isHome: true }),
   };
 }
 

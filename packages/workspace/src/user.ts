@@ -26,6 +26,7 @@ export function loadUserWorkspace({ env = process.env, home = homeFolder(env) }:
   ];
   return readWorkspace({
     root: realPathSoFar(configDir("ws", { env, home })),
+    isUser: true,
     mounts: [...own, ...harnessMounts(env, home)],
     home: realPathSoFar(home),
   });

@@ -26,7 +26,7 @@ function toRootPath(context: Context, workspace: Workspace, typed: string): stri
   const { root } = workspace;
   // An unset shell variable must not come to mean "everything".
   if (typed === "") throw new UsageError("A path cannot be empty.");
-  if (workspace.mounts) return pathForUser(context.cwd, workspace, typed);
+  if (workspace.isUser) return pathForUser(context.cwd, workspace, typed);
   const fromHere = resolve(realpathSync(context.cwd), typed);
   const isFromTop =
     !typed.startsWith("../") &&

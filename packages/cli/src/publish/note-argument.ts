@@ -19,7 +19,7 @@ import { UsageError, type Context } from "../command.js";
 /** A path typed in any folder, as a path from the workspace's root. */
 export function pathInWorkspace({ cwd }: Context, workspace: Workspace, typed: string): string {
   const { root } = workspace;
-  if (workspace.mounts) return pathForUser(cwd, workspace, typed);
+  if (workspace.isUser) return pathForUser(cwd, workspace, typed);
   const path = insidePath(root, resolve(realpathSync(cwd), typed));
   if (path === undefined) throw new UsageError(`${typed} is outside the workspace, ${root}.`);
   return path || ".";
@@ -28,7 +28,7 @@ export function pathInWorkspace({ cwd }: Context, workspace: Workspace, typed: s
 /** The same for a note's file. A bare name stays as it is. */
 export function noteQuery({ cwd }: Context, workspace: Workspace, typed: string): string {
   const { root, config } = workspace;
-  if (workspace.mounts)
+  if (workspace.isUser)
     return existsSync(resolve(cwd, typed)) && /[/\\.]/.test(typed) ? pathForUser(cwd, workspace, typed) : typed;
   const path = relativePath(root, resolve(realpathSync(cwd), typed));
   return existsSync(resolve(cwd, typed)) && (path.startsWith(`${config.vault}/`) || isTableRoot(path)) ? path : typed;

@@ -26,14 +26,14 @@ import { foldersSearched, joinLoaded, packagesBelow, parseAt, targetsNamed } fro
 export type DocumentKind = "skill" | "agent" | "command";
 
 /** A path template at which a harness finds documents. */
-export interface Shelf {
+export interface SearchPath {
   kind: DocumentKind;
   template: string;
   /** The target whose folder it is. */
   owner: Target;
 }
 
-interface Candidate extends Shelf {
+interface Candidate extends SearchPath {
   path: string;
   id: string;
   folder: string;
@@ -48,7 +48,7 @@ export function readingOf(target: Target, kind: DocumentKind): { spec: DocumentS
 }
 
 /** Where a harness looks for one kind, the winner of a shared name first. */
-export function shelvesOf(target: Target, kind: DocumentKind, targets: readonly Target[]): Shelf[] {
+export function searchPathsOf(target: Target, kind: DocumentKind, targets: readonly Target[]): SearchPath[] {
   const { spec, search } = readingOf(target, kind) ?? {};
   if (!spec || !search) return [];
   const order = search.order ?? [target.id, ...(spec.alsoReads ?? [])];
@@ -61,10 +61,10 @@ export function shelvesOf(target: Target, kind: DocumentKind, targets: readonly 
   });
 }
 
-function findCandidates(view: View, shelf: Shelf, search: Search, depth: number): Candidate[] {
+function findCandidates(view: View, searchPath: SearchPath, search: Search, depth: number): Candidate[] {
   const above = foldersSearched(view, {
     ...search,
-    looksUp: search.looksUp ?? search.looksUpIn?.includes(shelf.owner.id),
+    looksUp: search.looksUp ?? search.looksUpIn?.includes(searchPath.owner.id),
   });
   const places = [
     ...(search.outerWins ? above : above.toReversed()).map((folder) => ({
@@ -74,13 +74,13 @@ function findCandidates(view: View, shelf: Shelf, search: Search, depth: number)
     ...(search.looksDown ? packagesBelow(view) : []).map((folder) => ({ folder, when: "on-demand" as const })),
   ];
   return places.flatMap(({ folder, when }) => {
-    const template = childPath(folder, shelf.template);
+    const template = childPath(folder, searchPath.template);
     const pattern = new RegExp(`^${templatePattern(template.replace("{name}", "{path}"))}$`, "s");
     const found = filesInTree(view.tree, templateFolder(template), depth).flatMap((path) => {
       const id = pattern.exec(path)?.[1];
       return id === undefined || (!search.seesHidden && /(?:^|\/)\./.test(id))
         ? []
-        : [{ ...shelf, path, id, folder, when }];
+        : [{ ...searchPath, path, id, folder, when }];
     });
     const ids = new Set(found.map(({ id }) => id));
     return search.stopsAtSkill ? found.filter(({ id }) => !foldersAbove(id).some((outer) => ids.has(outer))) : found;
@@ -134,13 +134,13 @@ function examine(target: Target, view: View, candidate: Candidate): Load | Miss 
   const shown = (search.shows ?? ["name", "description"]).map((key) =>
     key === "name" ? name : String(fields[key] ?? ""),
   );
-  const shelf = childPath(folder, templateFolder(candidate.template));
+  const searchPath = childPath(folder, templateFolder(candidate.template));
   return {
     ...about,
     when: isScoped ? "on-demand" : when,
     bytes: view.tree.read(path)?.length ?? 0,
     startBytes: isShown ? Buffer.byteLength(shown.join("")) : 0,
-    reason: `found in ${shelf}${owner.id === target.id ? "" : ", which it reads too"}`,
+    reason: `found in ${searchPath}${owner.id === target.id ? "" : ", which it reads too"}`,
     ...(isManual && { manual: true }),
   };
 }
@@ -215,8 +215,8 @@ function examineKind(target: Target, view: View, kind: DocumentKind, names?: Rea
   if (!search) return [];
   const isDeep = search.isDeep && target.kinds[kind] !== "skill";
   const depth = isDeep ? Infinity : Number(kind === "skill");
-  const candidates = shelvesOf(target, kind, view.targets).flatMap((shelf) =>
-    findCandidates(view, shelf, search, depth),
+  const candidates = searchPathsOf(target, kind, view.targets).flatMap((searchPath) =>
+    findCandidates(view, searchPath, search, depth),
   );
   // `x.agent.md` matches `{path}.md` too; the first template is the more exact.
   const distinct = uniqueBy(candidates.toReversed(), ({ path }) => path).reverse();

@@ -15,7 +15,7 @@ interface RuleFileChange {
   fileAt?: string;
 }
 
-/** Which of two items with one name a harness takes. `merged`: it joins their keys. `either`: that cannot be foreseen. */
+/** Which of two items with one name a harness takes. `merged`: it joins their keys. `either`: that cannot be predicted. */
 export type Precedence = "user" | "project" | "both" | "neither" | "either" | "merged";
 
 /** Where a harness keeps what applies to all of a person's projects. Paths count from the home folder. */

@@ -18,7 +18,7 @@ import type { HandEdit } from "./edits.js";
 import { fieldChanges, overrideChanges } from "./keys.js";
 
 /** A note's file, or a file beside it, before and after the edits. */
-export interface SourceChange {
+export interface NoteFileChange {
   path: string;
   before: Buffer;
   after: Buffer;

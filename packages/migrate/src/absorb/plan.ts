@@ -39,7 +39,7 @@ import {
 } from "@ws/repo";
 import { findSecretInNote, type LoadedNote, type Original, type Session, type Workspace } from "@ws/workspace";
 import { readFileEdit, readPartEdit, type HandEdit } from "./edits.js";
-import { assetWithEdits, noteWithEdits, type SourceChange } from "./into-note.js";
+import { assetWithEdits, noteWithEdits, type NoteFileChange } from "./into-note.js";
 
 export interface AbsorbOptions extends Pick<PublishOptions, "targets" | "extraNotes" | "env" | "home"> {
   /** Outputs, or folders of them, from the workspace's root. Default: every edited output. */
@@ -120,7 +120,7 @@ function listCandidates({ session, wanted, compared }: Work): Candidate[] {
 }
 
 /** The change that a person is to make in a mirrored file: its text with the new body, or else the note's keys. */
-function inOriginal({ note }: LoadedNote, original: Original, text: string): Omit<SourceChange, "path"> {
+function inOriginal({ note }: LoadedNote, original: Original, text: string): Omit<NoteFileChange, "path"> {
   const written = toLf(decodeLeniently(original.bytes));
   const start = findFrontmatter(text)?.bodyStart ?? 0;
   const [head, oldBody] = [text.slice(0, start), trimLines(note.body)];
@@ -149,7 +149,7 @@ function changesFor(
   session: Session,
   loaded: LoadedNote,
   edits: readonly HandEdit[],
-): { changes: SourceChange[]; widenings: string[] } {
+): { changes: NoteFileChange[]; widenings: string[] } {
   const { note, assets, originals: [original] = [] } = loaded;
   const path = original?.path ?? note.path ?? "";
   const ofAssets = edits.filter((edit) => "asset" in edit);
@@ -177,7 +177,7 @@ function changesFor(
 interface Outcome {
   diagnostics: Diagnostic[];
   absorbed?: Absorbed[];
-  writes?: SourceChange[];
+  writes?: NoteFileChange[];
   taken?: readonly Candidate[];
 }
 

@@ -103,7 +103,7 @@ function unmarking({ disk, records, wasRead }: Scope, earlier: readonly Change[]
     const isOwn = file && !wasRead(file.real) && known.some((one) => !one.copyOf && wasWrittenAt(path, file.real, one));
     if (!isOwn || changed.has(file.real)) return [];
     const after = unmarkedFile(path, file.bytes, isOwnHook);
-    const place = disk.mounts ? path : keptPath(path);
+    const place = disk.hasGit ? keptPath(path) : path;
     if (place === path)
       return changeTo(path, file.real, file.bytes, after, false).map((change) => ({ ...change, mode: file.mode }));
     // A run that was cut short may have put it there already.
@@ -193,9 +193,9 @@ function removeSentinel(disk: Disk): void {
   if (before) changeFiles(disk, [{ real, before, after: undefined }]);
 }
 
-function usualKeepFolder({ root, mounts }: Workspace, { env, home }: EjectOptions): string {
+function usualKeepFolder({ root, isUser }: Workspace, { env, home }: EjectOptions): string {
   const stamp = new Date().toISOString().replace(/[:.]/g, "-");
-  return join(stateDir("ws", { env, home }), "ejected", `${mounts ? "user" : basename(root)}-${stamp}`);
+  return join(stateDir("ws", { env, home }), "ejected", `${isUser ? "user" : basename(root)}-${stamp}`);
 }
 
 /** All that `ws eject` does. `ws.yaml` and `.ws/` go last, so that a run which was cut short can be repeated. */
@@ -214,7 +214,7 @@ export function eject(workspace: Workspace, options: EjectOptions = {}): Ejected
     keepingOutOfGit({ ...workspace, history: session.history }, { personal: moved }, work);
     const { hooks = [], diagnostics = [] } =
       workspace.home === undefined ? {} : removeUserHooks({ env, home: workspace.home });
-    if (!workspace.mounts) removeSentinel(openDisk(workspace));
+    if (!workspace.isUser) removeSentinel(openDisk(workspace));
     forgetSeal(workspace.root, reviewOptions(workspace, options));
     removeState(workspace, keepIn);
     const hookFiles = hooks.flatMap(({ change, file }) => (change === "removed" ? file : []));

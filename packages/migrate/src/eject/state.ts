@@ -55,7 +55,7 @@ export function removeState(workspace: Workspace, keepIn: string): void {
   for (const path of [...filesBelow(disk, STATE).filter((one) => KEPT_BY_WS.test(one)), ...RECORDS])
     removeRecordFile(disk, path);
   if (!findOwnFiles(disk, new Set()).includes(IGNORE_FILE)) removeRecordFile(disk, IGNORE_FILE);
-  const last = [...(workspace.mounts ? [schemaPath(workspace)] : []), CONFIG_FILE];
+  const last = [...(workspace.isUser ? [schemaPath(workspace)] : []), CONFIG_FILE];
   changeFiles(
     disk,
     last.flatMap((real) => {

@@ -15,9 +15,9 @@ import { writeConfigSchema, type Workspace } from "@ws/workspace";
 import { planImport } from "./plan.js";
 import type { ImportCommit, ImportOptions, ImportPlan } from "./types.js";
 
-function writeImport(root: string, { files, record, adopted, mounts }: ImportCommit, now = new Date()): Applied {
+function writeImport({ workspace, files, record, adopted }: ImportCommit, now = new Date()): Applied {
   if (files.length === 0 && !record) return { backup: undefined };
-  const disk = openDisk({ root, mounts });
+  const disk = openDisk(workspace);
   prepareStateFolder(disk);
   const backup = startBackup(disk, now, false);
   const personal = files.flatMap(({ real, isPersonal }) => (isPersonal ? real : []));
@@ -28,7 +28,7 @@ function writeImport(root: string, { files, record, adopted, mounts }: ImportCom
   }
   changeFiles(disk, files, { beforeChanging });
   if (record) writeRecords(disk, record.history, record.manifest, record.local);
-  writeConfigSchema(disk);
+  writeConfigSchema(workspace);
   return { backup: backup.folder };
 }
 
@@ -36,9 +36,9 @@ function writeImport(root: string, { files, record, adopted, mounts }: ImportCom
  * Writes the notes, then records the harness files as ws's own. No harness file changes until the next publish, and
  * the originals are copied to `.ws/backups/` first.
  */
-export function applyImport({ root, commit }: ImportPlan, { now }: Pick<ApplyOptions, "now"> = {}): Applied {
+export function applyImport({ commit }: ImportPlan, { now }: Pick<ApplyOptions, "now"> = {}): Applied {
   if (!commit) throw new TypeError("This plan was refused, so it cannot be applied. See its diagnostics.");
-  return withLockOf({ root, mounts: commit.mounts }, () => writeImport(root, commit, now));
+  return withLockOf(commit.workspace, () => writeImport(commit, now));
 }
 
 /** Plans and applies an import under the workspace lock. */

@@ -15,7 +15,7 @@ function isLinkedTo(disk: Disk, target: Target, sources: readonly Target[]): boo
 /** The targets of a new `ws.yaml`: the usual five, and any other that has files of its own here. */
 export function defaultTargets(workspace: Workspace, sources: readonly Target[], custom?: readonly Target[]): string[] {
   // No folder is made for a harness that the person does not use.
-  if (workspace.mounts) return unique([...targetsInUse(workspace, custom), ...sources.map(({ id }) => id)]);
+  if (workspace.isUser) return unique([...targetsInUse(workspace, custom), ...sources.map(({ id }) => id)]);
   const disk = openDisk(workspace);
   return allTargets(custom)
     .filter((target) => isDefaultTarget(target) || (sources.includes(target) && !isLinkedTo(disk, target, sources)))

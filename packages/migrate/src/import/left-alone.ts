@@ -16,7 +16,7 @@ import { packageOf, type Session } from "@ws/workspace";
 /** The agent files of a project, a skill by its SKILL.md. A link or a bare import only names another, and is none. */
 function listAgentFiles({ project, base, workspace, disk }: Session): string[] {
   // The home folder is never searched.
-  if (disk.mounts) return [];
+  if (!disk.hasGit) return [];
   const admits = (path: string, name: string): boolean =>
     name === "vendor" || path === ".github" || (isHarnessFolder(path) && path !== ".ws");
   const listed = walkProject(disk.root, project.ignored(), admits);

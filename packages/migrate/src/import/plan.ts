@@ -16,7 +16,7 @@ import {
 } from "@ws/workspace";
 import { manifestWith } from "./adopt.js";
 import { defaultTargets, findSources } from "./detect.js";
-import { withoutHarmful } from "./foresee.js";
+import { withoutHarmful } from "./predict.js";
 import { describeLeftAlone } from "./left-alone.js";
 import { checkPaths, leaveMirror, selectFiles } from "./selection.js";
 import { importGroup } from "./step.js";
@@ -108,7 +108,7 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
   const commit: ImportCommit = {
     files: [...steps.flatMap(({ files }) => files ?? []), ...configChange(session, edit, newTargets)],
     record: manifest && { history: session.history, manifest, local: pathsIn(manifest).filter(isIgnored) },
-    mounts: workspace.mounts,
+    workspace,
     adopted: adoptions.flatMap(({ item }) => item.files),
   };
   const notes = steps.flatMap(({ listed }) => listed ?? []);

@@ -48,7 +48,7 @@ export interface ImportCommit {
   files: NoteWrite[];
   /** Absent when nothing is adopted, so that the record stays as it is. */
   record?: { history: History; manifest: Manifest; local: string[] };
-  mounts: Workspace["mounts"];
+  workspace: Workspace;
   /** Originals that the next publish may rewrite or remove. */
   adopted: { path: string; bytes: Buffer }[];
 }

@@ -2,10 +2,18 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findHarness, isDefaultTarget } from "@ws/harnesses";
 import { TARGETS, canonicalTargets } from "@ws/overrides-render";
-import { RenderError, finding, insidePath, openDisk, realPathOrNothing, rewriteFile, walkFolders } from "@ws/repo";
+import {
+  RenderError,
+  finding,
+  insidePath,
+  openDisk,
+  realPathOrNothing,
+  rewriteFile,
+  walkFolders,
+  type Diagnostic,
+} from "@ws/repo";
 import { SENTINEL_PATH } from "@ws/sentinel";
 import { detectTargets, loadWorkspace, writeConfigSchema } from "@ws/workspace";
-import type { Diagnostic } from "../../../cli/src/command.js";
 import { ignoreInGit } from "./complete.js";
 import { configFile, starterNotes } from "./starter-files.js";
 

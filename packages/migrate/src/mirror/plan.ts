@@ -62,7 +62,7 @@ function findSigns({ team, everyTarget, workspace }: Session, { found }: MirrorS
     target.markers.some((marker) => `/${path}/`.includes(`/${marker}/`));
   const withNewFiles = programs.filter((target) => found.some(({ path }) => isOwn(target, path)));
   if (workspace.configured) return withNewFiles;
-  if (workspace.mounts) return programs.filter(({ id }) => targetsInUse(workspace, everyTarget).includes(id));
+  if (workspace.isUser) return programs.filter(({ id }) => targetsInUse(workspace, everyTarget).includes(id));
   const signed = programs.filter(
     (target) => withNewFiles.includes(target) || target.markers.some((path) => holdsFiles(team(), path)),
   );
@@ -76,14 +76,14 @@ function editsFor(
   newTargets: string[],
   links: boolean | undefined,
 ): ConfigEdit[] {
-  const { config, configured, root, mounts } = workspace;
+  const { config, configured, root, isUser } = workspace;
   const commitsLinks = (): boolean => [...listTracked(root).values()].some(({ isLink }) => isLink);
   // The layout of a workspace that has outputs is its team's to change.
-  const isUnused = !mounts && config.layout === undefined && !config.mirror && recordedNotes(records).size === 0;
+  const isUnused = !isUser && config.layout === undefined && !config.mirror && recordedNotes(records).size === 0;
   return [
     configured ? { list: "targets", add: newTargets } : { path: ["targets"], value: newTargets },
     ...(isUnused ? [{ path: ["layout"], value: "shared" }] : []),
-    ...((links ?? (!configured && !mounts && commitsLinks())) && !config.links
+    ...((links ?? (!configured && !isUser && commitsLinks())) && !config.links
       ? [{ path: ["links"], value: true }]
       : []),
     { list: "mirror", add: survey.entries },
@@ -106,7 +106,7 @@ function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPl
     .map(({ id }) => id)
     .filter((id) => !had.includes(id));
   if (!configured && survey.found.length === 0) {
-    const isUser = workspace.mounts !== undefined;
+    const { isUser = false } = workspace;
     const hasOthers = survey.diagnostics.some(({ code }) => code === "left-alone");
     return refused([...survey.diagnostics, finding("nothing-to-mirror", { hasOthers, isUser })]);
   }

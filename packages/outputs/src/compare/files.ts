@@ -23,7 +23,7 @@ import { realOnRecord, released } from "../record/places.js";
 import { isStampOf } from "../record/stamps.js";
 import type { FileRecord, Manifest } from "../record/types.js";
 import type { FileOutput } from "../wanted.js";
-import { judgeText, stampAfter, type Case, type Verdict } from "./judge.js";
+import { judgeText, stampAfter, type Case, type Standing } from "./judge.js";
 import {
   holdsOthersWork,
   isSelected,
@@ -128,14 +128,19 @@ function compareWithDisk(
     ? undefined
     : { bytes: before, hash: before.equals(after) ? output.hash : hashContent(before) };
   const textOf = earlierText(scope, real);
-  const verdict: Verdict = found
+  const standing: Standing = found
     ? judgeText(scope, { path, found, wanted: output, records, textOf })
     : { state: "missing" };
   const lacksRunBit =
     output.mode !== undefined && file !== undefined && (output.mode & RUN_BIT) !== (file.mode & RUN_BIT);
-  const isTooOpen = !verdict.state && file !== undefined && isWiderThan(exposure, file.mode);
-  const state = verdict.state ?? (lacksRunBit || isTooOpen ? "stale" : undefined);
-  const stamp = stampAfter(state ? { state } : verdict, { found, wanted: output, records }, notes !== undefined, gists);
+  const isTooOpen = !standing.state && file !== undefined && isWiderThan(exposure, file.mode);
+  const state = standing.state ?? (lacksRunBit || isTooOpen ? "stale" : undefined);
+  const stamp = stampAfter(
+    state ? { state } : standing,
+    { found, wanted: output, records },
+    notes !== undefined,
+    gists,
+  );
   const importedAs = records.findLast((one) => one.importedAs && output.hash.startsWith(one.importedAs))?.importedAs;
   const recordAt = (place: string | undefined): FileComparison["record"] => [
     path,
@@ -143,15 +148,15 @@ function compareWithDisk(
   ];
   // A file that ws has only found behind a link serves as it is, but does not become one that ws wrote there.
   const record = recordAt(proofs.length > 0 ? realOnRecord(path, real) : undefined);
-  if (!state && found && verdict.style === "kept")
+  if (!state && found && standing.style === "kept")
     return { record, restyled: { path, found: found.bytes, wanted: after } };
   // Other line ends are no drift, but a copied script gets its exact bytes back.
-  if (!state && !verdict.style && (output.mode === undefined || before?.equals(after))) return { record };
+  if (!state && !standing.style && (output.mode === undefined || before?.equals(after))) return { record };
   if (scope.wasRead(real)) throw new RenderError(finding("output-collision.note", { real }));
   const isUnproven = found !== undefined && proofs.length === 0 && (real !== path || records.length > 0);
-  const backUp = holdsOthersWork(state) || verdict.needsCopy === true || isUnproven;
+  const backUp = holdsOthersWork(state) || standing.needsCopy === true || isUnproven;
   const copyOf = records.at(-1)?.copyOf?.original;
-  const isConflicted = verdict.needsCopy && findConflict(String(before)) !== undefined;
+  const isConflicted = standing.needsCopy && findConflict(String(before)) !== undefined;
   return {
     record: recordAt(realOnRecord(path, real)),
     drift: state
@@ -209,10 +214,10 @@ function compareOrphan(
     };
   scope.checkPlace(path, real);
   const found = { bytes, hash: hashContent(bytes) };
-  const verdict = judgeText(scope, { path, found, wanted: undefined, records, textOf: earlierText(scope, real) });
-  const isEdited = bytes.length > 0 && verdict.state === "edited";
+  const standing = judgeText(scope, { path, found, wanted: undefined, records, textOf: earlierText(scope, real) });
+  const isEdited = bytes.length > 0 && standing.state === "edited";
   const backUp =
-    isEdited || verdict.needsCopy === true || scope.mayBeMoved?.({ note, path, hash: found.hash }) === true;
+    isEdited || standing.needsCopy === true || scope.mayBeMoved?.({ note, path, hash: found.hash }) === true;
   const sides = { path, before: bytes, after: undefined, targets };
   return {
     drift: [{ state: isEdited ? "edited" : "orphaned", ...sides, note, ...(copyOf && { copyOf: copyOf.original }) }],

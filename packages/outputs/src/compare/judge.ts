@@ -14,7 +14,7 @@ import type { OutputState } from "./changes.js";
 import type { Scope } from "./scope.js";
 
 /** How a file or a region that is there stands to its note. */
-export interface Verdict {
+export interface Standing {
   state: OutputState | undefined;
   /** It means what its note says, in another style. `kept`: that style stays. `refreshed`: it is ws's own older one. */
   style?: "kept" | "refreshed";
@@ -66,7 +66,7 @@ function isRestyledEarlier(scope: Scope, { path, found, records, textOf }: Case)
     : /\.m?js$|\/ws\/hooks\//.test(path) || textOf(found) !== undefined;
 }
 
-export function judgeText(scope: Scope, given: Case): Verdict {
+export function judgeText(scope: Scope, given: Case): Standing {
   const { path, found, wanted, records } = given;
   if (found.hash === wanted?.hash) return { state: undefined };
   const own = records.findLast((record) => isStampOf(record, found));
@@ -85,7 +85,7 @@ export function judgeText(scope: Scope, given: Case): Verdict {
 
 /** What goes on record for a text that is, or is about to be, as its note says. `gists` has those known so far, by hash. */
 export function stampAfter(
-  { style }: Verdict,
+  { style }: Standing,
   { found, wanted, records }: Pick<Case, "records"> & { found?: Sample; wanted: Sample },
   isJoint: boolean,
   gists = new Map<string, string>(),

@@ -6,11 +6,11 @@ import { hashComments } from "../record/parts.js";
 import { isStampOf, type Sample, type Stamp } from "../record/stamps.js";
 import type { PartRecord, PartType } from "../record/types.js";
 import type { PartOutput } from "../wanted.js";
-import { judgeText, stampAfter, type Verdict } from "./judge.js";
+import { judgeText, stampAfter, type Standing } from "./judge.js";
 import type { Scope } from "./scope.js";
 
 /** A part that is wanted, on disk, or both. Without a state, it is as it should be. */
-export interface Match extends Verdict {
+export interface Match extends Standing {
   /** For a text that is wanted: what goes on record for it. */
   stamp?: Stamp;
   wanted?: PartOutput;
@@ -58,12 +58,12 @@ function matchText(
     const earlier = records[0] && findEarlierPart(scope, records[0], stamp);
     return earlier && sampleOf(earlier).bytes;
   };
-  const verdict: Verdict = there
+  const standing: Standing = there
     ? judgeText(scope, { path: "part.md", found: there, wanted: expected, records, textOf })
     : { state: "missing" };
   const stamp =
-    expected && stampAfter(verdict, { found: there, wanted: expected, records }, wanted?.notes !== undefined);
-  return { ...verdict, stamp, wanted, found, record: records.at(-1) };
+    expected && stampAfter(standing, { found: there, wanted: expected, records }, wanted?.notes !== undefined);
+  return { ...standing, stamp, wanted, found, record: records.at(-1) };
 }
 
 function matchKeyed(

@@ -13,58 +13,85 @@ function gives(tables: string, at: string[], value: unknown): boolean {
   return data !== undefined && sameData(getAt(data, at), value);
 }
 
-/** Edits to a list of hooks, or to the tables of one map, where the file has such a table already. */
-export function openTomlBatch(file: TomlFile, type: Part["type"], holder: string[]): Batch | undefined {
-  const { text, data, layout } = file;
-  const held = getAt(data, holder);
-  const groups = type === "hook" ? groupRanges(layout, text, holder) : [];
-  const isTables = type === "key" && holder.length > 0 && isMap(held);
-  const hasTable = isTables ? layout.tables.some(({ path }) => sameData(path.slice(0, -1), holder)) : groups.length > 0;
-  const mixesLineEnds = text.includes("\r") && /(?<!\r)\n/.test(text);
-  if (!hasTable || mixesLineEnds || !text.endsWith("\n")) return undefined;
+/** What differs between the two things that are edited in batches. */
+interface Holding {
+  nameOf: (part: Part) => string;
+  /** The part as a table, if that reads back as the part. */
+  print: (part: Part) => string | undefined;
+  /** The one stretch of text that holds the part and nothing else. */
+  rangeOf: (part: Part) => Range | undefined;
+  /** A name stands there once, and a new version takes the old one's place. */
+  isKeyed: boolean;
+}
 
+function tablesOfMap(file: TomlFile, holder: string[]): Holding | undefined {
+  const { text, data, layout } = file;
+  const hasTable = layout.tables.some(({ path }) => sameData(path.slice(0, -1), holder));
+  if (holder.length === 0 || !isMap(getAt(data, holder)) || !hasTable) return undefined;
+  return {
+    isKeyed: true,
+    nameOf: ({ at }) => stableJson(at),
+    print(part) {
+      const table = isMap(part.value) ? emitStatement(part) : undefined;
+      return table !== undefined && gives(table, part.at, part.value) ? table : undefined;
+    },
+    rangeOf({ at }) {
+      const [range, ...others] = rangesAt(file, at);
+      return range && others.length === 0 && gives(text.slice(...range), at, getAt(data, at)) ? range : undefined;
+    },
+  };
+}
+
+function listOfHooks({ text, data, layout }: TomlFile, holder: string[]): Holding | undefined {
+  const [ranges, items] = [groupRanges(layout, text, holder), listOf(getAt(data, holder))];
+  if (ranges.length === 0) return undefined;
+  const indexes = once(
+    () => new Map(items.flatMap((item, index) => entriesOf(item).map((entry) => [stableJson(entry), index]))),
+  );
+  return {
+    isKeyed: false,
+    nameOf: ({ value }) => stableJson(value),
+    print({ at, value }) {
+      const item = listItem(value as GroupedEntry);
+      const table = emitListTable(holder, item);
+      return gives(table, at, [item]) ? table : undefined;
+    },
+    rangeOf({ value }) {
+      const index = indexes().get(stableJson(value)) ?? -1;
+      const [range, item] = [ranges[index], items[index]];
+      if (!range || !isMap(item) || withoutEntry(item, value as GroupedEntry)) return undefined;
+      return gives(text.slice(...range), holder, [item]) ? range : undefined;
+    },
+  };
+}
+
+/** A block between two blank lines takes one of them along, whatever happens to its neighbours. */
+function removalOf({ text, layout }: TomlFile, [start, end]: Range): Splice | undefined {
   const lineEnd = lineEndOf(text);
+  const isSetOff = (start === 0 || text.endsWith(`\n${lineEnd}`, start)) && text.startsWith(lineEnd, end);
+  return isSetOff && end < (layout.tables.at(-1)?.start ?? 0)
+    ? { start, end: end + lineEnd.length, text: "" }
+    : undefined;
+}
+
+function batchOver(file: TomlFile, { nameOf, print, rangeOf, isKeyed }: Holding): Batch {
+  const lineEnd = lineEndOf(file.text);
   const splices: Splice[] = [];
   const touched = new Set<string>();
-  const lastTableStart = layout.tables.at(-1)?.start ?? 0;
-  const nameOf = ({ at, value }: Part): string => stableJson(isTables ? at : value);
-  const groupIndexes = once(
-    () => new Map(listOf(held).flatMap((item, index) => entriesOf(item).map((entry) => [stableJson(entry), index]))),
-  );
-
-  function addition(part: Part): Splice | undefined {
-    if (isTables && (touched.has(nameOf(part)) || getAt(data, part.at) !== undefined)) return undefined;
-    return writing(part, [text.length, text.length], lineEnd);
-  }
 
   function writing(part: Part, [start, end]: Range, gap = ""): Splice | undefined {
-    const item = isTables ? part.value : listItem(part.value as GroupedEntry);
-    if (!isMap(item)) return undefined;
-    const table = isTables ? emitStatement(part) : emitListTable(holder, item);
-    const isSound = gives(table, part.at, isTables ? item : [item]);
-    return isSound ? { start, end, text: gap + withLineEnd(table, lineEnd) } : undefined;
+    const table = print(part);
+    return table === undefined ? undefined : { start, end, text: gap + withLineEnd(table, lineEnd) };
   }
 
-  /** The one stretch of text that holds the part and nothing else. */
-  function locate(part: Part): Range | undefined {
-    if (touched.has(nameOf(part))) return undefined;
-    if (isTables) {
-      const [range, ...others] = rangesAt(file, part.at);
-      const isWhole = range && others.length === 0 && gives(text.slice(...range), part.at, getAt(data, part.at));
-      return isWhole ? range : undefined;
-    }
-    const index = groupIndexes().get(nameOf(part)) ?? -1;
-    const [range, item] = [groups[index], listOf(held)[index]];
-    if (!range || !isMap(item) || withoutEntry(item, part.value as GroupedEntry)) return undefined;
-    return gives(text.slice(...range), holder, [item]) ? range : undefined;
+  function addition(part: Part): Splice | undefined {
+    const isTaken = isKeyed && (touched.has(nameOf(part)) || getAt(file.data, part.at) !== undefined);
+    return isTaken ? undefined : writing(part, [file.text.length, file.text.length], lineEnd);
   }
 
-  /** A block between two blank lines takes one of them along, whatever happens to its neighbours. */
-  function removal(part: Part): Splice | undefined {
-    const [start, end] = locate(part) ?? [];
-    if (start === undefined || end === undefined) return undefined;
-    const isSetOff = (start === 0 || text.endsWith(`\n${lineEnd}`, start)) && text.startsWith(lineEnd, end);
-    return isSetOff && end < lastTableStart ? { start, end: end + lineEnd.length, text: "" } : undefined;
+  function inPlaceOf(part: Part, edit: (range: Range) => Splice | undefined): Splice | undefined {
+    const range = touched.has(nameOf(part)) ? undefined : rangeOf(part);
+    return range && edit(range);
   }
 
   function take(edits: (Splice | undefined)[], ...parts: Part[]): boolean {
@@ -74,14 +101,22 @@ export function openTomlBatch(file: TomlFile, type: Part["type"], holder: string
     return true;
   }
 
+  const removal = (part: Part): Splice | undefined => inPlaceOf(part, (range) => removalOf(file, range));
   return {
     add: (part) => take([addition(part)], part),
-    replace(old, next) {
-      if (!isTables) return take([removal(old), addition(next)], old, next);
-      const range = locate(old);
-      return take([range && writing(next, range)], old);
-    },
+    replace: (old, next) =>
+      isKeyed
+        ? take([inPlaceOf(old, (range) => writing(next, range))], old)
+        : take([removal(old), addition(next)], old, next),
     remove: (part) => take([removal(part)], part),
     splices: () => splices,
   };
+}
+
+/** Edits to a list of hooks, or to the tables of one map, where the file has such a table already. */
+export function openTomlBatch(file: TomlFile, type: Part["type"], holder: string[]): Batch | undefined {
+  const mixesLineEnds = file.text.includes("\r") && /(?<!\r)\n/.test(file.text);
+  if (mixesLineEnds || !file.text.endsWith("\n")) return undefined;
+  const holding = type === "hook" ? listOfHooks(file, holder) : type === "key" ? tablesOfMap(file, holder) : undefined;
+  return holding && batchOver(file, holding);
 }

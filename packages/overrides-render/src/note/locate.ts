@@ -5,7 +5,7 @@ import { keyOf } from "./fields.js";
 import { findFrontmatter } from "./split.js";
 import type { Note } from "./types.js";
 
-type Source = Pick<Note, "path" | "text">;
+type NoteText = Pick<Note, "path" | "text">;
 
 /** Looks for each key in turn, further indented than the last. Far cheaper than a parse, and right for block maps. */
 function scanForKey(yaml: string, path: readonly (string | number)[]): number | undefined {
@@ -24,7 +24,7 @@ function scanForKey(yaml: string, path: readonly (string | number)[]): number | 
 }
 
 /** Where a frontmatter key stands, or its nearest parent. Worked out on demand: most notes never need it. */
-export function placeOfKey({ path: file, text }: Source, path: readonly (string | number)[]): Place {
+export function placeOfKey({ path: file, text }: NoteText, path: readonly (string | number)[]): Place {
   const range = findFrontmatter(text);
   if (!range) return { file };
   const yaml = text.slice(range.start, range.end);

@@ -8,7 +8,7 @@ import { openSite } from "./locate.js";
 import type { WorkspaceNotes } from "./open.js";
 import { findPaths } from "./paths.js";
 import { makePortable, type PortableNote } from "./portable.js";
-import { assetsOf, openShelf, type CarriedFile, type Obstacle, type Shelf } from "./shelf.js";
+import { assetsOf, openPackable, type CarriedFile, type Obstacle, type Packable } from "./packable.js";
 
 export interface Chosen {
   notes: PortableNote[];
@@ -30,8 +30,8 @@ function describe({ code, reason }: Obstacle, isNote: boolean, path: string, not
   return finding(`${code}.held-back`, { isNote, reason, path }, { file: note?.path ?? path, severity: "warning" });
 }
 
-function siftFiles(shelf: Shelf, files: readonly CarriedFile[], note?: Note): Sifted<CarriedFile> {
-  const judged = files.map((file) => ({ file, obstacle: shelf.obstacleTo(file) }));
+function siftFiles(packable: Packable, files: readonly CarriedFile[], note?: Note): Sifted<CarriedFile> {
+  const judged = files.map((file) => ({ file, obstacle: packable.obstacleTo(file) }));
   return {
     kept: judged.flatMap(({ file, obstacle }) => (obstacle ? [] : file)),
     diagnostics: judged.flatMap(({ file, obstacle }) => (obstacle ? describe(obstacle, false, file.source, note) : [])),
@@ -51,11 +51,16 @@ function findObstacle(
   return isIgnored(fileOf(note)) ? { code: "not-packed", reason: "git ignores it, so it is personal" } : undefined;
 }
 
-function siftNote(workspace: Workspace, notes: WorkspaceNotes, shelf: Shelf, loaded: LoadedNote): Sifted<LoadedNote> {
+function siftNote(
+  workspace: Workspace,
+  notes: WorkspaceNotes,
+  packable: Packable,
+  loaded: LoadedNote,
+): Sifted<LoadedNote> {
   const { note } = loaded;
   const leftOut = (found: Diagnostic): Sifted<LoadedNote> => ({ kept: [], diagnostics: [found] });
   const names = [fileOf(note), ...[note.id, note.name].map((name) => `${KIND_FOLDERS[note.kind]}/${name}`)];
-  if (names.some(shelf.isExcluded)) return { kept: [], diagnostics: [] };
+  if (names.some(packable.isExcluded)) return { kept: [], diagnostics: [] };
   if (!notes.targets.some((target) => isMeantFor(note, target)))
     return leftOut(finding("not-packed.other-targets", {}, { file: note.path }));
   if (note.fields.dir !== undefined && note.fields.dir !== ".")
@@ -65,8 +70,8 @@ function siftNote(workspace: Workspace, notes: WorkspaceNotes, shelf: Shelf, loa
 
   const beside = assetsOf(loaded);
   const { kept, diagnostics } = siftFiles(
-    shelf,
-    beside.filter(({ source }) => !shelf.isExcluded(source)),
+    packable,
+    beside.filter(({ source }) => !packable.isExcluded(source)),
     note,
   );
   const assets = loaded.assets.filter((_, index) => kept.some((file) => file === beside[index]));
@@ -74,16 +79,16 @@ function siftNote(workspace: Workspace, notes: WorkspaceNotes, shelf: Shelf, loa
 }
 
 /** A note cannot do without a file that it names. It may well do without one that such a file mentions. */
-function siftReferences(shelf: Shelf, portable: PortableNote): Sifted<PortableNote> {
+function siftReferences(packable: Packable, portable: PortableNote): Sifted<PortableNote> {
   const { note, references } = portable;
   for (const {
     path,
     files: [named],
   } of references) {
-    const obstacle = named?.path === path ? shelf.obstacleTo(named) : undefined;
+    const obstacle = named?.path === path ? packable.obstacleTo(named) : undefined;
     if (named && obstacle) return { kept: [], diagnostics: [describe(obstacle, true, named.source, note)] };
   }
-  const sifted = references.map((reference) => ({ reference, ...siftFiles(shelf, reference.files, note) }));
+  const sifted = references.map((reference) => ({ reference, ...siftFiles(packable, reference.files, note) }));
   return {
     kept: [{ ...portable, references: sifted.map(({ reference, kept }) => ({ ...reference, files: kept })) }],
     diagnostics: [...portable.diagnostics, ...sifted.flatMap(({ diagnostics }) => diagnostics)],
@@ -92,19 +97,19 @@ function siftReferences(shelf: Shelf, portable: PortableNote): Sifted<PortableNo
 
 function listIncluded(
   { config }: Workspace,
-  shelf: Shelf,
+  packable: Packable,
   noteFiles: ReadonlySet<string>,
   beside: ReadonlySet<string>,
 ): Sifted<CarriedFile> {
   const listed = (config.plugin?.include ?? [])
     .filter((path) => !noteFiles.has(path) && !beside.has(path))
-    .map((path) => ({ path, files: [shelf.file(path) ?? shelf.below(path)].flat() }));
+    .map((path) => ({ path, files: [packable.file(path) ?? packable.below(path)].flat() }));
   const files = uniqueBy(
     listed.flatMap((one) => one.files),
     ({ path }) => path,
   );
   const { kept, diagnostics } = siftFiles(
-    shelf,
+    packable,
     files.filter(({ source }) => !noteFiles.has(source)),
   );
   const missing = listed
@@ -114,13 +119,13 @@ function listIncluded(
 }
 
 /** Whoever passes on a source's notes passes on its licence. */
-function licencesOf({ config }: Workspace, shelf: Shelf, packed: readonly PortableNote[]): CarriedFile[] {
+function licencesOf({ config }: Workspace, packable: Packable, packed: readonly PortableNote[]): CarriedFile[] {
   return Object.keys(config.sources ?? {})
     .map((name) => `${config.vault}/${SOURCES_FOLDER}/${name}`)
     .filter((folder) => packed.some(({ note }) => isInside(fileOf(note), folder)))
     .flatMap((folder) =>
-      listFolder(join(shelf.root, folder)).flatMap(({ name }) =>
-        LICENCE.test(name) ? (shelf.file(`${folder}/${name}`) ?? []) : [],
+      listFolder(join(packable.root, folder)).flatMap(({ name }) =>
+        LICENCE.test(name) ? (packable.file(`${folder}/${name}`) ?? []) : [],
       ),
     );
 }
@@ -136,19 +141,19 @@ function findOutrunRules(packed: readonly PortableNote[]): Diagnostic[] {
 }
 
 export function chooseNotes(workspace: Workspace, notes: WorkspaceNotes): Chosen {
-  const shelf = openShelf(workspace, notes);
-  const sifted = notes.notes.map((loaded) => siftNote(workspace, notes, shelf, loaded));
+  const packable = openPackable(workspace, notes);
+  const sifted = notes.notes.map((loaded) => siftNote(workspace, notes, packable, loaded));
   const packed = sifted.flatMap(({ kept }) => kept);
-  const site = openSite(shelf, packed, notes.notes);
+  const whereabouts = openSite(packable, packed, notes.notes);
   const portable = packed.map((loaded) =>
-    siftReferences(shelf, makePortable(site, loaded, notes.linksIn(loaded.note))),
+    siftReferences(packable, makePortable(whereabouts, loaded, notes.linksIn(loaded.note))),
   );
   const beside = new Set(notes.notes.flatMap(assetsOf).map(({ source }) => source));
-  const included = listIncluded(workspace, shelf, site.noteFiles, beside);
+  const included = listIncluded(workspace, packable, whereabouts.noteFiles, beside);
   const chosen = portable.flatMap(({ kept }) => kept);
   return {
     notes: chosen,
-    included: [...included.kept, ...licencesOf(workspace, shelf, chosen)],
+    included: [...included.kept, ...licencesOf(workspace, packable, chosen)],
     diagnostics: [
       ...[...sifted, ...portable, included].flatMap(({ diagnostics }) => diagnostics),
       ...findOutrunRules(chosen),

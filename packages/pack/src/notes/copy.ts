@@ -8,7 +8,7 @@ import { CONFIG_FILE, FRONTMATTER, folderOf, formatJson, isEmpty, toLf, type Fie
 import { carried } from "../plugin/outputs.js";
 import type { PortableNote } from "./portable.js";
 import { asAddress, fromRoot, spellReferences, type Reference } from "./references.js";
-import { assetsOf, type CarriedFile } from "./shelf.js";
+import { assetsOf, type CarriedFile } from "./packable.js";
 
 const STEM = PACKED_NOTES.stem;
 const KEYS = new Map(FIELD_SPECS.map(({ name, stemmed }) => [name as string, stemmed ? `${STEM}-${name}` : name]));

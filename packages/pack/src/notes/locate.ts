@@ -4,10 +4,10 @@ import { SCRIPT_NAME, insidePath, isInside, isPlainPath, unique } from "@ws/repo
 import type { LoadedNote } from "@ws/workspace";
 import { isScript, neighboursOf } from "./neighbours.js";
 import { followsInterpreter, isProgramAfter, type PathInText } from "./paths.js";
-import { FILES_FOLDER, assetsOf, type CarriedFile, type Shelf } from "./shelf.js";
+import { FILES_FOLDER, assetsOf, type CarriedFile, type Packable } from "./packable.js";
 
-export interface Site {
-  shelf: Shelf;
+export interface Whereabouts {
+  packable: Packable;
   /** By each path that may be written for it: a packed skill's own file, and the files beside it. */
   inSkills: ReadonlyMap<string, Located>;
   /** The files that notes were read from. Their frontmatter is not for handing out. */
@@ -30,7 +30,7 @@ const FETCHED_FILES = new RegExp(`/${SOURCES_FOLDER}/[^/]+/\\.files/`);
 /** Where a harness has a skill in a project. */
 const PUBLISHED_SKILL = /^\.[\w-]+\/(?=skills\/)/;
 
-export function openSite(shelf: Shelf, packed: readonly LoadedNote[], all: readonly LoadedNote[]): Site {
+export function openSite(packable: Packable, packed: readonly LoadedNote[], all: readonly LoadedNote[]): Whereabouts {
   const skills = packed.filter(({ note }) => note.kind === "skill");
   const places = skills.flatMap((skill): [string, Located][] => {
     const assets = assetsOf(skill);
@@ -49,23 +49,27 @@ export function openSite(shelf: Shelf, packed: readonly LoadedNote[], all: reado
     ];
   });
   return {
-    shelf,
+    packable,
     inSkills: new Map(places),
     noteFiles: new Set(all.map(({ note }) => (note.path ?? "").replace(/#.*/, ""))),
   };
 }
 
-function withNeighbours({ shelf, noteFiles }: Site, file: CarriedFile): Located {
+function withNeighbours({ packable, noteFiles }: Whereabouts, file: CarriedFile): Located {
   return {
     path: file.path,
-    files: [file, ...neighboursOf(shelf, file).filter(({ source }) => !noteFiles.has(source))],
+    files: [file, ...neighboursOf(packable, file).filter(({ source }) => !noteFiles.has(source))],
   };
 }
 
 /** Where a link leads in the plugin. */
-export function locateLink(site: Site, source: string): Located | undefined {
-  const file = site.noteFiles.has(source) ? undefined : site.shelf.file(source);
-  return site.inSkills.get(source) ?? site.inSkills.get(`${source}/SKILL.md`) ?? (file && withNeighbours(site, file));
+export function locateLink(whereabouts: Whereabouts, source: string): Located | undefined {
+  const file = whereabouts.noteFiles.has(source) ? undefined : whereabouts.packable.file(source);
+  return (
+    whereabouts.inSkills.get(source) ??
+    whereabouts.inSkills.get(`${source}/SKILL.md`) ??
+    (file && withNeighbours(whereabouts, file))
+  );
 }
 
 /** A note may also name a source file of the project, or the settings of a tool, so it takes more than a name. */
@@ -84,14 +88,14 @@ function isRun(file: CarriedFile, { anchor, path }: PathInText, usage: Usage, be
  * go along, and nothing for a word that is no file.
  */
 export function locate(
-  site: Site,
+  whereabouts: Whereabouts,
   { assets }: LoadedNote,
   written: PathInText,
   usage: Usage,
   before: string,
 ): Located | "left" | undefined {
-  const { shelf, inSkills, noteFiles } = site;
-  const inWorkspace = written.path.startsWith("/") ? insidePath(shelf.root, written.path) : undefined;
+  const { packable, inSkills, noteFiles } = whereabouts;
+  const inWorkspace = written.path.startsWith("/") ? insidePath(packable.root, written.path) : undefined;
   const found: PathInText = inWorkspace ? { ...written, path: inWorkspace, anchor: "project" } : written;
   const { path, anchor } = found;
   const isRelative = anchor === "none" || anchor === "here";
@@ -101,10 +105,10 @@ export function locate(
   if (inSkill) return inSkill;
 
   const isPath = anchor !== "none" || /[./]/.test(path);
-  const isMeantToGo = anchor === "plugin" || FETCHED_FILES.test(path) || (isPath && shelf.isIncluded(path));
-  const file = (isPath || usage !== "prose") && !noteFiles.has(path) ? shelf.file(path) : undefined;
-  if (file && (isMeantToGo || isRun(file, found, usage, before))) return withNeighbours(site, file);
-  const files = !file && isMeantToGo ? shelf.below(path).filter(({ source }) => !noteFiles.has(source)) : [];
+  const isMeantToGo = anchor === "plugin" || FETCHED_FILES.test(path) || (isPath && packable.isIncluded(path));
+  const file = (isPath || usage !== "prose") && !noteFiles.has(path) ? packable.file(path) : undefined;
+  if (file && (isMeantToGo || isRun(file, found, usage, before))) return withNeighbours(whereabouts, file);
+  const files = !file && isMeantToGo ? packable.below(path).filter(({ source }) => !noteFiles.has(source)) : [];
   if (files.length > 0) return { path: `${FILES_FOLDER}/${path}`, files };
   if (usage === "prose") return undefined;
   if (file) return isPath ? "left" : undefined;

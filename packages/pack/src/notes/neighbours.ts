@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
 import { SCRIPT_NAME, folderOf, unique } from "@ws/repo";
 import { findPaths } from "./paths.js";
-import type { CarriedFile, Shelf } from "./shelf.js";
+import type { CarriedFile, Packable } from "./packable.js";
 
 const WORD = /[\p{L}\p{N}_.@+/-]{1,200}/gu;
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+import[ \t]+\(?([\w, ]+)|import[ \t]+([\w., ]+))/gm;
@@ -44,13 +44,13 @@ function pathsIn({ source, bytes }: CarriedFile): string[] {
 }
 
 /** The files that a script names beside itself, and those that they name in turn. */
-export function neighboursOf(shelf: Shelf, script: CarriedFile): CarriedFile[] {
+export function neighboursOf(packable: Packable, script: CarriedFile): CarriedFile[] {
   const found = new Set([script]);
   for (const file of found) {
     if (!isScript(file) || !isUtf8(file.bytes)) continue;
     const folder = folderOf(file.source);
     for (const path of pathsIn(file)) {
-      const neighbour = shelf.file(posix.join(folder, path));
+      const neighbour = packable.file(posix.join(folder, path));
       // Beside a script at the top, a name such as package.json means the file of the project that it runs in.
       if (neighbour && (folderOf(neighbour.source) !== "." || isScript(neighbour) || path.startsWith("./")))
         found.add(neighbour);
@@ -60,10 +60,10 @@ export function neighboursOf(shelf: Shelf, script: CarriedFile): CarriedFile[] {
 }
 
 /** The workspace's scripts that a script reaches by way of the project's folder. In a plugin, that is someone else's. */
-export function scriptsThroughProject(shelf: Shelf, script: CarriedFile): string[] {
+export function scriptsThroughProject(packable: Packable, script: CarriedFile): string[] {
   if (!isScript(script) || !isUtf8(script.bytes)) return [];
   return findPaths(codeOf(script.bytes)).flatMap(({ path, anchor }) => {
-    const file = anchor === "project" ? shelf.file(path) : undefined;
+    const file = anchor === "project" ? packable.file(path) : undefined;
     return file && isScript(file) ? path : [];
   });
 }

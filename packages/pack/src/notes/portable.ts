@@ -6,12 +6,12 @@ import { childPath, finding, isInside, isMap, mapTexts, mapValues, splice, uniqu
 import type { LoadedNote } from "@ws/workspace";
 import { firstOf } from "../findings.js";
 import { importable, importedText } from "./imports.js";
-import { locate, locateLink, type Site, type Usage } from "./locate.js";
+import { locate, locateLink, type Whereabouts, type Usage } from "./locate.js";
 import { scriptsThroughProject } from "./neighbours.js";
 import type { Link } from "./open.js";
 import { findPaths, quotesAround } from "./paths.js";
 import { spellReferences, tokenOf, type Reference } from "./references.js";
-import { FILES_FOLDER, folderOfSkill } from "./shelf.js";
+import { FILES_FOLDER, folderOfSkill } from "./packable.js";
 
 export interface PortableNote {
   /** As the workspace has it. */
@@ -24,7 +24,7 @@ export interface PortableNote {
 
 /** One note's work in progress. */
 interface Draft {
-  site: Site;
+  whereabouts: Whereabouts;
   loaded: LoadedNote;
   references: Reference[];
   /** The workspace's files that it runs on, and that stay behind. */
@@ -40,7 +40,7 @@ function respellPaths(draft: Draft, text: string, usage: Usage, lead = ""): stri
   for (const found of findPaths(text)) {
     if (found.start < done) continue;
     const located = locate(
-      draft.site,
+      draft.whereabouts,
       draft.loaded,
       found,
       usage,
@@ -64,7 +64,7 @@ function withOwnFolder(draft: Draft, { fields }: Note): Note["fields"] | undefin
   const files = words.flatMap((word, index) => {
     const found = { start: 0, end: 0, path: posix.join(cwd, word), anchor: "here" } as const;
     const located = locate(
-      draft.site,
+      draft.whereabouts,
       draft.loaded,
       found,
       "argument",
@@ -76,7 +76,10 @@ function withOwnFolder(draft: Draft, { fields }: Note): Note["fields"] | undefin
     return typeof located === "object" ? located.files : [];
   });
   const folder = posix.normalize(cwd).replace(/\/$/, "");
-  const all = [...files, ...(draft.site.shelf.isIncluded(folder) ? draft.site.shelf.below(folder) : [])];
+  const all = [
+    ...files,
+    ...(draft.whereabouts.packable.isIncluded(folder) ? draft.whereabouts.packable.below(folder) : []),
+  ];
   if (all.length > 0)
     return {
       ...fields,
@@ -118,13 +121,13 @@ function staysInSkill(note: Note, { type, path, written }: Link): boolean {
 }
 
 function respellBody(draft: Draft, links: readonly Link[]): { body: string; diagnostics: Diagnostic[] } {
-  const { site, loaded } = draft;
+  const { whereabouts, loaded } = draft;
   const { note } = loaded;
   const moved = links
     .filter((link) => !staysInSkill(note, link))
     .map((link) => {
-      const imported = note.kind === "rule" && link.type === "import" ? importable(site, link.path) : undefined;
-      return { link, imported, located: locateLink(site, link.path) };
+      const imported = note.kind === "rule" && link.type === "import" ? importable(whereabouts, link.path) : undefined;
+      return { link, imported, located: locateLink(whereabouts, link.path) };
     });
   const linked = moved.reduceRight((text, { link: { offset, written, type }, imported, located }) => {
     const end = offset + written.length;
@@ -136,7 +139,7 @@ function respellBody(draft: Draft, links: readonly Link[]): { body: string; diag
     body:
       respellPaths(draft, linked, "prose") +
       importedText(
-        site,
+        whereabouts,
         moved.flatMap(({ imported }) => imported ?? []),
       ),
     diagnostics: lost
@@ -146,17 +149,17 @@ function respellBody(draft: Draft, links: readonly Link[]): { body: string; diag
 }
 
 /** Scripts are copied as they are. */
-function reviewScripts({ site, loaded, references }: Draft): Diagnostic[] {
+function reviewScripts({ whereabouts, loaded, references }: Draft): Diagnostic[] {
   return unique(references.flatMap(({ files }) => files)).flatMap((script) => {
-    const others = unique(scriptsThroughProject(site.shelf, script));
+    const others = unique(scriptsThroughProject(whereabouts.packable, script));
     return others.length > 0
       ? finding("not-packed.script", { source: script.source, paths: firstOf(others) }, { file: loaded.note.path })
       : [];
   });
 }
 
-export function makePortable(site: Site, loaded: LoadedNote, links: readonly Link[]): PortableNote {
-  const draft: Draft = { site, loaded, references: [], left: [] };
+export function makePortable(whereabouts: Whereabouts, loaded: LoadedNote, links: readonly Link[]): PortableNote {
+  const draft: Draft = { whereabouts, loaded, references: [], left: [] };
   const { note } = loaded;
   const hasBody = ["skill", "agent", "command", "rule"].includes(note.kind);
   const { body, diagnostics } = hasBody ? respellBody(draft, links) : { body: "", diagnostics: [] };

@@ -1,6 +1,6 @@
 // A file that a note names is replaced by a token, which each harness's plugin spells in its own way.
 import { mapTexts } from "@ws/repo";
-import type { CarriedFile } from "./shelf.js";
+import type { CarriedFile } from "./packable.js";
 
 export interface Reference {
   /** As the note has it. */

@@ -14,7 +14,7 @@ import {
   type Rendering,
 } from "@ws/overrides-render/internal";
 import {
-  hookSiteOf,
+  hookPlaceOf,
   joinRouted,
   origin,
   prepareHook,
@@ -87,7 +87,7 @@ function asRendered(note: Note, rendering: Rendering): RenderedNote {
 
 /** The scripts are those that the note names in the workspace, wherever its copy is to find them. */
 function withScripts(session: Session, written: Note, rendering: Rendering): Rendering {
-  return prepareHook(session, hookSiteOf(session), asRendered(written, rendering)).renderings[0] ?? rendering;
+  return prepareHook(session, hookPlaceOf(session), asRendered(written, rendering)).renderings[0] ?? rendering;
 }
 
 export function renderAlone(session: Session, loaded: LoadedNote, target: Target, note: Note): Alone {
@@ -127,11 +127,11 @@ export function hooksAlone(session: Session, rendered: readonly Alone[]): AloneH
     session,
   );
   const entries = [
-    ...guarded.slice(0, 1).map((first) => place(first, guardEntry(hookSiteOf(session), first.target))),
+    ...guarded.slice(0, 1).map((first) => place(first, guardEntry(hookPlaceOf(session), first.target))),
     ...renderings.flatMap((one) => (one.hooks ?? []).map((hook) => place(one, hook))),
   ];
   return {
     entries: entries.map(({ note, hook }) => ({ note, hook })),
-    files: [...runnerOutputs(hookSiteOf(session), entries), ...files],
+    files: [...runnerOutputs(hookPlaceOf(session), entries), ...files],
   };
 }

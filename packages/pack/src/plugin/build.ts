@@ -5,7 +5,7 @@ import { hooksFile } from "@ws/overrides-render/internal";
 import { CONFIG_FILE, childPath, finding, formatJson, type Diagnostic, type Fields } from "@ws/repo";
 import type { PortableNote } from "../notes/portable.js";
 import { fromRoot, spellReferences } from "../notes/references.js";
-import type { CarriedFile } from "../notes/shelf.js";
+import type { CarriedFile } from "../notes/packable.js";
 import { packDocument } from "./documents.js";
 import { packHooks } from "./hooks.js";
 import { openNames } from "./names.js";

@@ -6,7 +6,7 @@ import { finding, folderOf, unique, type Diagnostic } from "@ws/repo";
 import { firstOf } from "../findings.js";
 import { asAddress, fromRoot, spellReferences, type Reference } from "../notes/references.js";
 import type { AloneDocument } from "../notes/render-alone.js";
-import { plainMode } from "../notes/shelf.js";
+import { plainMode } from "../notes/packable.js";
 import type { Names } from "./names.js";
 import { carried, originOf, type Build, type Rendered } from "./outputs.js";
 

@@ -5,7 +5,7 @@ import { childPath, hashContent } from "@ws/repo";
 import type { WorkspaceNotes } from "../notes/open.js";
 import type { PortableNote } from "../notes/portable.js";
 import type { Alone } from "../notes/render-alone.js";
-import type { CarriedFile } from "../notes/shelf.js";
+import type { CarriedFile } from "../notes/packable.js";
 
 /** What one harness's plugin is built from. */
 export interface Build {

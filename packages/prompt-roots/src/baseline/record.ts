@@ -49,7 +49,7 @@ export function secrecyIn(scan: Scan, path: string, bytes: Buffer): Secrecy {
   // A link or an import may lead to any of a person's files.
   const isKnownKind =
     /\.md$/i.test(scanned?.real ?? path) || SCRIPT_NAME.test(scanned?.real ?? path) || mayHoldSecrets(path);
-  if (scan.where.mounts && isInside(scanned?.real ?? path, ELSEWHERE) && !isKnownKind && path !== CONFIG_FILE)
+  if (scan.where.isUser && isInside(scanned?.real ?? path, ELSEWHERE) && !isKnownKind && path !== CONFIG_FILE)
     return "all";
   return secrecyOf([path, scanned?.real ?? path], bytes, mayHoldSecrets);
 }
@@ -60,7 +60,7 @@ export function record(root: string, reviewed: ReviewState, acceptance: Acceptan
   const settings = acceptance.settings ?? reviewed.settings;
   const next: State = { settings, entries: new Map(acceptance.isComplete ? [] : base?.entries) };
   let isIgnoredByGit: ((path: string) => boolean) | undefined;
-  const hasTeam = reviewed.scan.where.mounts === undefined;
+  const hasTeam = reviewed.scan.where.isUser !== true;
   const isIgnored = (path: string): boolean => hasTeam && (isIgnoredByGit ??= ignoredTest(root, reviewed.env))(path);
   // Personal by convention, so a clone will not have it, even where nobody has told git to ignore it.
   const isPersonal = (path: string, entry: Entry): boolean =>

@@ -27,7 +27,7 @@ import { NO_CONTENT, hashLinkText, type Entry } from "./entry.js";
 import { examine, type Examination } from "./examine.js";
 import { isHousekeeping, withoutSecrets } from "./fingerprint.js";
 import { textReferences } from "./references.js";
-import type { Scan, ScannedRoot, Site } from "./types.js";
+import type { Scan, ScannedRoot, ScanPlace } from "./types.js";
 import { createWalker, type Found } from "./walk.js";
 
 export interface ScanOptions {
@@ -46,10 +46,10 @@ const MAX_HOPS = 6;
 const MAX_SNIFFED_BYTES = 256 * 1024;
 
 /** Finds, reads and hashes every root, each once. `root` has its links resolved. */
-export function scanRoots(where: Site, options: ScanOptions): Scan {
-  const { root, mounts, home } = where;
+export function scanRoots(where: ScanPlace, options: ScanOptions): Scan {
+  const { root, isUser, home } = where;
   const isLeftOut = exclusionTest(options.settings);
-  const isExcluded = mounts ? (path: string): boolean => isLeftOut(path) || isHarnessOwnFolder(path) : isLeftOut;
+  const isExcluded = isUser ? (path: string): boolean => isLeftOut(path) || isHarnessOwnFolder(path) : isLeftOut;
   const walker = createWalker(where, options.vault, isExcluded, new Set(options.skipped));
   const scan: Scan = { where, roots: new Map(), contents: new Map(), hiddenText: [], sizes: walker.sizes, isExcluded };
   const readFromDisk = createReader();
@@ -136,7 +136,7 @@ export function scanRoots(where: Site, options: ScanOptions): Scan {
     const path =
       fromHome ?? (isAbsolute(target) ? insidePath(root, target) : posix.normalize(target).replace(/\/$/, ""));
     // Of the rest of a person's files, only one that is named counts. The system's own programs do not.
-    if (mounts)
+    if (isUser)
       return path !== undefined && isPlainPath(path) && kind !== "name" && isPersons(path)
         ? walker.path(path, false)
         : [];
@@ -172,8 +172,8 @@ export function scanRoots(where: Site, options: ScanOptions): Scan {
   }
 
   addNew(walker.project());
-  if (!mounts) HARNESSES.forEach(addKnownByContent);
-  for (const pattern of options.settings.include) addNew(mounts ? includedByUser(pattern) : expand(pattern));
+  if (!isUser) HARNESSES.forEach(addKnownByContent);
+  for (const pattern of options.settings.include) addNew(isUser ? includedByUser(pattern) : expand(pattern));
   // A recorded root stays one where the walk no longer reaches, such as in a folder that cannot be listed.
   for (const path of options.known.keys()) {
     if (!scan.roots.has(path) && isTableRoot(path) && !isInside(path, options.vault)) addNew(walker.path(path, false));

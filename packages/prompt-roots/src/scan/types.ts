@@ -3,7 +3,7 @@ import type { Entry } from "./entry.js";
 import type { Examination } from "./examine.js";
 
 export interface Scan {
-  where: Site;
+  where: ScanPlace;
   roots: Map<string, ScannedRoot>;
   /** By hash: the bytes that `keepContent` asked for. */
   contents: Map<string, Buffer>;
@@ -13,8 +13,9 @@ export interface Scan {
   isExcluded(path: string): boolean;
 }
 
-/** A project, or with `mounts` and `home` a person's own workspace. */
-export interface Site extends Rooted {
+/** A project, or a person's own workspace. */
+export interface ScanPlace extends Rooted {
+  isUser?: boolean;
   home?: string;
 }
 

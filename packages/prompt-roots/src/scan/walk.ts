@@ -19,12 +19,11 @@ import {
   plainLinkReader,
   realPathOrNothing,
   statOrNothing,
-  type Rooted,
 } from "@ws/repo";
 import { isBuildLog } from "../team/layout.js";
 import { hashUnderBrokenName } from "./broken-names.js";
 import { NO_CONTENT } from "./entry.js";
-import type { Scan } from "./types.js";
+import type { Scan, ScanPlace } from "./types.js";
 
 /** A root that the walk came upon. Nothing has been opened. */
 export interface Found {
@@ -74,7 +73,7 @@ const TOP: Place = { inTree: false, inPackage: false, inVaultSkill: false, follo
  * folder and no `stat`: a glob library would test each file against some hundred patterns.
  */
 export function createWalker(
-  where: Rooted,
+  where: ScanPlace,
   vault: string,
   isExcluded: (path: string) => boolean,
   skipped: ReadonlySet<string>,
@@ -83,7 +82,7 @@ export function createWalker(
   const absolute = (path: string): string => absoluteOf(where, path);
   let found: Found[] = [];
   let budget = ENTRIES_BEHIND_LINKS;
-  const readPlainLink = where.mounts ? undefined : plainLinkReader(where.root);
+  const readPlainLink = where.isUser ? undefined : plainLinkReader(where.root);
 
   function isNote(path: string, name: string, place: Place): boolean {
     if (!isInside(path, vault) || isLitter(name)) return false;
@@ -215,7 +214,7 @@ export function createWalker(
 
   return {
     sizes,
-    project: () => collect(() => (where.mounts ? visitUserPlaces() : enter("", TOP))),
+    project: () => collect(() => (where.isUser ? visitUserPlaces() : enter("", TOP))),
     path: (path, withFolders) => collect(() => visitPath(path, withFolders)),
   };
 }

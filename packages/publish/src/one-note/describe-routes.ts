@@ -1,9 +1,9 @@
 import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
 import { openProject } from "@ws/workspace";
-import type { Site } from "../route/rules/channels.js";
+import type { RuleFolder } from "../route/rules/channels.js";
 import { chooseRoutes, readersOf } from "../route/rules/choose.js";
 import { surveyChannels } from "../route/rules/reach.js";
-import { seatsOf } from "../route/rules/seats.js";
+import { launchesOf } from "../route/rules/launches.js";
 
 export interface RuleDestination {
   /** A file, or a template with `{path}`. */
@@ -23,7 +23,7 @@ export function ruleDestinations(
   const ids = (targets: readonly Target[]): string[] => targets.map(({ id }) => id);
   const project = openProject(undefined, enabled);
   const targets = enabled.filter(({ kinds }) => kinds.rule);
-  const site: Site = {
+  const ruleFolder: RuleFolder = {
     folder: ".",
     project,
     tree: project.tree,
@@ -33,7 +33,8 @@ export function ruleDestinations(
     hasRulesBelow: false,
   };
   const request = { wanted: wanted.filter(({ kinds }) => kinds.rule), isScoped: scoped };
-  const { reaches = [], pointed = [] } = chooseRoutes(surveyChannels(site, seatsOf(site)), [request]).routes[0] ?? {};
+  const { reaches = [], pointed = [] } =
+    chooseRoutes(surveyChannels(ruleFolder, launchesOf(ruleFolder)), [request]).routes[0] ?? {};
   const destinations = reaches.map((reach): RuleDestination => {
     const { via, path } = reach.channel;
     return {

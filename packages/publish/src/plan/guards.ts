@@ -84,13 +84,13 @@ export function checkCheckout({ workspaceDisk: disk, records, workspace }: Sessi
 }
 
 /** The settings that mean something in a project alone. */
-export function checkUserSettings({ workspace: { config, mounts }, workspaceDisk }: Session): Diagnostic[] {
+export function checkUserSettings({ workspace: { config, isUser }, workspaceDisk }: Session): Diagnostic[] {
   const inert = [
     { isSet: config.links, at: ["links"], advice: "ws writes copies in your home folder." },
     { isSet: config.status.hook, at: ["status", "hook"], advice: 'Run "ws status install" instead.' },
   ];
   return inert
-    .filter(({ isSet }) => mounts && isSet)
+    .filter(({ isSet }) => isUser && isSet)
     .map(({ at, advice }) =>
       finding(
         "unknown-key.personal",

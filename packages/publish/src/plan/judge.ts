@@ -32,7 +32,7 @@ export function checkOutputs({ session, listing, mirrored, wanted, compared, ign
     ...checkSharedFiles(session, wanted.parts, compared.shared),
     ...describeLocalOutputs(session, new Map([...ignored].filter(([path]) => !wanted.personal.has(path)))),
     ...checkUserSettings(session),
-    ...(session.disk.mounts ? [] : findUnportableNames(listing.notes, wanted)),
+    ...(session.disk.hasGit ? findUnportableNames(listing.notes, wanted) : []),
     ...describePlainLinks(session),
     ...(session.history.isMerged ? [conflicted] : []),
   ];

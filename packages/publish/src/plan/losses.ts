@@ -4,10 +4,10 @@ import { plannedAuthorship, recordedAuthorship, sourcesOf } from "@ws/loads/inte
 import { recordedNotes, type Change, type OutputPlan, type Records } from "@ws/outputs";
 import { finding, once, uniqueBy, type Diagnostic } from "@ws/repo";
 import { PLAIN_SUBFOLDER, describeStart, startFolders, type NoteListing, type Session } from "@ws/workspace";
-import type { Seat } from "../route/rules/seats.js";
+import type { Launch } from "../route/rules/launches.js";
 import { changedTest } from "./history-checks.js";
 
-function describeLoss({ target, start }: Seat, lost: Load, { misses }: Loaded): Diagnostic {
+function describeLoss({ target, start }: Launch, lost: Load, { misses }: Loaded): Diagnostic {
   const why = misses.find(({ path, kind }) => path === lost.path && kind === lost.kind)?.reason;
   return finding(
     "stops-loading",
@@ -56,20 +56,20 @@ export function findLosses(
     );
   const starts = startFolders(project, project.tree, targets);
 
-  function lossesAt(seat: Seat): Diagnostic[] {
+  function lossesAt(launch: Launch): Diagnostic[] {
     // A plain subfolder has no skills or the like of its own.
-    const ask = seat.start === PLAIN_SUBFOLDER ? instructionsLoaded : whatLoads;
-    const held = ask(seat.target, project.view(seat.start)).loads.map((load) => ({
+    const ask = launch.start === PLAIN_SUBFOLDER ? instructionsLoaded : whatLoads;
+    const held = ask(launch.target, project.view(launch.start)).loads.map((load) => ({
       load,
       sources: sourcesOf(before, load).filter((source) => !notes.has(source) || !isChanged(source)),
     }));
     if (held.every(({ sources }) => sources.length === 0)) return [];
-    const then = ask(seat.target, project.view(seat.start, after().tree));
+    const then = ask(launch.target, project.view(launch.start, after().tree));
     const kept = new Set(then.loads.flatMap((load) => sourcesOf(after(), load)));
     return held
       .filter(({ sources }) => sources.some((source) => !kept.has(source)))
-      .filter(({ load }) => !contested.has(load.path) && !isSaid(seat.target, load))
-      .map(({ load }) => describeLoss(seat, load, then));
+      .filter(({ load }) => !contested.has(load.path) && !isSaid(launch.target, load))
+      .map(({ load }) => describeLoss(launch, load, then));
   }
 
   return targets.filter(isProgram).flatMap((target) => {

@@ -48,7 +48,7 @@ export function scopeOf(session: Session, given: Pick<Scope, "only" | "wasRead" 
     records,
     checkPlace: (path, real) => checkPlace(session, path, real),
     meansTheSame: meansTheSameFile,
-    isPrivate: (path) => disk.mounts !== undefined && mayHoldSecrets(path),
+    isPrivate: (path) => !disk.hasGit && mayHoldSecrets(path),
     baseOf: (path) =>
       conventionsOf(usualPathOf(session, path), [...everyTarget, ...everyTarget.map(placeLocally)]).base,
     escapesSlashes: (path) => conventionsOf(path, everyTarget).escapesSlashes,

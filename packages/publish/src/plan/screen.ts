@@ -9,7 +9,7 @@ function refuseSecret(session: Session, loaded: LoadedNote): Diagnostic | undefi
   // The copies of such a file are as private as it is.
   const staysPrivate = (asset: Asset): boolean => {
     const exposure = exposureOfInput(session, placeOfAsset(loaded, asset));
-    return session.disk.mounts ? isPrivate(exposure) : exposure.isIgnored;
+    return session.disk.hasGit ? exposure.isIgnored : isPrivate(exposure);
   };
   const found = findSecretInNote({ note, assets: loaded.assets.filter((asset) => !staysPrivate(asset)) });
   if (!found) return undefined;
@@ -17,7 +17,7 @@ function refuseSecret(session: Session, loaded: LoadedNote): Diagnostic | undefi
   const place = key ? placeOfKey(note, key.slice(0, 1)) : { file: note.path };
   return finding(
     "literal-secret.note",
-    { reason, asset, isUser: session.disk.mounts !== undefined, allowSecretKey: keyOf("allow-secret", note.stem) },
+    { reason, asset, isUser: !session.disk.hasGit, allowSecretKey: keyOf("allow-secret", note.stem) },
     offset === undefined ? place : placeInBody(note, offset),
   );
 }

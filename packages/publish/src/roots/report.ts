@@ -49,9 +49,9 @@ export interface RootsFacts extends Partial<Pick<Recorded, "accepted" | "first" 
 }
 
 /** Seals go by path, so one outlives its project. Deleting `.ws/` looks the same, so this only ever adds a hint. */
-export function hasStraySeal({ mounts }: Workspace, { root, baseline }: Review): boolean {
+export function hasStraySeal({ isUser }: Workspace, { root, baseline }: Review): boolean {
   const records = [BASELINE_FILE, MANIFEST_FILE];
-  return !mounts && baseline === "seal" && !records.some((path) => existsSync(join(root, path)));
+  return !isUser && baseline === "seal" && !records.some((path) => existsSync(join(root, path)));
 }
 
 function describeAll(findings: readonly Finding[], describe: (one: Finding) => Diagnostic): Diagnostic[] {

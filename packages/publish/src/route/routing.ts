@@ -1,11 +1,11 @@
 import type { Target } from "@ws/harnesses";
 import { textFile, type Origin, type Wanted } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
-import type { HookSite, Rendering } from "@ws/overrides-render/internal";
+import type { HookPlace, Rendering } from "@ws/overrides-render/internal";
 import { absoluteOf, folderInRepository, unique, withTilde, type Diagnostic } from "@ws/repo";
 import type { Asset, Original, RouteContext } from "@ws/workspace";
 
-export function hookSiteOf({ disk, home, isPersonal }: RouteContext): HookSite {
+export function hookPlaceOf({ disk, home, isPersonal }: RouteContext): HookPlace {
   if (home === undefined) return { below: folderInRepository(disk.root), isPersonal };
   return { fromHome: (path) => withTilde(absoluteOf(disk, path), home).replace(/^~\//, "") };
 }

@@ -5,8 +5,8 @@ import type { Workspace } from "@ws/workspace";
 const TIMEOUT_SECONDS = 30;
 
 /** The status hook as an ordinary hook note, so that publishing installs, refreshes and removes it like any other. */
-export function statusHookNotes({ config: { status, targets }, mounts }: Workspace): Note[] {
-  const ids = status.hook && !mounts ? canonicalTargets(targets).filter(isHookHarness) : [];
+export function statusHookNotes({ config: { status, targets }, isUser }: Workspace): Note[] {
+  const ids = status.hook && !isUser ? canonicalTargets(targets).filter(isHookHarness) : [];
   // A harness that also runs another target's hooks is served by that entry: the hook tells who is calling.
   const lenderOf = (id: string): HookHarness | undefined =>
     ids.find((other) => TARGETS.some((target) => target.id === id && target.kinds.hook?.alsoReads?.includes(other)));

@@ -66,7 +66,7 @@ export function readContextOf(
   const isOutput = (path: string): boolean =>
     records.files.has(path) || (project.tree.kindOf(path) === "file" && base().kindOf(path) !== "file");
   const staysPrivate = (path: string): boolean =>
-    disk.mounts ? isPrivate(exposureAt(path)) : exposureAt(path).isIgnored;
+    disk.hasGit ? exposureAt(path).isIgnored : isPrivate(exposureAt(path));
   const switchOf = ({ target, kind, id, path, native }: Item): string | undefined =>
     findSwitch(target, project.view(".", team()), { kind, path, name: String(native.name ?? id), keys: native });
   const folders = [".", ...project.packages()];

@@ -14,7 +14,7 @@ export function withoutComments(json: string): string {
   );
 }
 
-/** JSON with comments and trailing commas, for code that cannot afford to load a parser. Throws as `JSON.parse` does. */
+/** JSON with comments and trailing commas, for the status hook, which cannot afford to load a parser. Throws as `JSON.parse` does. */
 export function parseJsonc(text: string): unknown {
   const withoutTrailingCommas = (json: string): string =>
     json.replace(/"(?:[^"\\]|\\.)*"?|,(?=\s*[\]}])/g, (token) => (token === "," ? " " : token));

@@ -32,6 +32,8 @@ export interface DiskFile {
 export interface Disk {
   root: string;
   mounts?: readonly Mount[];
+  /** Git may track, ignore and check out what is here. That is not so for the folders of a person's own workspace. */
+  hasGit: boolean;
   /** `path` with every link followed, whether or not it exists. */
   resolve(path: string): string;
   /** The same, but a link in the last step is not followed. */
@@ -141,6 +143,7 @@ export function openDisk(where: string | Rooted, leaving: ReadonlySet<string> = 
   return {
     root,
     ...(mounts && { mounts }),
+    hasGit: !mounts,
     resolve: (path) => follow(path),
     resolveFolderOf: (path) => resolveFolderOf(path),
     hasFolder,

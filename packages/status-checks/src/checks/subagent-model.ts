@@ -8,7 +8,7 @@ import { ok, warn, type Check } from "../result.js";
 const MODEL = "CLAUDE_CODE_SUBAGENT_MODEL";
 const FORCE = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE";
 
-interface Source {
+interface Variables {
   name: string;
   env: Readonly<Record<string, unknown>>;
 }
@@ -36,7 +36,7 @@ export const subagentModelCheck: Check = {
   },
 };
 
-function lookUp(variable: string, sources: Source[]): { value: string; source: string; text: string } | undefined {
+function lookUp(variable: string, sources: Variables[]): { value: string; source: string; text: string } | undefined {
   for (const { name, env } of sources) {
     const value = env[variable];
     if (value === undefined || typeof value === "object") continue;
@@ -46,7 +46,7 @@ function lookUp(variable: string, sources: Source[]): { value: string; source: s
 }
 
 /** Claude Code reads the start folder's settings and the git root's local ones, but not the git root's shared ones. */
-function sourcesStrongestFirst(context: CheckContext): Source[] {
+function sourcesStrongestFirst(context: CheckContext): Variables[] {
   const { cwd, projectRoot = cwd } = context;
   const files = new Set([
     join(cwd, ".claude/settings.local.json"),

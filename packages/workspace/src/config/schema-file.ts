@@ -25,12 +25,12 @@ import { ABOUT } from "./values.js";
  * The name does not end in `.json`, or a team's formatter would spread the file over hundreds of lines. A person's own
  * `.ws/` is not beside their `ws.yaml`, so a relative path could not reach it.
  */
-export function schemaPath({ mounts }: Pick<Workspace, "mounts">): string {
-  return mounts ? "ws.schema" : ".ws/ws.schema";
+export function schemaPath({ isUser }: Pick<Workspace, "isUser">): string {
+  return isUser ? "ws.schema" : ".ws/ws.schema";
 }
 
 /** The line of `ws.yaml` that leads an editor to the file which `writeConfigSchema` keeps. */
-export function configSchemaComment(workspace: Pick<Workspace, "mounts"> = {}): string {
+export function configSchemaComment(workspace: Pick<Workspace, "isUser"> = {}): string {
   return `# yaml-language-server: $schema=./${schemaPath(workspace)}\n`;
 }
 
@@ -56,7 +56,7 @@ function offeredBy(schema: unknown): string[] {
  * Writes the schema that `ws.yaml` names in its `configSchemaComment`, and says where. A copy that offers all that this
  * version knows stays, so that teammates with different versions do not write it back and forth.
  */
-export function writeConfigSchema(workspace: Pick<Workspace, "root" | "mounts">): string | undefined {
+export function writeConfigSchema(workspace: Pick<Workspace, "root" | "mounts" | "isUser">): string | undefined {
   const disk = openDisk(workspace);
   const path = schemaPath(workspace);
   if (!readText(disk, CONFIG_FILE, LIMITS.configBytes)?.includes(configSchemaComment(workspace).trimEnd()))

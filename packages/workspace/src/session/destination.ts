@@ -12,6 +12,8 @@ export interface Destination {
   place: (target: Target) => Target;
   /** What lies elsewhere than below the two roots. */
   mounts?: readonly Mount[];
+  /** An output may be a symbolic link. Default: true. */
+  canLink?: boolean;
   /** Tells the commands of hooks that are there without a record, and count as ws's own all the same. */
   takesOver?: (command: string) => boolean;
   /** The outputs in folders that are not mounted now count too, as when a harness had another home. */
@@ -25,9 +27,9 @@ export function projectDestination({ root }: Workspace): Destination {
 
 /** The harnesses' own folders, for the workspace of `loadUserWorkspace`. */
 export function userDestination({ root, mounts = [] }: Workspace): Destination {
-  return { root, stateRoot: root, mounts, place: (target) => placeForUser(target, mounts) };
+  return { root, stateRoot: root, mounts, canLink: false, place: (target) => placeForUser(target, mounts) };
 }
 
 export function usualDestination(workspace: Workspace): Destination {
-  return (workspace.mounts ? userDestination : projectDestination)(workspace);
+  return (workspace.isUser ? userDestination : projectDestination)(workspace);
 }

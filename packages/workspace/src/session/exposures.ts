@@ -4,7 +4,7 @@ import { ignoringRuleFinder } from "../paths/ignored.js";
 /** Who can see each file of a workspace. Without git, it stops at a file that `.gitignore` may cover. */
 export function exposuresIn(disk: Disk, ignored: () => ReadonlySet<string>): (path: string) => Exposure {
   const exposureAt = openExposures(disk, ignored);
-  if (disk.mounts || findProgram("git", process.env) !== undefined || !isInCheckout(disk.root)) return exposureAt;
+  if (!disk.hasGit || findProgram("git", process.env) !== undefined || !isInCheckout(disk.root)) return exposureAt;
   const ignoringRule = ignoringRuleFinder(disk.root);
   return (path) => {
     const rule = ignoringRule(path);

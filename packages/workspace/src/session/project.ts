@@ -104,7 +104,7 @@ export function openProject(disk: Disk | undefined, targets: readonly Target[], 
   const textOf = textReader();
   const isNamedBy: View["isNamedBy"] = (globs, path) =>
     globs.length > 0 && globTest(globs)(disk ? absoluteOf(disk, path).replaceAll("\\", "/") : path);
-  const checkout = disk?.mounts ? undefined : disk;
+  const checkout = disk?.hasGit ? disk : undefined;
   const ignored = once(() => (checkout && listIgnored(checkout.root)) ?? new Set<string>());
   const packages = once(() => (checkout ? findPackages(checkout.root, ignored(), targets) : []));
   const locate = disk && home !== undefined ? (written: string) => pathOfWritten(disk, written, home) : undefined;

@@ -68,7 +68,7 @@ export function openSession(workspace: Workspace, given: SessionOptions): Openin
   const { mounts } = destination;
   const workspaceDisk = openDisk(workspace);
   const diskAt = (root: string): Disk =>
-    root === workspace.root && mounts === workspace.mounts ? workspaceDisk : openDisk({ root, mounts });
+    root === workspace.root && mounts === workspace.isUser ? workspaceDisk : openDisk({ root, mounts });
   const custom = withOtherTargets(workspace.config, given.targets);
   const settings = readSettings(workspace, workspaceDisk, custom);
   const diagnostics = [...workspace.diagnostics, ...settings.diagnostics];
@@ -100,12 +100,12 @@ export function openSession(workspace: Workspace, given: SessionOptions): Openin
       ...treesOf(project, disk, records),
       layout,
       // A link between two harnesses' folders would break when either moves.
-      usesLinks: links && !mounts,
+      usesLinks: links && destination.canLink !== false,
       home: workspace.home,
       mirror,
       surroundings,
       exposureAt: exposuresIn(workspaceDisk, ignored),
-      ignoringRule: mounts ? () => undefined : ignoringRuleFinder(disk.root),
+      ignoringRule: disk.hasGit ? ignoringRuleFinder(disk.root) : () => undefined,
       workspace,
       destination,
       workspaceDisk,
@@ -125,7 +125,6 @@ export function asPlaced({ everyTarget }: Session, targets: readonly Target[]): 
   return targets.map((target) => everyTarget.find(({ id }) => id === target.id) ?? target);
 }
 
-export function missingConfig({ root, mounts }: Workspace): Diagnostic {
-  const isUser = mounts !== undefined;
+export function missingConfig({ root, isUser = false }: Workspace): Diagnostic {
   return finding("missing-config", { isUser, root });
 }

@@ -7,7 +7,7 @@ import { childPath, isAbsoluteAnywhere, type Fields } from "@ws/repo";
 type Runner = NonNullable<HookSpec["runner"]>;
 
 /** Where the files lie that such a line names. Default: in a workspace at its repository's top. */
-export interface HookSite {
+export interface HookPlace {
   /** The workspace's folder in its repository. */
   below?: string;
   /** For a person's own set-up: where a file is, from the home folder or in full. */
@@ -18,7 +18,7 @@ export interface HookSite {
 const NO_NODE = "This project checks tool calls with a script that needs Node.js, and that script did not run.";
 
 /** One person's hooks call a script of their own, so that the team's does not depend on them. */
-export function runnerPathOf({ isPersonal }: HookSite): string {
+export function runnerPathOf({ isPersonal }: HookPlace): string {
   return isPersonal ? PERSONAL_RUNNER_PATH : RUNNER_PATH;
 }
 
@@ -44,7 +44,7 @@ interface Spelling {
   anywhere: (code: string) => string;
 }
 
-function spell({ below, fromHome }: HookSite, { root, isRepository }: Runner, file: string): Spelling {
+function spell({ below, fromHome }: HookPlace, { root, isRepository }: Runner, file: string): Spelling {
   const path = fromHome?.(file) ?? childPath((isRepository && below) || ".", file);
   const inProject = root === "." ? "here" : "repository";
   const top = fromHome ? "home" : inProject;
@@ -58,9 +58,9 @@ function spell({ below, fromHome }: HookSite, { root, isRepository }: Runner, fi
 }
 
 /** The entry's keys that hold a line: `command`, and the one for Windows where the harness has that. */
-export function runnerLines(site: HookSite, target: Target, event: string, name?: string): Fields {
+export function runnerLines(place: HookPlace, target: Target, event: string, name?: string): Fields {
   const runner = target.kinds.hook?.runner as Runner;
-  const script = spell(site, runner, runnerPathOf(site));
+  const script = spell(place, runner, runnerPathOf(place));
   const args = `${target.id}${name === undefined ? "" : ` ${event} ${name}`}`;
   const [plain, anywhere] = [`node ${script.word} ${args}`, `${script.anywhere(LOAD)} ${args}`];
   const reason = script.top === "home" ? NO_NODE.replace("This project", "The user") : NO_NODE;
@@ -76,9 +76,9 @@ export function runnerLines(site: HookSite, target: Target, event: string, name?
 }
 
 /** The same keys for a hook that prints the Markdown files in a folder. */
-export function printingLines(site: HookSite, target: Target, folder: string): Fields {
+export function printingLines(place: HookPlace, target: Target, folder: string): Fields {
   const runner = target.kinds.hook?.runner as Runner;
-  const { word, anywhere } = spell(site, runner, folder);
+  const { word, anywhere } = spell(place, runner, folder);
   const key = runner.onWindows?.key;
   return { command: `cat ${word}/*.md`, ...(key && { [key]: anywhere(PRINT) }) };
 }

@@ -9,7 +9,7 @@ import { keyForField } from "../../render/overrides.js";
 import { amended, isDelivered, type HookEntry, type RenderedFile, type Rendering } from "../../render/rendering.js";
 import { alternatives } from "./matcher.js";
 import { conditionOf, protocolOf } from "./protocol.js";
-import { runnerLines, runnerPathOf, type HookSite } from "./runner-lines.js";
+import { runnerLines, runnerPathOf, type HookPlace } from "./runner-lines.js";
 
 /** On other events a script's answer changes nothing, so it is called directly. */
 const ADAPTED_EVENTS = ["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "Stop"];
@@ -26,9 +26,9 @@ export function dataName({ id, path, text }: Note): string {
 }
 
 /** The one entry that enforces every permission note. It has no matcher, so that it never changes with the rules. */
-export function guardEntry(site: HookSite, target: Target): HookEntry {
+export function guardEntry(place: HookPlace, target: Target): HookEntry {
   const { events, defaults, groupKeys, runner } = target.kinds.hook as HookSpec;
-  const entry = { ...defaults, ...runnerLines(site, target, "PreToolUse"), ...runner?.failClosed };
+  const entry = { ...defaults, ...runnerLines(place, target, "PreToolUse"), ...runner?.failClosed };
   return { event: events.PreToolUse ?? "", group: groupKeys && {}, entry };
 }
 
@@ -48,7 +48,7 @@ function isForeignTo(rendering: Rendering): boolean {
   );
 }
 
-function throughRunner(site: HookSite, { note, target }: Rendering, spec: HookSpec, hook: HookEntry): HookEntry {
+function throughRunner(place: HookPlace, { note, target }: Rendering, spec: HookSpec, hook: HookEntry): HookEntry {
   const { event = "", matcher, timeout = CLAUDE_TIMEOUT } = note.fields;
   // A plugin translates by itself, and leaves only a condition to the runner.
   const inPlugin = spec.format === "plugin" && { protocol: "claude", ...(matcher && { claudeMatcher: matcher }) };
@@ -61,7 +61,7 @@ function throughRunner(site: HookSite, { note, target }: Rendering, spec: HookSp
     ...inPlugin,
     // A patch that adds a file arrives under this name.
     ...(patchTool && names.includes("Write") && { matcher: unique([...names, patchTool]).join("|") }),
-    ...runnerLines(site, target, event, dataName(note)),
+    ...runnerLines(place, target, event, dataName(note)),
     [keyForField(spec, "timeout") ?? "timeout"]: spec.timeoutUnit === "milliseconds" ? seconds * 1000 : seconds,
   };
   return { ...hook, entry };
@@ -75,12 +75,12 @@ export function withoutSpareTime({ kinds: { hook: spec } }: Target, keys: Fields
 }
 
 /** Undefined for a hook that the harness calls directly. */
-export function adapted(site: HookSite, rendering: Rendering): Rendering | undefined {
+export function adapted(place: HookPlace, rendering: Rendering): Rendering | undefined {
   const { note, target, hooks } = rendering;
   const spec = target.kinds.hook;
   if (!isForeignTo(rendering)) return undefined;
   if (spec?.runner && ADAPTED_EVENTS.includes(note.fields.event ?? ""))
-    return { ...rendering, hooks: hooks?.map((hook) => throughRunner(site, rendering, spec, hook)) };
+    return { ...rendering, hooks: hooks?.map((hook) => throughRunner(place, rendering, spec, hook)) };
   if (conditionOf(note) === undefined) return undefined;
   return amended({ ...rendering, hooks: undefined }, (draft) =>
     withhold(draft, 'this harness would run it without its "if"', 'Override "command" for it.'),
@@ -108,7 +108,7 @@ export interface PlacedHook {
 
 /** The script and the hooks' data, where some entry calls it, each with those entries. */
 export function runnerFiles<T extends PlacedHook>(
-  site: HookSite,
+  place: HookPlace,
   placed: readonly T[],
   served?: readonly Target[],
 ): (RenderedFile & { calledBy: T[] })[] {
@@ -125,6 +125,6 @@ export function runnerFiles<T extends PlacedHook>(
     const fields = { event, matcher, condition: conditionOf(note), command, timeout } satisfies HookData;
     return { path: `${RUNNER_FOLDER}/hooks/${dataName(note)}.json`, text: formatJson(fields), fields, calledBy };
   });
-  const text = runnerText(Object.fromEntries(dialects), site.fromHome !== undefined);
-  return [{ path: runnerPathOf(site), text, fields: {}, calledBy: calling }, ...data];
+  const text = runnerText(Object.fromEntries(dialects), place.fromHome !== undefined);
+  return [{ path: runnerPathOf(place), text, fields: {}, calledBy: calling }, ...data];
 }

@@ -7,7 +7,7 @@ import type { Routed } from "../routing.js";
 import { isCopy, type Copy } from "./copy.js";
 import { hidingSetting } from "./hide.js";
 import { asCopy, type Placement } from "./placement.js";
-import type { Shelves } from "./shelves.js";
+import type { SearchPaths } from "./search-paths.js";
 
 /** What follows from a harness reading other targets' copies of one note. */
 export interface CrossReading extends Partial<Routed> {
@@ -79,27 +79,31 @@ function judge(context: RouteContext, encounter: Encounter): CrossReading | unde
 /** The first way in which it matters that `reader` loads a file that is not there for it. */
 export function checkCrossRead(
   context: RouteContext,
-  shelves: Shelves,
+  searchPaths: SearchPaths,
   placements: readonly Placement[],
   reader: Target,
   mine: Rendering | undefined,
 ): CrossReading {
   for (const placement of placements.filter(({ copies }) => !copies.some(({ target }) => target === reader))) {
     const copy = asCopy(placement);
-    const sighting = shelves.find(reader, copy);
-    if (!sighting || faultInKeys(sighting.spec, sighting.search, copy.document.fields)) continue;
-    const verdict = judge(context, { reader, spec: sighting.spec, mine, copy, where: sighting.folder });
+    const seen = searchPaths.find(reader, copy);
+    if (!seen || faultInKeys(seen.spec, seen.search, copy.document.fields)) continue;
+    const verdict = judge(context, { reader, spec: seen.spec, mine, copy, where: seen.folder });
     if (verdict) return verdict;
   }
   return {};
 }
 
 /** For a harness that has the mirrored original: whether a copy that was changed for another could take its place. */
-export function checkRivalCopies(shelves: Shelves, translated: readonly Placement[], mine: Rendering): CrossReading {
+export function checkRivalCopies(
+  searchPaths: SearchPaths,
+  translated: readonly Placement[],
+  mine: Rendering,
+): CrossReading {
   for (const copy of isCopy(mine) ? translated.map(asCopy) : []) {
-    const sighting = shelves.find(mine.target, copy);
-    if (!sighting?.search.isRace || !differs(mine as Copy, copy)) continue;
-    const encounter = { reader: mine.target, spec: sighting.spec, mine, copy, where: sighting.folder };
+    const seen = searchPaths.find(mine.target, copy);
+    if (!seen?.search.isRace || !differs(mine as Copy, copy)) continue;
+    const encounter = { reader: mine.target, spec: seen.spec, mine, copy, where: seen.folder };
     return reading(encounter, finding("cross-read.may-prefer", argsOf(encounter)));
   }
   return {};

@@ -7,7 +7,7 @@ import { absoluteOf, getAt, isMap, unlessFaulty, withTilde, type Fields } from "
 import { chooseFile, type RouteContext } from "@ws/workspace";
 import type { Breach } from "../../limits/breaches.js";
 import { origin, type Routed } from "../routing.js";
-import type { Shelves } from "./shelves.js";
+import type { SearchPaths } from "./search-paths.js";
 
 // The ways to keep a harness from a copy that it would find in another's folder.
 
@@ -41,17 +41,22 @@ export function hidingSetting(context: RouteContext, note: Note, reader: Target,
 }
 
 /** Whether ws can put a file there that no other harness finds through a link. */
-export function isFreePlace({ base }: RouteContext, shelves: Shelves, path: string): boolean {
-  return shelves.real(path) === path && base().kindOf(path) === undefined;
+export function isFreePlace({ base }: RouteContext, searchPaths: SearchPaths, path: string): boolean {
+  return searchPaths.real(path) === path && base().kindOf(path) === undefined;
 }
 
 /** Something that takes the copy's place for the reader, if the reader has a form for that. */
-export function shieldFor(context: RouteContext, shelves: Shelves, note: Note, breach: Breach): Shield | undefined {
+export function shieldFor(
+  context: RouteContext,
+  searchPaths: SearchPaths,
+  note: Note,
+  breach: Breach,
+): Shield | undefined {
   const { reader, spec, kind, name, way } = breach;
   const standIn = (format: DocumentSpec, id: string, keys: Fields, body: string, what: string): Shield | undefined => {
     const path = fillPath(format.path, id);
     const file = textFile(path, emitDocument(note, format, keys, body), origin(note, [reader]));
-    return isFreePlace(context, shelves, path) ? { reader, way, files: [file], how: `${path} ${what}` } : undefined;
+    return isFreePlace(context, searchPaths, path) ? { reader, way, files: [file], how: `${path} ${what}` } : undefined;
   };
   const { command } = reader.kinds;
   if (way === "typed") {

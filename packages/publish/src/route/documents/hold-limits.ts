@@ -8,7 +8,7 @@ import { joinRouted, type RenderedNote, type Routed } from "../routing.js";
 import { isCopy, type Copy } from "./copy.js";
 import { isFreePlace, shieldFor, type Shield } from "./hide.js";
 import type { PlacedNote } from "./outputs.js";
-import type { Shelves } from "./shelves.js";
+import type { SearchPaths } from "./search-paths.js";
 
 // Holds the planned tree against the load model, and changes it until no harness gets more than a note allows.
 
@@ -37,7 +37,7 @@ function asSuspect(tree: Tree, { note, originals, placements, shields }: Planned
 /** The note with one breach dealt with: by a copy of the reader's own, by hiding the wrong one, or by leaving that out. */
 function mend(
   context: RouteContext,
-  shelves: Shelves,
+  searchPaths: SearchPaths,
   plan: Plan,
   planned: PlannedNote,
   breach: Breach,
@@ -50,14 +50,14 @@ function mend(
   const isWorthIt = ({ document: { spec } }: Copy): boolean | undefined =>
     spec.ownCopyWins ?? (spec !== breach.spec && breach.spec.hidesSkillsByList);
   const canHaveOwn = own && isCopy(own) && isWorthIt(own) && isMeantFor(note, reader);
-  if (canHaveOwn && isFreePlace(context, shelves, own.document.path))
+  if (canHaveOwn && isFreePlace(context, searchPaths, own.document.path))
     return {
       ...plan({ ...planned, served: served.filter((one) => one !== own), renderings: [...renderings, own] }),
       shields,
     };
 
   const isTried = shields.some((shield) => shield.reader === reader && shield.way === way);
-  const shield = isTried ? undefined : shieldFor(context, shelves, note, breach);
+  const shield = isTried ? undefined : shieldFor(context, searchPaths, note, breach);
   if (shield) {
     const diagnostics = [
       finding(
@@ -104,7 +104,7 @@ function mend(
 /** Each note's outputs, such that whichever copy a harness reads has the note's limits. */
 export function holdLimits(
   context: RouteContext,
-  shelves: Shelves,
+  searchPaths: SearchPaths,
   notes: readonly RenderedNote[],
   plan: Plan,
 ): PlannedNote[] {
@@ -126,7 +126,7 @@ export function holdLimits(
       const isNew = ({ reader }: Breach): boolean =>
         !one.shields.some((shield) => shield.reader === reader && shield.isLost);
       const breach = found.flatMap((breaches) => breaches.get(suspects.get(index) as Suspect) ?? []).find(isNew);
-      if (breach) planned[index] = mend(context, shelves, plan, one, breach, tree);
+      if (breach) planned[index] = mend(context, searchPaths, plan, one, breach, tree);
       return breach !== undefined;
     });
   }

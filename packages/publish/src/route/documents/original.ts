@@ -3,7 +3,7 @@ import { FIELD_TYPES, fieldSpec, type RenderedDocument } from "@ws/overrides-ren
 import { decodeLeniently, getAt, nameOf, own, sameData, trimLines, type Fields } from "@ws/repo";
 import type { Original, RouteContext } from "@ws/workspace";
 import type { Copy } from "./copy.js";
-import { kindOfCopy } from "./shelves.js";
+import { kindOfCopy } from "./search-paths.js";
 
 // A mirrored file that says to a harness what its translation would is passed on as it is, byte for byte.
 

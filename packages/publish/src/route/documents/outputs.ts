@@ -23,7 +23,7 @@ import type { Copy } from "./copy.js";
 import { servesAlike } from "./merge.js";
 import { isVerbatim, type Verbatim } from "./original.js";
 import { isSkill, type Placement } from "./placement.js";
-import { kindOfCopy } from "./shelves.js";
+import { kindOfCopy } from "./search-paths.js";
 
 /** One note's placements, with all that goes into their files. */
 export interface PlacedNote extends RenderedNote {
@@ -32,7 +32,7 @@ export interface PlacedNote extends RenderedNote {
 }
 
 /** A file, or a skill's folder, that a link can point to. */
-interface Source {
+interface LinkGoal {
   path: string;
   /** Absent for a mirrored original. */
   placement?: Placement;
@@ -73,7 +73,7 @@ function findSource(
   context: RouteContext,
   { placements, verbatim }: PlacedNote,
   placement: Placement,
-): Source | undefined {
+): LinkGoal | undefined {
   const { document, copies } = placement;
   const followsLink = (copy: Copy): boolean =>
     isSkill(placement)
@@ -87,7 +87,7 @@ function findSource(
           servesAlike({ ...copy, document: { ...document, spec: copy.document.spec } }, other.document),
         )
       : !isSkill(other) && other.document.text === document.text;
-  const sources: Source[] = [
+  const sources: LinkGoal[] = [
     ...(isVerbatim(document, verbatim) ? [{ path: verbatim.original.path }] : []),
     ...placements
       .slice(0, placements.indexOf(placement))

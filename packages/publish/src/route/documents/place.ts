@@ -7,11 +7,11 @@ import type { Copy } from "./copy.js";
 import { allKeys, keysAtOdds, mergeDocuments } from "./merge.js";
 import { absorb, asCopy, joined, type Placement } from "./placement.js";
 import { shareCopies, type Sharing } from "./share.js";
-import { kindOfCopy, type Shelves } from "./shelves.js";
+import { kindOfCopy, type SearchPaths } from "./search-paths.js";
 
 /** Copies whose paths lead to one file. Formats that cannot be joined stay apart, and are reported as a collision. */
-function joinLinked(shelves: Shelves, copies: readonly Copy[]): Placement[] {
-  const groups = groupBy(copies, ({ document }) => `${shelves.real(document.path)} ${document.spec.format}`);
+function joinLinked(searchPaths: SearchPaths, copies: readonly Copy[]): Placement[] {
+  const groups = groupBy(copies, ({ document }) => `${searchPaths.real(document.path)} ${document.spec.format}`);
   return [...groups.values()].map((same) => {
     // A body that needed no translation is the one that its author wrote.
     const [lead = same[0], ...others] = same.toSorted(
@@ -22,19 +22,19 @@ function joinLinked(shelves: Shelves, copies: readonly Copy[]): Placement[] {
 }
 
 /** A link shows the harness a second copy that its own cannot hide, so its own would only double it or lose to it. */
-function isOutranked(shelves: Shelves, host: Placement, copy: Copy): boolean {
-  const sighting = kindOfCopy(copy) === kindOfCopy(asCopy(host)) ? shelves.find(copy.target, asCopy(host)) : undefined;
-  if (!sighting?.isLinked || sighting.spec !== copy.document.spec) return false;
-  return sighting.spec.listsEveryCopy === true || sighting.rank < (shelves.find(copy.target, copy)?.rank ?? 0);
+function isOutranked(searchPaths: SearchPaths, host: Placement, copy: Copy): boolean {
+  const seen = kindOfCopy(copy) === kindOfCopy(asCopy(host)) ? searchPaths.find(copy.target, asCopy(host)) : undefined;
+  if (!seen?.isLinked || seen.spec !== copy.document.spec) return false;
+  return seen.spec.listsEveryCopy === true || seen.rank < (searchPaths.find(copy.target, copy)?.rank ?? 0);
 }
 
 /** Keeps a manual skill from the model of a harness that only reads along, where a key in the copy can do that. */
-function withManualKeys(shelves: Shelves, targets: readonly Target[], placement: Placement): Placement {
+function withManualKeys(searchPaths: SearchPaths, targets: readonly Target[], placement: Placement): Placement {
   const copy = asCopy(placement);
   const { note, document } = copy;
   if (!note.fields.manual && note.kind !== "command") return placement;
   const additions = targets.flatMap((reader) => {
-    const { spec, isLinked } = (kindOfCopy(copy) === "skill" && shelves.find(reader, copy)) || {};
+    const { spec, isLinked } = (kindOfCopy(copy) === "skill" && searchPaths.find(reader, copy)) || {};
     const isOpen =
       spec?.manual &&
       (isLinked || !spec.ownCopyWins) &&
@@ -47,20 +47,20 @@ function withManualKeys(shelves: Shelves, targets: readonly Target[], placement:
 
 /** The files for one note's copies: one each, but for those that links or the shared layout make into one. */
 export function placeCopies(sharing: Sharing, copies: readonly Copy[]): Placement[] {
-  const { shelves, context } = sharing;
-  const apart = absorb(joinLinked(shelves, copies), (host, copy) => isOutranked(shelves, host, copy));
+  const { searchPaths, context } = sharing;
+  const apart = absorb(joinLinked(searchPaths, copies), (host, copy) => isOutranked(searchPaths, host, copy));
   const placed = context.layout === "shared" ? shareCopies(sharing, apart) : apart;
-  return placed.map((placement) => withManualKeys(shelves, context.targets, placement));
+  return placed.map((placement) => withManualKeys(searchPaths, context.targets, placement));
 }
 
 /** Says where a person has put a link in the place of a file, and the harness follows none. */
 export function checkLinkedFile(
   { project, records }: RouteContext,
-  shelves: Shelves,
+  searchPaths: SearchPaths,
   placement: Placement,
 ): Diagnostic[] {
   return placement.copies.flatMap(({ note, target }) => {
-    const { search, path } = shelves.find(target, asCopy(placement)) ?? {};
+    const { search, path } = searchPaths.find(target, asCopy(placement)) ?? {};
     if (!search?.skipsLinkedFiles || path === undefined || !project.tree.isLink(path) || records.links.has(path))
       return [];
     return finding("not-loaded.link", { harness: target.label, path: note.path }, { file: path, target: target.id });

@@ -1,7 +1,7 @@
 import type { RenderedDocument } from "@ws/overrides-render/internal";
 import type { Copy } from "./copy.js";
 import { allKeys, mergeDocuments } from "./merge.js";
-import { kindOfCopy } from "./shelves.js";
+import { kindOfCopy } from "./search-paths.js";
 
 /** One file, and the copies that it stands for. The first of them is the lead. */
 export interface Placement {

@@ -10,7 +10,7 @@ import { holdLimits, type PlannedNote } from "./hold-limits.js";
 import { asVerbatim, isVerbatim, preferVerbatim, readVerbatim } from "./original.js";
 import { outputsOf, type PlacedNote } from "./outputs.js";
 import { checkLinkedFile, checkSharing, placeCopies } from "./place.js";
-import { openShelves, type Shelves } from "./shelves.js";
+import { openSearchPaths, type SearchPaths } from "./search-paths.js";
 
 function mapRenderings(notes: readonly RenderedNote[], change: (copy: Copy) => Rendering): RenderedNote[] {
   return notes.map((one) => ({ ...one, renderings: one.renderings.map((it) => (isCopy(it) ? change(it) : it)) }));
@@ -33,7 +33,7 @@ function yieldToNativeNotes(notes: readonly RenderedNote[]): RenderedNote[] {
 
 function reviewReaders(
   context: RouteContext,
-  shelves: Shelves,
+  searchPaths: SearchPaths,
   { renderings, served, placements, verbatim, shields }: PlannedNote,
 ): Partial<Routed>[] {
   const translated = placements.filter(({ document }) => !isVerbatim(document, verbatim));
@@ -43,23 +43,23 @@ function reviewReaders(
     // The gate has said what this harness gets.
     if (shields.some((shield) => shield.reader === reader)) return {};
     return original
-      ? checkRivalCopies(shelves, translated, original)
-      : checkCrossRead(context, shelves, placements, reader, renderings.find(isReader));
+      ? checkRivalCopies(searchPaths, translated, original)
+      : checkCrossRead(context, searchPaths, placements, reader, renderings.find(isReader));
   });
   const leakedTo = context.targets.filter((_, index) => readings[index]?.isLeak);
   return [
     ...readings,
     ...shields,
     { diagnostics: [...placements.flatMap(checkSharing), ...findingsOfAll(renderings, leakedTo)] },
-    { diagnostics: placements.flatMap((placement) => checkLinkedFile(context, shelves, placement)) },
+    { diagnostics: placements.flatMap((placement) => checkLinkedFile(context, searchPaths, placement)) },
   ];
 }
 
-function placeNote(context: RouteContext, shelves: Shelves, note: RenderedNote): PlacedNote {
+function placeNote(context: RouteContext, searchPaths: SearchPaths, note: RenderedNote): PlacedNote {
   const verbatim = readVerbatim(context, note.originals);
   const served = note.served.filter(isCopy).flatMap((copy) => (verbatim ? [copy, asVerbatim(copy, verbatim)] : copy));
   const copies = note.renderings.filter(isCopy).map((copy) => preferVerbatim(copy, verbatim));
-  return { ...note, verbatim, placements: placeCopies({ context, shelves, served }, copies) };
+  return { ...note, verbatim, placements: placeCopies({ context, searchPaths, served }, copies) };
 }
 
 /** Several targets often get the same text, which need be in memory only once. */
@@ -89,13 +89,13 @@ function grantsPlugins(notes: readonly RenderedNote[]): FileOutput[] {
 
 /** Skills, agents and commands: a file each, per target. They go together, as each can go out as another. */
 export function routeDocuments(rendered: readonly RenderedNote[], context: RouteContext): Routed {
-  const shelves = openShelves(context);
-  const notes = holdLimits(context, shelves, yieldToNativeNotes(rendered), (note) => {
-    const placed = placeNote(context, shelves, note);
+  const searchPaths = openSearchPaths(context);
+  const notes = holdLimits(context, searchPaths, yieldToNativeNotes(rendered), (note) => {
+    const placed = placeNote(context, searchPaths, note);
     return { ...placed, outputs: withSharedBytes(joinRouted(outputsOf(context, placed))) };
   });
   return joinRouted([
-    ...notes.flatMap((note) => reviewReaders(context, shelves, note)),
+    ...notes.flatMap((note) => reviewReaders(context, searchPaths, note)),
     ...notes.map(({ outputs }) => outputs),
     { files: grantsPlugins(notes) },
   ]);

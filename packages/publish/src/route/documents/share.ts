@@ -5,14 +5,14 @@ import type { RouteContext } from "@ws/workspace";
 import type { Copy } from "./copy.js";
 import { movedTo, servesAlike } from "./merge.js";
 import { absorb, asCopy, isSkill, joined, type Placement } from "./placement.js";
-import { kindOfCopy, type Shelves } from "./shelves.js";
+import { kindOfCopy, type SearchPaths } from "./search-paths.js";
 
 // `layout: shared`: as few copies of a skill as still give each harness the right one, once.
 
 /** One note's skills, and who else must be thought of. */
 export interface Sharing {
   context: RouteContext;
-  shelves: Shelves;
+  searchPaths: SearchPaths;
   /** For each harness that has the mirrored original: the texts that are as good as that to it. */
   served: readonly Copy[];
 }
@@ -24,19 +24,19 @@ function servesAll({ document, copies }: Placement): boolean {
 }
 
 /** Whether a harness that finds `host` needs no copy of its own. */
-function canReadAlong({ shelves }: Sharing, host: Placement, copy: Copy): boolean {
-  const sighting = isSkill(host) && kindOfCopy(copy) === "skill" && shelves.find(copy.target, asCopy(host));
-  return Boolean(sighting) && servesAll(joined(host, copy));
+function canReadAlong({ searchPaths }: Sharing, host: Placement, copy: Copy): boolean {
+  const seen = isSkill(host) && kindOfCopy(copy) === "skill" && searchPaths.find(copy.target, asCopy(host));
+  return Boolean(seen) && servesAll(joined(host, copy));
 }
 
 /** The shared folder's copy, for all whom one text can serve. Those who must take it come before those who can outrank it. */
-function gather({ shelves, context }: Sharing, placements: readonly Placement[]): Placement | undefined {
+function gather({ searchPaths, context }: Sharing, placements: readonly Placement[]): Placement | undefined {
   const path = fillPath(SHARED_SKILLS, placements[0]?.copies[0]?.note.id ?? "");
   const moved = (copy: Copy): Copy => ({ ...copy, document: movedTo(copy.document, path) });
   const [lead, ...others] = placements
     .filter(isSkill)
     .flatMap(({ copies }) => copies)
-    .filter((copy) => shelves.find(copy.target, moved(copy)))
+    .filter((copy) => searchPaths.find(copy.target, moved(copy)))
     .sort((a, b) => Number(a.document.spec.ownCopyWins === true) - Number(b.document.spec.ownCopyWins === true));
   if (!lead || context.base().kindOf(path) === "file") return undefined;
   const first: Placement = { document: moved(lead).document, copies: [lead] };
@@ -45,20 +45,20 @@ function gather({ shelves, context }: Sharing, placements: readonly Placement[])
 
 /** Whether a harness that finds the shared copy, and is not one of its readers, is none the worse for it. */
 function isUnharmed(
-  { shelves, served }: Sharing,
+  { searchPaths, served }: Sharing,
   reader: Target,
   shared: Placement,
   rest: readonly Placement[],
 ): boolean {
-  const sighting = shelves.find(reader, asCopy(shared));
-  if (!sighting || isFor(shared, reader)) return true;
+  const seen = searchPaths.find(reader, asCopy(shared));
+  if (!seen || isFor(shared, reader)) return true;
   const versions = served.filter(({ target }) => target === reader);
   if (versions.length > 0)
-    return !sighting.spec.listsEveryCopy && versions.some((copy) => servesAlike(copy, shared.document));
+    return !seen.spec.listsEveryCopy && versions.some((copy) => servesAlike(copy, shared.document));
   const mine = rest.find((placement) => isSkill(placement) && isFor(placement, reader));
-  if (mine) return sighting.spec.ownCopyWins === true;
+  if (mine) return seen.spec.ownCopyWins === true;
   // It is not to have the skill, but finds it in another's folder in any case.
-  return rest.some((placement) => isSkill(placement) && shelves.find(reader, asCopy(placement)));
+  return rest.some((placement) => isSkill(placement) && searchPaths.find(reader, asCopy(placement)));
 }
 
 /** With links, the shared copy takes the keys that only another harness reads, so that a link can serve that one too. */
@@ -86,8 +86,8 @@ function throughSharedFolder(sharing: Sharing, placements: readonly Placement[])
 export function shareCopies(sharing: Sharing, placements: readonly Placement[]): Placement[] {
   const inOwnFolders = absorb(placements, (host, copy) => canReadAlong(sharing, host, copy));
   // Where a link already leads to the shared folder, the copy is there.
-  const place = sharing.shelves.real(fillPath(SHARED_SKILLS, placements[0]?.copies[0]?.note.id ?? ""));
-  if (placements.some(({ document }) => sharing.shelves.real(document.path) === place)) return inOwnFolders;
+  const place = sharing.searchPaths.real(fillPath(SHARED_SKILLS, placements[0]?.copies[0]?.note.id ?? ""));
+  if (placements.some(({ document }) => sharing.searchPaths.real(document.path) === place)) return inOwnFolders;
   const shared = throughSharedFolder(sharing, placements);
   return shared && shared.length <= inOwnFolders.length ? shared : inOwnFolders;
 }

@@ -6,7 +6,7 @@ import {
   guardEntry,
   runnerFiles,
   warnOfOwnProtocol,
-  type HookSite,
+  type HookPlace,
   type PlacedHook,
   type Rendering,
 } from "@ws/overrides-render/internal";
@@ -14,7 +14,7 @@ import { formatJson, groupBy, once, stableJson, unique, uniqueBy } from "@ws/rep
 import { hookPart, type RouteContext } from "@ws/workspace";
 import {
   addFile,
-  hookSiteOf,
+  hookPlaceOf,
   joinRouted,
   joinedOrigin,
   origin,
@@ -31,7 +31,7 @@ import { shareEntries } from "./share.js";
 type RoutedHook = PlacedHook & { from: Origin };
 
 /** One note's renderings as they are to be written, with the warnings that depend on its script. */
-export function prepareHook(context: RouteContext, site: HookSite, rendered: RenderedNote): RenderedNote {
+export function prepareHook(context: RouteContext, site: HookPlace, rendered: RenderedNote): RenderedNote {
   const text = once(() => textOfHook(context, rendered.note));
   const prepare = (rendering: Rendering): Rendering =>
     (isWrittenFor(rendering, text) ? undefined : adapted(site, rendering)) ?? withScriptWarnings(rendering, text);
@@ -39,13 +39,13 @@ export function prepareHook(context: RouteContext, site: HookSite, rendered: Ren
 }
 
 /** The script and its data as outputs. */
-export function runnerOutputs(site: HookSite, placed: readonly RoutedHook[]): FileOutput[] {
+export function runnerOutputs(site: HookPlace, placed: readonly RoutedHook[]): FileOutput[] {
   return runnerFiles(site, placed).map(({ path, text, calledBy }) =>
     textFile(path, text, joinedOrigin(calledBy.map(({ from }) => from))),
   );
 }
 
-function placeGuards(site: HookSite, guarded: readonly Rendering[]): RoutedHook[] {
+function placeGuards(site: HookPlace, guarded: readonly Rendering[]): RoutedHook[] {
   return [...groupBy(guarded, ({ target }) => target.id).values()].map((same) => {
     const [{ note, target }] = same;
     const notes = same.map((one) => origin(one.note, []).note);
@@ -98,7 +98,7 @@ export function routeHooks(notes: readonly RenderedNote[], context: RouteContext
     notes.filter(({ note }) => note.kind !== "hook"),
     context,
   );
-  const site = hookSiteOf(context);
+  const site = hookPlaceOf(context);
   const placed = hooks.flatMap((rendered) => {
     const prepared = prepareHook(context, site, rendered);
     const renderings = prepared.renderings.map((rendering) => withProjectFolder(context, rendering));

@@ -9,7 +9,7 @@ import {
   isMatchedBy,
   isMeantFor,
   type HookEntry,
-  type HookSite,
+  type HookPlace,
   type Rendering,
 } from "@ws/overrides-render/internal";
 import { CONFIG_FILE, finding, isEmpty, own, pick, sameData, unique } from "@ws/repo";
@@ -102,7 +102,7 @@ function misreadTools(routing: Routing, { note, target, hooks = [] }: Rendering)
 }
 
 /** What a harness needs of its own although it reads another's mirrored entry, since it does not always run that rightly. */
-function besideOriginal(routing: Routing, site: HookSite, mine: Rendering, served: readonly Rendering[]): HookEntry[] {
+function besideOriginal(routing: Routing, site: HookPlace, mine: Rendering, served: readonly Rendering[]): HookEntry[] {
   const { note, target: reader, hooks = [] } = mine;
   const shared = served.find(({ target }) => reader.kinds.hook?.alsoReads?.includes(target.id))?.hooks;
   if (!shared) return [];
@@ -127,7 +127,7 @@ function besideOriginal(routing: Routing, site: HookSite, mine: Rendering, serve
 /** The entries that each target's file gets for one note, and the targets that each file serves. */
 export function shareEntries(
   routing: Routing,
-  site: HookSite,
+  site: HookPlace,
   { note, renderings, served, originals }: RenderedNote,
 ): Map<Target, { hooks: HookEntry[]; serves: Target[] }> {
   const written = new Map(

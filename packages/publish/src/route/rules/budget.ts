@@ -3,17 +3,17 @@ import { decodeLeniently, finding, ownRegions, type Tree } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 import { origin, type Routed } from "../routing.js";
 import { meantFor } from "./requests.js";
-import type { RoutedSite } from "./site.js";
+import type { RoutedFolder } from "./folder.js";
 
 /** Keeps a harness from cutting its instructions short: by its setting if ws may own that, and else by an error. */
 export function keepWhole(
   { project }: RouteContext,
   planned: Tree,
-  sites: readonly RoutedSite[],
+  ruleFolders: readonly RoutedFolder[],
   target: Target,
 ): Partial<Routed> {
   const { budgetBytes, budgetIn } = target.kinds.rule ?? {};
-  const meant = sites.filter(({ rules }) =>
+  const meant = ruleFolders.filter(({ rules }) =>
     rules.some((rule) => meantFor(rule).includes(target) || rule.served.length > 0),
   );
   const rule = meant[0]?.rules[0];

@@ -5,7 +5,7 @@ import {
   emitMarkdown,
   fillPath,
   printingLines,
-  type HookSite,
+  type HookPlace,
   type RenderedDocument,
 } from "@ws/overrides-render/internal";
 import {
@@ -43,7 +43,7 @@ export interface Channel {
 }
 
 /** The folder whose rules are routed, and what may be written there. */
-export interface Site {
+export interface RuleFolder {
   folder: string;
   /** The project, narrowed to that folder. */
   project: Project;
@@ -56,10 +56,10 @@ export interface Site {
   /** Subfolders get rules through their own AGENTS.md, which every harness should go on reading. */
   hasRulesBelow: boolean;
   spell?: Channel["spell"];
-  hookSite?: HookSite;
+  hookPlace?: HookPlace;
 }
 
-function usualChannels({ folder, tree, spell }: Site, owner: Target): Channel[] {
+function usualChannels({ folder, tree, spell }: RuleFolder, owner: Target): Channel[] {
   const { file, ownFile, listedIn } = owner.kinds.rule ?? {};
   const here = (path: string): string => childPath(folder, path);
   const isDistinct = ownFile !== undefined && tree.real(here(ownFile)) !== tree.real(here(SHARED_INSTRUCTIONS));
@@ -71,17 +71,17 @@ function usualChannels({ folder, tree, spell }: Site, owner: Target): Channel[] 
 }
 
 /** Whether a person has already set this key, which ws then cannot own. */
-export function isSet({ project, tree }: Site, path: string, key: string): boolean {
+export function isSet({ project, tree }: RuleFolder, path: string, key: string): boolean {
   const bytes = tree.read(path);
   return bytes !== undefined && project.parse(path, bytes).fields?.[key] !== undefined;
 }
 
 /** The hooks name only the files' folder, so that one approval lasts however the rules change. */
-function printedChannel({ folder, hookSite = {} }: Site, owner: Target): Channel[] {
+function printedChannel({ folder, hookPlace = {} }: RuleFolder, owner: Target): Channel[] {
   const { rule: { byHook } = {}, hook: spec } = owner.kinds;
   if (!byHook || !spec) return [];
   const path = childPath(folder, byHook.path);
-  const entry = { ...spec.defaults, ...printingLines(hookSite, owner, folderOf(path)), ...byHook.keys };
+  const entry = { ...spec.defaults, ...printingLines(hookPlace, owner, folderOf(path)), ...byHook.keys };
   const hooks = Object.entries(byHook.groups).map(([event, group]) => ({
     file: childPath(folder, spec.path),
     ...hookPart(spec, { event, group, entry }),
@@ -89,32 +89,34 @@ function printedChannel({ folder, hookSite = {} }: Site, owner: Target): Channel
   return [{ via: "printed", path, owner, hooks }];
 }
 
-function spareChannels(site: Site, owner: Target): Channel[] {
-  const { folder, targets, isMirroring } = site;
+function spareChannels(ruleFolder: RuleFolder, owner: Target): Channel[] {
+  const { folder, targets, isMirroring } = ruleFolder;
   const { importLine, fallsBackToShared } = owner.kinds.rule ?? {};
   const readers = targets.filter(({ kinds }) => kinds.rule?.alsoReads?.includes(owner.id));
   const hidingKeys = joinFields(readers.map(({ kinds }) => kinds.rule?.skipsFilesWith ?? {}));
-  const variants = usualChannels(site, owner).flatMap((channel): Channel[] => {
+  const variants = usualChannels(ruleFolder, owner).flatMap((channel): Channel[] => {
     if (channel.via === "file")
       return !isEmpty(hidingKeys) && (isMirroring || folder !== ".") ? [{ ...channel, hidingKeys }] : [];
     return channel.via === "region" && isMirroring && importLine && !fallsBackToShared
       ? [{ ...channel, via: "imported" }]
       : [];
   });
-  return [...variants, ...(isMirroring ? printedChannel(site, owner) : [])].map((channel) => ({
+  return [...variants, ...(isMirroring ? printedChannel(ruleFolder, owner) : [])].map((channel) => ({
     ...channel,
     isSpare: true,
   }));
 }
 
 /** Every channel that the targets' data gives, the preferred first. Two paths to one file are one channel. */
-export function listChannels(site: Site): Channel[] {
+export function listChannels(ruleFolder: RuleFolder): Channel[] {
   const all: Channel[] = [
-    { via: "shared", path: childPath(site.folder, SHARED_INSTRUCTIONS) },
-    ...site.targets.flatMap((owner) => usualChannels(site, owner)),
-    ...site.targets.flatMap((owner) => spareChannels(site, owner)),
+    { via: "shared", path: childPath(ruleFolder.folder, SHARED_INSTRUCTIONS) },
+    ...ruleFolder.targets.flatMap((owner) => usualChannels(ruleFolder, owner)),
+    ...ruleFolder.targets.flatMap((owner) => spareChannels(ruleFolder, owner)),
   ];
-  return all.filter(({ via, path }) => via === "file" || via === "listed" || via === "printed" || site.mayWrite(path));
+  return all.filter(
+    ({ via, path }) => via === "file" || via === "listed" || via === "printed" || ruleFolder.mayWrite(path),
+  );
 }
 
 /** A rule as a channel needs it. */

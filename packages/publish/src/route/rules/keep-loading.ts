@@ -3,22 +3,22 @@ import type { Note } from "@ws/overrides-render";
 import { decodeLeniently, finding, hasOwnText, nameOf, uniqueBy, type Tree } from "@ws/repo";
 import { chooseFile, type RouteContext } from "@ws/workspace";
 import { origin, type Routed } from "../routing.js";
-import { takenAt, type Seat } from "./seats.js";
+import { takenAt, type Launch } from "./launches.js";
 
 /** A new AGENTS.md can take the place of a person's file. A harness with a list of instruction files then gets it there. */
 export function keepLoading(
   { project, team }: RouteContext,
-  seats: readonly Seat[],
+  launches: readonly Launch[],
   planned: Tree,
   note: Note,
 ): Partial<Routed>[] {
-  const displaced = seats.flatMap((seat) => {
-    if (!seat.target.kinds.rule?.listedIn) return [];
-    const after = new Set(takenAt(project, planned, seat).map(({ path }) => path));
-    const lost = takenAt(project, team(), seat).filter(
+  const displaced = launches.flatMap((launch) => {
+    if (!launch.target.kinds.rule?.listedIn) return [];
+    const after = new Set(takenAt(project, planned, launch).map(({ path }) => path));
+    const lost = takenAt(project, team(), launch).filter(
       ({ path }) => !after.has(path) && hasOwnText(decodeLeniently(team().read(path) ?? Buffer.alloc(0))),
     );
-    return lost.map((load) => ({ target: seat.target, load }));
+    return lost.map((load) => ({ target: launch.target, load }));
   });
   return uniqueBy(displaced, ({ target, load }) => `${target.id} ${nameOf(load.name)}`).map(({ target, load }) => {
     const { paths = [], at = [] } = target.kinds.rule?.listedIn ?? {};

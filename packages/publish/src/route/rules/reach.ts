@@ -10,9 +10,9 @@ import {
   outputsThrough,
   type Channel,
   type RuleText,
-  type Site,
+  type RuleFolder,
 } from "./channels.js";
-import { pathsAt, takenAt, type Seat } from "./seats.js";
+import { pathsAt, takenAt, type Launch } from "./launches.js";
 
 // Who gets a rule through each channel is not written down here. A trial rule goes into every channel of a planned
 // tree, and the load model says who takes it.
@@ -20,7 +20,7 @@ import { pathsAt, takenAt, type Seat } from "./seats.js";
 export interface Reach {
   channel: Channel;
   /** Once for each copy that arrives. */
-  seats: Seat[];
+  launches: Launch[];
   /** Those of its readers that lose it, from some folder, when a person has an instruction file of their own. */
   fragileFor: Target[];
 }
@@ -35,7 +35,7 @@ export interface Arrangement {
 }
 
 export interface Survey {
-  seats: Seat[];
+  launches: Launch[];
   arrangements: Arrangement[];
 }
 
@@ -47,20 +47,20 @@ function personalFiles(targets: readonly Target[]): string[] {
 }
 
 /** Whether writing a harness's own file leaves it, wherever it starts, with all that it had. */
-function takesNothingAway({ project, tree }: Site, seats: readonly Seat[], channel: Channel): boolean {
+function takesNothingAway({ project, tree }: RuleFolder, launches: readonly Launch[], channel: Channel): boolean {
   const withFile = withOutputs(tree, outputsThrough(channel, trial(0), NOBODY));
-  return seats
+  return launches
     .filter(({ target }) => target === channel.owner)
-    .every((seat) => {
-      const after = new Set(takenAt(project, withFile, seat).map(({ path }) => path));
-      return takenAt(project, tree, seat).every(({ path }) => after.has(path));
+    .every((launch) => {
+      const after = new Set(takenAt(project, withFile, launch).map(({ path }) => path));
+      return takenAt(project, tree, launch).every(({ path }) => after.has(path));
     });
 }
 
-function arrange(site: Site, seats: readonly Seat[], channels: readonly Channel[]): Arrangement {
-  const { project, folder, targets } = site;
+function arrange(ruleFolder: RuleFolder, launches: readonly Launch[], channels: readonly Channel[]): Arrangement {
+  const { project, folder, targets } = ruleFolder;
   const unaided = withOutputs(
-    site.tree,
+    ruleFolder.tree,
     joinRouted(channels.map((channel, index) => outputsThrough(channel, trial(index), NOBODY))),
   );
   const shared = channels.find(({ via }) => via === "shared");
@@ -68,15 +68,16 @@ function arrange(site: Site, seats: readonly Seat[], channels: readonly Channel[
     shared !== undefined &&
     !takenAt(project, unaided, { target, start: folder }).some(({ path }) => path === unaided.real(shared.path));
   const importers = targets.filter(
-    (target) => importRegion(target, folder, NOBODY).some(({ file }) => site.mayWrite(file)) && lacksShared(target),
+    (target) =>
+      importRegion(target, folder, NOBODY).some(({ file }) => ruleFolder.mayWrite(file)) && lacksShared(target),
   );
   const tree = withOutputs(unaided, { parts: importers.flatMap((target) => importRegion(target, folder, NOBODY)) });
   const personal = tree.with(new Map(personalFiles(targets).map((path) => [path, Buffer.from("Personal.")])));
-  const taken = seats.map((seat) => ({
-    seat,
-    paths: pathsAt(project, tree, seat),
+  const taken = launches.map((launch) => ({
+    launch,
+    paths: pathsAt(project, tree, launch),
     despitePersonal:
-      folder === "." && seat.target.kinds.rule?.personalFiles ? pathsAt(project, personal, seat) : undefined,
+      folder === "." && launch.target.kinds.rule?.personalFiles ? pathsAt(project, personal, launch) : undefined,
   }));
   const reaches = channels.map((channel, index): Reach => {
     const holder = tree.real(holderOf(channel, trial(index))) ?? "";
@@ -86,10 +87,10 @@ function arrange(site: Site, seats: readonly Seat[], channels: readonly Channel[
     return {
       channel,
       // A harness that reads another's settings may drop them for a reason that routing cannot see.
-      seats: taken
-        .filter(({ seat }) => channel.via !== "listed" || seat.target === channel.owner)
-        .flatMap(({ seat, paths }) => paths.filter((path) => path === holder).map(() => seat)),
-      fragileFor: unique(losers.map(({ seat }) => seat.target)),
+      launches: taken
+        .filter(({ launch }) => channel.via !== "listed" || launch.target === channel.owner)
+        .flatMap(({ launch, paths }) => paths.filter((path) => path === holder).map(() => launch)),
+      fragileFor: unique(losers.map(({ launch }) => launch.target)),
     };
   });
   return { reaches, importers };
@@ -105,14 +106,14 @@ export function withoutPersonalFiles(project: Project, team: Tree, targets: read
   return team.with(new Map([...personal, ...escaping].map((path) => [path, null])));
 }
 
-/** The ways in which rules can reach a site's seats. */
-export function surveyChannels(site: Site, seats: Seat[]): Survey {
-  const channels = listChannels(site);
+/** The ways in which rules can reach a folder's launches. */
+export function surveyChannels(ruleFolder: RuleFolder, launches: Launch[]): Survey {
+  const channels = listChannels(ruleFolder);
   const decisive = channels.find(({ via, owner }) => via === "region" && owner?.kinds.rule?.fallsBackToShared);
   const others = channels.filter((channel) => channel !== decisive);
-  const without = arrange(site, seats, others);
-  if (!decisive || site.hasRulesBelow || !takesNothingAway(site, seats, decisive))
-    return { seats, arrangements: [without] };
-  const withIt = arrange(site, seats, [...others.slice(0, 1), decisive, ...others.slice(1)]);
-  return { seats, arrangements: [without, { ...withIt, needs: decisive }] };
+  const without = arrange(ruleFolder, launches, others);
+  if (!decisive || ruleFolder.hasRulesBelow || !takesNothingAway(ruleFolder, launches, decisive))
+    return { launches, arrangements: [without] };
+  const withIt = arrange(ruleFolder, launches, [...others.slice(0, 1), decisive, ...others.slice(1)]);
+  return { launches, arrangements: [without, { ...withIt, needs: decisive }] };
 }

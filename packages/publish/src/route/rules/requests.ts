@@ -2,15 +2,15 @@ import { scopeKeyOf, type Target } from "@ws/harnesses";
 import { folderOfRule, isDelivered, nameInFolder } from "@ws/overrides-render/internal";
 import { FENCE_MARKER, childPath, groupBy, isEmpty, markdownSourceLine, own } from "@ws/repo";
 import { origin, type RenderedNote } from "../routing.js";
-import { textPathOf, wayFrom, type Channel, type RuleText, type Site } from "./channels.js";
+import { textPathOf, wayFrom, type Channel, type RuleText, type RuleFolder } from "./channels.js";
 import type { RuleRequest } from "./choose.js";
-import { takenAt, type Seat } from "./seats.js";
+import { takenAt, type Launch } from "./launches.js";
 
 /** A rule, with what it asks of routing. */
 export interface RequestedRule extends RenderedNote {
   request: RuleRequest;
-  /** The targets that get it through a bridge. */
-  bridged: readonly Target[];
+  /** The targets that get it through a redirect. */
+  redirected: readonly Target[];
   /** For the rule that holds pointers: the notes that they point to. */
   gathers?: string[];
 }
@@ -27,26 +27,26 @@ export function textOf({ note, originals, bodyAt }: RenderedNote): RuleText {
   return { id: note.id, name: nameInFolder(note), body: note.body, bodyAt, original: originals[0]?.path };
 }
 
-/** The targets that, started in the site's folder, load one of `paths`. */
-export function readersAtHome({ project, tree, folder, targets }: Site, paths: readonly string[]): Target[] {
+/** The targets that, started in the folder's folder, load one of `paths`. */
+export function readersAtHome({ project, tree, folder, targets }: RuleFolder, paths: readonly string[]): Target[] {
   return targets.filter((target) =>
     takenAt(project, tree, { target, start: folder }).some(({ path }) => paths.includes(path)),
   );
 }
 
-/** `loaded` holds what each seat loads without this rule. A harness that has the original at home gets nothing more. */
+/** `loaded` holds what each launch loads without this rule. A harness that has the original at home gets nothing more. */
 export function requestOf(
   rule: RenderedNote,
   folder: string,
   meant: readonly Target[],
-  loaded: () => ReadonlyMap<Seat, string[]>,
+  loaded: () => ReadonlyMap<Launch, string[]>,
 ): RuleRequest {
   const { note, originals } = rule;
-  const holds = ([, paths]: [Seat, string[]]): boolean => originals.some(({ path }) => paths.includes(path));
-  const reached = originals.length > 0 ? [...loaded()].filter(holds).map(([seat]) => seat) : undefined;
+  const holds = ([, paths]: [Launch, string[]]): boolean => originals.some(({ path }) => paths.includes(path));
+  const reached = originals.length > 0 ? [...loaded()].filter(holds).map(([launch]) => launch) : undefined;
   const has = (target: Target): boolean =>
     (!isInstructionFile(rule) && originals.some((original) => original.target === target.id)) ||
-    (reached ?? []).some((seat) => seat.target === target && seat.start === folder);
+    (reached ?? []).some((launch) => launch.target === target && launch.start === folder);
   const wanted = meant.filter((target) => !has(target));
   const unfit: Channel["via"][] = [
     ...(/\s/.test(textPathOf(textOf(rule))) ? (["imported"] as const) : []),
@@ -90,7 +90,7 @@ export function gatherPointers(rules: readonly RequestedRule[], folder: string):
       renderings: [],
       originals: [],
       served: [],
-      bridged: [],
+      redirected: [],
       request,
       gathers: same.map((rule) => origin(rule.note, []).note),
     };

@@ -27,17 +27,17 @@ import { holderOf } from "./channels.js";
 import { readersOf } from "./choose.js";
 import type { RoutedRule } from "./deliver.js";
 import { textOf } from "./requests.js";
-import type { Seat } from "./seats.js";
+import type { Launch } from "./launches.js";
 
 const CODE_OR_MENTION = /(`{1,16})[^]*?\1|(?<=^|\s)@(?<path>[A-Za-z./]\S*)/g;
 
-/** What each seat loads once the rules are written, with the person's own files in place. */
-export type Arrivals = readonly (Seat & Loaded)[];
+/** What each launch loads once the rules are written, with the person's own files in place. */
+export type Arrivals = readonly (Launch & Loaded)[];
 
 /** Warns where a harness would put an error in the place of words such as `@Override`. */
-function checkMentions(tree: Tree, { note, route, request, bridged, bodyAt }: RoutedRule): Diagnostic[] {
+function checkMentions(tree: Tree, { note, route, request, redirected, bodyAt }: RoutedRule): Diagnostic[] {
   const readers = route.reaches.flatMap(readersOf).filter((target) => request.wanted.includes(target));
-  const reader = [...readers, ...bridged].find(({ kinds }) => kinds.rule?.replacesFailedImports);
+  const reader = [...readers, ...redirected].find(({ kinds }) => kinds.rule?.replacesFailedImports);
   const isMissing = (path: string | undefined): boolean =>
     path !== undefined && !tree.kindOf(posix.join(folderOfRule(note), path));
   const mention =
@@ -76,7 +76,7 @@ function describeAbsence(
   );
 }
 
-function describeDouble({ note, route }: RoutedRule, { target, start }: Seat, copies: readonly Load[]): Diagnostic {
+function describeDouble({ note, route }: RoutedRule, { target, start }: Launch, copies: readonly Load[]): Diagnostic {
   const places = copies.map(({ name, importedBy }) => (importedBy ? `${name} (imported by ${importedBy})` : name));
   const isForced = route.reaches.some(
     ({ channel }) => channel.owner && !isEmpty(own(note.overrides, channel.owner.id) ?? {}),
@@ -104,15 +104,15 @@ function checkArrivals(tree: Tree, rule: RoutedRule, arrivals: Arrivals): Diagno
   const holders = route.reaches.map(({ channel }) => tree.real(holderOf(channel, textOf(rule))) ?? "");
   const places = [...holders, ...originals.map(({ path }) => path)];
 
-  return [...groupBy(arrivals, ({ target }) => target.id).values()].flatMap((seats) => {
-    const [{ target }] = seats;
+  return [...groupBy(arrivals, ({ target }) => target.id).values()].flatMap((launches) => {
+    const [{ target }] = launches;
     const isPointed = route.pointed.includes(target);
     // Pointers that go out as a rule of their own are looked at as that.
     if (isPointed && !rule.hasPointerRegion) return [];
     const expected = isPointed ? [shared] : places;
-    const counted = seats.map((seat) => ({
-      seat,
-      copies: seat.loads.filter(({ path }) => expected.includes(path)),
+    const counted = launches.map((launch) => ({
+      launch,
+      copies: launch.loads.filter(({ path }) => expected.includes(path)),
     }));
     const doubled = isPointed
       ? undefined
@@ -123,13 +123,13 @@ function checkArrivals(tree: Tree, rule: RoutedRule, arrivals: Arrivals): Diagno
               ({ path }) => holders.includes(path) && (originals.length === 0 || path !== originals[0]?.path),
             ),
         );
-    const doubles = doubled ? [describeDouble(rule, doubled.seat, doubled.copies)] : [];
+    const doubles = doubled ? [describeDouble(rule, doubled.launch, doubled.copies)] : [];
     if (request.wanted.includes(target)) {
-      const absent = counted.find(({ seat, copies }) => copies.length === 0 && !seat.isAbove);
-      return [...(absent ? [describeAbsence(rule, [...expected, shared], absent.seat)] : []), ...doubles];
+      const absent = counted.find(({ launch, copies }) => copies.length === 0 && !launch.isAbove);
+      return [...(absent ? [describeAbsence(rule, [...expected, shared], absent.launch)] : []), ...doubles];
     }
     if (rule.gathers) return [];
-    if (request.reached?.some((seat) => seat.target === target)) return doubles;
+    if (request.reached?.some((launch) => launch.target === target)) return doubles;
     const where = route.reaches.filter((_, index) =>
       counted.some(({ copies }) => copies.some(({ path }) => path === holders[index])),
     );

@@ -14,19 +14,19 @@ import {
   type Tree,
 } from "@ws/repo";
 import { narrowedTo, type RouteContext } from "@ws/workspace";
-import { hookSiteOf, joinRouted, type RenderedNote, type Routed } from "../routing.js";
+import { hookPlaceOf, joinRouted, type RenderedNote, type Routed } from "../routing.js";
 import { keepWhole } from "./budget.js";
-import type { Site } from "./channels.js";
+import type { RuleFolder } from "./channels.js";
 import { joinPrintingHooks } from "./deliver.js";
 import { keepLoading } from "./keep-loading.js";
 import { withoutPersonalFiles } from "./reach.js";
 import { isInstructionFile } from "./requests.js";
 import { reviewRule } from "./review.js";
-import { leadingInstructions, routeSite, type RoutedSite } from "./site.js";
+import { leadingInstructions, routeFolder, type RoutedFolder } from "./folder.js";
 import { forEveryProject } from "./user.js";
 
-function joinSites(sites: readonly RoutedSite[]): Routed {
-  const all = joinRouted(sites);
+function joinFolders(ruleFolders: readonly RoutedFolder[]): Routed {
+  const all = joinRouted(ruleFolders);
   return { ...all, parts: joinPrintingHooks(all.parts) };
 }
 
@@ -41,7 +41,7 @@ function isOpen({ home, isPersonal, ignoringRule }: RouteContext, path: string):
 }
 
 /** Each folder in turn, from the top down, since what a harness finds above decides what it reads below. */
-function routeSites(notes: readonly RenderedNote[], context: RouteContext): RoutedSite[] {
+function routeFolders(notes: readonly RenderedNote[], context: RouteContext): RoutedFolder[] {
   const { project, mirror, disk, home, isPersonal } = context;
   const targets = context.targets.filter(({ kinds }) => kinds.rule);
   const team = withoutPersonalFiles(project, context.team(), targets);
@@ -51,32 +51,36 @@ function routeSites(notes: readonly RenderedNote[], context: RouteContext): Rout
   const isOriginal = (path: string): boolean => originals.has(team.real(path) ?? path);
   const allMirrored = byFolder.flatMap(([, here]) => leadingInstructions(here)?.originals[0]?.path ?? []);
   const withRules = byFolder.flatMap(([folder, here]) => (here.every(isInstructionFile) ? [] : folder));
-  const sites: RoutedSite[] = [];
-  const hookSite = hookSiteOf(context);
+  const ruleFolders: RoutedFolder[] = [];
+  const hookPlace = hookPlaceOf(context);
   for (const [folder, here] of byFolder) {
-    const site: Site = {
+    const ruleFolder: RuleFolder = {
       folder,
       project: narrowedTo(project, folder),
-      tree: withOutputs(team, joinSites(sites.filter((other) => isAbove(other.folder, folder)))),
+      tree: withOutputs(team, joinFolders(ruleFolders.filter((other) => isAbove(other.folder, folder)))),
       targets,
       isMirroring: mirror !== undefined || isPersonal === true,
       mayWrite: (real) =>
         isOpen(context, real) && !isOriginal(real) && !(mirror?.has(real) && team.kindOf(real) === "file"),
       spell: home === undefined ? undefined : (path) => withTilde(absoluteOf(disk, path), home),
-      hookSite,
+      hookPlace,
       hasRulesBelow: withRules.some((other) => isAbove(folder, other)),
     };
-    sites.push(routeSite(context, site, here, allMirrored));
+    ruleFolders.push(routeFolder(context, ruleFolder, here, allMirrored));
   }
-  return sites;
+  return ruleFolders;
 }
 
-function reviewSite({ project }: RouteContext, planned: Tree, { folder, seats, rules }: RoutedSite): Diagnostic[] {
+function reviewFolder(
+  { project }: RouteContext,
+  planned: Tree,
+  { folder, launches, rules }: RoutedFolder,
+): Diagnostic[] {
   const { instructionsAt } = narrowedTo(project, folder);
   const isRouted = rules.some(({ request }) => request.wanted.length > 0);
-  const arrivals = (isRouted ? seats : []).map((seat) => ({
-    ...seat,
-    ...instructionsAt(seat.target, seat.start, planned),
+  const arrivals = (isRouted ? launches : []).map((launch) => ({
+    ...launch,
+    ...instructionsAt(launch.target, launch.start, planned),
   }));
   return rules.flatMap((rule) => reviewRule(planned, rule, arrivals));
 }
@@ -89,24 +93,31 @@ export function routeRules(notes: readonly RenderedNote[], context: RouteContext
 }
 
 function routeInFolders(notes: readonly RenderedNote[], context: RouteContext): Routed {
-  const sites = routeSites(notes, context);
-  const delivered = joinSites(sites);
+  const ruleFolders = routeFolders(notes, context);
+  const delivered = joinFolders(ruleFolders);
   if (hasErrors(delivered.diagnostics) || !notes[0]) return delivered;
-  const seats = uniqueBy(
-    sites.flatMap((site) => site.seats),
+  const launches = uniqueBy(
+    ruleFolders.flatMap((ruleFolder) => ruleFolder.launches),
     ({ target, start }) => `${target.id} ${start}`,
   );
-  // A bridge is chosen so that it hides nothing.
+  // A redirect is chosen so that it hides nothing.
   const mayHide =
     context.home === undefined &&
     delivered.parts.some(({ type, file }) => type === "region" && nameOf(file) === SHARED_INSTRUCTIONS);
   const kept = joinRouted(
-    mayHide ? keepLoading(context, seats, withOutputs(context.team(), delivered), notes[0].note) : [],
+    mayHide ? keepLoading(context, launches, withOutputs(context.team(), delivered), notes[0].note) : [],
   );
   const inClone = once(() => withOutputs(context.team(), joinRouted([delivered, kept])));
   const budgeted = context.targets.filter(({ kinds }) => kinds.rule?.budgetBytes);
-  const all = joinRouted([delivered, kept, ...budgeted.map((target) => keepWhole(context, inClone(), sites, target))]);
+  const all = joinRouted([
+    delivered,
+    kept,
+    ...budgeted.map((target) => keepWhole(context, inClone(), ruleFolders, target)),
+  ]);
   // What is reported is what holds here, with this person's own files in place.
   const planned = withOutputs(context.base(), all);
-  return joinRouted([all, { diagnostics: sites.flatMap((site) => reviewSite(context, planned, site)) }]);
+  return joinRouted([
+    all,
+    { diagnostics: ruleFolders.flatMap((ruleFolder) => reviewFolder(context, planned, ruleFolder)) },
+  ]);
 }

@@ -16,7 +16,7 @@ import {
   type Fields,
 } from "@ws/repo";
 import { leave, notImported, type Item, type Scan } from "../../items/item.js";
-import { documentItem, readDocuments, type DocumentFile, type DocumentReader, type Source } from "./read.js";
+import { documentItem, readDocuments, type DocumentFile, type DocumentReader, type DocumentParts } from "./read.js";
 
 /** An entry's keys with those of the file that it names, and its body. Undefined if it only tunes something else. */
 function readEntry(
@@ -24,7 +24,7 @@ function readEntry(
   { settingsKeys }: DocumentSpec,
   path: string,
   entry: Fields,
-): (Source & { file?: string; reads: string[] }) | undefined {
+): (DocumentParts & { file?: string; reads: string[] }) | undefined {
   const { [settingsKeys?.file ?? ""]: named, ...given } = entry;
   const beside = (name: string): string => posix.join(folderOf(path), name);
   const file = typeof named === "string" ? beside(named) : undefined;

@@ -61,7 +61,7 @@ export interface DocumentReader {
 const TEXT_KEYS = /^(?:name|title|description|version|license|compatibility|metadata|argument-hint)$/;
 
 /** A file or an entry, taken apart. */
-export interface Source {
+export interface DocumentParts {
   data: Fields;
   body: string;
   comments: string[];
@@ -72,7 +72,7 @@ export function parseSource(
   format: DocumentSpec["format"],
   path: string,
   bytes: Buffer,
-): Source | undefined {
+): DocumentParts | undefined {
   const text = toLf(decode(bytes).text);
   if (format === "toml")
     return { data: parseToml(text), body: "", comments: scanToml(text).comments.map((comment) => comment.text) };
@@ -153,7 +153,7 @@ function readAssets(scan: Scan, item: Item, spec: DocumentSpec, paths: readonly 
 function newDocumentItem(
   { target, kind, spec }: DocumentReader,
   place: Pick<Item, "id" | "path">,
-  { data, body, comments }: Source,
+  { data, body, comments }: DocumentParts,
 ): Item {
   const noteBodies = unique([toCanonicalBody(body, spec.syntax), body]);
   return newItem({
@@ -167,7 +167,7 @@ function newDocumentItem(
   });
 }
 
-export function documentItem(reader: DocumentReader, place: Pick<Item, "id" | "path">, source: Source): Item {
+export function documentItem(reader: DocumentReader, place: Pick<Item, "id" | "path">, source: DocumentParts): Item {
   return withFields(newDocumentItem(reader, place, source), reader);
 }
 

@@ -1,6 +1,6 @@
 import {
   readingOf,
-  shelvesOf,
+  searchPathsOf,
   templateFolder,
   type DocumentKind,
   type DocumentSpec,
@@ -13,13 +13,13 @@ import type { RouteContext } from "@ws/workspace";
 import type { Copy } from "./copy.js";
 
 /** Who reads a copy, going by where it really lies. */
-export interface Shelves {
+export interface SearchPaths {
   real: (path: string) => string;
   /** The place of `copy` among those where `reader` looks, the winner first. Undefined if it does not look there. */
-  find: (reader: Target, copy: Copy) => Sighting | undefined;
+  find: (reader: Target, copy: Copy) => SeenFile | undefined;
 }
 
-export interface Sighting {
+export interface SeenFile {
   rank: number;
   /** The file and its folder, as the reader knows them. */
   path: string;
@@ -37,7 +37,7 @@ export function kindOfCopy({ target, document }: Copy): DocumentKind {
   return document.spec === target.kinds.skill ? "skill" : "command";
 }
 
-export function openShelves({ base, disk, targets, everyTarget }: RouteContext): Shelves {
+export function openSearchPaths({ base, disk, targets, everyTarget }: RouteContext): SearchPaths {
   // Most paths have no link on the way, and the disk can say so without listing each folder.
   const real = remembered((path: string) =>
     unlessFaulty(() => disk.resolve(path)) === path ? path : (base().real(path) ?? path),
@@ -47,18 +47,18 @@ export function openShelves({ base, disk, targets, everyTarget }: RouteContext):
     return new Map(
       targets.map((target) => [
         target,
-        { shelves: shelvesOf(target, kind, everyTarget), reading: readingOf(target, kind) },
+        { searchPaths: searchPathsOf(target, kind, everyTarget), reading: readingOf(target, kind) },
       ]),
     );
   });
   // Every reader is asked about every copy, and many readers look in the same folders.
   const pathsFor = remembered((id) => remembered((template) => fillPath(template, id)));
-  function find(reader: Target, copy: Copy): Sighting | undefined {
-    const { shelves = [], reading } = byKind(kindOfCopy(copy)).get(reader) ?? {};
+  function find(reader: Target, copy: Copy): SeenFile | undefined {
+    const { searchPaths = [], reading } = byKind(kindOfCopy(copy)).get(reader) ?? {};
     const { path } = copy.document;
     const [pathOn, place] = [pathsFor(copy.note.id), real(path)];
-    const rank = shelves.findIndex(({ template }) => real(pathOn(template)) === place);
-    const template = shelves[rank]?.template;
+    const rank = searchPaths.findIndex(({ template }) => real(pathOn(template)) === place);
+    const template = searchPaths[rank]?.template;
     if (template === undefined || !reading) return undefined;
     return {
       ...reading,

@@ -38,7 +38,7 @@ export interface Obstacle {
   reason: string;
 }
 
-export interface Shelf {
+export interface Packable {
   root: string;
   /** Undefined for what is no file of the workspace's own, and for what `exclude` names. */
   file: (source: string) => CarriedFile | undefined;
@@ -64,7 +64,7 @@ export function assetsOf({ note, assets }: LoadedNote): CarriedFile[] {
   }));
 }
 
-export function openShelf({ root, config: { plugin } }: Workspace, { isIgnored }: WorkspaceNotes): Shelf {
+export function openPackable({ root, config: { plugin } }: Workspace, { isIgnored }: WorkspaceNotes): Packable {
   const disk = openDisk(root);
   const { include = [], exclude = [] } = plugin ?? {};
   const isExcluded = globTest(exclude);

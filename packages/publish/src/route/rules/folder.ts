@@ -2,8 +2,8 @@ import { SHARED_INSTRUCTIONS, instructionNames, type Target } from "@ws/harnesse
 import { childPath, decodeLeniently, hasOwnText, nameOf, once, unique } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 import { joinRouted, type RenderedNote, type Routed } from "../routing.js";
-import { buildBridges, type Bridges } from "./bridge.js";
-import type { Site } from "./channels.js";
+import { buildRedirects, type Redirects } from "./redirect.js";
+import type { RuleFolder } from "./channels.js";
 import { chooseRoutes, type RuleRoute } from "./choose.js";
 import { addImports, deliver, type RoutedRule } from "./deliver.js";
 import { surveyChannels } from "./reach.js";
@@ -15,12 +15,12 @@ import {
   requestOf,
   type RequestedRule,
 } from "./requests.js";
-import { heldAt, seatsOf, type Seat } from "./seats.js";
+import { heldAt, launchesOf, type Launch } from "./launches.js";
 
 /** One folder's rules, routed. */
-export interface RoutedSite extends Routed {
+export interface RoutedFolder extends Routed {
   folder: string;
-  seats: Seat[];
+  launches: Launch[];
   rules: RoutedRule[];
 }
 
@@ -30,62 +30,66 @@ export function leadingInstructions(notes: readonly RenderedNote[]): RenderedNot
   return files.find(({ originals }) => originals.some(({ path }) => nameOf(path) === SHARED_INSTRUCTIONS)) ?? files[0];
 }
 
-function withoutOwnInstructions(site: Site, lead: RenderedNote): Target[] {
-  const { folder, tree } = site;
-  const others = instructionNames(site.targets)
+function withoutOwnInstructions(ruleFolder: RuleFolder, lead: RenderedNote): Target[] {
+  const { folder, tree } = ruleFolder;
+  const others = instructionNames(ruleFolder.targets)
     .flatMap((name) => tree.real(childPath(folder, name)) ?? [])
     .filter((path) => !lead.originals.some((original) => original.path === path))
     .filter((path) => hasOwnText(decodeLeniently(tree.read(path) ?? Buffer.alloc(0))));
-  const provided = others.length > 0 ? readersAtHome(site, others) : [];
+  const provided = others.length > 0 ? readersAtHome(ruleFolder, others) : [];
   return meantFor(lead).filter((target) => !provided.includes(target));
 }
 
-function bridge(
+function redirect(
   context: RouteContext,
-  site: Site,
-  seats: readonly Seat[],
+  ruleFolder: RuleFolder,
+  launches: readonly Launch[],
   lead: RenderedNote,
   others: readonly RenderedNote[],
   allMirrored: readonly string[],
-): Bridges {
+): Redirects {
   const hasNoOtherWay = ({ kinds: { rule } }: Target): boolean => !rule?.file && !rule?.listedIn && !rule?.byHook;
-  return buildBridges(context, site, seats, {
+  return buildRedirects(context, ruleFolder, launches, {
     note: lead.note,
     paths: lead.originals.map(({ path }) => path),
-    wanted: withoutOwnInstructions(site, lead),
+    wanted: withoutOwnInstructions(ruleFolder, lead),
     needOwnFile: unique(others.flatMap(meantFor)).filter(hasNoOtherWay),
     allMirrored,
   });
 }
 
-/** Bridges a folder's mirrored instructions, and then finds each rule its channels. */
-export function routeSite(
+/** Redirects a folder's mirrored instructions, and then finds each rule its channels. */
+export function routeFolder(
   context: RouteContext,
-  bare: Site,
+  bare: RuleFolder,
   notes: readonly RenderedNote[],
   allMirrored: readonly string[],
-): RoutedSite {
+): RoutedFolder {
   const { folder, project } = bare;
-  const seats = seatsOf(bare);
+  const launches = launchesOf(bare);
   const lead = leadingInstructions(notes);
   const others = notes.filter((note) => !isInstructionFile(note));
-  const bridges = lead ? bridge(context, bare, seats, lead, others, allMirrored) : { tree: bare.tree, gainers: [] };
-  const { tree } = bridges;
+  const redirects = lead
+    ? redirect(context, bare, launches, lead, others, allMirrored)
+    : { tree: bare.tree, gainers: [] };
+  const { tree } = redirects;
   const sharedPath = childPath(folder, SHARED_INSTRUCTIONS);
   // A new AGENTS.md would hide the mirrored file from the harnesses that take only the first that they find.
   const mayWrite = (path: string): boolean =>
     bare.mayWrite(tree.real(path) ?? path) && !(lead && path === sharedPath && tree.kindOf(path) === undefined);
-  const site = { ...bare, tree, mayWrite };
+  const ruleFolder = { ...bare, tree, mayWrite };
 
-  const loaded = once(() => new Map(seats.map((seat) => [seat, heldAt(project, tree, seat)])));
+  const loaded = once(() => new Map(launches.map((launch) => [launch, heldAt(project, tree, launch)])));
   const asked = [...(lead ? [lead] : []), ...others].map((rule): RequestedRule => ({
     ...rule,
     request: requestOf(rule, folder, rule === lead ? withoutOwnInstructions(bare, rule) : meantFor(rule), loaded),
-    bridged: rule === lead ? bridges.gainers : [],
+    redirected: rule === lead ? redirects.gainers : [],
   }));
   const requested = mayWrite(sharedPath) ? asked : [...asked, ...gatherPointers(asked, folder)];
   const isSettled = requested.every(({ request }) => request.wanted.length === 0);
-  const survey = isSettled ? { seats, arrangements: [{ reaches: [], importers: [] }] } : surveyChannels(site, seats);
+  const survey = isSettled
+    ? { launches, arrangements: [{ reaches: [], importers: [] }] }
+    : surveyChannels(ruleFolder, launches);
   const { arrangement, routes } = chooseRoutes(
     survey,
     requested.map(({ request }) => request),
@@ -97,9 +101,9 @@ export function routeSite(
   }));
   const shared = arrangement.reaches.find(({ channel }) => channel.via === "shared")?.channel;
   const outputs = joinRouted([
-    bridges,
+    redirects,
     ...rules.map((rule) => deliver(rule, shared)),
     ...addImports(folder, arrangement, rules),
   ]);
-  return { ...outputs, folder, seats, rules };
+  return { ...outputs, folder, launches, rules };
 }

@@ -10,7 +10,7 @@ import type { Step } from "./step.js";
 // What the next publish would do with the files that an import adopts.
 
 /** The outputs of all notes, once these adoptions are on record. */
-function foreseeOutputs(session: Session, notes: readonly LoadedNote[], steps: readonly Step[]): Routed {
+function predictOutputs(session: Session, notes: readonly LoadedNote[], steps: readonly Step[]): Routed {
   const { history, everyTarget, project, disk, surroundings } = session;
   const adoptions = steps.flatMap((step) => step.adoptions ?? []);
   const { records } = trustedRecords(
@@ -30,17 +30,17 @@ function foreseeOutputs(session: Session, notes: readonly LoadedNote[], steps: r
 function findMovesOutOfGit(
   { ignoringRule, project }: Session,
   adoptions: readonly Adoption[],
-  foreseen: Wanted,
+  predicted: Wanted,
 ): Map<string, string> {
   const isIgnored = (path: string): boolean => ignoringRule(project.tree.real(path) ?? path) !== undefined;
-  const byNote = groupBy(placesWanted(foreseen), ({ note }) => note);
+  const byNote = groupBy(placesWanted(predicted), ({ note }) => note);
   return new Map(
     adoptions.flatMap(({ item, note }) => {
       const outputs = (byNote.get(note) ?? []).filter(
         ({ targets, path }) => targets.includes(item.target.id) || path === item.path,
       );
       const stays = outputs.some(
-        ({ path }) => path === item.path && !foreseen.links.some((link) => link.path === path),
+        ({ path }) => path === item.path && !predicted.links.some((link) => link.path === path),
       );
       const ignored = stays || isIgnored(item.path) ? undefined : outputs.find(({ path }) => isIgnored(path));
       return ignored ? [[note, ignored.path] as const] : [];
@@ -104,13 +104,13 @@ export function withoutHarmful(
     originals.some(({ path }) => !taken.has(path)),
   );
   const kept = inVault.filter(({ note }) => !built.some(({ path }) => path === note.path));
-  const foreseen =
-    adoptions.length > 0 ? foreseeOutputs(session, [...kept, ...built, ...mirrored], steps) : joinRouted([]);
-  const moved = findMovesOutOfGit(session, adoptions, foreseen);
+  const predicted =
+    adoptions.length > 0 ? predictOutputs(session, [...kept, ...built, ...mirrored], steps) : joinRouted([]);
+  const moved = findMovesOutOfGit(session, adoptions, predicted);
   function objectionTo({ path, note, items }: BuiltNote, isPersonal = false): string | undefined {
     const isWithheld = ({ code, file, target }: Diagnostic): boolean =>
       code === "withheld" && file === path && items.some((item) => item.target.id === target);
-    if (isPersonal && foreseen.diagnostics.some(isWithheld))
+    if (isPersonal && predicted.diagnostics.some(isWithheld))
       return "git ignores it, and a personal note could go back to its harness only through a file that the team shares.";
     const twin = mirrored
       .find((other) => findDuplicates([other.note, note]).length > 0)
@@ -124,10 +124,10 @@ export function withoutHarmful(
     const objection = step.built && objectionTo(step.built, step.isPersonal);
     return objection ? { diagnostics: step.built?.items.map(({ path }) => notImported(path, objection)) ?? [] } : step;
   });
-  const outputs = new Map(foreseen.files.map(({ path, hash }) => [path, hash]));
+  const outputs = new Map(predicted.files.map(({ path, hash }) => [path, hash]));
   const standIns = new Map([
-    ...findFileStandIns(session, adoptions, foreseen),
-    ...findEntryStandIns(adoptions, foreseen),
+    ...findFileStandIns(session, adoptions, predicted),
+    ...findEntryStandIns(adoptions, predicted),
   ]);
   return { steps: judged, foresight: { outputs, standIns } };
 }

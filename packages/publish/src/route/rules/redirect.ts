@@ -6,25 +6,25 @@ import { folderOfRule } from "@ws/overrides-render/internal";
 import { childPath, folderOf, nameOf, unique, type Tree } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 import { joinRouted, origin } from "../routing.js";
-import { importingRule, isSet, type Site } from "./channels.js";
-import { heldAt, pathsAt, type Seat } from "./seats.js";
+import { importingRule, isSet, type RuleFolder } from "./channels.js";
+import { heldAt, pathsAt, type Launch } from "./launches.js";
 
 // A mirrored instruction file reaches the harnesses that lack it without a copy, so that an edit to it needs no publish.
 
 /** A folder's mirrored instructions, and who should get them. */
-export interface BridgeRequest {
+export interface RedirectRequest {
   note: Note;
   /** The file, and others that have the same text. */
   paths: readonly string[];
   wanted: readonly Target[];
   /** These have no other way to further rules than their own file, so that cannot become a link. */
   needOwnFile: readonly Target[];
-  /** The mirrored instruction files of all folders. One that a bridge hides gets a bridge of its own in turn. */
+  /** The mirrored instruction files of all folders. One that a redirect hides gets a redirect of its own in turn. */
   allMirrored: readonly string[];
 }
 
-export interface Bridges extends Partial<Wanted> {
-  /** The site's tree with the bridges in it. */
+export interface Redirects extends Partial<Wanted> {
+  /** The folder's tree with the redirects in it. */
   tree: Tree;
   gainers: Target[];
 }
@@ -35,8 +35,8 @@ interface Candidate {
 }
 
 function linkCandidates(
-  { folder, tree }: Site,
-  { paths: [source = ""], wanted, needOwnFile }: BridgeRequest,
+  { folder, tree }: RuleFolder,
+  { paths: [source = ""], wanted, needOwnFile }: RedirectRequest,
 ): Candidate[] {
   const reserved = needOwnFile.map(({ kinds }) => kinds.rule?.ownFile);
   return instructionNames(wanted)
@@ -47,9 +47,9 @@ function linkCandidates(
 }
 
 /** One setting serves every folder, so it names all the files that any of them has. */
-function namesCandidates(site: Site, { allMirrored }: BridgeRequest, target: Target): Candidate[] {
+function namesCandidates(ruleFolder: RuleFolder, { allMirrored }: RedirectRequest, target: Target): Candidate[] {
   const { otherNamesIn, reads = [] } = target.kinds.rule ?? {};
-  if (!otherNamesIn || isSet(site, otherNamesIn.path, otherNamesIn.key)) return [];
+  if (!otherNamesIn || isSet(ruleFolder, otherNamesIn.path, otherNamesIn.key)) return [];
   const value = instructionNames(TARGETS).filter(
     (name) => !reads.includes(name) && allMirrored.some((path) => nameOf(path) === name),
   );
@@ -59,8 +59,8 @@ function namesCandidates(site: Site, { allMirrored }: BridgeRequest, target: Tar
 
 /** An import fails from a subfolder. It is still better than a copy of AGENTS.md, or where a link can make up for that. */
 function importCandidates(
-  { folder }: Site,
-  { paths: [source = ""] }: BridgeRequest,
+  { folder }: RuleFolder,
+  { paths: [source = ""] }: RedirectRequest,
   target: Target,
   usesLinks: boolean,
 ): Candidate[] {
@@ -69,10 +69,10 @@ function importCandidates(
   return file && isWorthIt ? [{ path: file.path, outputs: (from) => ({ files: [{ ...file, ...from }] }) }] : [];
 }
 
-/** Whether a seat loses something by a change, gets the file twice, or gets it although it was not to. */
+/** Whether a launch loses something by a change, gets the file twice, or gets it although it was not to. */
 function isHarmed(
-  request: BridgeRequest,
-  { target }: Seat,
+  request: RedirectRequest,
+  { target }: Launch,
   before: readonly string[],
   after: readonly string[],
 ): boolean {
@@ -84,34 +84,40 @@ function isHarmed(
 }
 
 /** The fewest links, settings and imports that give the file to the most. Those that git tracks come first. */
-export function buildBridges(
+export function buildRedirects(
   context: RouteContext,
-  site: Site,
-  seats: readonly Seat[],
-  request: BridgeRequest,
-): Bridges {
-  const has = (tree: Tree, seat: Seat): boolean =>
-    heldAt(site.project, tree, seat).some((path) => request.paths.includes(path));
+  ruleFolder: RuleFolder,
+  launches: readonly Launch[],
+  request: RedirectRequest,
+): Redirects {
+  const has = (tree: Tree, launch: Launch): boolean =>
+    heldAt(ruleFolder.project, tree, launch).some((path) => request.paths.includes(path));
   const candidates = [
-    ...(context.usesLinks ? linkCandidates(site, request) : []),
+    ...(context.usesLinks ? linkCandidates(ruleFolder, request) : []),
     ...request.wanted.flatMap((target) => [
-      ...namesCandidates(site, request, target),
-      ...importCandidates(site, request, target, context.usesLinks),
+      ...namesCandidates(ruleFolder, request, target),
+      ...importCandidates(ruleFolder, request, target, context.usesLinks),
     ]),
   ];
-  const isIgnored = ({ path }: Candidate): boolean => context.ignoringRule(placeIn(site.tree, path)) !== undefined;
+  const isIgnored = ({ path }: Candidate): boolean =>
+    context.ignoringRule(placeIn(ruleFolder.tree, path)) !== undefined;
 
-  function extend(built: Bridges, pool: readonly Candidate[]): Bridges {
-    const lacking = seats.filter((seat) => request.wanted.includes(seat.target) && !has(built.tree, seat));
+  function extend(built: Redirects, pool: readonly Candidate[]): Redirects {
+    const lacking = launches.filter((launch) => request.wanted.includes(launch.target) && !has(built.tree, launch));
     const useful = pool
       .map((candidate) => ({ candidate, tree: withOutputs(built.tree, candidate.outputs(origin(request.note, []))) }))
-      .map((tried) => ({ ...tried, gains: lacking.filter((seat) => has(tried.tree, seat)) }))
+      .map((tried) => ({ ...tried, gains: lacking.filter((launch) => has(tried.tree, launch)) }))
       .filter(({ gains }) => gains.length > 0);
-    const harms = (tree: Tree, seat: Seat): boolean =>
-      isHarmed(request, seat, pathsAt(site.project, built.tree, seat), pathsAt(site.project, tree, seat));
+    const harms = (tree: Tree, launch: Launch): boolean =>
+      isHarmed(
+        request,
+        launch,
+        pathsAt(ruleFolder.project, built.tree, launch),
+        pathsAt(ruleFolder.project, tree, launch),
+      );
     const best = useful
       .toSorted((a, b) => b.gains.length - a.gains.length)
-      .find(({ tree }) => !seats.some((seat) => harms(tree, seat)));
+      .find(({ tree }) => !launches.some((launch) => harms(tree, launch)));
     if (!best) return built;
     const gainers = unique(best.gains.map(({ target }) => target));
     // Someone's own file may stand at an ignored place. What is committed must not depend on that.
@@ -122,5 +128,5 @@ export function buildBridges(
   }
 
   const pools = [candidates.filter((candidate) => !isIgnored(candidate)), candidates.filter(isIgnored)];
-  return pools.reduce(extend, { tree: site.tree, gainers: [] });
+  return pools.reduce(extend, { tree: ruleFolder.tree, gainers: [] });
 }
