@@ -9,6 +9,10 @@ export function library(entry: Record<string, string>, extra: Options = {}): Opt
     target: "node20",
     clean: true,
     removeNodeProtocol: false,
+    // The entries share their code, so that `instanceof` works across them. In CommonJS that is not the default.
+    splitting: Object.keys(entry).length > 1,
+    // Loaded late with `require`. A bundle would hold them even where nothing calls for them.
+    external: [/^@secretlint\//, "write-file-atomic"],
     // node-diff3 has no CommonJS build.
     noExternal: [/^@ws\//, "node-diff3"],
     // Types take most of a build's time, and only packing needs them.
@@ -18,7 +22,7 @@ export function library(entry: Record<string, string>, extra: Options = {}): Opt
   };
 }
 
-/** For a library whose `src/lazy.ts` loads dependencies with `require`, which an ES module has to make for itself. */
+/** For a library that loads a dependency late, with `require`, which an ES module has to make for itself. */
 export const withRequire: Options = {
   banner: ({ format }) =>
     format === "esm"

@@ -14,6 +14,7 @@ export default defineConfig({
   // CommonJS starts faster than ESM on Node 20.
   format: "cjs",
   target: "node20",
+  clean: true,
   removeNodeProtocol: false,
   noExternal: [/./],
   // Naming each function again would cost every start. With WS_DEBUG set, the build keeps the names instead.

@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+
 import { AppDataError, fromSystemError, notAFile, requirePath, systemCode } from "./errors.js";
 import { currentOwner, formatOwner } from "./owner.js";
 import { clearIfAbandoned, enterFolder, leaveFolder } from "./shared-folder.js";
@@ -78,6 +78,8 @@ function replace(
   const staging = join(dirname(target), `.${[...basename(target)].slice(0, 56).join("")}.writing`);
   const staged = join(staging, `${formatOwner(self)}+new`);
   const chown = old && process.getuid ? { uid: old.uid, gid: old.gid } : undefined;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- It loads node:crypto, which readers never need.
+  const writeFileAtomic = require("write-file-atomic") as typeof import("write-file-atomic");
   try {
     enterFolder(staging, (existed) => {
       if (existed) for (const name of fs.readdirSync(staging)) clearIfAbandoned(staging, name, self);

@@ -140,8 +140,8 @@ test("annotations and SARIF count from the repository's top, and rules explain t
   expect(results[0].locations[0].physicalLocation.artifactLocation.uri).toBe("apps/web/vault/agents/a.md");
   expect(tool.driver.rules[0]).toMatchObject({
     id: "misplaced-key",
-    shortDescription: { text: "A key that does nothing where it stands" },
-    help: { text: expect.stringContaining("diagnostics.md") },
+    shortDescription: { text: expect.stringContaining("A key does nothing where it stands") },
+    help: { text: expect.stringContaining("Move it.") },
   });
 });
 

@@ -68,7 +68,7 @@ export function openSession(workspace: Workspace, given: SessionOptions): Openin
   const { mounts } = destination;
   const workspaceDisk = openDisk(workspace);
   const diskAt = (root: string): Disk =>
-    root === workspace.root && mounts === workspace.isUser ? workspaceDisk : openDisk({ root, mounts });
+    root === workspace.root && mounts === workspace.mounts ? workspaceDisk : openDisk({ root, mounts });
   const custom = withOtherTargets(workspace.config, given.targets);
   const settings = readSettings(workspace, workspaceDisk, custom);
   const diagnostics = [...workspace.diagnostics, ...settings.diagnostics];
