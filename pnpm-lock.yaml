@@ -207,9 +207,6 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
-      write-file-atomic:
-        specifier: ^7.0.1
-        version: 7.0.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -274,9 +271,6 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
-      unbash:
-        specifier: ^6.0.6
-        version: 6.0.6
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -335,6 +329,9 @@ importers:
       typescript:
         specifier: ~6.0.3
         version: 6.0.3
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
 
   packages/outputs:
     devDependencies:
@@ -417,9 +414,6 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
-      unbash:
-        specifier: ^6.0.6
-        version: 6.0.6
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -466,6 +460,9 @@ importers:
       typescript:
         specifier: ~6.0.3
         version: 6.0.3
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
 
   packages/prompt-roots:
     dependencies:
@@ -484,9 +481,6 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
-      unbash:
-        specifier: ^6.0.6
-        version: 6.0.6
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -515,6 +509,9 @@ importers:
       typescript:
         specifier: ~6.0.3
         version: 6.0.3
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
 
   packages/publish:
     dependencies:
@@ -545,9 +542,6 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
-      unbash:
-        specifier: ^6.0.6
-        version: 6.0.6
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -606,6 +600,9 @@ importers:
       typescript:
         specifier: ~6.0.3
         version: 6.0.3
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
 
   packages/readers:
     devDependencies:

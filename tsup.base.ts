@@ -13,8 +13,8 @@ export function library(entry: Record<string, string>, extra: Options = {}): Opt
     splitting: Object.keys(entry).length > 1,
     // Loaded late with `require`. A bundle would hold them even where nothing calls for them.
     external: [/^@secretlint\//, "write-file-atomic"],
-    // node-diff3 has no CommonJS build.
-    noExternal: [/^@ws\//, "node-diff3"],
+    // These two have no CommonJS build.
+    noExternal: [/^@ws\//, "node-diff3", "unbash"],
     // Types take most of a build's time, and only packing needs them.
     // Without `baseUrl`, tsup resolves the shared `paths` from the package's folder and misses the siblings.
     dts: process.env.WS_SKIP_TYPES ? false : { compilerOptions: { ignoreDeprecations: "6.0", baseUrl: "../.." } },
@@ -30,7 +30,11 @@ export const withRequire: Options = {
       : {},
 };
 
-/** For a library that bundles node-diff3. A name with "license" in it would stop pnpm from packing our own LICENSE. */
-export const withDiff3Notice: Options = {
-  onSuccess: () => copyFile("node_modules/node-diff3/LICENSE.md", "dist/node-diff3-notice.txt"),
-};
+const LICENCES = { "node-diff3": "LICENSE.md", unbash: "LICENSE" };
+
+/** For a library that bundles these. A name with "license" in it would stop pnpm from packing our own LICENSE. */
+export function withNotices(...bundled: (keyof typeof LICENCES)[]): Options {
+  const copy = (name: keyof typeof LICENCES): Promise<void> =>
+    copyFile(`node_modules/${name}/${LICENCES[name]}`, `dist/${name}-notice.txt`);
+  return { onSuccess: async () => void (await Promise.all(bundled.map(copy))) };
+}

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { COMMANDS, GLOBAL_FLAGS, type Flag } from "../packages/cli/src/flags.js";
+import { type Flag } from "../packages/cli/src/command.js";
+import { COMMANDS, GLOBAL_FLAGS } from "../packages/cli/src/flags.js";
 import { publishedPackages } from "../test-support/packages.js";
 import { read } from "../test-support/scratch.js";
 

@@ -1,3 +1,3 @@
-import { library, withDiff3Notice, withRequire } from "../../tsup.base.js";
+import { library, withNotices, withRequire } from "../../tsup.base.js";
 
-export default library({ index: "src/index.ts" }, { ...withRequire, ...withDiff3Notice });
+export default library({ index: "src/index.ts" }, { ...withRequire, ...withNotices("node-diff3", "unbash") });

@@ -1,3 +1,3 @@
-import { library, withRequire } from "../../tsup.base.js";
+import { library, withNotices, withRequire } from "../../tsup.base.js";
 
-export default library({ index: "src/index.ts" }, withRequire);
+export default library({ index: "src/index.ts" }, { ...withRequire, ...withNotices("unbash") });

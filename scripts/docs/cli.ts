@@ -1,4 +1,5 @@
-import { COMMANDS, GLOBAL_FLAGS, type CommandSpec, type Flag } from "../../packages/cli/src/flags.js";
+import { type CommandSpec, type Flag } from "../../packages/cli/src/command.js";
+import { COMMANDS, GLOBAL_FLAGS } from "../../packages/cli/src/flags.js";
 import { TASKS, TERMS, sentence } from "../../packages/cli/src/help.js";
 import { code, page, table } from "./markdown.js";
 

@@ -45,3 +45,36 @@ export interface Outcome {
 export class UsageError extends Error {
   readonly code = "usage";
 }
+
+export interface Flag {
+  flags: string;
+  help: string;
+  choices?: string[];
+  /** May be given several times, or as a comma list; the command gets a list. */
+  repeatable?: boolean;
+  required?: boolean;
+  /** Its `<target>` must be a harness that has a hook at the start of a session. */
+  needsHook?: boolean;
+}
+
+/** Each command declares its own argument tuple and flags, to match its entry in `flags.ts`. */
+type Run = (context: Context, args: never, flags: never) => Outcome | Promise<Outcome>;
+
+export interface CommandSpec {
+  name: string;
+  args?: string;
+  /** One text for each of `args`. */
+  argsHelp?: string[];
+  help: string;
+  /** Full sentences, for the command's own `--help`. */
+  details?: string;
+  flags?: Flag[];
+  load(): Promise<Run>;
+}
+
+export interface CommandTable {
+  commands: readonly CommandSpec[];
+  globalFlags: readonly Flag[];
+  /** The help for each command that only holds others. */
+  groups: Readonly<Record<string, string>>;
+}

@@ -1,30 +1,4 @@
-import type { Context, Outcome } from "./command.js";
-
-export interface Flag {
-  flags: string;
-  help: string;
-  choices?: string[];
-  /** May be given several times, or as a comma list; the command gets a list. */
-  repeatable?: boolean;
-  required?: boolean;
-  /** Its `<target>` must be a harness that has a hook at the start of a session. */
-  needsHook?: boolean;
-}
-
-/** Each command declares its own argument tuple and flags, to match its entry below. */
-type Run = (context: Context, args: never, flags: never) => Outcome | Promise<Outcome>;
-
-export interface CommandSpec {
-  name: string;
-  args?: string;
-  /** One text for each of `args`. */
-  argsHelp?: string[];
-  help: string;
-  /** Full sentences, for the command's own `--help`. */
-  details?: string;
-  flags?: Flag[];
-  load(): Promise<Run>;
-}
+import type { CommandSpec, Flag } from "./command.js";
 
 export const GLOBAL_FLAGS: Flag[] = [
   { flags: "--cwd <dir>", help: "run as if started in this folder" },
@@ -440,6 +414,11 @@ export const COMMANDS: CommandSpec[] = [
     help: "print a script that makes your shell complete ws commands",
     details:
       'For bash, add `eval "$(ws completion bash)"` to ~/.bashrc.\nFor zsh, add `eval "$(ws completion zsh)"` to ~/.zshrc, after compinit.\nFor fish, run `ws completion fish > ~/.config/fish/completions/ws.fish`.',
-    load: async () => (await import("./commands/completion.js")).completion,
+    load: async () =>
+      (await import("./commands/completion.js")).completionFor({
+        commands: COMMANDS,
+        globalFlags: GLOBAL_FLAGS,
+        groups: GROUPS,
+      }),
   },
 ];

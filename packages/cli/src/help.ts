@@ -1,5 +1,5 @@
 // What `--help` says besides the table of commands in flags.ts.
-import type { CommandSpec } from "./flags.js";
+import type { CommandSpec } from "./command.js";
 
 export const INTRODUCTION = `ws gives every coding agent that your team uses the same instructions, skills, subagents, commands, hooks, permissions and MCP servers. It calls a program such as Claude Code, Codex or Cursor a harness.
 

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { Command, CommanderError, Help, Option } from "commander";
 import { version } from "../package.json";
-import { UsageError } from "./command.js";
+import { UsageError, type CommandSpec, type Flag } from "./command.js";
 import { createContext, type GlobalFlags } from "./context.js";
-import { COMMANDS, GLOBAL_FLAGS, GROUPS, type CommandSpec, type Flag } from "./flags.js";
+import { COMMANDS, GLOBAL_FLAGS, GROUPS } from "./flags.js";
 import { INTRODUCTION, TASKS, explainTerms, ownHelp } from "./help.js";
 import { failure, report, tolerateClosedPipes } from "./output/report.js";
 

@@ -1,7 +1,7 @@
 import { TARGETS } from "@ws/overrides-render";
 import { HOOK_TARGETS } from "@ws/publish/internal";
 import { groupBy, unique } from "@ws/repo";
-import { COMMANDS, GLOBAL_FLAGS, GROUPS, type Flag } from "../flags.js";
+import type { CommandSpec, CommandTable, Flag } from "../command.js";
 
 export interface Word {
   word: string;
@@ -41,18 +41,17 @@ function wordsFor(placeholder: string, shells: readonly string[], flag?: Flag): 
 }
 
 /** `ws`, `ws roots`, `ws roots list` and so on. */
-function everyCommand(): string[] {
-  return unique(["ws", ...COMMANDS.flatMap(({ name }) => [`ws ${name.replace(/ .*/, "")}`, `ws ${name}`])]);
+function everyCommand({ commands }: CommandTable): string[] {
+  return unique(["ws", ...commands.flatMap(({ name }) => [`ws ${name.replace(/ .*/, "")}`, `ws ${name}`])]);
 }
 
-function placesOf(command: string, shells: readonly string[]): [place: string, words: Word[]][] {
-  const specOf = (line: string): (typeof COMMANDS)[number] | undefined =>
-    COMMANDS.find(({ name }) => `ws ${name}` === line);
+function placesOf(table: CommandTable, command: string, shells: readonly string[]): [place: string, words: Word[]][] {
+  const specOf = (line: string): CommandSpec | undefined => table.commands.find(({ name }) => `ws ${name}` === line);
   const spec = specOf(command);
-  const flags = [...(spec?.flags ?? []), ...GLOBAL_FLAGS, HELP, ...(command === "ws" ? [VERSION] : [])];
-  const subcommands = everyCommand().flatMap((line) => {
+  const flags = [...(spec?.flags ?? []), ...table.globalFlags, HELP, ...(command === "ws" ? [VERSION] : [])];
+  const subcommands = everyCommand(table).flatMap((line) => {
     const word = line.slice(line.lastIndexOf(" ") + 1);
-    return line === `${command} ${word}` ? { word, help: specOf(line)?.help ?? GROUPS[word] ?? "" } : [];
+    return line === `${command} ${word}` ? { word, help: specOf(line)?.help ?? table.groups[word] ?? "" } : [];
   });
   const places: [string, Word[]][] = [[`${command} -`, flags.map((flag) => ({ word: nameOf(flag), help: flag.help }))]];
   if (subcommands.length > 0) places.push([`${command} 1`, subcommands]);
@@ -66,8 +65,8 @@ function placesOf(command: string, shells: readonly string[]): [place: string, w
 }
 
 /** All that the table of commands allows, with the places that offer the same joined. */
-export function listOffers(shells: readonly string[]): Offer[] {
-  const places = everyCommand().flatMap((command) => placesOf(command, shells));
+export function listOffers(table: CommandTable, shells: readonly string[]): Offer[] {
+  const places = everyCommand(table).flatMap((command) => placesOf(table, command, shells));
   return [...groupBy(places, ([, words]) => JSON.stringify(words)).values()].map((same) => ({
     places: same.map(([place]) => place),
     words: same[0][1],

@@ -117,6 +117,7 @@ function batchOver(file: TomlFile, { nameOf, print, rangeOf, isKeyed }: Holding)
 export function openTomlBatch(file: TomlFile, type: Part["type"], holder: string[]): Batch | undefined {
   const mixesLineEnds = file.text.includes("\r") && /(?<!\r)\n/.test(file.text);
   if (mixesLineEnds || !file.text.endsWith("\n")) return undefined;
-  const holding = type === "hook" ? listOfHooks(file, holder) : type === "key" ? tablesOfMap(file, holder) : undefined;
+  if (type !== "hook" && type !== "key") return undefined;
+  const holding = (type === "hook" ? listOfHooks : tablesOfMap)(file, holder);
   return holding && batchOver(file, holding);
 }

@@ -8,7 +8,7 @@ import type { LoadedNote, NoteListing, NoteSource, Session, SessionOptions, Work
 import type { HomeOptions } from "../roots/review.js";
 import type { Routed } from "../route/routing.js";
 import type { Checkout } from "./guards.js";
-import { findLocalOutputs } from "./local.js";
+import type { findLocalOutputs } from "./local.js";
 
 export interface PlanOptions extends Pick<SessionOptions, "targets" | "destination">, HomeOptions {
   /** Publish to these of the workspace's targets, and leave the others' outputs alone. */

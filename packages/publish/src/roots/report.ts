@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
-  PromptRootsError,
+  type PromptRootsError,
   describeFinding,
   explainChanges,
   type Explanation,

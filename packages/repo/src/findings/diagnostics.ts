@@ -49,8 +49,10 @@ function partsOf(id: FindingId): { code: string; name: string; spec: CodeSpec } 
 function messageOf({ id, args, ...situation }: Detail, address: Address): string {
   const { name, spec } = partsOf(id);
   const words = typeof spec.words === "object" ? spec.words[name] : spec.words;
-  const shown = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(shown) : typeof value === "string" ? address.path(value) : value;
+  const shown = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(shown);
+    return typeof value === "string" ? address.path(value) : value;
+  };
   const voice: Voice = { ...situation, ...address };
   const shownArgs = Object.fromEntries(Object.entries(args).map(([key, value]) => [key, shown(value)]));
   const text = typeof words === "function" ? words(shownArgs as never, voice) : words;

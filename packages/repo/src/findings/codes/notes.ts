@@ -270,8 +270,10 @@ export const NOTES = {
         asset?: string;
         isUser: boolean;
         allowSecretKey: string;
-      }) =>
-        `Not published: ${reason}, and ws would copy it to every harness. ${asset ? (isUser ? "Make that file readable by you alone." : "Have git ignore that file.") : NAME_A_VARIABLE} If it is none, give the note "${allowSecretKey}: true".`,
+      }) => {
+        const keepPrivate = isUser ? "Make that file readable by you alone." : "Have git ignore that file.";
+        return `Not published: ${reason}, and ws would copy it to every harness. ${asset ? keepPrivate : NAME_A_VARIABLE} If it is none, give the note "${allowSecretKey}: true".`;
+      },
       item: ({ what, reason }: { what: string; reason?: string }) =>
         `The ${what} is left as it is: ${reason}, and ws would copy it to every harness. ${NAME_A_VARIABLE}`,
       source: ({ item, reason }: { item: string; reason: string }) =>

@@ -52,8 +52,10 @@ export const SOURCES = {
       staysAsItWas: boolean;
       isTaken: boolean;
       what: string;
-    }) =>
-      `${item} ${staysAsItWas ? "stays as it was, since this has changed" : isTaken ? "comes without this" : "is left out, because of this"}: ${what}. Read it, and run again with --allow-run to take it.`,
+    }) => {
+      const fate = isTaken ? "comes without this" : "is left out, because of this";
+      return `${item} ${staysAsItWas ? "stays as it was, since this has changed" : fate}: ${what}. Read it, and run again with --allow-run to take it.`;
+    },
   },
   "needs-allow-widen": {
     severities: ["warning"],
