@@ -25,7 +25,7 @@ export const separateFiles: Plugin = {
   name: "separate-files",
   setup(build) {
     build.onResolve({ filter: /^\.\/(?:hook|main)\.js$/ }, ({ path, importer }) =>
-      importer === resolve("src/bin.ts") ? { path, external: true } : undefined,
+      importer === resolve("src/bin.ts") || importer === resolve("src/hook.ts") ? { path, external: true } : undefined,
     );
 
     build.onResolve({ filter: /^\.\/library\.js$/ }, ({ resolveDir }) =>

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import type { LoadPlanner } from "@ws/publish/internal";
 import { Command, CommanderError, Help, Option } from "commander";
 import { version } from "../package.json";
 import { UsageError, type CommandSpec, type Flag } from "./command.js";
@@ -74,6 +75,9 @@ function createProgram(json: boolean): Command {
   program.commandsGroup(`${TASKS.at(-1)?.title}:`).helpCommand("help [command]", HELP_COMMAND);
   return program;
 }
+
+/** For the status hook, whose own bundle lacks the planner. */
+export const loadPlanner: LoadPlanner = async () => (await import("@ws/publish/internal")).surveyOutputs;
 
 /** Runs `ws`. The one place that decides the exit code. */
 export async function main(args: string[]): Promise<void> {

@@ -4,6 +4,7 @@ import type { Project } from "@ws/workspace";
 
 /** The files in one folder that a path template gives. */
 export function filesOf(tree: Tree, template: string): string[] {
+  if (!template.includes("{")) return [template];
   const pattern = new RegExp(`^${templatePattern(template)}$`);
   return tree
     .list(folderOf(template))

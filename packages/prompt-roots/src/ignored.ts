@@ -1,4 +1,4 @@
-import { isAmong, listIgnored, openIgnoreRules } from "@ws/repo";
+import { LIVE, isAmong, listIgnored, openIgnoreRules } from "@ws/repo";
 
 /** Personal by convention, whether or not this repository ignores them. */
 const PERSONAL_FILE = /(?:^|\/)(?:[^/]+\.local\.(?:md|json)|\.env)$/i;
@@ -10,6 +10,6 @@ export function ignoredTest(root: string, env?: NodeJS.ProcessEnv): (path: strin
 }
 
 function ignoreFileTest(root: string): (path: string) => boolean {
-  const ruleFor = openIgnoreRules(root, { ignoresCase: true });
+  const ruleFor = openIgnoreRules({ root, snapshot: LIVE }, { ignoresCase: true });
   return (path) => ruleFor(path)?.ignores ?? PERSONAL_FILE.test(path);
 }

@@ -181,14 +181,14 @@ test("a link cannot lead the baseline out of the project", () => {
   expect(readdirSync(outside)).toEqual([]);
 });
 
-test("an earlier review loses nothing found in the same bytes, and hides no change in others", () => {
+test("a review takes the bytes that its caller has read", () => {
   const files = { "CLAUDE.md": "@notes.md a\u202eb", "notes.md": "1", "AGENTS.md": "1" };
   const project = accepted(files);
   const given = new Map(Object.entries(files).map(([path, text]) => [path, Buffer.from(text)]));
   const options = { ...project.options, readFile: (path) => given.get(path) };
-  const earlier = reviewWorkspace(project.root, options);
+
   given.set("AGENTS.md", Buffer.from("2")).set("notes.md", Buffer.from("2"));
-  const { findings, hiddenText } = reviewWorkspace(project.root, { ...options, earlier });
+  const { findings, hiddenText } = reviewWorkspace(project.root, options);
   expect([findings, hiddenText].map((found) => found.map(({ path }) => path))).toEqual([
     ["AGENTS.md", "notes.md"],
     ["CLAUDE.md"],

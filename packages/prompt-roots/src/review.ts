@@ -1,7 +1,15 @@
 import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import { housekeepingOf } from "@ws/harnesses";
-import { CONFIG_FILE, compareText, homeFolder, realPathSoFar, type HiddenText, type Mount } from "@ws/repo";
+import {
+  CONFIG_FILE,
+  compareText,
+  homeFolder,
+  realPathSoFar,
+  type HiddenText,
+  type Mount,
+  type Snapshot,
+} from "@ws/repo";
 import { openCommitted, type Committed } from "./baseline/committed.js";
 import { compareEntries, compareState } from "./baseline/compare.js";
 import { readSeal, recall, sealFolder, type Seal } from "./baseline/seal.js";
@@ -38,8 +46,10 @@ export interface ReviewOptions {
   skipsBigIgnored?: boolean;
   /** Gives the bytes of a project-relative path that the caller has already read in this run. */
   readFile?: (path: string) => Buffer | undefined;
-  /** A review from this run. A root for which `readFile` gives the very buffer that it gave then is not searched again. */
-  earlier?: Review;
+  /** Nothing will be accepted from this review, so it keeps the content of changed roots alone. */
+  isReadOnly?: boolean;
+  /** The view of the disk that the rest of ws's own run has. */
+  snapshot?: Snapshot;
 }
 
 /** A workspace held against its baselines at one moment. Nothing has been written. */
@@ -116,14 +126,14 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
   const accepted = !newest || wasAccepted ? requested : newest.settings;
   const settings = adoptSettings ? requested : accepted;
   const vault = posix.normalize(options.vault ?? "vault").replace(/\/$/, "");
-  const earlier = options.earlier && stateOfReview(options.earlier);
+  const withContent = options.isReadOnly ? newest : seal?.state;
   const scan = scanRoots(where, {
     settings,
     vault,
     known: newest?.entries ?? new Map(),
-    keepContent: (path, entry) => seal?.state.entries.get(path)?.hash !== entry.hash,
+    keepContent: (path, entry) => withContent?.entries.get(path)?.hash !== entry.hash,
     readFile: options.readFile,
-    earlier: earlier?.vault === vault ? earlier.scan.roots : undefined,
+    snapshot: options.snapshot,
     skipped: options.skipsBigIgnored ? seal?.bigIgnored : undefined,
   });
 

@@ -1,5 +1,5 @@
 import { applyOutputs } from "@ws/outputs";
-import { errorCode, withLockOf } from "@ws/repo";
+import { errorCode, takeSnapshot, withLockOf } from "@ws/repo";
 import { finishInterrupted, usualDestination, writeConfigSchema, type Workspace } from "@ws/workspace";
 import { keepingOutOfGit } from "./plan/personal.js";
 import { finishPlan, startPlan } from "./plan/plan.js";
@@ -7,6 +7,7 @@ import type { Commit, Plan, PlanOptions } from "./plan/types.js";
 import { settleRoots } from "./roots/guard.js";
 import { hasStraySeal, reportReview, reportRoots, type RootsReport } from "./roots/report.js";
 import { reviewRoots, type HomeOptions, type ReadOptions } from "./roots/review.js";
+import { tableFor, type TableOptions } from "./survey/recall.js";
 
 export interface ApplyOptions extends HomeOptions {
   /** Names the backup folder. Default: the current time. */
@@ -18,7 +19,7 @@ export interface Applied {
   backup: string | undefined;
 }
 
-export interface PublishOptions extends PlanOptions, ApplyOptions {
+export interface PublishOptions extends PlanOptions, ApplyOptions, TableOptions {
   /** Say what would change, and write nothing. */
   dryRun?: boolean;
   /** Accept nothing as reviewed, since no person has asked for this very publish. */
@@ -74,11 +75,13 @@ export function applyPlan(plan: Plan, options: ApplyOptions = {}): Published {
 /** All that `ws publish` does. Nothing is written when the result is not `ok`. */
 export function publish(workspace: Workspace, options: PublishOptions = {}): Published {
   function work(): Published {
-    const planning = startPlan(workspace, options);
-    return carryOut(workspace, finishPlan(planning), {
-      ...options,
-      readFile: planning.work?.session.workspaceDisk.seen,
-    });
+    const table = workspace.configured ? tableFor(workspace, options) : undefined;
+    const snapshot = table?.snapshot ?? takeSnapshot();
+    const planning = startPlan(workspace, options, snapshot);
+    const readFile = planning.work?.session.workspaceDisk.seen;
+    const published = carryOut(workspace, finishPlan(planning), { ...options, readFile, snapshot });
+    if (!options.dryRun) table?.save();
+    return published;
   }
   if (options.dryRun || !workspace.configured) return work();
   const { stateRoot, mounts } = options.destination ?? usualDestination(workspace);

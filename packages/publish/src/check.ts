@@ -1,17 +1,13 @@
-import type { Drift } from "@ws/outputs";
-import { MANIFEST_FILE, hasErrors, homeRefusal, type Diagnostic } from "@ws/repo";
+import { hasErrors, homeRefusal, takeSnapshot, type Diagnostic, type Snapshot, type StampTable } from "@ws/repo";
 import type { Workspace } from "@ws/workspace";
-import { driftError, mendableConflict, needsForce } from "./plan/drift-report.js";
-import { checkSources } from "./plan/fetched.js";
-import { withoutRepeats } from "./plan/judge.js";
-import { startPlan } from "./plan/plan.js";
-import type { Plan, PlanOptions } from "./plan/types.js";
+import type { PlanOptions } from "./plan/types.js";
 import { checkRoots } from "./roots/guard.js";
 import type { RootsReport } from "./roots/report.js";
-import type { HomeOptions } from "./roots/review.js";
+import { recallSurvey, tableFor, type Survey, type TableOptions } from "./survey/recall.js";
+import { surveyOutputs, type Surveyed } from "./survey/survey.js";
 
-export interface CheckOptions extends Pick<PlanOptions, "targets" | "extraNotes" | "onProgress">, HomeOptions {
-  /** Fail on any change to a file that agents obey which nobody has accepted. */
+export interface CheckOptions extends Pick<PlanOptions, "targets" | "extraNotes" | "onProgress">, TableOptions {
+  /** Fail on any change to a file that agents obey which nobody has accepted. Every byte is then read. */
   strictPromptRoots?: boolean;
 }
 
@@ -19,30 +15,27 @@ export interface Checked {
   ok: boolean;
   root: string;
   diagnostics: Diagnostic[];
-  /** What a publish would do. Absent without a `ws.yaml`. */
-  plan?: Omit<Plan, "commit">;
+  /** Absent without a `ws.yaml`. */
+  outputs?: Survey;
   roots: RootsReport;
 }
 
-function findDue({ diagnostics, drift }: Omit<Plan, "commit">, isMerged = false): Diagnostic[] {
-  const isDue = (one: Drift): boolean => !needsForce(one) && !(one.isLocal && one.state === "missing");
-  return withoutRepeats([
-    ...diagnostics,
-    ...(isMerged ? [mendableConflict(MANIFEST_FILE)] : []),
-    ...drift.filter(isDue).map(driftError),
-  ]);
+function surveyFor(workspace: Workspace, options: CheckOptions, snapshot: Snapshot, given?: StampTable): Surveyed {
+  // A caller's own targets and notes are nothing that a table could compare.
+  const table = (options.targets ?? options.extraNotes) ? undefined : given;
+  const survey = table && recallSurvey(workspace, table);
+  return survey ? { survey } : surveyOutputs(workspace, options, snapshot, table);
 }
 
 /** All that `ws check` does. Each output that is not as the notes say is an error. It writes nothing in the workspace. */
 export function checkWorkspace(workspace: Workspace, options: CheckOptions = {}): Checked {
   if (workspace.isHome) throw homeRefusal();
-  const { plan, work } = workspace.configured ? startPlan(workspace, options) : {};
-  const readFile = work?.session.workspaceDisk.seen;
-  const roots = checkRoots(workspace, { ...options, readFile }, options.strictPromptRoots === true);
-  const diagnostics = [
-    ...(plan ? findDue(plan, work?.session.history.isMerged) : []),
-    ...checkSources(workspace),
-    ...roots.diagnostics,
-  ];
-  return { ok: !hasErrors(diagnostics), root: workspace.root, diagnostics, plan, roots };
+  const isStrict = options.strictPromptRoots === true;
+  const table = isStrict ? undefined : tableFor(workspace, options);
+  const snapshot = table?.snapshot ?? takeSnapshot();
+  const { survey, readFile } = workspace.configured ? surveyFor(workspace, options, snapshot, table) : {};
+  const roots = checkRoots(workspace, { ...options, readFile, snapshot, isReadOnly: true }, isStrict);
+  table?.save();
+  const diagnostics = [...(survey?.diagnostics ?? []), ...roots.diagnostics];
+  return { ok: !hasErrors(diagnostics), root: workspace.root, diagnostics, outputs: survey, roots };
 }

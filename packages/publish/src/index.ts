@@ -19,3 +19,4 @@ export { planPublish } from "./plan/plan.js";
 export type { Plan, PlanOptions } from "./plan/types.js";
 export type { RootsReport } from "./roots/report.js";
 export { watchWorkspace } from "./watch/watch.js";
+export type { Survey } from "./survey/recall.js";

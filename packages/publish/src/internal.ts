@@ -23,3 +23,5 @@ export { wayFrom } from "./route/rules/channels.js";
 export { checkStatus, hookChecks, listChecks } from "./status/checks.js";
 export { HOOK_TARGETS, toHookTarget, INSTALLABLE } from "./status/harnesses.js";
 export { installUserHooks, removeUserHooks, type UserHooks } from "./status/install.js";
+export type { LoadPlanner } from "./status/outputs.js";
+export { surveyOutputs } from "./survey/survey.js";

@@ -1,9 +1,7 @@
-import { join } from "node:path";
 import { remembered } from "./data/values.js";
-import type { Disk } from "./files/disk.js";
+import { statusBehind, type Disk } from "./files/disk.js";
 import { absoluteOf, mountOf } from "./files/mounts.js";
 import { folderOf, isAmong } from "./files/paths.js";
-import { lstatOrNothing, statOrNothing } from "./files/probe.js";
 import { unlessFaulty } from "./findings/errors.js";
 import { listIgnored } from "./git.js";
 
@@ -46,15 +44,17 @@ export function isWiderThan({ closedBits }: Exposure, mode: number): boolean {
 export function openExposures(disk: Disk, ignored: () => ReadonlySet<string>): (path: string) => Exposure {
   const closedAt = remembered((real): number => {
     if (real === ".") return 0;
-    const mode = statOrNothing(absoluteOf(disk, real))?.mode ?? 0o644;
+    const mode = statusBehind(disk, real)?.mode ?? 0o644;
     const above = mountOf(disk, real)?.path === real ? 0 : closedAt(folderOf(real));
     return above | (mode & 0o040 ? 0 : GROUP) | (mode & 0o004 ? 0 : OTHERS);
   });
   // Git does not look into a submodule, which has ignore rules of its own.
   const checkoutOf = remembered((folder): string =>
-    folder === "." || lstatOrNothing(join(disk.root, folder, ".git")) ? folder : checkoutOf(folderOf(folder)),
+    folder === "." || disk.snapshot.entry(absoluteOf(disk, folder), ".git") ? folder : checkoutOf(folderOf(folder)),
   );
-  const ignoredIn = remembered((folder) => listIgnored(join(disk.root, folder)) ?? new Set<string>());
+  const ignoredIn = remembered(
+    (folder) => listIgnored({ ...disk, root: absoluteOf(disk, folder) }) ?? new Set<string>(),
+  );
   function isIgnored(path: string, real: string): boolean {
     if (isAmong(ignored(), path) || isAmong(ignored(), real)) return true;
     const checkout = checkoutOf(folderOf(real));

@@ -148,7 +148,6 @@ export {
   otherRepositoryEnv,
   runGit,
   wasRemovedInGit,
-  type GitOptions,
 } from "./git.js";
 export { findSecret, hideSecrets } from "./secrets/find.js";
 export { findSecretKey, secretInFile } from "./secrets/in-files.js";
@@ -175,3 +174,11 @@ export { makeFolder, removeRecordFile, writeRecordFile } from "./write/own-files
 export { contentAt, isBehindLink, type Content } from "./write/proof.js";
 export { inScratchFolder } from "./write/scratch.js";
 export { plural } from "./data/text.js";
+export { statusAt, statusBehind } from "./files/disk.js";
+export { walkBelow } from "./files/walk.js";
+export { factsHold, watchSnapshot, type Facts } from "./snapshot/facts.js";
+export { LIVE, takeSnapshot } from "./snapshot/snapshot.js";
+export type { GitOptions } from "./snapshot/spawn-git.js";
+export { forgetStampTable, openStampTable, type StampTable } from "./snapshot/table.js";
+export type { Seen, Snapshot } from "./snapshot/types.js";
+export type { PlainLinkReader } from "./files/plain-links.js";

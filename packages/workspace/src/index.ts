@@ -3,7 +3,6 @@ export { defaultConfig, parseConfig, placeInConfig, type Config } from "./config
 export { configJsonSchema, configSchemaComment, schemaPath, writeConfigSchema } from "./config/schema-file.js";
 export { setInConfig } from "./config/set.js";
 export { hashSettings } from "./config/settings-hash.js";
-export { findDueOutputs, type DueOptions } from "./due.js";
 export { loadWorkspace, type Workspace } from "./load.js";
 export { globTest, isGlob } from "./paths/globs.js";
 export { openMirrorList } from "./paths/mirror-list.js";
@@ -43,3 +42,4 @@ export { loadNote, vaultSource } from "./vault/read.js";
 export { findSecretIn, findSecretInNote } from "./vault/secrets.js";
 export type { Opening } from "./session/session.js";
 export { userAddress } from "./user.js";
+export { findPackages } from "./session/packages.js";

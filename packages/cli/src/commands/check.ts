@@ -1,29 +1,36 @@
 import { relative } from "node:path";
 import { checkWorkspace, type Checked } from "@ws/publish";
 import { plural } from "@ws/repo";
+import { buildOfWs } from "../build.js";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { formatGithub, formatSarif, fromRepositoryTop } from "../output/ci-formats.js";
 import { withRoots } from "../output/roots.js";
 import { chosenWorkspace } from "../project.js";
-import { countOutputs, formatAcknowledged } from "../publish/summary.js";
+import { formatAcknowledged } from "../publish/summary.js";
 
 interface CheckFlags {
   strictPromptRoots?: boolean;
   format?: "text" | "sarif" | "github";
 }
 
-function summarise({ ok, root, plan }: Checked, { cwd }: Context): string {
+function summarise({ ok, root, outputs }: Checked, { cwd }: Context): string {
   if (!ok) return "Check failed.\n";
-  return plan
-    ? `Up to date: ${plural(plan.noteCount, "note")}, ${plural(countOutputs(plan), "file")}.\n`
+  return outputs
+    ? `Up to date: ${plural(outputs.noteCount, "note")}, ${plural(outputs.fileCount, "file")}.\n`
     : `There is no ws.yaml in ${relative(cwd, root) || "this folder"}, so ws only looked for changes to the files that agents obey.\n`;
 }
 
 export function check(context: Context, _args: [], { strictPromptRoots, format = "text" }: CheckFlags): Outcome {
   if (format !== "text" && context.json) throw new UsageError("--format and --json cannot be used together.");
   const { env, home, progress, verbose, version } = context;
-  const checked = checkWorkspace(chosenWorkspace(context), { strictPromptRoots, env, home, onProgress: progress });
-  const { root, diagnostics, plan } = checked;
+  const checked = checkWorkspace(chosenWorkspace(context), {
+    strictPromptRoots,
+    env,
+    home,
+    build: buildOfWs(),
+    onProgress: progress,
+  });
+  const { root, diagnostics, outputs } = checked;
   if (format !== "text") {
     const listed = fromRepositoryTop(
       root,
@@ -38,11 +45,11 @@ export function check(context: Context, _args: [], { strictPromptRoots, format =
   return withRoots(context, checked.roots, {
     root,
     diagnostics,
-    notice: formatAcknowledged(plan ?? {}),
+    notice: formatAcknowledged(outputs ?? {}),
     text: summarise(checked, context),
     data: {
-      drift: plan?.drift.map(({ before, after, ...drift }) => drift) ?? [],
-      acknowledged: plan?.acknowledged?.length,
+      drift: outputs?.drift ?? [],
+      acknowledged: outputs?.acknowledged?.length,
     },
   });
 }

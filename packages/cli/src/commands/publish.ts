@@ -1,3 +1,4 @@
+import { buildOfWs } from "../build.js";
 import { formatChanges } from "../publish/summary.js";
 import { publish as publishWorkspace, watchWorkspace } from "@ws/publish";
 import { UsageError, type Context, type Outcome } from "../command.js";
@@ -15,7 +16,16 @@ interface PublishFlags {
 
 function publishOnce(context: Context, { target, force, watch, dryRun = false }: PublishFlags): Outcome {
   const { env, home, progress } = context;
-  const options = { only: target, force, dryRun, isUnattended: watch, env, home, onProgress: progress };
+  const options = {
+    only: target,
+    force,
+    dryRun,
+    isUnattended: watch,
+    env,
+    home,
+    build: buildOfWs(),
+    onProgress: progress,
+  };
   const made = publishWorkspace(chosenWorkspace(context), options);
   const { ok, root, diagnostics, backup } = made;
   const details = ok && dryRun && !context.json ? formatDiffs(made, context) : "";

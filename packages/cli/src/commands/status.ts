@@ -3,6 +3,7 @@ import { RenderError, escapeText, finding } from "@ws/repo";
 import { readOverrideMetadata } from "@ws/sentinel";
 import { createContext, snooze, suppress, unsuppress } from "@ws/status-checks";
 import { loadWorkspace } from "@ws/workspace";
+import { buildOfWs } from "../build.js";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
 import { formatChecks, formatSentinel } from "../status/table.js";
 
@@ -16,7 +17,7 @@ export async function status(
 
   const workspace = loadWorkspace(cwd);
   const { root } = workspace;
-  const { results, diagnostics } = await checkStatus(workspace, { env, home });
+  const { results, diagnostics } = await checkStatus(workspace, { env, home, build: buildOfWs() });
   const isInTable = ({ code }: Diagnostic): boolean => code === "status-warning";
   const sentinel = readOverrideMetadata(root);
   return {

@@ -7,10 +7,12 @@ import {
   hideSecretsInText,
   isPrivate,
   listIgnored,
+  once,
   openDisk,
   openExposures,
   plural,
   toLf,
+  type Exposure,
 } from "@ws/repo";
 import type { Context, Diagnostic } from "../command.js";
 import { paintDiff } from "./terminal.js";
@@ -21,13 +23,15 @@ const PLACES_SHOWN = { error: 20, warning: 3, info: 3 };
 const EXCERPT_WIDTH = 100;
 const EXCERPT_FILE_BYTES = 4 * 1024 * 1024;
 
-function sourceLine(root: string, { file, line, column = 1 }: Diagnostic): string | undefined {
+type ExposureAt = () => (path: string) => Exposure;
+
+function sourceLine(root: string, exposureAt: ExposureAt, { file, line, column = 1 }: Diagnostic): string | undefined {
   // Settings and MCP files may hold secrets, and this output ends up in CI logs.
   if (file === undefined || line === undefined || !/\.md$|(?:^|\/)ws\.yaml$/i.test(file)) return undefined;
   try {
     const stats = statSync(resolve(root, file));
     if (!stats.isFile() || stats.size > EXCERPT_FILE_BYTES) return undefined;
-    if (isPrivate(openExposures(openDisk(root), () => listIgnored(root) ?? new Set())(file))) return undefined;
+    if (isPrivate(exposureAt()(file))) return undefined;
     const source = decodeText(readFileSync(resolve(root, file)))?.text ?? "";
     const text = hideSecretsInText(toLf(source)).split("\n")[line - 1] ?? "";
     const start = column > EXCERPT_WIDTH - 20 ? column - 20 : 0;
@@ -42,7 +46,11 @@ function placeOf({ file, line, column }: Diagnostic): string {
   return escapeText([file, line, column].filter((part) => part !== undefined).join(":"));
 }
 
-function formatGroup(group: [Diagnostic, ...Diagnostic[]], context: Context, root: string): string {
+function formatGroup(
+  group: [Diagnostic, ...Diagnostic[]],
+  context: Context,
+  excerptOf: (found: Diagnostic) => string | undefined,
+): string {
   const paint = context.paint.stderr;
   const { severity, code, message } = group[0];
   const targets = [...new Set(group.flatMap(({ target }) => target ?? []))];
@@ -54,7 +62,7 @@ function formatGroup(group: [Diagnostic, ...Diagnostic[]], context: Context, roo
   const shown = context.verbose ? places : places.slice(0, PLACES_SHOWN[severity]);
   for (const [place, item] of shown) {
     lines.push(`  ${place}`);
-    const source = severity === "error" || places.length === 1 ? sourceLine(root, item) : undefined;
+    const source = severity === "error" || places.length === 1 ? excerptOf(item) : undefined;
     if (source) lines.push(paint("dim", `    ${item.line} | `) + source);
     if (item.diff) lines.push(paintDiff(item.diff.trimEnd(), paint).replace(/^/gm, "    "));
   }
@@ -77,5 +85,14 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], context: C
       ? ""
       : `${context.paint.stderr("cyan", "info dropped-field")}: ${plural(minor.length, "descriptive field")} left out where a harness has no place for them (--verbose lists all).\n`;
   const sorted = [...groups.values()].sort(([a], [b]) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity));
-  return summary + sorted.map((group) => formatGroup(group, context, root)).join("");
+  const exposureAt = once(() =>
+    openExposures(
+      openDisk(root),
+      once(() => listIgnored(root) ?? new Set()),
+    ),
+  );
+  return (
+    summary +
+    sorted.map((group) => formatGroup(group, context, (found) => sourceLine(root, exposureAt, found))).join("")
+  );
 }

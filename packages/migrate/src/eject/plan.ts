@@ -32,6 +32,7 @@ import {
   contentAt,
   decode,
   finding,
+  forgetStampTable,
   groupBy,
   hasErrors,
   isWorkspaceState,
@@ -216,6 +217,7 @@ export function eject(workspace: Workspace, options: EjectOptions = {}): Ejected
       workspace.home === undefined ? {} : removeUserHooks({ env, home: workspace.home });
     if (!workspace.isUser) removeSentinel(openDisk(workspace));
     forgetSeal(workspace.root, reviewOptions(workspace, options));
+    forgetStampTable({ root: workspace.root, env, home: options.home });
     removeState(workspace, keepIn);
     const hookFiles = hooks.flatMap(({ change, file }) => (change === "removed" ? file : []));
     return { ...plan, diagnostics: [...plan.diagnostics, ...diagnostics], keptIn: keepIn, hookFiles };

@@ -19,7 +19,7 @@ function listAgentFiles({ project, base, workspace, disk }: Session): string[] {
   if (!disk.hasGit) return [];
   const admits = (path: string, name: string): boolean =>
     name === "vendor" || path === ".github" || (isHarnessFolder(path) && path !== ".ws");
-  const listed = walkProject(disk.root, project.ignored(), admits);
+  const listed = walkProject(disk, project.ignored(), admits);
   const skills = new Set(
     listed.flatMap(({ folder, entries }) => (entries.some(({ name }) => name === "SKILL.md") ? folder : [])),
   );

@@ -1,15 +1,4 @@
-import { readdirSync, readlinkSync } from "node:fs";
-import {
-  RenderError,
-  absoluteOf,
-  finding,
-  folderOf,
-  lstatOrNothing,
-  openDisk,
-  sha256,
-  type Disk,
-  type Rooted,
-} from "@ws/repo";
+import { RenderError, absoluteOf, finding, folderOf, openDisk, sha256, statusAt, type Disk } from "@ws/repo";
 import { realOnRecord, released, wasWrittenAt } from "../record/places.js";
 import type { FileRecord, Manifest } from "../record/types.js";
 import type { LinkOutput } from "../wanted.js";
@@ -33,9 +22,10 @@ type Occupant = { is: "link" | "file"; text: Buffer } | { is: "folder" };
 
 function occupantOf(disk: Disk, real: string): Occupant | undefined {
   const absolute = absoluteOf(disk, real);
-  const stats = disk.hasFolder(folderOf(real)) ? lstatOrNothing(absolute) : undefined;
+  const stats = disk.hasFolder(folderOf(real)) ? statusAt(disk, real) : undefined;
   if (!stats) return undefined;
-  if (stats.isSymbolicLink()) return { is: "link", text: Buffer.from(readlinkSync(absolute).replaceAll("\\", "/")) };
+  if (stats.isSymbolicLink())
+    return { is: "link", text: Buffer.from(disk.snapshot.linkText(absolute).replaceAll("\\", "/")) };
   const plain = disk.plainLinkAt(real);
   if (plain !== undefined) return { is: "link", text: Buffer.from(plain) };
   return stats.isDirectory() ? { is: "folder" } : { is: "file", text: disk.read(real)?.bytes ?? Buffer.alloc(0) };
@@ -92,8 +82,8 @@ export function compareOldLinks(scope: Scope, wanted: readonly LinkOutput[]): Di
 
 function isEmptiedBy(disk: Disk, real: string, removed: ReadonlySet<string>): boolean {
   if (removed.has(real)) return true;
-  if (!lstatOrNothing(absoluteOf(disk, real))?.isDirectory()) return false;
-  return readdirSync(absoluteOf(disk, real)).every((name) => isEmptiedBy(disk, `${real}/${name}`, removed));
+  if (!statusAt(disk, real)?.isDirectory()) return false;
+  return disk.snapshot.list(absoluteOf(disk, real)).every(({ name }) => isEmptiedBy(disk, `${real}/${name}`, removed));
 }
 
 function compareLink(
@@ -145,6 +135,6 @@ export function compareLinks(
 }
 
 /** The disk as it is once these changes have taken their links away. */
-export function withoutOldLinks(root: string | Rooted, changes: readonly Change[]): Disk {
+export function withoutOldLinks(root: Parameters<typeof openDisk>[0], changes: readonly Change[]): Disk {
   return openDisk(root, new Set(changes.flatMap(({ wasLink, real }) => (wasLink ? real : []))));
 }

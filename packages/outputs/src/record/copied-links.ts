@@ -1,16 +1,15 @@
 // `sed -i`, `cp -L` and many editors turn a link into a copy, which then falls behind without anyone knowing.
 import { posix } from "node:path";
 import {
-  absoluteOf,
   attempt,
   childPath,
   folderOf,
   foldersAbove,
   hashContent,
   isSafePath,
-  lstatOrNothing,
   once,
-  walkFolders,
+  statusAt,
+  walkBelow,
   type Diagnostic,
   type Disk,
 } from "@ws/repo";
@@ -21,7 +20,7 @@ import type { FileRecord, Records } from "./types.js";
 /** The regular files of a copy, each by what follows the copy's own path. */
 function listCopy(disk: Disk, real: string, isFolder: boolean): string[] {
   if (!isFolder) return [""];
-  return [...walkFolders(absoluteOf(disk, real), ".", () => true)].flatMap(({ folder, entries }) =>
+  return walkBelow(disk, real).flatMap(({ folder, entries }) =>
     entries.flatMap((entry) => (entry.isFile() ? `/${childPath(folder, entry.name)}` : [])),
   );
 }
@@ -79,7 +78,7 @@ export function withCopiedLinks(
 
   function settle(path: string, record: FileRecord): void {
     const real = disk.resolveFolderOf(path);
-    const stats = lstatOrNothing(absoluteOf(disk, real));
+    const stats = statusAt(disk, real);
     if (!stats || stats.isSymbolicLink() || holdsLink(disk, path, records.links.get(path) ?? [])) return;
     const target = posix.join(folderOf(real), record.link ?? "");
     // An original that was moved here, with a link left in its place, is no copy.

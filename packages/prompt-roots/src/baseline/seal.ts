@@ -74,9 +74,13 @@ export function sealFolder(root: string, { env, home, mounts }: SealOptions): st
   return folders.find((folder) => existsSync(join(folder, "seal.json"))) ?? (folders[0] as string);
 }
 
+export function sealFile(root: string, options: SealOptions): string {
+  return join(sealFolder(realPathSoFar(root), options), "seal.json");
+}
+
 /** Whether this user has accepted the workspace's roots on this machine. */
 export function hasSeal(root: string, options: SealOptions = {}): boolean {
-  return existsSync(join(sealFolder(realPathSoFar(root), options), "seal.json"));
+  return existsSync(sealFile(root, options));
 }
 
 /** The nearest folder above `folder` for which this user has a seal. Nothing in a repository can hide it. */

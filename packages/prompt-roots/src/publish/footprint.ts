@@ -19,8 +19,8 @@ export interface SharedFile {
 export interface Footprint {
   /** Every vault file that it read, and `ws.yaml`. */
   sources: readonly string[];
-  /** Every file that it owns whole, as planned, whether or not it was rewritten. */
-  files: readonly { path: string; content: Uint8Array }[];
+  /** Every file that it owns whole, as planned, whether or not it was rewritten. `hash`, as from `hashOf`, saves work. */
+  files: readonly { path: string; content: Uint8Array; hash?: string }[];
   removed: readonly string[];
   shared: readonly SharedFile[];
   /** Every output's path, also those that this run left alone. With it, earlier removals of its own are accepted. */

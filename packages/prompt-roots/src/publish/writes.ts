@@ -44,11 +44,15 @@ function vouched({ hasBuildLogs }: ReviewState, path: string, entry: Entry | und
   return entry && hasBuildLogs && isPromptRoot(path) ? { ...entry, overrulesLog: true } : entry;
 }
 
-function entryFor({ scan }: ReviewState, path: string, content: Uint8Array | undefined): Entry | undefined {
+function entryFor(
+  { scan }: ReviewState,
+  { path, content, hash }: { path: string; content?: Uint8Array; hash?: string },
+): Entry | undefined {
   if (!content) return undefined;
   const scanned = scan.roots.get(path);
-  const isScanned = scanned?.given === content && !scanned.entry.link;
-  return isScanned ? scanned.entry : entryOf(path, asBuffer(content), scanned?.entry);
+  // Line ends are no part of either hash.
+  const isScanned = scanned?.entry.hash === hash && hash !== undefined && !scanned?.entry.link;
+  return isScanned && scanned ? scanned.entry : entryOf(path, asBuffer(content), scanned?.entry);
 }
 
 function wholeFileWrite(reviewed: ReviewState, path: string, entry: Entry | undefined): Write {
@@ -112,12 +116,13 @@ export function listWrites(
   const namesOf = aliasFinder(reviewed);
   const hashed = <T extends { path: string; content?: Uint8Array }>(file: T): T & { entry: Entry | undefined } => ({
     ...file,
-    entry: entryFor(reviewed, file.path, file.content),
+    entry: entryFor(reviewed, file),
   });
   const whole = [...footprint.removed.map((path) => ({ path, content: undefined })), ...footprint.files].map(hashed);
   const shared = footprint.shared.map((file) => hashed({ ...file, content: file.after }));
   const isUnaccepted = ({ path, content }: { path: string; content: Uint8Array }): boolean =>
-    reviewed.base !== undefined && reviewed.base.entries.get(path)?.hash !== entryFor(reviewed, path, content)?.hash;
+    reviewed.base !== undefined &&
+    reviewed.base.entries.get(path)?.hash !== entryFor(reviewed, { path, content })?.hash;
   const held = new Set(footprint.adopted?.filter(isUnaccepted).map(({ path }) => path));
   const writes = [
     ...whole.flatMap(({ path, entry }) =>

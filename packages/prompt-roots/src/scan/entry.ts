@@ -42,8 +42,8 @@ export const NO_CONTENT = {
 export function entryOf(path: string, bytes: Buffer, known?: Entry): Entry {
   const normalised = normalise(path, bytes);
   const hash = sha256(normalised);
-  if (known?.hash === hash && !known.partial && !hasFences(known) && !isChunked(path, normalised))
-    return known.parts ? { hash, parts: known.parts } : { hash };
+  if (known?.hash === hash && known.parts && !known.partial && !hasFences(known) && !isChunked(path, normalised))
+    return { hash, parts: known.parts };
   return { hash, ...hashParts(normalised), ...hashChunks(path, normalised) };
 }
 

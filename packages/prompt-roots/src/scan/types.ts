@@ -1,6 +1,6 @@
-import type { HiddenText, Rooted } from "@ws/repo";
+import type { HiddenText, Rooted, Snapshot } from "@ws/repo";
+import type { RootSettings } from "../settings.js";
 import type { Entry } from "./entry.js";
-import type { Examination } from "./examine.js";
 
 export interface Scan {
   where: ScanPlace;
@@ -25,10 +25,7 @@ export interface ScannedRoot {
   real?: string;
   /** A link leads to it outside the project. */
   outside?: true;
-  /** The caller's bytes, if `entry` was made from those. */
-  given?: Buffer;
-  /** What was found in `given`. */
-  examination?: Examination;
+
   isNote: boolean;
   /** The harness that knows it by its content. */
   knownTo?: string;
@@ -38,4 +35,15 @@ export interface ScannedRoot {
   unfollowed?: string[];
   /** The roots that import or name it. */
   via?: Set<string>;
+}
+
+export interface ScanOptions {
+  settings: RootSettings;
+  vault: string;
+  known: ReadonlyMap<string, Entry>;
+  keepContent(path: string, entry: Entry): boolean;
+  readFile?: (path: string) => Buffer | undefined;
+  snapshot?: Snapshot;
+  /** Folders that the search for roots leaves out. */
+  skipped?: readonly string[];
 }

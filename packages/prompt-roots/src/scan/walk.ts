@@ -1,29 +1,30 @@
-import { readdirSync, type Dirent } from "node:fs";
+// Follows links wherever a harness would, out of the project too, which no other walk in ws may. One listing for each
+// folder and no status: a glob library would test each file against some hundred patterns.
+import type { Dirent } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
-import { HARNESS_COPY_FOLDERS, isHarnessFolder, isRootTree, isTableRoot, userRoots } from "@ws/harnesses";
+import { isHarnessFolder, isRootTree, isTableRoot, userRoots } from "@ws/harnesses";
 import {
-  BACKUPS,
   CONFIG_FILE,
-  DEPENDENCY_FOLDERS,
-  INSTALLED_FOLDERS,
   absoluteOf,
+  childPath,
   folderOf,
   hasBrokenName,
   isInertLitter,
   isInside,
-  isLitter,
   isMissing,
-  lstatOrNothing,
   nameOf,
+  orNothing,
   pathOf,
   plainLinkReader,
   realPathOrNothing,
-  statOrNothing,
+  type PlainLinkReader,
+  type Snapshot,
 } from "@ws/repo";
 import { isBuildLog } from "../team/layout.js";
 import { hashUnderBrokenName } from "./broken-names.js";
 import { NO_CONTENT } from "./entry.js";
-import type { Scan, ScanPlace } from "./types.js";
+import type { ScanPlace } from "./types.js";
+import { isNote, isSkipped, mayLeadToRoots, placeWithin, TOP, type Place, type WalkRules } from "./walk-rules.js";
 
 /** A root that the walk came upon. Nothing has been opened. */
 export interface Found {
@@ -38,23 +39,14 @@ export interface Found {
   plainLink?: string;
 }
 
-export interface Walker {
-  sizes: Scan["sizes"];
-  /** Every root of the table and the vault. */
-  project(): Found[];
-  /** One path; a folder only if `withFolders`, and then all that it holds. */
-  path(path: string, withFolders: boolean): Found[];
-}
-
-interface Place {
-  /** Every file here is a root. */
-  inTree: boolean;
-  /** Inside a skill's own folder, or one that tools install into. */
-  inPackage: boolean;
-  inVaultSkill: boolean;
-  real?: string;
-  /** The folders reached through links on the way here. */
-  followed: readonly string[];
+export interface Walk extends WalkRules {
+  where: ScanPlace;
+  snapshot: Snapshot;
+  readPlainLink: PlainLinkReader | undefined;
+  /** How many entries each folder has, of those outside the vault and the harnesses' own. */
+  sizes: Map<string, number>;
+  /** How many more entries it will list behind links. */
+  budget: number;
 }
 
 type Kind = Pick<Dirent, "isFile" | "isDirectory" | "isSymbolicLink">;
@@ -63,158 +55,116 @@ type Kind = Pick<Dirent, "isFile" | "isDirectory" | "isSymbolicLink">;
 const ENTRIES_BEHIND_LINKS = 100_000;
 const OUTSIDE_WEIGHT = 10;
 const MAX_PLAIN_HOPS = 8;
-/** Copies of the project, or of its files, that no session in this project loads. */
-const COPY_FOLDERS = [BACKUPS, ".ws/template-base", ...HARNESS_COPY_FOLDERS];
-const PACKAGE_FILE = /^(?:SKILL\.md|package\.json|plugin\.json)$/i;
-const TOP: Place = { inTree: false, inPackage: false, inVaultSkill: false, followed: [] };
 
-/**
- * Follows links wherever a harness would, out of the project too, which no other walk in ws may. One `readdir` per
- * folder and no `stat`: a glob library would test each file against some hundred patterns.
- */
-export function createWalker(
-  where: ScanPlace,
-  vault: string,
-  isExcluded: (path: string) => boolean,
-  skipped: ReadonlySet<string>,
-): Walker {
-  const sizes = new Map<string, number>();
-  const absolute = (path: string): string => absoluteOf(where, path);
-  let found: Found[] = [];
-  let budget = ENTRIES_BEHIND_LINKS;
+export function startWalk(where: ScanPlace, snapshot: Snapshot, rules: WalkRules): Walk {
   const readPlainLink = where.isUser ? undefined : plainLinkReader(where.root);
+  return { ...rules, where, snapshot, readPlainLink, sizes: new Map(), budget: ENTRIES_BEHIND_LINKS };
+}
 
-  function isNote(path: string, name: string, place: Place): boolean {
-    if (!isInside(path, vault) || isLitter(name)) return false;
-    return place.inVaultSkill || (/\.md$/i.test(name) && !path.includes("/.", vault.length));
+function visitUnnamed(walk: Walk, path: string, place: Place, found: Found[]): void {
+  const counts = (inner: string): boolean =>
+    place.inTree || isTableRoot(inner) || isNote(walk, inner, nameOf(inner), place);
+  const noContent = walk.isExcluded(path) ? undefined : hashUnderBrokenName(walk.where, path, counts);
+  if (noContent) found.push({ path, isLink: false, isNote: false, noContent });
+}
+
+/** Where a link leads, through any further ones that are files. */
+function behindPlainLinks(walk: Walk, at: string, hops = 0): string {
+  const text = hops < MAX_PLAIN_HOPS ? walk.readPlainLink?.(at) : undefined;
+  return text === undefined ? at : behindPlainLinks(walk, resolve(dirname(at), text), hops + 1);
+}
+
+function visitLink(walk: Walk, link: Found & { at: string; isRoot: boolean }, place: Place, found: Found[]): void {
+  const { at, isRoot, ...root } = link;
+  const target = behindPlainLinks(walk, at);
+  const stats = orNothing(() => walk.snapshot.statusBehindLinks(target));
+  const real = stats && realPathOrNothing(target);
+  if (stats?.isFile() && !isRoot) return;
+  root.real = real;
+  found.push(root);
+  if (!stats || !real) root.noContent = NO_CONTENT.dangling;
+  else if (!stats.isDirectory()) root.noContent = stats.isFile() ? undefined : NO_CONTENT.special;
+  else {
+    if (!place.followed.includes(real))
+      visitFolder(walk, root.path, { ...place, real, followed: [...place.followed, real] }, found);
+    root.noContent = walk.budget < 0 ? NO_CONTENT.tooLarge : NO_CONTENT.folder;
   }
+}
 
-  function isSkipped(path: string, name: string, place: Place): boolean {
-    if (place.inPackage) return INSTALLED_FOLDERS.includes(name) || isExcluded(path);
-    // Here a folder called `vendor` or `node_modules` would be loaded like any other.
-    if (place.inTree || isInside(vault, path)) return isExcluded(path);
-    if (isInside(path, vault)) return name === "node_modules" || name === ".git" || isExcluded(path);
-    if (DEPENDENCY_FOLDERS.includes(name) || skipped.has(path)) return true;
-    return COPY_FOLDERS.some((folder) => path === folder || path.endsWith(`/${folder}`)) || isExcluded(path);
+function visit(walk: Walk, path: string, name: string, kind: Kind, place: Place, found: Found[]): void {
+  if (name.includes("\ufffd") && hasBrokenName(absoluteOf(walk.where, folderOf(path)), name))
+    return visitUnnamed(walk, path, place, found);
+  const real = place.real && `${place.real}${sep}${name}`;
+  if (kind.isDirectory()) {
+    if (!isSkipped(walk, path, name, place)) visitFolder(walk, path, { ...place, real }, found);
+    return;
   }
-
-  function visit(path: string, name: string, kind: Kind, place: Place): void {
-    if (hasBrokenName(absolute(folderOf(path)), name)) return visitUnnamed(path, place);
-    const real = place.real && `${place.real}${sep}${name}`;
-    if (kind.isDirectory()) {
-      if (!isSkipped(path, name, place)) enter(path, { ...place, real });
-      return;
-    }
-    const note = isNote(path, name, place);
-    const isRoot = place.inTree || note || path === CONFIG_FILE || isTableRoot(path);
-    if (isRoot && (isInertLitter(name) || isBuildLog(path))) return;
-    const mayLeadToRoots = (): boolean =>
-      isRoot ||
-      isHarnessFolder(path) ||
-      isInside(vault, path) ||
-      (isInside(path, vault) && (place.inVaultSkill || !path.includes("/.", vault.length)));
-    const plainLink = readPlainLink && mayLeadToRoots() ? readPlainLink(real ?? absolute(path)) : undefined;
-    if (kind.isSymbolicLink() || plainLink !== undefined) {
-      if (mayLeadToRoots() && !isSkipped(path, name, place))
-        follow(
-          { path, isLink: true, isNote: note || isInside(path, vault), plainLink },
-          real ?? absolute(path),
-          place,
-          isRoot,
-        );
-    } else if (isRoot && !isExcluded(path)) {
-      found.push({
-        path,
-        isLink: false,
-        real,
-        isNote: note,
-        noContent: kind.isFile() ? undefined : NO_CONTENT.special,
-      });
-    }
+  const note = isNote(walk, path, name, place);
+  const isRoot = place.inTree || note || path === CONFIG_FILE || isTableRoot(path);
+  if (isRoot && (isInertLitter(name) || isBuildLog(path))) return;
+  const mayBeLink = (kind.isSymbolicLink() || walk.readPlainLink) && (isRoot || mayLeadToRoots(walk, path, place));
+  const at = mayBeLink ? (real ?? absoluteOf(walk.where, path)) : undefined;
+  const plainLink = at === undefined ? undefined : walk.readPlainLink?.(at);
+  if (kind.isSymbolicLink() || plainLink !== undefined) {
+    if (at === undefined || isSkipped(walk, path, name, place)) return;
+    visitLink(
+      walk,
+      { path, isLink: true, isNote: note || isInside(path, walk.vault), plainLink, at, isRoot },
+      place,
+      found,
+    );
+  } else if (isRoot && !walk.isExcluded(path)) {
+    found.push({ path, isLink: false, real, isNote: note, noContent: kind.isFile() ? undefined : NO_CONTENT.special });
   }
+}
 
-  function visitUnnamed(path: string, place: Place): void {
-    const counts = (inner: string): boolean =>
-      place.inTree || isTableRoot(inner) || isNote(inner, nameOf(inner), place);
-    const noContent = isExcluded(path) ? undefined : hashUnderBrokenName(where, path, counts);
-    if (noContent) found.push({ path, isLink: false, isNote: false, noContent });
+function visitFolder(walk: Walk, folder: string, above: Place, found: Found[]): void {
+  const { where, vault } = walk;
+  if (above.real && walk.budget < 0) return;
+  const inTree = above.inTree || (folder !== "" && isRootTree(folder));
+  const holdsRoots = inTree || isHarnessFolder(folder) || isInside(folder, vault);
+  let entries: readonly Dirent[];
+  try {
+    entries = walk.snapshot.list(above.real ?? absoluteOf(where, folder));
+  } catch (error) {
+    if (folder === "") throw error;
+    if (holdsRoots && !isMissing(error))
+      found.push({ path: folder, isLink: false, isNote: false, noContent: NO_CONTENT.unreadable });
+    return;
   }
+  if (above.real) walk.budget -= entries.length * (pathOf(where, above.real) === undefined ? OUTSIDE_WEIGHT : 1);
+  if (!holdsRoots && !isInside(vault, folder)) walk.sizes.set(folder, entries.length);
+  const place = { ...placeWithin(walk, folder, entries, above), inTree };
+  for (const entry of entries) visit(walk, childPath(folder, entry.name), entry.name, entry, place, found);
+}
 
-  /** Where a link leads, through any further ones that are files. */
-  function behindPlainLinks(at: string, hops = 0): string {
-    const text = hops < MAX_PLAIN_HOPS ? readPlainLink?.(at) : undefined;
-    return text === undefined ? at : behindPlainLinks(resolve(dirname(at), text), hops + 1);
-  }
+const statusOf = ({ where, snapshot }: Walk, path: string): Kind | undefined =>
+  orNothing(() => snapshot.status(absoluteOf(where, path)));
 
-  function follow(link: Found, at: string, place: Place, isRoot: boolean): void {
-    const { path } = link;
-    const target = behindPlainLinks(at);
-    const stats = statOrNothing(target);
-    const real = stats && realPathOrNothing(target);
-    if (stats?.isFile() && !isRoot) return;
-    link.real = real;
-    found.push(link);
-    if (!stats || !real) link.noContent = NO_CONTENT.dangling;
-    else if (!stats.isDirectory()) link.noContent = stats.isFile() ? undefined : NO_CONTENT.special;
-    else {
-      if (!place.followed.includes(real)) enter(path, { ...place, real, followed: [...place.followed, real] });
-      link.noContent = budget < 0 ? NO_CONTENT.tooLarge : NO_CONTENT.folder;
-    }
-  }
+/** One path as a root. A folder counts only `withFolders`, and then with all that it holds. */
+export function walkPath(walk: Walk, path: string, withFolders: boolean): Found[] {
+  const { where, snapshot } = walk;
+  const kind = statusOf(walk, path);
+  if (!kind || walk.isExcluded(path)) return [];
+  if (!withFolders && orNothing(() => snapshot.statusBehindLinks(absoluteOf(where, path)))?.isDirectory()) return [];
+  const folder = path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+  const real = realPathOrNothing(absoluteOf(where, folder));
+  const isLinked = real !== undefined && pathOf(where, real) !== folder;
+  const found: Found[] = [];
+  visit(walk, path, nameOf(path), kind, { ...TOP, inTree: true, real: isLinked ? real : undefined }, found);
+  return found;
+}
 
-  function enter(folder: string, above: Place): void {
-    if (above.real && budget < 0) return;
-    const inTree = above.inTree || (folder !== "" && isRootTree(folder));
-    let entries: Dirent[];
-    try {
-      entries = readdirSync(above.real ?? absolute(folder), { withFileTypes: true });
-    } catch (error) {
-      if (folder === "") throw error;
-      if (!isMissing(error) && (inTree || isHarnessFolder(folder) || isInside(folder, vault))) {
-        found.push({ path: folder, isLink: false, isNote: false, noContent: NO_CONTENT.unreadable });
-      }
-      return;
-    }
-    if (above.real) budget -= entries.length * (pathOf(where, above.real) === undefined ? OUTSIDE_WEIGHT : 1);
-    if (!inTree && !isHarnessFolder(folder) && !isInside(folder, vault) && !isInside(vault, folder))
-      sizes.set(folder, entries.length);
-    const holds = (pattern: RegExp): boolean => entries.some(({ name }) => pattern.test(name));
-    const inVaultSkill = above.inVaultSkill || (folder !== vault && isInside(folder, vault) && holds(/^SKILL\.md$/i));
-    const inPackage = above.inPackage || inVaultSkill || (above.inTree && holds(PACKAGE_FILE));
-    const place = { ...above, inTree, inPackage, inVaultSkill };
-    for (const entry of entries)
-      visit(folder === "" ? entry.name : `${folder}/${entry.name}`, entry.name, entry, place);
-  }
-
-  function collect(work: () => void): Found[] {
-    found = [];
-    work();
+/** Every root of the table and the vault. The home folder is never searched, but for the places that a harness reads. */
+export function walkAll(walk: Walk): Found[] {
+  const found: Found[] = [];
+  if (!walk.where.isUser) {
+    visitFolder(walk, "", TOP, found);
     return found;
   }
-
-  function visitPath(path: string, withFolders: boolean): void {
-    const kind = lstatOrNothing(absolute(path));
-    if (!kind || isExcluded(path)) return;
-    if (!withFolders && statOrNothing(absolute(path))?.isDirectory()) return;
-    const slash = path.lastIndexOf("/");
-    const folder = path.slice(0, Math.max(slash, 0));
-    const real = realPathOrNothing(absolute(folder));
-    const isLinked = real !== undefined && pathOf(where, real) !== folder;
-    visit(path, path.slice(slash + 1), kind, { ...TOP, inTree: true, real: isLinked ? real : undefined });
+  for (const path of [CONFIG_FILE, walk.vault]) {
+    const kind = statusOf(walk, path);
+    if (kind) visit(walk, path, nameOf(path), kind, TOP, found);
   }
-
-  /** The home folder is never searched: only the places that a harness is known to read. */
-  function visitUserPlaces(): void {
-    for (const path of [CONFIG_FILE, vault]) {
-      const kind = lstatOrNothing(absolute(path));
-      if (kind) visit(path, nameOf(path), kind, TOP);
-    }
-    for (const path of userRoots().map((root) => root.path)) visitPath(path, true);
-  }
-
-  return {
-    sizes,
-    project: () => collect(() => (where.isUser ? visitUserPlaces() : enter("", TOP))),
-    path: (path, withFolders) => collect(() => visitPath(path, withFolders)),
-  };
+  return [...found, ...userRoots().flatMap(({ path }) => walkPath(walk, path, true))];
 }

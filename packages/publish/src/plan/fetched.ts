@@ -2,7 +2,7 @@ import { SOURCES_FOLDER } from "@ws/harnesses";
 import { recordedNotes } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
 import { amendNote, listMirrored } from "@ws/readers";
-import { CONFIG_FILE, finding, isInside, openDisk, toDiagnostic, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, finding, isInside, openDisk, toDiagnostic, type Diagnostic, type Disk } from "@ws/repo";
 import {
   findEdited,
   folderOfSource,
@@ -54,7 +54,10 @@ export function listWorkspaceNotes(workspace: Workspace): Note[] {
 
 /** Names the files that differ from their source's lock. It needs no network. */
 export function checkSources(workspace: Workspace): Diagnostic[] {
-  const disk = openDisk(workspace);
+  return findEditedSources(workspace, openDisk(workspace));
+}
+
+export function findEditedSources(workspace: Workspace, disk: Disk): Diagnostic[] {
   return Object.keys(workspace.config.sources ?? {}).flatMap((name) => {
     const folder = folderOfSource(workspace, name);
     try {

@@ -29,8 +29,7 @@ function findAdopted(
     if (!isImported && (!style || meansTheSame(scope, path, style.found, style.wanted))) return [];
     const found = unlessFaulty(() => disk.seen(path) ?? disk.read(path)?.bytes);
     const isAsRecorded = (bytes: Buffer): boolean => hashContent(bytes) === record?.hash;
-    const earlier =
-      style && !isAsRecorded(style.found) ? findInGit(disk.root, disk.resolve(path), isAsRecorded) : undefined;
+    const earlier = style && !isAsRecorded(style.found) ? findInGit(disk, disk.resolve(path), isAsRecorded) : undefined;
     return found ? [{ path, content: earlier ?? found }] : [];
   });
 }
@@ -42,10 +41,10 @@ export function footprintOf(
   { shared, changes, restyled }: Pick<OutputPlan, "shared" | "changes" | "restyled">,
 ): Footprint {
   const kept = new Map(restyled.map((file) => [file.path, file]));
-  const contentOf = ({ path, bytes }: FileOutput): Footprint["files"][number] => ({
-    path,
-    content: kept.get(path)?.found ?? bytes,
-  });
+  const contentOf = ({ path, bytes, hash }: FileOutput): Footprint["files"][number] => {
+    const found = kept.get(path)?.found;
+    return found ? { path, content: found } : { path, content: bytes, hash };
+  };
   const adopted = findAdopted(scope, wanted, kept);
   const { files, links: linksOnRecord, parts } = scope.records;
   const planned = placesWanted(wanted).map(({ path }) => path);

@@ -5,16 +5,15 @@ import {
   CONFIG_FILE,
   ELSEWHERE,
   RenderError,
-  absoluteOf,
   finding,
   isAmong,
   isInside,
   isSafePath,
   listNotCheckedOut,
-  lstatOrNothing,
   mountOf,
   readText,
   relativePath,
+  statusAt,
   unlessFaulty,
   wasRemovedInGit,
   type Diagnostic,
@@ -45,8 +44,8 @@ export function checkVault({ workspace, workspaceDisk: disk, records, mirror }: 
   const published = [...recordedNotes(records)].filter(isFromVault);
   const hasOutputs = published.length > 0;
   // Git keeps no empty folder, so the vault goes with its last note.
-  const isEmptied = !lstatOrNothing(absoluteOf(disk, vault)) && published.every((note) => isInside(note, vault));
-  if (isEmptied && (workspace.config.mirror || (hasOutputs && wasRemovedInGit(disk.root, vault)))) return [];
+  const isEmptied = !statusAt(disk, vault) && published.every((note) => isInside(note, vault));
+  if (isEmptied && (workspace.config.mirror || (hasOutputs && wasRemovedInGit(disk, vault)))) return [];
   return [
     finding(
       "missing-vault.folder",
@@ -68,7 +67,7 @@ export interface Checkout {
 export function checkCheckout({ workspaceDisk: disk, records, workspace }: Session): Checkout {
   const fileOf = (note: string): string => note.replace(/#.*/, "");
   const gone = [...recordedNotes(records)].filter((note) => isSafePath(fileOf(note)) && !disk.exists(fileOf(note)));
-  const folders = gone.length > 0 ? listNotCheckedOut(disk.root) : new Set<string>();
+  const folders = gone.length > 0 ? listNotCheckedOut(disk) : new Set<string>();
   const absent = gone.filter((note) => isAmong(folders, unlessFaulty(() => disk.resolve(fileOf(note))) ?? note));
   // An output of several notes could not be written without the share of one, which may be a guard.
   const joint = new Set([...records.files.values(), records.parts].flat().flatMap(({ notes }) => notes ?? []));

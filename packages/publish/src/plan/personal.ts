@@ -37,7 +37,7 @@ export function findPersonal(session: Session, notes: readonly LoadedNote[]): Se
 /** Whether a path can be kept out of git: nobody has committed it, and none of the team's notes goes there. */
 function freeTest(session: Session, team: Routed): (path: string) => boolean {
   const real = (path: string): string => session.base().real(path) ?? path;
-  const tracked = listTracked(session.disk.root);
+  const tracked = listTracked(session.disk);
   const taken = new Set(placesWanted(team).map(({ path }) => real(path)));
   return (path) =>
     session.ignoringRule(real(path)) !== undefined || !(tracked.has(real(path)) || taken.has(real(path)));

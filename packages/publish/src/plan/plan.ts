@@ -1,6 +1,6 @@
 import { isSelected, pathsOnRecord, placesWanted, planOutputs, type Scope } from "@ws/outputs";
 import { listMirrored, type MirrorListing } from "@ws/readers";
-import { homeRefusal, toDiagnostic, type Diagnostic } from "@ws/repo";
+import { homeRefusal, takeSnapshot, toDiagnostic, type Diagnostic, type Snapshot } from "@ws/repo";
 import {
   listAll,
   missingConfig,
@@ -68,10 +68,11 @@ function workOut(session: Session, only: Scope["only"], options: PlanOptions): W
   return { session, listing, notes, mirrored, checkout, wanted, scope, compared, ignored, isLocal, diagnostics };
 }
 
-export function startPlan(workspace: Workspace, options: PlanOptions): Planning {
+/** Without a snapshot, the session's disks stay fit to write through. */
+export function startPlan(workspace: Workspace, options: PlanOptions, snapshot?: Snapshot): Planning {
   if (!workspace.configured)
     return refused(workspace, [workspace.isHome ? toDiagnostic(homeRefusal()) : missingConfig(workspace)]);
-  const { session, diagnostics } = openReviewedSession(workspace, options);
+  const { session, diagnostics } = openReviewedSession(workspace, { ...options, snapshot });
   if (!session) return refused(workspace, diagnostics);
   const selection = selectTargets(session.targets, options);
   const work = workOut(session, selection.only, options);
@@ -101,5 +102,5 @@ export function finishPlan({ plan, work }: Planning): Plan {
 
 /** What a publish would change, and what is wrong. It writes nothing. */
 export function planPublish(workspace: Workspace, options: PlanOptions = {}): Plan {
-  return finishPlan(startPlan(workspace, options));
+  return finishPlan(startPlan(workspace, options, takeSnapshot()));
 }

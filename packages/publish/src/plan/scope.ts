@@ -34,7 +34,7 @@ function mayBeMoved(
   if (!isSafePath(source) || workspaceDisk.exists(source)) return false;
   if (mirror?.has(note) && !isInside(note, workspace.config.vault)) return true;
   const isCopy = SKILL_FILE.test(note) && publishedSources(history)[source] === hash;
-  return isCopy && !findInGit(workspaceDisk.root, source, (bytes) => hashContent(bytes) === hash);
+  return isCopy && !findInGit(workspaceDisk, source, (bytes) => hashContent(bytes) === hash);
 }
 
 export function scopeOf(session: Session, given: Pick<Scope, "only" | "wasRead" | "exposureOf" | "isOutOfGit">): Scope {

@@ -1,7 +1,7 @@
 // What must not be copied anywhere: a secret that is written out, and text that a reviewer cannot see.
 import { keyOf, placeInBody, placeOfKey } from "@ws/overrides-render/internal";
-import { findHiddenBytes, finding, isPrivate, type Diagnostic } from "@ws/repo";
-import { findSecretInNote, type Asset, type LoadedNote, type Session } from "@ws/workspace";
+import { absoluteOf, findHiddenBytes, finding, isPrivate, secretInFile, type Diagnostic } from "@ws/repo";
+import { findSecretInNote, isFetched, type Asset, type LoadedNote, type Session } from "@ws/workspace";
 import { exposureOfInput, placeOfAsset } from "./inputs.js";
 
 function refuseSecret(session: Session, loaded: LoadedNote): Diagnostic | undefined {
@@ -48,13 +48,34 @@ export function findHiddenTexts(notes: readonly LoadedNote[]): Diagnostic[] {
   return notes.flatMap((loaded) => refuseHiddenText(loaded) ?? []).map((found) => ({ ...found, severity: "error" }));
 }
 
+/** Whether each of a note's files, taken alone, holds neither. The table of stamps keeps that. */
+function isKnownClean({ workspace, workspaceDisk: disk }: Session, loaded: LoadedNote): boolean {
+  const { note, assets, originals } = loaded;
+  const isClean = (path: string, bytes: Buffer | undefined, holdsSecret: () => unknown): boolean =>
+    bytes !== undefined &&
+    disk.snapshot.recall(
+      absoluteOf(disk, path),
+      `clean ${note.stem} ${note.kind}`,
+      () => !holdsSecret() && findHiddenBytes(path, bytes).length === 0,
+    );
+  // Only there is it certain that the note is what its file says.
+  const isFromVault = !originals && note.path !== undefined && !isFetched(workspace.config, note);
+  return (
+    isFromVault &&
+    isClean(note.path ?? "", disk.seen(note.path ?? ""), () => findSecretInNote({ note, assets: [] })) &&
+    assets.every((asset) =>
+      isClean(placeOfAsset(loaded, asset), asset.bytes, () => secretInFile(asset.name, asset.bytes)),
+    )
+  );
+}
+
 /** The notes that may be published. A mirrored file with a secret has been left alone where it was read. */
 export function screenNotes(
   session: Session,
   notes: readonly LoadedNote[],
 ): { notes: LoadedNote[]; diagnostics: Diagnostic[] } {
-  const refusals = notes.map(
-    (loaded) => (loaded.originals ? undefined : refuseSecret(session, loaded)) ?? refuseHiddenText(loaded),
-  );
+  const refuse = (loaded: LoadedNote): Diagnostic | undefined =>
+    (loaded.originals ? undefined : refuseSecret(session, loaded)) ?? refuseHiddenText(loaded);
+  const refusals = notes.map((loaded) => (isKnownClean(session, loaded) ? undefined : refuse(loaded)));
   return { notes: notes.filter((_, index) => !refusals[index]), diagnostics: refusals.flatMap((found) => found ?? []) };
 }

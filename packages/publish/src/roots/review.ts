@@ -1,4 +1,5 @@
 import { acceptedVersion, reviewWorkspace, type Review, type ReviewOptions } from "@ws/prompt-roots";
+import { sealFile } from "@ws/prompt-roots/internal";
 import { hasErrors } from "@ws/repo";
 import { openSession, type Opening, type SessionOptions, type Workspace } from "@ws/workspace";
 
@@ -10,7 +11,7 @@ export interface HomeOptions {
   home?: string;
 }
 
-export type ReadOptions = HomeOptions & Pick<ReviewOptions, "readFile" | "skipsBigIgnored">;
+export type ReadOptions = HomeOptions & Pick<ReviewOptions, "readFile" | "skipsBigIgnored" | "isReadOnly" | "snapshot">;
 
 export function reviewOptions({ config, diagnostics, mounts }: Workspace, { env, home }: HomeOptions): ReviewOptions {
   // A broken ws.yaml yields defaults, which nobody asked for: the accepted settings stay in force.
@@ -21,12 +22,23 @@ export function reviewOptions({ config, diagnostics, mounts }: Workspace, { env,
 export function openReviewedSession(workspace: Workspace, options: SessionOptions & HomeOptions): Opening {
   return openSession(workspace, {
     ...options,
-    acceptedVersion: (path) => acceptedVersion(workspace.root, path, reviewOptions(workspace, options)),
+    acceptedVersion(path) {
+      const review = reviewOptions(workspace, options);
+      // What is accepted can change while the workspace does not.
+      options.snapshot?.willRead(sealFile(workspace.root, review));
+      return acceptedVersion(workspace.root, path, review);
+    },
   });
 }
 
 /** Writes nothing and starts no process. Throws a coded error when the baseline that it needs is corrupt. */
 export function reviewRoots(workspace: Workspace, options: ReadOptions): Review {
-  const { readFile, skipsBigIgnored } = options;
-  return reviewWorkspace(workspace.root, { ...reviewOptions(workspace, options), readFile, skipsBigIgnored });
+  const { readFile, skipsBigIgnored, isReadOnly, snapshot } = options;
+  return reviewWorkspace(workspace.root, {
+    ...reviewOptions(workspace, options),
+    readFile,
+    skipsBigIgnored,
+    isReadOnly,
+    snapshot,
+  });
 }

@@ -1,20 +1,19 @@
 import { explainChanges, takeAnnouncements } from "@ws/prompt-roots";
-import { CONFIG_FILE, finding, type Diagnostic } from "@ws/repo";
+import { CONFIG_FILE, finding, takeSnapshot, type Diagnostic } from "@ws/repo";
 import {
   builtInChecks,
   createContext,
   declaredChecks,
   harnessConfigCheck,
-  ok,
   runChecks,
-  warn,
   type Check,
   type CheckContext,
   type CheckOutcome,
 } from "@ws/status-checks";
-import { findDueOutputs, loadWorkspace, type DueOptions, type Workspace } from "@ws/workspace";
-import type { ReadOptions } from "../roots/review.js";
-import { firstFew } from "./first-few.js";
+import { loadWorkspace, type Workspace } from "@ws/workspace";
+import { tableFor, type TableOptions } from "../survey/recall.js";
+import { surveyOutputs } from "../survey/survey.js";
+import { publishedOutputsCheck, type LoadPlanner } from "./outputs.js";
 import { promptRootsCheck, userRootsChecks, type Explain } from "./prompt-roots.js";
 
 /** Nobody is waiting for a session to start, so a large knowledge vault may take its time. */
@@ -22,44 +21,51 @@ const DEADLINE_MS = 30_000;
 
 type Home = Pick<CheckContext, "env" | "home">;
 
-function publishedOutputsCheck({ root, config, configured, diagnostics }: Workspace, options: DueOptions): Check {
-  return {
-    id: "published-outputs",
-    check() {
-      if (!configured) return ok("There is no ws.yaml.");
-      const error = diagnostics.find(({ severity }) => severity === "error");
-      if (error) return warn(`ws.yaml has an error: ${error.message}`, "Run `ws check` to see where.");
-      const due = findDueOutputs(root, config, options);
-      return due.length === 0 ? ok() : warn(`A publish is due: ${firstFew(due)}.`, "Run `ws publish`.");
-    },
-  };
+export interface StatusOptions extends Home, Pick<TableOptions, "build"> {
+  loadPlanner: LoadPlanner;
 }
 
-/** Every check that ws runs in a workspace, the most serious first. */
-function workspaceChecks(workspace: Workspace, home: Home, explain: Explain, options: ReadOptions = {}): Check[] {
+/** Every check that ws runs in a workspace, the most serious first. Call `save` once they have run. */
+function workspaceChecks(
+  workspace: Workspace,
+  options: StatusOptions,
+  explain: Explain,
+  skipsBigIgnored = false,
+): { checks: Check[]; save: () => void } {
   const { root, config } = workspace;
-  // Notes and outputs are prompt roots too, so a later check need not read what the first has just hashed.
-  const alreadyRead: DueOptions = {};
+  const table = tableFor(workspace, options);
+  const snapshot = table?.snapshot ?? takeSnapshot();
   const own = [
-    promptRootsCheck(workspace, (review) => (alreadyRead.hashOf = review.hashOf), explain, options),
-    ...userRootsChecks(home, explain),
-    publishedOutputsCheck(workspace, alreadyRead),
+    promptRootsCheck(workspace, explain, { snapshot, skipsBigIgnored }),
+    ...userRootsChecks(options, explain),
+    publishedOutputsCheck(workspace, snapshot, table, options.loadPlanner),
     harnessConfigCheck(root),
     ...builtInChecks,
   ];
-  return [...own, ...declaredChecks(config.status.checks, { root, reservedIds: own.map(({ id }) => id) })];
+  const declared = declaredChecks(config.status.checks, { root, reservedIds: own.map(({ id }) => id) });
+  return { checks: [...own, ...declared], save: () => table?.save() };
 }
 
 /** The checks for the start of a session in `context.cwd`. A mild change is named at one start only. */
-export function hookChecks(context: CheckContext): Check[] {
+export function hookChecks(
+  context: CheckContext,
+  options: Omit<StatusOptions, keyof Home>,
+): { checks: Check[]; save: () => void } {
   const workspace = loadWorkspace(context.cwd);
-  return workspaceChecks(workspace, context, takeAnnouncements, { skipsBigIgnored: true }).filter(
-    ({ id, mandatory }) => mandatory || !workspace.config.status.disable.includes(id),
-  );
+  const { checks, save } = workspaceChecks(workspace, { ...context, ...options }, takeAnnouncements, true);
+  return {
+    checks: checks.filter(({ id, mandatory }) => mandatory || !workspace.config.status.disable.includes(id)),
+    save,
+  };
 }
 
-export function listChecks(workspace: Workspace, home: Home): Check[] {
-  return workspaceChecks(workspace, home, explainChanges);
+const withPlanner = (options: Omit<StatusOptions, "loadPlanner">): StatusOptions => ({
+  ...options,
+  loadPlanner: () => Promise.resolve(surveyOutputs),
+});
+
+export function listChecks(workspace: Workspace, { env, home }: Home): Check[] {
+  return workspaceChecks(workspace, withPlanner({ env, home }), explainChanges).checks;
 }
 
 function checkDisabled(id: string, results: readonly CheckOutcome[]): Diagnostic[] {
@@ -72,11 +78,13 @@ function checkDisabled(id: string, results: readonly CheckOutcome[]): Diagnostic
 /** All that `ws status` does. */
 export async function checkStatus(
   workspace: Workspace,
-  home: Home,
+  { env, home, build }: Omit<StatusOptions, "loadPlanner">,
 ): Promise<{ results: CheckOutcome[]; diagnostics: Diagnostic[] }> {
   const { disable } = workspace.config.status;
-  const context = createContext({ cwd: workspace.root, env: home.env, home: home.home });
-  const { results } = await runChecks(listChecks(workspace, home), context, { disable, deadlineMs: DEADLINE_MS });
+  const context = createContext({ cwd: workspace.root, env, home });
+  const { checks, save } = workspaceChecks(workspace, withPlanner({ env, home, build }), explainChanges);
+  const { results } = await runChecks(checks, context, { disable, deadlineMs: DEADLINE_MS });
+  save();
   const warnings = results
     .filter(({ status, silenced }) => status === "warn" && !silenced)
     .map(({ id, message, fix }) => finding("status-warning", { id, message, fix }));

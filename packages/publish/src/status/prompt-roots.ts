@@ -5,6 +5,7 @@ import { IN_PROJECT } from "@ws/repo";
 import { ok, warn, type Check, type CheckContext, type CheckResult } from "@ws/status-checks";
 import { loadUserWorkspace, loadWorkspace, showPath, userAddress, type Workspace } from "@ws/workspace";
 import { reviewRoots, type ReadOptions } from "../roots/review.js";
+import { tableFor, type TableOptions } from "../survey/recall.js";
 import { firstFew } from "./first-few.js";
 
 /** Gives the changes to name. */
@@ -13,7 +14,7 @@ export type Explain = (review: Review) => Explanation[];
 /** Names paths only, and only to the person: a changed file is exactly what the model should not be handed. */
 export function promptRootsCheck(
   workspace: Workspace,
-  onReview: (review: Review) => void,
+
   explain: Explain,
   options: ReadOptions,
 ): Check {
@@ -22,8 +23,7 @@ export function promptRootsCheck(
     mandatory: true,
     check(context) {
       if (isPlainHomeFolder(workspace, context.home)) return ok("Not in a workspace.");
-      const review = reviewRoots(workspace, { ...context, ...options });
-      onReview(review);
+      const review = reviewRoots(workspace, { ...context, ...options, isReadOnly: true });
       const own = judge(review, explain);
       const above = review.baseline === "seal" ? undefined : judgeAncestor(context, review.root, explain);
       if (above?.status !== "warn") return own;
@@ -33,12 +33,18 @@ export function promptRootsCheck(
 }
 
 /** A person's own files hold in every project, so once they have a seal every start reviews them. */
-export function userRootsChecks(context: Pick<CheckContext, "env" | "home">, explain: Explain): Check[] {
+export function userRootsChecks({ env, home, build }: TableOptions, explain: Explain): Check[] {
+  const context = { env, home };
   const workspace = loadUserWorkspace(context);
   if (!hasSeal(workspace.root, { ...context, mounts: workspace.mounts })) return [];
   const shown: Explain = (review) =>
     explain(review).map((change) => ({ ...change, path: showPath(workspace, change.path) }));
-  const check = (): CheckResult => judge(reviewRoots(workspace, context), shown, userAddress(workspace));
+  function check(): CheckResult {
+    const table = tableFor(workspace, { ...context, build });
+    const review = reviewRoots(workspace, { ...context, snapshot: table?.snapshot, isReadOnly: true });
+    table?.save();
+    return judge(review, shown, userAddress(workspace));
+  }
   return [{ id: "user-prompt-roots", mandatory: true, check }];
 }
 

@@ -1,18 +1,11 @@
-import {
-  closeSync,
-  constants,
-  existsSync,
-  fstatSync,
-  lstatSync,
-  openSync,
-  readSync,
-  readlinkSync,
-  realpathSync,
-} from "node:fs";
+import type { Stats } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync, realpathSync } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
 import { finding } from "../findings/diagnostics.js";
-import { RenderError, errorCode, unlessFaulty } from "../findings/errors.js";
+import { RenderError, errorCode, orNothing, unlessFaulty } from "../findings/errors.js";
 import { LIMITS, tooLarge } from "../findings/limits.js";
+import { LIVE } from "../snapshot/snapshot.js";
+import type { Snapshot } from "../snapshot/types.js";
 import { decode } from "./decode.js";
 
 import { whenFree } from "./in-use.js";
@@ -34,6 +27,8 @@ export interface Disk {
   mounts?: readonly Mount[];
   /** Git may track, ignore and check out what is here. That is not so for the folders of a person's own workspace. */
   hasGit: boolean;
+  /** What it asks of the file system goes through this. */
+  snapshot: Snapshot;
   /** `path` with every link followed, whether or not it exists. */
   resolve(path: string): string;
   /** The same, but a link in the last step is not followed. */
@@ -70,8 +65,12 @@ function readOpenFile(descriptor: number, real: string, limit: number, spare?: B
 }
 
 /** `leaving` holds the real paths of links that are about to be removed. They, and all behind them, count as absent. */
-export function openDisk(where: string | Rooted, leaving: ReadonlySet<string> = new Set()): Disk {
+export function openDisk(
+  where: string | (Rooted & { snapshot?: Snapshot }),
+  leaving: ReadonlySet<string> = new Set(),
+): Disk {
   const { root: folder, mounts } = asRooted(where);
+  const snapshot = (typeof where === "object" && where.snapshot) || LIVE;
   const root = mounts ? realPathSoFar(folder) : realpathSync(folder);
   const rooted = { root, mounts };
   const absolute = (path: string): string => absoluteOf(rooted, path);
@@ -103,10 +102,10 @@ export function openDisk(where: string | Rooted, leaving: ReadonlySet<string> = 
   function follow(path: string, hops = 0): string {
     const link = resolveFolderOf(path, hops);
     if (!mayExist(link)) return link;
-    const stats = lstatSync(absolute(link), { throwIfNoEntry: false });
+    const stats = snapshot.status(absolute(link));
     if (stats?.isDirectory()) present.add(link);
     const plain = stats?.isFile() ? plainLinkAt(link) : undefined;
-    const text = stats?.isSymbolicLink() ? readlinkSync(absolute(link)) : plain;
+    const text = stats?.isSymbolicLink() ? snapshot.linkText(absolute(link)) : plain;
     if (text === undefined) return link;
     if (hops > MAX_LINK_HOPS) throw new RenderError(finding("unsafe-path.circle-at", { link }));
     const inside = (pathOf(rooted, resolve(dirname(absolute(link)), text)) ?? "..") || ".";
@@ -119,6 +118,7 @@ export function openDisk(where: string | Rooted, leaving: ReadonlySet<string> = 
   function read(path: string, limit: number = LIMITS.fileBytes, expected?: Buffer): DiskFile | undefined {
     const real = constants.O_NOFOLLOW && !readPlainLink ? resolveFolderOf(path) : follow(path);
     if (!mayExist(real)) return undefined;
+    snapshot.willRead(absolute(real));
     let descriptor: number;
     try {
       descriptor = openSync(absolute(real), OPEN_FLAGS);
@@ -144,18 +144,33 @@ export function openDisk(where: string | Rooted, leaving: ReadonlySet<string> = 
     root,
     ...(mounts && { mounts }),
     hasGit: !mounts,
+    snapshot,
     resolve: (path) => follow(path),
     resolveFolderOf: (path) => resolveFolderOf(path),
     hasFolder,
     plainLinkAt,
     plainLinks,
-    exists: (path) =>
-      existsSync(absolute(readPlainLink ? (unlessFaulty(() => follow(path)) ?? path) : path)) &&
-      !(leaving.size > 0 && isAmong(leaving, path)),
+    exists(path) {
+      const place = absolute(readPlainLink ? (unlessFaulty(() => follow(path)) ?? path) : path);
+      return (
+        orNothing(() => snapshot.statusBehindLinks(place)) !== undefined &&
+        !(leaving.size > 0 && isAmong(leaving, path))
+      );
+    },
     read: (path, limit) => read(path, limit),
     readExpecting: (path, expected) => read(path, LIMITS.fileBytes, expected),
     seen: (path) => contents.get(path),
   };
+}
+
+/** The status of what is at `path` itself. Any failure only means that nothing is. */
+export function statusAt(disk: Disk, path: string): Stats | undefined {
+  return orNothing(() => disk.snapshot.status(absoluteOf(disk, path)));
+}
+
+/** The same, with links followed. */
+export function statusBehind(disk: Disk, path: string): Stats | undefined {
+  return orNothing(() => disk.snapshot.statusBehindLinks(absoluteOf(disk, path)));
 }
 
 export function readText(disk: Disk, path: string, limit?: number): string | undefined {

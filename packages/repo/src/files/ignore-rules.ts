@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import ignore from "ignore";
 import { remembered } from "../data/values.js";
+import type { Seen } from "../snapshot/types.js";
 import { childPath, folderOf, relativePath } from "./paths.js";
 import { peekText } from "./probe.js";
 import { findRoot, homeFolder } from "./root.js";
@@ -19,13 +20,16 @@ export interface IgnoreRule {
  * every machine, and holds for a path that does not exist yet. It knows nothing of what is tracked.
  */
 export function openIgnoreRules(
-  root: string,
+  { root, snapshot }: Seen,
   { ignoresCase }: { ignoresCase: boolean },
 ): (path: string) => IgnoreRule | undefined {
   const top = findRoot(root, [".git"], homeFolder()) ?? root;
   const prefix = relativePath(top, root);
   const rulesIn = remembered((folder) => {
-    const text = peekText(join(top, folder, ".gitignore"));
+    if (!snapshot.entry(join(top, folder), ".gitignore")) return undefined;
+    const file = join(top, folder, ".gitignore");
+    snapshot.willRead(file);
+    const text = peekText(file);
     return text ? ignore({ allowRelativePaths: true, ignorecase: ignoresCase }).add(text) : undefined;
   });
 

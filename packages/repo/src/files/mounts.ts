@@ -37,7 +37,7 @@ export function isMountPoint({ mounts }: Rooted, path: string): boolean {
 
 /** Where a path from the root really is. Links are not followed. */
 export function absoluteOf(where: Rooted, path: string): string {
-  if (!where.mounts) return `${where.root}/${path}`;
+  if (!where.mounts) return path === "." || path === "" ? where.root : `${where.root}/${path}`;
   if (isInside(path, ELSEWHERE)) {
     const rest = path.slice(ELSEWHERE.length) || "/";
     return process.platform === "win32" ? rest.replace(/^\/(\w)(?:\/|$)/, "$1:/") : rest;

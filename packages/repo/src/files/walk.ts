@@ -1,13 +1,14 @@
-import { readdirSync, type Dirent } from "node:fs";
+import type { Dirent } from "node:fs";
 import { compareText } from "../data/values.js";
 import { finding, type Diagnostic } from "../findings/diagnostics.js";
-import { RenderError, attempt } from "../findings/errors.js";
+import { RenderError, attempt, orNothing } from "../findings/errors.js";
+import type { Seen } from "../snapshot/types.js";
 import { PACKED_MARKER } from "../state/names.js";
-import type { Disk } from "./disk.js";
+import { statusBehind, type Disk } from "./disk.js";
 import { DEPENDENCY_FOLDERS, INSTALLED_FOLDERS, isLitter } from "./litter.js";
 import { absoluteOf } from "./mounts.js";
 import { childPath } from "./paths.js";
-import { hasBrokenName, listFolder, statOrNothing } from "./probe.js";
+import { hasBrokenName, listFolder } from "./probe.js";
 
 /** The file whose folder, and all below it, is one package. There, hidden files belong to the package too. */
 const PACKAGE_FILE = /^SKILL\.md$/i;
@@ -20,7 +21,7 @@ export function listFiles(disk: Disk, folder: string): { files: string[]; diagno
     const real = disk.resolve(path);
     if (!disk.hasFolder(real)) return;
     if (above.includes(real)) throw new RenderError(finding("unsafe-path.circle"));
-    const entries = readdirSync(absoluteOf(disk, real), { withFileTypes: true });
+    const entries = disk.snapshot.list(absoluteOf(disk, real));
     const takesHidden = inPackage || (path !== folder && entries.some(({ name }) => PACKAGE_FILE.test(name)));
     for (const entry of entries) {
       if (entry.name.startsWith(".") && !takesHidden && !entry.isFile()) continue;
@@ -29,7 +30,7 @@ export function listFiles(disk: Disk, folder: string): { files: string[]; diagno
       attempt(diagnostics, child, () => {
         if (hasBrokenName(absoluteOf(disk, real), entry.name)) throw new RenderError(finding("invalid-encoding.name"));
         const isLink = entry.isSymbolicLink() || disk.plainLinkAt(`${real}/${entry.name}`) !== undefined;
-        const stats = isLink ? statOrNothing(absoluteOf(disk, disk.resolve(child))) : entry;
+        const stats = isLink ? statusBehind(disk, disk.resolve(child)) : entry;
         if (!stats) throw new RenderError(finding("dangling-link", { path: disk.resolve(child) }));
         if (stats.isDirectory()) walk(child, [...above, real], takesHidden);
         else files.push(child);
@@ -43,7 +44,7 @@ export function listFiles(disk: Disk, folder: string): { files: string[]; diagno
 export interface ListedFolder {
   /** From the walk's root, which is `.`. */
   folder: string;
-  entries: Dirent[];
+  entries: readonly Dirent[];
 }
 
 /** `start` and the folders below it that `enters` admits, nearest first. Links are not followed. */
@@ -51,11 +52,11 @@ export function* walkFolders(
   root: string,
   start: string,
   enters: (path: string, name: string) => boolean,
-  list: (absolute: string) => Dirent[] = listFolder,
+  list: (absolute: string) => readonly Dirent[] = listFolder,
 ): Generator<ListedFolder> {
   const queue = [start];
   for (const folder of queue) {
-    const entries = list(`${root}/${folder}`);
+    const entries = list(folder === "." ? root : `${root}/${folder}`);
     yield { folder, entries };
     for (const entry of entries) {
       if (!entry.isDirectory()) continue;
@@ -65,22 +66,26 @@ export function* walkFolders(
   }
 }
 
+/** `real` and every folder below it. */
+export function walkBelow(disk: Disk, real: string): ListedFolder[] {
+  const list = (absolute: string): readonly Dirent[] => orNothing(() => disk.snapshot.list(absolute)) ?? [];
+  return [...walkFolders(absoluteOf(disk, real), ".", () => true, list)];
+}
+
 /**
  * The folders that are the team's own: not among the `ignored` paths, no checkout of their own and no packed plugin.
  * Every clone has the same ones. Of the hidden folders and those of dependencies, it searches only those that it `admits`.
  */
 export function walkProject(
-  root: string,
+  { root, snapshot }: Seen,
   ignored: ReadonlySet<string>,
   admits: (path: string, name: string) => boolean,
 ): ListedFolder[] {
   const enters = (path: string, name: string): boolean =>
     !ignored.has(path) && (!(name.startsWith(".") || DEPENDENCY_FOLDERS.includes(name)) || admits(path, name));
-  const ownEntries = (absolute: string): Dirent[] => {
-    const entries = listFolder(absolute);
-    return absolute !== `${root}/.` && entries.some(({ name }) => name === ".git" || name === PACKED_MARKER)
-      ? []
-      : entries;
+  const ownEntries = (absolute: string): readonly Dirent[] => {
+    const entries = orNothing(() => snapshot.list(absolute)) ?? [];
+    return absolute !== root && entries.some(({ name }) => name === ".git" || name === PACKED_MARKER) ? [] : entries;
   };
   return Array.from(walkFolders(root, ".", enters, ownEntries), ({ folder, entries }) => ({
     folder,

@@ -5,7 +5,7 @@ import { ignoringRuleFinder } from "../paths/ignored.js";
 export function exposuresIn(disk: Disk, ignored: () => ReadonlySet<string>): (path: string) => Exposure {
   const exposureAt = openExposures(disk, ignored);
   if (!disk.hasGit || findProgram("git", process.env) !== undefined || !isInCheckout(disk.root)) return exposureAt;
-  const ignoringRule = ignoringRuleFinder(disk.root);
+  const ignoringRule = ignoringRuleFinder(disk);
   return (path) => {
     const rule = ignoringRule(path);
     if (!rule) return exposureAt(path);

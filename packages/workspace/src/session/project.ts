@@ -2,7 +2,6 @@ import {
   foldersDownTo,
   instructionsLoaded,
   isHarnessFolder,
-  isRootTree,
   isTableRoot,
   packageMarkers,
   textReader,
@@ -32,12 +31,12 @@ import {
   toLf,
   unique,
   unlessFaulty,
-  walkProject,
   type Disk,
   type Tree,
 } from "@ws/repo";
 import { globTest } from "../paths/globs.js";
 import { SKILL_FILE } from "../vault/files.js";
+import { findPackages } from "./packages.js";
 
 function parseFile(path: string, bytes: Buffer): ParsedFile {
   const text = decodeLeniently(bytes);
@@ -81,17 +80,6 @@ function withView(view: Project["view"]): Pick<Project, "view" | "instructionsAt
   return { view, instructionsAt };
 }
 
-function findPackages(root: string, ignored: ReadonlySet<string>, targets: readonly Target[]): string[] {
-  const markers = packageMarkers(targets);
-  // `.github/workflows` can have instructions, but the folders of the harnesses and of ws hold no package.
-  const entersHidden = (path: string): boolean => path === ".github";
-  return walkProject(root, ignored, entersHidden)
-    .filter(({ folder, entries }) => folder !== "." && entries.some(({ name }) => markers.has(name)))
-    .map(({ folder }) => folder)
-    .filter((folder) => !foldersAbove(`${folder}/`).some(isRootTree))
-    .sort(compareText);
-}
-
 /** Without a disk, it is a project with no files. With `home`, it is a person's own set-up, which is never searched. */
 export function openProject(disk: Disk | undefined, targets: readonly Target[], home?: string): Project {
   const onDisk = disk ? openTree(disk) : emptyTree();
@@ -105,8 +93,8 @@ export function openProject(disk: Disk | undefined, targets: readonly Target[], 
   const isNamedBy: View["isNamedBy"] = (globs, path) =>
     globs.length > 0 && globTest(globs)(disk ? absoluteOf(disk, path).replaceAll("\\", "/") : path);
   const checkout = disk?.hasGit ? disk : undefined;
-  const ignored = once(() => (checkout && listIgnored(checkout.root)) ?? new Set<string>());
-  const packages = once(() => (checkout ? findPackages(checkout.root, ignored(), targets) : []));
+  const ignored = once(() => (checkout && listIgnored(checkout)) ?? new Set<string>());
+  const packages = once(() => (checkout ? findPackages(checkout, packageMarkers(targets), ignored()) : []));
   const locate = disk && home !== undefined ? (written: string) => pathOfWritten(disk, written, home) : undefined;
   return {
     tree: onDisk,
@@ -136,7 +124,7 @@ export function startFolders({ packages }: Project, tree: Tree, targets: readonl
     unique(
       foldersDownTo(folder)
         .slice(1)
-        .flatMap((step) => tree.list(step).filter((name) => markers.has(name) && holdsFiles(tree, `${step}/${name}`))),
+        .flatMap((step) => [...markers].filter((name) => holdsFiles(tree, `${step}/${name}`))),
     )
       .sort()
       .join();

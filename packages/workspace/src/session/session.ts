@@ -13,6 +13,7 @@ import {
   toDiagnostic,
   type Diagnostic,
   type Disk,
+  type Snapshot,
 } from "@ws/repo";
 import type { Workspace } from "../load.js";
 import { ignoringRuleFinder } from "../paths/ignored.js";
@@ -42,6 +43,8 @@ export interface SessionOptions {
   targets?: readonly Target[];
   /** Where the outputs go. Default: the project, or for a person's own workspace the harnesses' folders. */
   destination?: Destination;
+  /** For a run that writes nothing through the session's disks. Default: each answer is fresh. */
+  snapshot?: Snapshot;
   /** A file as it was last accepted. Git's history is searched besides. */
   acceptedVersion?: (path: string) => Buffer | undefined;
 }
@@ -66,9 +69,11 @@ export function openSession(workspace: Workspace, given: SessionOptions): Openin
   if (workspace.isHome) return { diagnostics: [toDiagnostic(homeRefusal())] };
   const { destination = usualDestination(workspace) } = given;
   const { mounts } = destination;
-  const workspaceDisk = openDisk(workspace);
+  const workspaceDisk = openDisk({ ...workspace, snapshot: given.snapshot });
   const diskAt = (root: string): Disk =>
-    root === workspace.root && mounts === workspace.mounts ? workspaceDisk : openDisk({ root, mounts });
+    root === workspace.root && mounts === workspace.mounts
+      ? workspaceDisk
+      : openDisk({ root, mounts, snapshot: given.snapshot });
   const custom = withOtherTargets(workspace.config, given.targets);
   const settings = readSettings(workspace, workspaceDisk, custom);
   const diagnostics = [...workspace.diagnostics, ...settings.diagnostics];
@@ -88,7 +93,7 @@ export function openSession(workspace: Workspace, given: SessionOptions): Openin
     isInput: (real) => disk === workspaceDisk && (isInside(real, vault) || mirror?.has(real) === true),
     findEarlier(real, isWanted) {
       const accepted = given.acceptedVersion?.(real);
-      return accepted && isWanted(accepted) ? accepted : findInGit(disk.root, real, isWanted);
+      return accepted && isWanted(accepted) ? accepted : findInGit(disk, real, isWanted);
     },
   };
   const trusted = trustedRecords(history, ownableIn(history, everyTarget, destination), surroundings);
@@ -105,7 +110,7 @@ export function openSession(workspace: Workspace, given: SessionOptions): Openin
       mirror,
       surroundings,
       exposureAt: exposuresIn(workspaceDisk, ignored),
-      ignoringRule: disk.hasGit ? ignoringRuleFinder(disk.root) : () => undefined,
+      ignoringRule: disk.hasGit ? ignoringRuleFinder(disk) : () => undefined,
       workspace,
       destination,
       workspaceDisk,

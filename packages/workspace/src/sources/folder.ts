@@ -1,4 +1,4 @@
-import { absoluteOf, childPath, hashContent, unique, walkFolders, type Disk } from "@ws/repo";
+import { childPath, hashContent, unique, walkBelow, type Disk } from "@ws/repo";
 import { LOCK_FILE, type Lock } from "./lock.js";
 import type { Files, SourceFile } from "./types.js";
 
@@ -14,7 +14,7 @@ export interface Folder {
 
 export function readFolder(disk: Disk, folder: string): Folder {
   const real = disk.resolve(folder);
-  const entries = [...walkFolders(absoluteOf(disk, real), ".", () => true)]
+  const entries = walkBelow(disk, real)
     .flatMap(({ folder: inner, entries: listed }) =>
       listed.map((entry) => ({ path: childPath(inner, entry.name), entry })),
     )

@@ -17,6 +17,6 @@ export function checkConflicts(disk: Disk, { path, bytes }: { path: string; byte
   const inProse = /\.mdc?$/i.test(path) ? findConflictInProse(text) : undefined;
   const anywhere = findConflict(text);
   const isSettings = formatOf(path) !== "markdown";
-  const at = inProse ?? (anywhere !== undefined && (isSettings || isUnmerged(disk.root, path)) ? anywhere : undefined);
+  const at = inProse ?? (anywhere !== undefined && (isSettings || isUnmerged(disk, path)) ? anywhere : undefined);
   return at === undefined ? [] : [toDiagnostic(conflictError(text, at), path)];
 }

@@ -1,14 +1,5 @@
 import { posix } from "node:path";
-import {
-  absoluteOf,
-  isSafePath,
-  pathOfWritten,
-  readText,
-  statOrNothing,
-  unique,
-  unlessFaulty,
-  type Disk,
-} from "@ws/repo";
+import { isSafePath, pathOfWritten, readText, statusBehind, unique, unlessFaulty, type Disk } from "@ws/repo";
 import type { Scan } from "../../items/item.js";
 
 const SCRIPT_LIMIT = 1 << 20;
@@ -43,7 +34,5 @@ export function findScript(
   { disk, staysPrivate }: Pick<Scan, "disk" | "staysPrivate">,
   command: string,
 ): string | undefined {
-  return pathsIn(disk, command, undefined).find(
-    (path) => statOrNothing(absoluteOf(disk, path))?.isFile() && !staysPrivate(path),
-  );
+  return pathsIn(disk, command, undefined).find((path) => statusBehind(disk, path)?.isFile() && !staysPrivate(path));
 }

@@ -1,0 +1,1 @@
+export { sealFile } from "./baseline/seal.js";

@@ -1,0 +1,42 @@
+import { CONFIG_FILE, unique, type Snapshot, type StampTable } from "@ws/repo";
+import { ok, warn, type Check, type CheckResult } from "@ws/status-checks";
+import type { Workspace } from "@ws/workspace";
+import { recallSurvey, type Survey } from "../survey/recall.js";
+import type { surveyOutputs } from "../survey/survey.js";
+import { firstFew } from "./first-few.js";
+
+/** The planner is large, and most starts of a session have no need of it. */
+export type LoadPlanner = () => Promise<typeof surveyOutputs>;
+
+const DUE = ["missing-output", "stale-output", "orphaned-output"];
+
+function judge({ diagnostics, drift }: Survey): CheckResult {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  const refusals = errors.filter(({ code }) => !DUE.includes(code));
+  if (refusals.length > 0) {
+    const files = unique(refusals.map(({ file = CONFIG_FILE }) => file));
+    return warn(`A publish would be refused: ${firstFew(files)}.`, "Run `ws check` to see why.");
+  }
+  const isDue = new Set(errors.map(({ file }) => file));
+  const notes = unique(drift.flatMap(({ path, note }) => (isDue.has(path) ? note : [])));
+  return errors.length === 0 ? ok() : warn(`A publish is due: ${firstFew(notes)}.`, "Run `ws publish`.");
+}
+
+/** Warns exactly when `ws check` would find an error in the notes or the outputs. */
+export function publishedOutputsCheck(
+  workspace: Workspace,
+  snapshot: Snapshot,
+  table: StampTable | undefined,
+  loadPlanner: LoadPlanner,
+): Check {
+  return {
+    id: "published-outputs",
+    async check({ env, home }) {
+      if (!workspace.configured) return ok("There is no ws.yaml.");
+      const error = workspace.diagnostics.find(({ severity }) => severity === "error");
+      if (error) return warn(`ws.yaml has an error: ${error.message}`, "Run `ws check` to see where.");
+      const recalled = table && recallSurvey(workspace, table);
+      return judge(recalled ?? (await loadPlanner())(workspace, { env, home }, snapshot, table).survey);
+    },
+  };
+}
