@@ -64,6 +64,7 @@ const MAY_WRITE = [
   "packages/repo/src/write/**",
   "packages/appdata/src/**",
   // In ws's state folder, or in a temporary one.
+  "packages/repo/src/snapshot/table.ts",
   "packages/prompt-roots/src/baseline/{seal,store}.ts",
   "packages/prompt-roots/src/explain/announce.ts",
   "packages/fetch/src/open.ts",
@@ -72,6 +73,18 @@ const MAY_WRITE = [
   // The sentinel, from an entry that imports nothing.
   "packages/sentinel/src/sentinel.ts",
 ];
+
+/** A plan that is kept in the table of stamps holds only while all that it has read is known. */
+const PLANNING = [
+  "packages/{readers,loads}/src/**/*.ts",
+  "packages/workspace/src/{session,vault,paths,sources}/**/*.ts",
+  "packages/publish/src/{plan,route,limits,references,meaning,survey}/**/*.ts",
+  "packages/outputs/src/{compare,record}/**/*.ts",
+];
+const PAST_THE_SNAPSHOT = {
+  selector: `ImportSpecifier[imported.name=/^(?:\\w+Sync|l?statOrNothing|listFolder|readStart|peekText|readContent|readDataFile|walkFolders)$/]`,
+  message: "Ask the disk's snapshot.",
+};
 
 export default tseslint.config(
   { ignores: ["**/dist", "**/.cache"] },
@@ -110,6 +123,11 @@ export default tseslint.config(
     files: ["packages/*/src/**/*.ts"],
     ignores: ["**/*.test.ts", ...MAY_WRITE],
     rules: { "no-restricted-syntax": ["error", ...WRITES] },
+  },
+  {
+    files: PLANNING,
+    ignores: ["**/*.test.ts"],
+    rules: { "no-restricted-syntax": ["error", ...WRITES, PAST_THE_SNAPSHOT] },
   },
   Object.entries(BENEATH).map(([name, beneath]) => ({
     files: [`packages/${name}/src/**/*.ts`],

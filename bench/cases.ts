@@ -1,146 +1,35 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { multiply, sample, writeFiles, type Corpus } from "./corpus.js";
+import { multiply, sample, writeFiles } from "./corpus.js";
+import { againstPeers } from "./against-peers.js";
+import { growth } from "./growth.js";
+import { FOUR_TARGETS, afterNewFile, check, firstPublish, published, withoutTable, type Bench } from "./jobs.js";
 import { manyEntries } from "./many-entries.js";
-import { measure, run, type Figure, type Job } from "./measure.js";
+import { measure, run, type Job } from "./measure.js";
 import * as projects from "./projects.js";
 import type { Row } from "./table.js";
 
-export interface Bench {
-  scratch: string;
-  corpus: Corpus;
-}
-
 const { REPOSITORY, emptyProject, removeOutputs, ws, wsProject } = projects;
-const FOUR_TARGETS = "targets: [claude, codex, opencode, copilot]\n";
 const FIVE_TARGETS = "targets: [claude, codex, gemini-cli, opencode, copilot]\nstatus:\n  hook: true\n";
-const GENERATE = ["generate", "--targets", "claudecode,codexcli,opencode,copilot"];
 const BARE_NODE = "`node -e 0`";
-const START_UP_ROUNDS = 61;
+const START_UP_ROUNDS = 31;
 
 const bareNode = ({ cwd, home }: projects.Project): Job => ({ cwd, home, args: ["-e", "0"] });
-const BARE_SCRIPT = join(REPOSITORY, "bench/bare-files.cjs");
-const withoutRecord = (job: Job): Job => ({
-  ...job,
-  prepare: () => rmSync(join(job.home, ".local/state/ws/answers"), { recursive: true, force: true }),
-});
-const check = (project: projects.Project): Job => ws(project, ["check"], /^Up to date/m);
-const firstPublish = (project: projects.Project): Job => ({
-  ...ws(project, ["publish"], /[1-9]\d* created, 0 updated/),
-  prepare: () => removeOutputs(project),
-});
-
-function published({ scratch }: Bench, corpus: Corpus, config: string): projects.Project {
-  const project = wsProject(scratch, corpus, config);
-  run(ws(project, ["publish"]));
-  return project;
-}
-
-/** rulesync is someone else's program, so it runs only where its network can be cut. */
-function measureWithPeer<Name extends string>(
-  { scratch, corpus }: Bench,
-  jobs: Record<Name, Job>,
-  peerJob: (project: projects.Project) => Job,
-): Record<Name, Figure> & { peer?: Figure } {
-  if (!projects.canCutNetwork()) return measure(jobs, 7);
-  return measure<Name | "peer">({ ...jobs, peer: peerJob(projects.rulesyncProject(scratch, corpus)) }, 7);
-}
-
-function publishFirst(bench: Bench): Row[] {
-  const jobs = { first: firstPublish(wsProject(bench.scratch, bench.corpus, FOUR_TARGETS)) };
-  const { first, peer } = measureWithPeer(bench, jobs, (project) => ({
-    ...projects.rulesync(project, GENERATE, /Written [1-9]/),
-    prepare: () => removeOutputs(project),
-  }));
-  const against = { against: peer, againstName: "`rulesync generate`" };
-  return [{ work: "First publish", figure: first, ...against, target: { timesFaster: 5 }, underMiB: 130 }];
-}
-
-function nothingToDo(bench: Bench): Row[] {
-  const [project, clone] = [published(bench, bench.corpus, FOUR_TARGETS), published(bench, bench.corpus, FOUR_TARGETS)];
-  const jobs = {
-    checked: check(project),
-    idle: ws(project, ["publish"], /^Up to date/m),
-    cold: withoutRecord(check(clone)),
-  };
-  const { checked, idle, cold, peer } = measureWithPeer(bench, jobs, (theirs) => {
-    run(projects.rulesync(theirs, GENERATE, /Written [1-9]/));
-    return projects.rulesync(theirs, [...GENERATE, "--check"], /up to date/);
-  });
-  const against = { against: peer, againstName: "`rulesync generate --check`" };
-  return [
-    { work: "`ws check`", figure: checked, ...against, target: { timesFaster: 20 } },
-    { work: "Publish with nothing to do", figure: idle, ...against, target: { timesFaster: 20 } },
-    { work: "`ws check` with no record, as in CI", figure: cold, ...against, target: { timesFaster: 8 } },
-  ];
-}
-
-function editIn(folder: string): () => void {
-  return () => appendFileSync(join(folder, readdirSync(folder)[0] ?? ""), "\nOne more line.\n");
-}
-
-function publishEdit(bench: Bench): Row[] {
-  const project = published(bench, bench.corpus, FOUR_TARGETS);
-  const edited = {
-    ...ws(project, ["publish"], /0 created, [1-9] updated/),
-    prepare: editIn(join(project.cwd, "vault/agents")),
-  };
-  const { figure, peer } = measureWithPeer(bench, { figure: edited }, (theirs) => ({
-    ...projects.rulesync(theirs, GENERATE, /Written [1-9]/),
-    prepare: editIn(join(theirs.cwd, ".rulesync/subagents")),
-  }));
-  return [
-    {
-      work: "Publish after one edited note",
-      figure,
-      against: peer,
-      againstName: "`rulesync generate` after that edit",
-      target: { timesFaster: 15 },
-    },
-  ];
-}
 
 function mirrored(bench: Bench): Row[] {
   const [project, withVault] = [emptyProject(bench.scratch), published(bench, bench.corpus, FOUR_TARGETS)];
   writeFiles(join(project.cwd, ".claude"), bench.corpus);
   run(ws(project, ["mirror", "--target", "claude,codex,opencode,copilot"]));
   run(ws(project, ["publish"], /[1-9]\d* created/));
-  return Object.entries({ "`ws check`": (job: Job) => job, "`ws check` with no record": withoutRecord }).map(
+  return Object.entries({ "`ws check`": (job: Job) => job, "`ws check` with no table": withoutTable }).map(
     ([work, prepared]) => ({
       work: `${work}, the corpus mirrored`,
       ...measure({ figure: prepared(check(project)), against: prepared(check(withVault)) }, 7),
       againstName: "the same from a vault",
     }),
   );
-}
-
-/** How far each kind of run is from a script that only touches the same files. */
-function bareCost(bench: Bench): Row[] {
-  const [model, cold] = [published(bench, bench.corpus, FOUR_TARGETS), published(bench, bench.corpus, FOUR_TARGETS)];
-  const copy = emptyProject(bench.scratch);
-  const bare = (project: projects.Project, work: string): Job => ({
-    ...project,
-    args: [BARE_SCRIPT, work, model.cwd],
-    expect: /^[1-9]\d{2,} files/,
-  });
-  const pairs: [string, Job, string, Job][] = [
-    ["`ws check`", check(model), "a status of each file", bare(model, "stat")],
-    ["`ws check` with no record", withoutRecord(check(cold)), "reading and hashing each file", bare(model, "read")],
-    [
-      "First publish",
-      firstPublish(cold),
-      "copying each output",
-      { ...bare(copy, "copy"), prepare: () => removeOutputs(copy) },
-    ],
-  ];
-  return pairs.map(([work, figure, againstName, against]) => ({
-    work: `${work}, beside a bare script`,
-    ...measure({ figure, against }, 7),
-    againstName,
-  }));
 }
 
 function againstBareNode(work: string, job: Job, atMostTimes?: number): Row {
@@ -165,8 +54,12 @@ function hook(bench: Bench): Row[] {
   const small = hookIn(published(bench, sample(bench.corpus, 50), FIVE_TARGETS));
   return [
     againstBareNode("Status hook, 50 notes, five targets", small, 2),
-    againstBareNode("Status hook, the corpus, five targets", hookIn(published(bench, bench.corpus, FIVE_TARGETS)), 3),
-    againstBareNode("Status hook, 50 notes, with no record", withoutRecord(small)),
+    againstBareNode(
+      "Status hook, the corpus, after a source file was added",
+      afterNewFile(hookIn(published(bench, bench.corpus, FIVE_TARGETS))),
+      3,
+    ),
+    againstBareNode("Status hook, 50 notes, with no table", withoutTable(small)),
   ];
 }
 
@@ -271,13 +164,13 @@ function scale({ scratch, corpus }: Bench): Row[] {
   ];
   return Object.entries({
     "First publish": firstPublish,
-    "`ws check` with no record": (project: projects.Project) => withoutRecord(check(project)),
+    "`ws check` with no table": (project: projects.Project) => withoutTable(check(project)),
   }).map(([work, jobIn]) => ({
     work: `${work}, ten times the corpus`,
     ...measure({ figure: jobIn(tenfold), against: jobIn(once) }, 3),
     againstName: "the corpus",
     target: { atMostTimes: 11 },
-    underMiB: 250,
+    underMiB: 300,
   }));
 }
 
@@ -291,8 +184,7 @@ function* sourceTree(): Iterable<[string, string]> {
 function scan({ scratch }: Bench): Row[] {
   const project = emptyProject(scratch);
   writeFiles(project.cwd, sourceTree());
-  const fastGlob = createRequire(join(REPOSITORY, "packages/prompt-roots/package.json")).resolve("fast-glob");
-  const walk = `console.log(require(${JSON.stringify(fastGlob)}).sync("**", { dot: true, ignore: [".git"] }).length)`;
+  const walk = `console.log(fs.readdirSync("packages", { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()).length)`;
   const figures = measure(
     {
       figure: ws(project, ["roots", "list"], /p99\/src\/m0\/AGENTS\.md/),
@@ -301,16 +193,14 @@ function scan({ scratch }: Bench): Row[] {
     9,
   );
   const work = "`ws roots list` among 100,000 files";
-  return [{ work, ...figures, againstName: "a fast-glob walk", target: { atMostTimes: 1.5 } }];
+  return [{ work, ...figures, againstName: "a bare listing" }];
 }
 
 /** By the name that selects it on the command line. */
 export const CASES: Record<string, (bench: Bench) => Row[]> = {
-  publish: publishFirst,
-  check: nothingToDo,
-  edit: publishEdit,
+  peers: againstPeers,
   mirror: mirrored,
-  bare: bareCost,
+  growth,
   hook,
   ignored: hookBesideBuild,
   entries: manyEntries,

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Bench } from "./cases.js";
+import type { Bench } from "./jobs.js";
 import { writeFiles } from "./corpus.js";
 import { measure, type Job } from "./measure.js";
 import { emptyProject, removeOutputs, ws } from "./projects.js";

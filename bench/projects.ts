@@ -7,13 +7,15 @@ import { run, type Job } from "./measure.js";
 
 export const REPOSITORY = fileURLToPath(new URL("..", import.meta.url));
 export const RULESYNC_VERSION = "17.0.0";
-const WS = process.env.WS_BIN ?? join(REPOSITORY, "packages/cli/dist/bin.js");
+const WS = join(REPOSITORY, "packages/cli/dist/bin.js");
 const NO_NETWORK = ["unshare", "--map-root-user", "--net"];
 
 /** A git repository, with a home folder of its own. */
 export interface Project {
   cwd: string;
   home: string;
+  /** Another build of ws to use there. */
+  bin?: string;
 }
 
 export function emptyProject(scratch: string): Project {
@@ -32,12 +34,12 @@ export function removeOutputs({ cwd, home }: Project): void {
 }
 
 export function ws(project: Project, args: string[], expect?: RegExp): Job {
-  return { ...project, args: [WS, ...args], expect };
+  return { ...project, args: [project.bin ?? WS, ...args], expect };
 }
 
 /** The corpus, imported and not yet published. */
-export function wsProject(scratch: string, corpus: Corpus, config: string): Project {
-  const project = emptyProject(scratch);
+export function wsProject(scratch: string, corpus: Corpus, config: string, bin?: string): Project {
+  const project = { ...emptyProject(scratch), bin };
   writeFiles(join(project.cwd, ".claude"), corpus);
   run(ws(project, ["import"]));
   writeFileSync(join(project.cwd, "ws.yaml"), config);

@@ -46,16 +46,17 @@ test.each(["vault/agents/reviewer.md", ".claude/agents/reviewer.md"])(
     expect(ws(["roots", "diff"]).stdout).toContain("+Be rude.");
     const answer = ws(["status", "--hook", "claude"]).stdout;
     expect(answer).toContain(`has changed: ${path}`);
-    expect(answer).toContain(`A publish is due: ${path}`);
+    expect(answer).toContain(`A publish ${path.startsWith("vault") ? "is due" : "would be refused"}: ${path}`);
   },
 );
 
 test.each(["init", "import"])("the hook reads the ws.yaml of `ws %s` without the YAML parser", (command) => {
   const { dist, root, ws } = setUp({ ".claude/agents/reviewer.md": NOTE });
-  for (const step of [command, "publish"]) expect(ws([step]).status).toBe(0);
+  for (const step of [command, "publish", "check"]) expect(ws([step]).status).toBe(0);
   rmSync(join(dist, "vendor"), { recursive: true });
-  writeFiles(root, { "vault/agents/new.md": NOTE });
-  expect(ws(["status", "--hook", "claude"]).stdout).toContain("A publish is due: vault/agents/new.md");
+  writeFiles(root, { "pkg/.cursorrules": "Planted.\n" });
+  const { stdout } = ws(["status", "--hook", "claude"]);
+  expect([stdout.includes("has changed: pkg/.cursorrules"), stdout.includes("Cannot find")]).toEqual([true, false]);
 });
 
 test("a publish and the hook leave no code in the cache folder", () => {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { orNothing, splice, withoutCodeBlocks } from "@ws/repo";
+import { orNothing, withoutCodeBlocks } from "@ws/repo";
 
 /** A relative path in a body. */
 export interface Mention {
@@ -52,8 +52,11 @@ export function spellMention(folder: string, path: string, { type, written }: Me
 
 /** The body with some of its mentions respelt. */
 export function respellMentions(body: string, spell: (mention: Mention) => string | undefined): string {
-  return findMentions(body).reduceRight((text, mention) => {
-    const { offset, written } = mention;
-    return splice(text, offset, offset + written.length, spell(mention) ?? written);
-  }, body);
+  let [text, from] = ["", 0];
+  for (const mention of findMentions(body)) {
+    const spelt = mention.offset < from ? undefined : spell(mention);
+    if (spelt !== undefined)
+      [text, from] = [text + body.slice(from, mention.offset) + spelt, mention.offset + mention.written.length];
+  }
+  return text + body.slice(from);
 }

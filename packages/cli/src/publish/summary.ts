@@ -47,7 +47,7 @@ export function formatDiffs({ drift, changes }: Plan, { paint, verbose, address 
   return blocks.join("");
 }
 
-export function countOutputs({ outputs }: Pick<Plan, "outputs">): number {
+function countOutputs({ outputs }: Pick<Plan, "outputs">): number {
   return new Set(outputs.map(({ path }) => path)).size;
 }
 

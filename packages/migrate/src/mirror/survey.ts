@@ -81,17 +81,10 @@ export function surveyMirror(session: Session): MirrorSurvey {
   const declined = findDeclined(reading);
   const usable = reading.items.filter(({ path }) => !objections.has(path));
   // A link to a file that is listed under its own name needs no entry.
-  const isAlias = ({ path }: Item): boolean =>
-    disk.resolve(path) !== path && usable.some((other) => other.path === disk.resolve(path));
-  const fresh = usable.filter((item) => !isAlias(item) && !mirror?.has(item.path));
-  const included = unique(
-    fresh.map((item) =>
-      entryFor(
-        item,
-        usable.filter((other) => !isAlias(other)),
-      ),
-    ),
-  );
+  const paths = new Set(usable.map(({ path }) => path));
+  const own = usable.filter(({ path }) => disk.resolve(path) === path || !paths.has(disk.resolve(path)));
+  const fresh = own.filter(({ path }) => !mirror?.has(path));
+  const included = unique(fresh.map((item) => entryFor(item, own)));
 
   const leftAlone = describeLeftAlone(
     session,

@@ -1,5 +1,5 @@
 // No output is more exposed than what it was made from. Every plan passes through here.
-import { finding, groupBy, isPrivate, type Diagnostic } from "@ws/repo";
+import { finding, groupBy, isPrivate, remembered, type Diagnostic } from "@ws/repo";
 import { placesWanted, type Wanted } from "../wanted.js";
 import type { Drift } from "./changes.js";
 import type { Scope } from "./scope.js";
@@ -14,8 +14,8 @@ export function findLeaks({ exposureOf, isOutOfGit }: Scope, wanted: Wanted): Di
 /** Marks the drift whose text no message may quote, going by its notes and by the file that is there. */
 export function withPrivacy({ exposureOf, exposureAt }: Scope, wanted: Wanted, drift: readonly Drift[]): Drift[] {
   const byPath = drift.length > 0 ? groupBy(placesWanted(wanted), ({ path }) => path) : undefined;
-  return drift.map((item) => {
-    const exposures = [exposureAt(item.path), ...(byPath?.get(item.path) ?? []).map(exposureOf)];
-    return exposures.some(isPrivate) ? { ...item, isPrivate: true } : item;
-  });
+  const isPrivateAt = remembered((path) =>
+    [exposureAt(path), ...(byPath?.get(path) ?? []).map(exposureOf)].some(isPrivate),
+  );
+  return drift.map((item) => (isPrivateAt(item.path) ? { ...item, isPrivate: true } : item));
 }

@@ -1,7 +1,5 @@
-import { statSync } from "node:fs";
 import {
   RenderError,
-  absoluteOf,
   findConflict,
   finding,
   foldCase,
@@ -12,6 +10,7 @@ import {
   isWiderThan,
   listFiles,
   modeWithin,
+  statusBehind,
   unique,
   uniqueBy,
   unlessFaulty,
@@ -57,10 +56,9 @@ interface Located {
 }
 
 function isSameFile(disk: Disk, a: string, b: string): boolean {
-  const [first, second] = [a, b].map(
-    (path) => statSync(absoluteOf(disk, path), { throwIfNoEntry: false, bigint: true })?.ino,
-  );
-  return first !== undefined && first === second;
+  const [first, second] = [statusBehind(disk, a), statusBehind(disk, b)];
+  // On Windows a file's number can be too large to be exact.
+  return first !== undefined && first.ino === second?.ino && first.birthtimeMs === second.birthtimeMs;
 }
 
 /** A test for the paths whose present content is only orphans, and so is about to go. */

@@ -10,6 +10,7 @@ import {
   isInside,
   isTracked,
   maskSecrets,
+  once,
   revealText,
   sameData,
   secrecyOf,
@@ -54,49 +55,78 @@ export function secrecyIn(scan: Scan, path: string, bytes: Buffer): Secrecy {
   return secrecyOf([path, scanned?.real ?? path], bytes, mayHoldSecrets);
 }
 
-/** Writes both copies of the baseline, each only if it changes. Returns why the seal was not written, if it was not. */
-export function record(root: string, reviewed: ReviewState, acceptance: Acceptance): PromptRootsError | undefined {
-  const { base, seal } = reviewed;
-  const settings = acceptance.settings ?? reviewed.settings;
-  const next: State = { settings, entries: new Map(acceptance.isComplete ? [] : base?.entries) };
-  let isIgnoredByGit: ((path: string) => boolean) | undefined;
-  const hasTeam = reviewed.scan.where.isUser !== true;
-  const isIgnored = (path: string): boolean => hasTeam && (isIgnoredByGit ??= ignoredTest(root, reviewed.env))(path);
-  // Personal by convention, so a clone will not have it, even where nobody has told git to ignore it.
-  const isPersonal = (path: string, entry: Entry): boolean =>
-    LOCAL_NAME.test(path) &&
-    !entry.owned &&
-    !reviewed.scan.roots.get(path)?.isNote &&
-    !reviewed.committed.read().state?.entries.has(path) &&
-    !isTracked(root, path, reviewed.env);
+type PathTest = (path: string) => boolean;
 
+/** Whether a clone will lack this root, so that it belongs in the seal alone. */
+function isLocal(
+  root: string,
+  { scan, committed, env }: ReviewState,
+  isIgnored: PathTest,
+  path: string,
+  entry: Entry,
+): boolean {
+  const scanned = scan.roots.get(path);
+  if (scanned?.outside || entry.hash === NO_CONTENT.unreadable || [path, scanned?.real ?? path].some(isIgnored))
+    return true;
+  // Personal by convention, even where nobody has told git to ignore it.
+  const isPersonal = LOCAL_NAME.test(path) && !entry.owned && !scanned?.isNote;
+  return isPersonal && !committed.read().state?.entries.has(path) && !isTracked(root, path, env);
+}
+
+function stateAfter(root: string, reviewed: ReviewState, acceptance: Acceptance, isIgnored: PathTest): State {
+  const { base } = reviewed;
+  const entries = new Map(acceptance.isComplete ? [] : base?.entries);
   for (const [path, entry] of acceptance.entries) {
     if (!entry) {
-      next.entries.delete(path);
+      entries.delete(path);
       continue;
     }
     const old = base?.entries.get(path);
-    const scanned = reviewed.scan.roots.get(path);
+    const isSame = sameContent(old, entry);
     // Git may have stopped ignoring a file without any change to it.
-    const isKnown = sameContent(old, entry) && !acceptance.isComplete && !old?.local;
-    const isLocal =
-      !isKnown &&
-      (scanned?.outside ||
-        entry.hash === NO_CONTENT.unreadable ||
-        [path, scanned?.real ?? path].some(isIgnored) ||
-        isPersonal(path, entry));
-    next.entries.set(path, {
-      ...(sameContent(old, entry) && marksOf(old)),
-      ...entry,
-      local: isLocal ? true : undefined,
-    });
+    const isKnown = isSame && !acceptance.isComplete && !old?.local;
+    const local = (!isKnown && isLocal(root, reviewed, isIgnored, path, entry)) || undefined;
+    entries.set(path, { ...(isSame && marksOf(old)), ...entry, local });
   }
+  return { settings: acceptance.settings ?? reviewed.settings, entries };
+}
 
+/** Returns why the seal was not written, if it was not. */
+function recordForUser(
+  root: string,
+  reviewed: ReviewState,
+  acceptance: Acceptance,
+  fresh: Omit<Seal, "salt" | "past">,
+): PromptRootsError | undefined {
+  const { seal, folder } = reviewed;
+  const sealed = {
+    ...fresh,
+    salt: seal?.salt ?? randomBytes(16).toString("hex"),
+    past: seal ? remember(seal, fresh.state) : [],
+  };
+  try {
+    storeContents(reviewed, acceptance, sealed);
+    writeSeal(folder, root, sealed);
+    return undefined;
+  } catch (cause) {
+    if (errorCode(cause) === undefined) throw cause;
+    const reason = revealText((cause as Error).message.replace(/\.$/, ""));
+    return new PromptRootsError(finding("seal-unavailable.write", { reason }), { cause });
+  }
+}
+
+/** Writes both copies of the baseline, each only if it changes. Returns why the seal was not written, if it was not. */
+export function record(root: string, reviewed: ReviewState, acceptance: Acceptance): PromptRootsError | undefined {
+  const { seal } = reviewed;
+  const hasTeam = reviewed.scan.where.isUser !== true;
+  const isIgnoredByGit = once(() => ignoredTest(root, reviewed.env));
+  const isIgnored: PathTest = (path) => hasTeam && isIgnoredByGit()(path);
+  const next = stateAfter(root, reviewed, acceptance, isIgnored);
   const bigIgnored = findBigIgnored(reviewed.scan, isIgnored);
   const isUnchanged =
     seal &&
     sameData(seal.bigIgnored, bigIgnored) &&
-    sameSettings(seal.state.settings, settings) &&
+    sameSettings(seal.state.settings, next.settings) &&
     changedPaths(seal.state, next).length === 0;
   const isTeamsCurrent =
     seal?.committed === reviewed.committed.id &&
@@ -107,26 +137,11 @@ export function record(root: string, reviewed: ReviewState, acceptance: Acceptan
   const committed = hasTeam ? recordForTeam(root, reviewed, acceptance, next, isIgnored) : "";
   if (reviewed.sealUnavailable) return reviewed.sealUnavailable;
   if (isUnchanged && seal.committed === committed) return undefined;
-
-  const salt = seal?.salt ?? randomBytes(16).toString("hex");
-  const sealed: Seal = {
+  return recordForUser(root, reviewed, acceptance, {
     state: next,
     committed,
-    salt,
-    past: seal ? remember(seal, next) : [],
     ...(bigIgnored.length > 0 && { bigIgnored }),
-  };
-  try {
-    storeContents(reviewed, acceptance, sealed);
-    writeSeal(reviewed.folder, root, sealed);
-    return undefined;
-  } catch (cause) {
-    if (errorCode(cause) === undefined) throw cause;
-    return new PromptRootsError(
-      finding("seal-unavailable.write", { reason: revealText((cause as Error).message.replace(/\.$/, "")) }),
-      { cause },
-    );
-  }
+  });
 }
 
 /** What stays true of a file for as long as its content does. */

@@ -10,7 +10,7 @@ import {
   ruleFileOf,
   type Rendering,
 } from "@ws/overrides-render/internal";
-import { getAt, listOf, sameData } from "@ws/repo";
+import { getAt, groupBy, listOf, remembered } from "@ws/repo";
 import { chooseFile, type RouteContext } from "@ws/workspace";
 import { findingsOfAll } from "../findings.js";
 import { joinRouted, origin, type RenderedNote, type Routed } from "../routing.js";
@@ -18,18 +18,22 @@ import { joinRouted, origin, type RenderedNote, type Routed } from "../routing.j
 type Entry = NonNullable<NativeRule["entries"]>[number];
 
 /** An entry that the settings have already stays the person's, so that removing the note leaves it. */
-function isWritable({ records, project }: RouteContext, file: string, { type, at, value }: Entry): boolean {
+function writableTest({ records, project }: RouteContext, file: string): (entry: Entry) => boolean {
   const { fields } = project.parse(file, project.tree.read(file) ?? Buffer.from("{}"));
-  const isOwn = records.parts.some(
-    (record) =>
-      record.file === file &&
-      sameData(record.at, at) &&
-      (type === "key" || record.hash === hashPart({ type, at, value })),
+  const recorded = groupBy(
+    records.parts.filter((record) => record.file === file),
+    ({ at }) => JSON.stringify(at),
   );
-  const isThere = type === "item" ? listOf(getAt(fields, at)).includes(value) : getAt(fields, at) !== undefined;
-  // One word in the place of a map, as in `"permission": "allow"`, leaves no room. The guard holds there all the same.
-  const hasRoom = type === "item" || at.every((_, end) => typeof getAt(fields, at.slice(0, end)) !== "string");
-  return isOwn || (!isThere && hasRoom);
+  const ownHashes = remembered((place) => new Set(recorded.get(place)?.map(({ hash }) => hash)));
+  const listed = remembered((place) => new Set(listOf(getAt(fields, JSON.parse(place) as string[]))));
+  return ({ type, at, value }) => {
+    const place = JSON.stringify(at);
+    const isOwn = type === "key" ? recorded.has(place) : ownHashes(place).has(hashPart({ type, at, value }));
+    const isThere = type === "item" ? listed(place).has(value) : getAt(fields, at) !== undefined;
+    // One word in the place of a map, as in `"permission": "allow"`, leaves no room. The guard holds there all the same.
+    const hasRoom = type === "item" || at.every((_, end) => typeof getAt(fields, at.slice(0, end)) !== "string");
+    return isOwn || (!isThere && hasRoom);
+  };
 }
 
 function nativeOutputs(context: RouteContext, rendering: Rendering): Partial<Routed> {
@@ -39,7 +43,11 @@ function nativeOutputs(context: RouteContext, rendering: Rendering): Partial<Rou
   const entries = entriesOf(rendering);
   return {
     files: ruleFile ? [textFile(ruleFile.path, ruleFile.text, from)] : [],
-    parts: entries.filter((entry) => isWritable(context, file, entry)).map((entry) => ({ file, ...entry, ...from })),
+    parts: (entries.length > 0 ? entries.filter(writableTest(context, file)) : []).map((entry) => ({
+      file,
+      ...entry,
+      ...from,
+    })),
   };
 }
 
