@@ -8,7 +8,11 @@ export type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 const LATE_LIBRARIES = {
   "@secretlint/secretlint-rule-preset-recommend": "repo",
   acorn: "publish",
+  diff: "prompt-roots",
   "markdown-it": "publish",
+  picomatch: "prompt-roots",
+  "smol-toml": "prompt-roots",
+  unbash: "prompt-roots",
   undici: "fetch",
   yaml: "prompt-roots",
 };
@@ -25,7 +29,7 @@ export const separateFiles: Plugin = {
   name: "separate-files",
   setup(build) {
     build.onResolve({ filter: /^\.\/(?:hook|main)\.js$/ }, ({ path, importer }) =>
-      importer === resolve("src/bin.ts") || importer === resolve("src/hook.ts") ? { path, external: true } : undefined,
+      importer === resolve("src/bin.ts") ? { path, external: true } : undefined,
     );
 
     build.onResolve({ filter: /^\.\/library\.js$/ }, ({ resolveDir }) =>

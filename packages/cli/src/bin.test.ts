@@ -54,9 +54,9 @@ test.each(["init", "import"])("the hook reads the ws.yaml of `ws %s` without the
   const { dist, root, ws } = setUp({ ".claude/agents/reviewer.md": NOTE });
   for (const step of [command, "publish", "check"]) expect(ws([step]).status).toBe(0);
   rmSync(join(dist, "vendor"), { recursive: true });
-  writeFiles(root, { "pkg/.cursorrules": "Planted.\n" });
+  writeFiles(root, { ".junie/guidelines.md": "Planted.\n" });
   const { stdout } = ws(["status", "--hook", "claude"]);
-  expect([stdout.includes("has changed: pkg/.cursorrules"), stdout.includes("Cannot find")]).toEqual([true, false]);
+  expect([stdout.includes("has changed: .junie/guidelines.md"), stdout.includes("Cannot find")]).toEqual([true, false]);
 });
 
 test("a publish and the hook leave no code in the cache folder", () => {

@@ -11,7 +11,7 @@ async function start(): Promise<void> {
   }
   if (args[0] === "status" && args.some((arg) => /^--hook(?:=|$)/.test(arg))) {
     // An installed hook knows ws from other programs of that name by the text of this path.
-    return (await import("./hook.js")).runHook(args.slice(1));
+    return (await import("./hook.js")).runHook(args.slice(1), async () => (await import("./main.js")).loadPlanner());
   }
 
   return (await import("./main.js")).main(args);

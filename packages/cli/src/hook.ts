@@ -3,10 +3,8 @@ import { HOOK_TARGETS, hookChecks, toHookTarget, type LoadPlanner } from "@ws/pu
 import { runHook as answerHarness } from "@ws/status-checks";
 import { buildOfWs } from "./build.js";
 
-const loadPlanner: LoadPlanner = async () => (await import("./main.js")).loadPlanner();
-
 /** Entry for `ws status --hook TARGET`; `args` is everything after `status`. Whatever happens, it exits with 0. */
-export async function runHook(args: string[]): Promise<never> {
+export async function runHook(args: string[], loadPlanner: LoadPlanner): Promise<never> {
   try {
     const name = flagValue(args, "--hook") ?? "";
     const target = toHookTarget(name);

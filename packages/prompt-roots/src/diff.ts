@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { randomBytes } from "node:crypto";
 import { findInGit, groupBy, isSha256, isUtf16, maskSecrets, revealText, stricter } from "@ws/repo";
-import { structuredPatch } from "diff";
 import { selectPaths } from "./accept.js";
 import { secrecyIn } from "./baseline/record.js";
 import { openStore, type Sealed, type Store } from "./baseline/store.js";
 import type { Finding } from "./findings.js";
+import { loadDiff } from "./lazy.js";
 import { stateOfReview, type Review, type ReviewState } from "./review.js";
 import { entryOf, hashOfPieces } from "./scan/entry.js";
 import { hashRoot } from "./scan/fingerprint.js";
@@ -97,7 +97,7 @@ export function diffRoots(review: Review, paths?: readonly string[]): RootDiff[]
 }
 
 function patchOf(before: string, after: string): string {
-  const hunks = structuredPatch("", "", before, after, "", "", {
+  const hunks = loadDiff().structuredPatch("", "", before, after, "", "", {
     context: 3,
     maxEditLength: MAX_EDITS,
   })?.hunks;

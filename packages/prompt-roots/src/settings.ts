@@ -1,5 +1,5 @@
 import { CONFIG_FILE } from "@ws/repo";
-import picomatch from "picomatch";
+import { loadPicomatch } from "./lazy.js";
 
 /** The `roots` section of `ws.yaml`. */
 export interface RootSettings {
@@ -25,6 +25,6 @@ export function exclusionTest({ exclude }: RootSettings): (path: string) => bool
   if (exclude.length === 0) return () => false;
   const globs = exclude.flatMap((glob) => [glob, `${glob}/**`]);
   // Without `nonegate`, "!keep.md" would exclude everything else.
-  const matches = picomatch(globs, { dot: true, nonegate: true });
+  const matches = loadPicomatch()(globs, { dot: true, nonegate: true });
   return (path) => path !== CONFIG_FILE && matches(path);
 }

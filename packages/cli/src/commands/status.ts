@@ -1,4 +1,4 @@
-import { checkStatus, listChecks } from "@ws/publish/internal";
+import { checkStatus, listChecks, surveyOutputs } from "@ws/publish/internal";
 import { RenderError, escapeText, finding } from "@ws/repo";
 import { readOverrideMetadata } from "@ws/sentinel";
 import { createContext, snooze, suppress, unsuppress } from "@ws/status-checks";
@@ -13,7 +13,10 @@ export async function status(
   flags: { hook?: string },
 ): Promise<Outcome> {
   // bin.ts catches the usual spelling earlier; this is for `ws --cwd DIR status --hook TARGET`.
-  if (flags.hook !== undefined) return (await import("../hook.js")).runHook(["--hook", flags.hook, "--cwd", cwd]);
+  if (flags.hook !== undefined)
+    return (await import("../hook.js")).runHook(["--hook", flags.hook, "--cwd", cwd], () =>
+      Promise.resolve(surveyOutputs),
+    );
 
   const workspace = loadWorkspace(cwd);
   const { root } = workspace;

@@ -33,7 +33,7 @@ function sourceLine(root: string, exposureAt: ExposureAt, { file, line, column =
     if (!stats.isFile() || stats.size > EXCERPT_FILE_BYTES) return undefined;
     if (isPrivate(exposureAt()(file))) return undefined;
     const source = decodeText(readFileSync(resolve(root, file)))?.text ?? "";
-    const text = hideSecretsInText(toLf(source)).split("\n")[line - 1] ?? "";
+    const text = hideSecretsInText(toLf(source), line);
     const start = column > EXCERPT_WIDTH - 20 ? column - 20 : 0;
     const excerpt = escapeText(text.slice(start, start + EXCERPT_WIDTH));
     return `${start > 0 ? "..." : ""}${excerpt}${text.length > start + EXCERPT_WIDTH ? "..." : ""}`;

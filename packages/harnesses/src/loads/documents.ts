@@ -80,10 +80,11 @@ function findCandidates(view: View, searchPath: SearchPath, search: Search, dept
       const id = pattern.exec(path)?.[1];
       return id === undefined || (!search.seesHidden && /(?:^|\/)\./.test(id))
         ? []
-        : [{ ...searchPath, path, id, folder, when }];
+        : [{ kind: searchPath.kind, template: searchPath.template, owner: searchPath.owner, path, id, folder, when }];
     });
+    if (!search.stopsAtSkill) return found;
     const ids = new Set(found.map(({ id }) => id));
-    return search.stopsAtSkill ? found.filter(({ id }) => !foldersAbove(id).some((outer) => ids.has(outer))) : found;
+    return found.filter(({ id }) => !foldersAbove(id).some((outer) => ids.has(outer)));
   });
 }
 

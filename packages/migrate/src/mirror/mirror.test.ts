@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readlinkSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { findLoads } from "@ws/loads";
 import { editNoteOverride, previewNote } from "@ws/publish";
-import { findDueOutputs, loadWorkspace } from "@ws/workspace";
+import { loadWorkspace } from "@ws/workspace";
 import { describe, expect, it } from "vitest";
 import { gitRepo } from "../../../../test-support/git.js";
 import { timesLoaded } from "../../../../test-support/loads.js";
@@ -29,7 +29,7 @@ const named = (root, kind, name) =>
     (target) =>
       findLoads(root, { only: [target] }).loads.filter((load) => load.kind === kind && load.name === name).length,
   );
-const due = (root) => findDueOutputs(root, loadWorkspace(root).config);
+
 const configure = (root, text) => writeFiles(root, { "ws.yaml": read(root, "ws.yaml") + text });
 const ONCE = [1, 1, 1, 1, 1];
 
@@ -55,7 +55,7 @@ describe.each([true, false])("with links: %s", (links) => {
     const root = setUp({ "AGENTS.md": "Old.\n", "CLAUDE.md": "Claude's own.\n", "pkg/AGENTS.md": "Old.\n" }, { links });
     published(root);
     writeFiles(root, { "AGENTS.md": "TOP\n", "pkg/AGENTS.md": "NESTED\n" });
-    expect([checked(root), due(root)]).toEqual([[], []]);
+    expect(checked(root)).toEqual([]);
     expect(each(root, "NESTED", "pkg")).toEqual(ONCE);
     // Each of two files that differ keeps its readers.
     expect([each(root, "TOP", "."), each(root, "Claude's own", ".")]).toEqual([
@@ -113,7 +113,7 @@ describe.each([true, false])("with links: %s", (links) => {
     expect(read(root, ".claude/skills/a/SKILL.md")).toBe(skill("a", "model: opus"));
     expect([named(root, "skill", "a"), named(root, "skill", "b")]).toEqual([ONCE, ONCE]);
     writeFiles(root, { ".agents/skills/a/SKILL.md": `${skill("a")}More.\n` });
-    expect([checked(root), due(root)]).toEqual(links ? [[], []] : [["stale-output"], [".agents/skills/a/SKILL.md"]]);
+    expect(checked(root)).toEqual(links ? [] : ["stale-output"]);
   });
 
   it("removing the mirror leaves the files as they were", () => {

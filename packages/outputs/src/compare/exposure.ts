@@ -14,8 +14,8 @@ export function findLeaks({ exposureOf, isOutOfGit }: Scope, wanted: Wanted): Di
 /** Marks the drift whose text no message may quote, going by its notes and by the file that is there. */
 export function withPrivacy({ exposureOf, exposureAt }: Scope, wanted: Wanted, drift: readonly Drift[]): Drift[] {
   const byPath = drift.length > 0 ? groupBy(placesWanted(wanted), ({ path }) => path) : undefined;
-  const isPrivateAt = remembered((path) =>
-    [exposureAt(path), ...(byPath?.get(path) ?? []).map(exposureOf)].some(isPrivate),
-  );
-  return drift.map((item) => (isPrivateAt(item.path) ? { ...item, isPrivate: true } : item));
+  const isFromPrivate = remembered((path) => (byPath?.get(path) ?? []).map(exposureOf).some(isPrivate));
+  const isSecret = ({ path, state, part }: Drift): boolean =>
+    isFromPrivate(path) || ((state !== "missing" || part !== undefined) && isPrivate(exposureAt(path)));
+  return drift.map((item) => (isSecret(item) ? { ...item, isPrivate: true } : item));
 }

@@ -142,7 +142,7 @@ function compareWithDisk(
   const importedAs = records.findLast((one) => one.importedAs && output.hash.startsWith(one.importedAs))?.importedAs;
   const recordAt = (place: string | undefined): FileComparison["record"] => [
     path,
-    { ...stamp, real: place, importedAs, note, notes, targets },
+    Object.assign({ real: place, importedAs, note, notes, targets }, stamp),
   ];
   // A file that ws has only found behind a link serves as it is, but does not become one that ws wrote there.
   const record = recordAt(proofs.length > 0 ? realOnRecord(path, real) : undefined);

@@ -26,7 +26,7 @@ export function gistOf(bytes: Buffer): string {
   let [length, numbers] = [0, ""];
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at] as number;
-    if (STYLE_BYTES[byte]) continue;
+
     if (byte === DOT && (bytes[at + 1] ?? 0) <= SPACE) {
       let start = at;
       while (isDigit(bytes[start - 1])) start--;
@@ -34,7 +34,9 @@ export function gistOf(bytes: Buffer): string {
       // The number of a list's item is style.
       if (start < at && !startsLine(bytes, start)) numbers += bytes.toString("latin1", start, at + 1);
     }
-    kept[length++] = byte;
+    // A branch here would be guessed wrongly at every word.
+    kept[length] = byte;
+    length += 1 - (STYLE_BYTES[byte] as number);
   }
   return sha256(kept.subarray(0, length)).slice(0, SHORT) + sha256(numbers).slice(0, SHORT / 2);
 }

@@ -1,5 +1,6 @@
 // Follows a shell line from command to command, with its folder and its variables.
-import { forEachChild, parse, type Command, type SyntaxNode, type Word as ShellWord, type WordPart } from "unbash";
+import type { Command, SyntaxNode, Word as ShellWord, WordPart } from "unbash";
+import { loadShellParser } from "../lazy.js";
 import { PROJECT, inFolder, readRun, type Word } from "./words.js";
 
 const PROJECT_VARIABLE = /^(?:\w+_PROJECT_DIR|workspaceFolder|(?:CLAUDE_)?PLUGIN_ROOT)$/;
@@ -87,7 +88,7 @@ function runCommand(shell: Shell, { name, prefix, args, redirects }: Command): v
 function runNode(shell: Shell, node: SyntaxNode): void {
   const isApart = node.type === "Subshell" || node.type === "CommandExpansion";
   const inner = isApart ? { ...shell, variables: new Map(shell.variables) } : shell;
-  forEachChild(node, (child) => runNode(inner, child));
+  loadShellParser().forEachChild(node, (child) => runNode(inner, child));
   if (node.type === "Command") runCommand(shell, node);
 }
 
@@ -101,7 +102,7 @@ function plainWords(line: string): string[] | undefined {
 function runLine(shell: Shell, line: string): void {
   const words = plainWords(line);
   if (words) return runWords(shell, words);
-  const script = shell.depth < MAX_DEPTH && line.length < MAX_LINE_LENGTH ? parse(line) : undefined;
+  const script = shell.depth < MAX_DEPTH && line.length < MAX_LINE_LENGTH ? loadShellParser().parse(line) : undefined;
   if (!script || script.errors?.length) shell.found.isFollowed = false;
   if (script) runNode(shell, script);
 }

@@ -10,7 +10,7 @@ import {
   stableJson,
   type Fields,
 } from "@ws/repo";
-import { parse as parseToml } from "smol-toml";
+import { loadToml } from "../lazy.js";
 
 // What changed in a settings file, in words. Both sides are compared as the seal keeps them: with their values masked.
 
@@ -28,7 +28,7 @@ function parseMasked(path: string, masked: string): Fields | undefined {
     token.startsWith('"') ? token : JSON.stringify(token),
   );
   const data = orNothing((): unknown =>
-    path.endsWith(".toml") ? parseToml(quoted) : parseJsonc(quoted.trim() || "{}"),
+    path.endsWith(".toml") ? loadToml().parse(quoted) : parseJsonc(quoted.trim() || "{}"),
   );
   return isMap(data) ? data : undefined;
 }

@@ -1,10 +1,10 @@
 // Reads and examines one root, and puts it into a scan.
-import { mayHoldSecrets, type Reference } from "@ws/harnesses";
+import type { Reference } from "@ws/harnesses";
 import {
   LIMITS,
   MAX_CONTENT_BYTES,
   absoluteOf,
-  createReader,
+  type createReader,
   orNothing,
   pathOf,
   sha256,
@@ -65,19 +65,23 @@ function enrol(scanning: Scanning, found: Found, ofContent: Entry): ScannedRoot 
   return scanned;
 }
 
-/** What is in a root, from the table of stamps where that has it. Nothing of a file that may hold secrets goes there. */
+/** What is in a root, from the table of stamps where that has it. */
 function examineOrRecall(scanning: Scanning, found: Found, read: () => FileContent): Examination | undefined {
   const { path, real, isNote, noContent } = found;
-  const { vault, known } = scanning.options;
+  const { vault, known, snapshot } = scanning.options;
   function work(): Examination | undefined {
     const content = read();
     return "bytes" in content
       ? examine(path, content.bytes, isNote ? path.slice(vault.length) : undefined, known.get(path))
       : undefined;
   }
-  if (noContent !== undefined || mayHoldSecrets(path)) return work();
+  if (noContent !== undefined || !snapshot) return work();
   const topic = `${isNote ? `note in ${vault}` : "root"}${real ? ` as ${path}` : ""}`;
-  return scanning.walk.snapshot.recall(placeOf(scanning, found), topic, work);
+  // A command line may hold a secret, and only a list of the roots has a use for those.
+  return snapshot.recall(placeOf(scanning, found), topic, () => {
+    const examination = work();
+    return examination && { ...examination, unfollowed: undefined };
+  });
 }
 
 /** `given` is the root's content, where the caller has read it. */

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { filesNamedBy, namesOtherFiles } from "@ws/harnesses";
 import { decodeLeniently, isMap, parseJsonc, type Fields } from "@ws/repo";
-import { parse as parseToml } from "smol-toml";
 import { NOTHING_NAMED, scriptsOfConfig, type Named } from "../commands/scripts.js";
+import { loadToml, loadYaml } from "../lazy.js";
 
 const MAX_NESTING = 64;
 const MAX_YAML_LENGTH = 128 * 1024;
@@ -59,9 +59,8 @@ function isNestedTooDeeply(text: string): boolean {
 }
 
 function parserFor(path: string): (text: string) => unknown {
-  if (/\.toml$/i.test(path)) return parseToml;
+  if (/\.toml$/i.test(path)) return loadToml().parse;
   if (!/\.ya?ml$/i.test(path)) return parseJsonc;
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- it takes longer to load than a whole review
-  const { parse } = require("yaml") as typeof import("yaml");
+  const { parse } = loadYaml();
   return (text) => parse(text, { logLevel: "error" }) as unknown;
 }

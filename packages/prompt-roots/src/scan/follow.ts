@@ -14,7 +14,7 @@ import {
   pathOfWritten,
   walkFolders,
 } from "@ws/repo";
-import picomatch from "picomatch";
+import { loadPicomatch } from "../lazy.js";
 import { walkPath, type Found, type Walk } from "./walk.js";
 
 function glob(root: string, pattern: string): string[] {
@@ -27,9 +27,9 @@ function glob(root: string, pattern: string): string[] {
     path !== ".ws/backups" &&
     (names.includes(name) || !DEPENDENCY_FOLDERS.includes(name));
   // A pattern that is too long is of no use to a harness either.
-  const matches = orNothing(() => picomatch(pattern, { dot: true, nonegate: true }));
+  const matches = orNothing(() => loadPicomatch()(pattern, { dot: true, nonegate: true }));
   if (!matches) return [];
-  const { base, isGlob } = picomatch.scan(pattern, { nonegate: true, unescape: true });
+  const { base, isGlob } = loadPicomatch().scan(pattern, { nonegate: true, unescape: true });
   return [...walkFolders(root, (isGlob ? base : folderOf(base)) || ".", enters)]
     .flatMap(({ folder, entries }) => entries.map(({ name }) => childPath(folder, name)))
     .filter((path) => matches(path));

@@ -1,20 +1,6 @@
 import { localPathsOf, placeLocally, type Target } from "@ws/harnesses";
-import { placeIn, placesWanted, withOutputs, type FileOutput, type History, type Origin } from "@ws/outputs";
-import {
-  absoluteOf,
-  childPath,
-  finding,
-  folderOf,
-  listTracked,
-  lstatOrNothing,
-  once,
-  openDisk,
-  openExclusions,
-  sameData,
-  unique,
-  type Diagnostic,
-  type Rooted,
-} from "@ws/repo";
+import { placeIn, placesWanted, withOutputs, type FileOutput, type Origin } from "@ws/outputs";
+import { childPath, finding, folderOf, listTracked, once, sameData, type Diagnostic } from "@ws/repo";
 import { SKILL_FILE, type LoadedNote, type RouteContext, type Session } from "@ws/workspace";
 import { routeNotes } from "../route/route.js";
 import { joinRouted, type Routed } from "../route/routing.js";
@@ -149,22 +135,4 @@ export function routeWithPersonal(
   ]);
   const paths = placesWanted(own).flatMap(({ path }) => [path, placeIn(session.base(), path)]);
   return { ...joinRouted([team, own]), personal: new Set(paths) };
-}
-
-/** Runs `write` with git told to ignore these outputs. Earlier ones stay ignored until they go or become the team's. */
-export function keepingOutOfGit<T>(
-  { root, mounts, history }: Rooted & { history: History },
-  { personal: outputs, team = [] }: { personal: readonly string[]; team?: readonly string[] },
-  write: () => T,
-): T {
-  if (outputs.length === 0 && !history.local) return write();
-  const disk = openDisk({ root, mounts });
-  const excluded = openExclusions(root, "outputs");
-  // First, so that no output is ever there to be committed.
-  excluded.set(unique([...excluded.paths, ...outputs]));
-  const result = write();
-  const teams = new Set(team.flatMap((path) => [path, disk.resolveFolderOf(path)]));
-  const left = excluded.paths.filter((path) => !teams.has(path) && lstatOrNothing(absoluteOf(disk, path)));
-  excluded.set(unique([...outputs, ...left]));
-  return result;
 }

@@ -52,7 +52,7 @@ export function hasBrokenName(folder: string, name: string): boolean {
 /** An absolute path with its links resolved, as far as it exists. */
 export function realPathSoFar(path: string): string {
   const { basename, dirname, join } = process.getBuiltinModule("node:path");
-  return (
-    realPathOrNothing(path) ?? (dirname(path) === path ? path : join(realPathSoFar(dirname(path)), basename(path)))
-  );
+  // Asking first spares an error, which costs more.
+  const real = statOrNothing(path) && realPathOrNothing(path);
+  return real ?? (dirname(path) === path ? path : join(realPathSoFar(dirname(path)), basename(path)));
 }

@@ -23,8 +23,8 @@ export function hideSecretsInLine(line: string): string {
   return findSecret(value, [key]) === undefined ? line : head + HIDDEN;
 }
 
-/** A file's text with its secrets hidden, line for line. In prose, only a token of a well-known shape counts. */
-export function hideSecretsInText(text: string): string {
+/** A file's text with its secrets hidden, line for line, or only one line of it. In prose, only a token of a well-known shape counts. */
+export function hideSecretsInText(text: string, onlyLine?: number): string {
   const head = FRONTMATTER.exec(text)?.[0] ?? text;
   const isSettings = SERVER_KEY.test(head) || head.search(COMMAND_PROPERTY) >= 0;
   const settingsLines = isSettings ? head.split("\n").length : 0;
@@ -32,5 +32,6 @@ export function hideSecretsInText(text: string): string {
     index < settingsLines || /^(?:export )?[A-Z_]+=/.test(line) || findSecret(line, [], false) !== undefined
       ? hideSecretsInLine(line)
       : line;
-  return text.split("\n").map(hide).join("\n");
+  const lines = text.split("\n");
+  return onlyLine === undefined ? lines.map(hide).join("\n") : hide(lines[onlyLine - 1] ?? "", onlyLine - 1);
 }

@@ -1,6 +1,6 @@
 // The table of stamps: what was found in each file of a workspace, kept from one run to the next.
 import { join } from "node:path";
-import { stateDir, writeFileSafely } from "@ws/appdata";
+import { stateDir } from "@ws/appdata";
 import { own } from "../data/values.js";
 import { sha256 } from "../files/hash.js";
 import { readStart } from "../files/probe.js";
@@ -43,7 +43,7 @@ function folderOfTables({ env, home }: TablePlace): string {
 const fileOf = (place: TablePlace): string => join(folderOfTables(place), sha256(place.root).slice(0, 32));
 
 /** One check covers damage, another checkout and another build. */
-function checksumOf({ root }: TablePlace, build: string, body: string | Buffer): string {
+function checksumOf({ root }: TablePlace, build: string, body: Buffer): string {
   return sha256([root, build, sha256(body)].join("\0"));
 }
 
@@ -55,10 +55,13 @@ function readTable(place: TablePlace, build: string): Stored {
     : { files: {}, kept: {} };
 }
 
+/** A write that is torn fails the checksum, so it needs no lock and no staging. */
 function writeTable(place: TablePlace, build: string, stored: Stored): void {
-  const body = JSON.stringify(stored);
+  const body = Buffer.from(JSON.stringify(stored));
   fs.mkdirSync(folderOfTables(place), { recursive: true, mode: 0o700 });
-  writeFileSafely(fileOf(place), `${checksumOf(place, build, body)}\n${body}`, { mode: 0o600, sync: false });
+  fs.writeFileSync(fileOf(place), Buffer.concat([Buffer.from(`${checksumOf(place, build, body)}\n`), body]), {
+    mode: 0o600,
+  });
 }
 
 /** `build` tells this program from any other that might find other things in the same files. */

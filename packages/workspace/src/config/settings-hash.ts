@@ -1,18 +1,18 @@
-import { hashData } from "@ws/repo";
+import { hashData, isEmpty } from "@ws/repo";
 import type { Config } from "./parse.js";
 
-/** Stands for the settings that shape outputs, among the sources in the manifest. */
+/** Stands for the settings that shape outputs, in the manifest. An optional one at its default changes no stored hash. */
 export function hashSettings(config: Config): string {
-  const {
+  const { targets, vault, stem, extraKeys, status, layout, links, mirror = [], amend = {} } = config;
+  return hashData({
     targets,
     vault,
     stem,
     extraKeys,
-    status,
-    layout = "separate",
-    links = false,
-    mirror = [],
-    amend = {},
-  } = config;
-  return hashData({ targets, vault, stem, extraKeys, hook: status.hook, layout, links, mirror, amend });
+    hook: status.hook,
+    ...(layout === "shared" && { layout }),
+    ...(links && { links }),
+    ...(mirror.length > 0 && { mirror }),
+    ...(!isEmpty(amend) && { amend }),
+  });
 }
