@@ -1,5 +1,6 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import ts from "typescript";
 import { describe, expect, inject, test } from "vitest";
 import { publishedPackages } from "../../test-support/packages.js";
 import { homeEnv, read, readTree, scratch, writeFiles } from "../../test-support/scratch.js";
@@ -48,13 +49,28 @@ test.each([
   );
 });
 
+// Generated hook scripts name modules too, but inside strings, so the code is parsed.
+function modulesLoadedBy(code: ts.Node): string[] {
+  if (ts.isImportDeclaration(code)) return [(code.moduleSpecifier as ts.StringLiteral).text];
+  const names: string[] = [];
+  if (ts.isCallExpression(code)) {
+    const callee = ts.isPropertyAccessExpression(code.expression) ? code.expression.name : code.expression;
+    if (ts.isIdentifier(callee) && /require|getBuiltinModule/.test(callee.text))
+      names.push(...code.arguments.filter(ts.isStringLiteral).map(({ text }) => text));
+  }
+  code.forEachChild((child) => void names.push(...modulesLoadedBy(child)));
+  return names;
+}
+
 test("the renderers load nothing that reaches the disk", async () => {
   const project = scratch({ "package.json": "{}" });
   await installers.npm(project, tarballOf("overrides-render"));
   const built = Object.entries(readTree(join(project, "node_modules/@ws/overrides-render/dist")));
-  // Generated hook scripts name these modules too, but as text, whose quotes are escaped.
-  const loadsFs = /(?:from |require\(|getBuiltinModule\()"node:(?:fs|child_process)"/;
-  expect(built.filter(([, text]) => loadsFs.test(text)).map(([path]) => path)).toEqual([]);
+  const loaded = built.flatMap(([path, text]) =>
+    modulesLoadedBy(ts.createSourceFile(path, text, ts.ScriptTarget.Latest)),
+  );
+  expect(loaded).toContain("yaml");
+  expect(loaded.filter((name) => /^(node:)?(fs|child_process)\b/.test(name))).toEqual([]);
 });
 
 describe.each(libraries)("@ws/%s", (name) => {

@@ -85,7 +85,10 @@ export interface StatusHookFacts {
   /** Who is really asking, where other programs run this harness's hooks too. */
   findCaller?: (input: Fields, env: Readonly<Record<string, string | undefined>>) => string | undefined;
   /** For a harness that skips a hook until the user has approved it. */
-  approval?: { advice: string; isGiven: (hooksFile: string, hook: InstalledHook) => boolean };
+  approval?: {
+    advice: string;
+    isGiven: (hooksFile: string, hook: InstalledHook, readText: (path: string) => string | undefined) => boolean;
+  };
 }
 
 export interface InstalledHook {

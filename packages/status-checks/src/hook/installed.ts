@@ -11,7 +11,7 @@ export function hasUserHook(harness: HookHarness, context: CheckContext): boolea
   return statusHooksIn(path).some((hook) => {
     const program = programOf(hook.command);
     if (program.length === 0 || !program.every((file) => statOrNothing(file))) return false;
-    return findHarness(harness)?.statusHook?.approval?.isGiven(path, hook) ?? true;
+    return findHarness(harness)?.statusHook?.approval?.isGiven(path, hook, peekText) ?? true;
   });
 }
 
