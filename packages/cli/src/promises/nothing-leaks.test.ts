@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, renameSync, statSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ws, wsJson } from "../../../../test-support/cli.js";
@@ -286,4 +286,19 @@ test("an output of an ignored note stays out of git when ws leaves it to the per
   me.ws("publish");
   writeFiles(me.root, { "ws.yaml": "targets: [gemini-cli]\n" });
   expect([me.ws("publish").status, holding(me.root, HUSH).length > 0, inGit(me.root, HUSH)]).toEqual([0, true, []]);
+});
+
+test("an output of an ignored note stays out of git where a chain of links leads to it", () => {
+  const config = (targets) => `targets: [${targets}]\nlayout: shared\nlinks: true\n`;
+  const notes = { "vault/skills/p/SKILL.md": described("p", `${HUSH}\n`), "vault/skills/v/SKILL.md": described("v") };
+  const me = person(
+    gitRepo({ "ws.yaml": config("claude, codex, gemini-cli"), ".gitignore": "/vault/skills/p/\n", ...notes }),
+  );
+  me.ws("publish");
+  mkdirSync(join(me.root, ".codex"), { recursive: true });
+  renameSync(join(me.root, ".claude/skills"), join(me.root, ".codex/skills"));
+  writeLinks(me.root, { ".claude/skills": "../.codex/skills" });
+  writeFiles(me.root, { "ws.yaml": config("claude, codex") });
+  const { status } = me.ws("publish", "--force");
+  expect([status, existsSync(join(me.root, ".agents/skills/p/SKILL.md")), inGit(me.root, HUSH)]).toEqual([0, true, []]);
 });

@@ -220,6 +220,21 @@ function afterEachKill(prepare, args, check) {
   }
 }
 
+test("a new skill that is moved to where a killed publish would have put it is kept, or backed up", () => {
+  const files = { "vault/skills/v/SKILL.md": skill("v"), "vault/skills/v/data.txt": "Only here.\n" };
+  function prepare() {
+    const me = published({ "ws.yaml": "targets: [claude]\n", "vault/skills/s.md": skill("s") });
+    writeFiles(me.root, files);
+    return me;
+  }
+  afterEachKill(prepare, ["publish"], (me) => {
+    rmSync(join(me.root, ".claude/skills/v"), { recursive: true, force: true });
+    renameSync(join(me.root, "vault/skills/v"), join(me.root, ".claude/skills/v"));
+    me.ws("publish");
+    expect(Object.values(readTree(me.root))).toEqual(expect.arrayContaining(Object.values(files)));
+  });
+});
+
 test("an eject that is killed at any step can be repeated", () => {
   const whole = published(SCOPED);
   whole.ws("eject");

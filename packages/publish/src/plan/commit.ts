@@ -1,5 +1,5 @@
 import { FORMAT_VERSION, pathsIn, publishedSources } from "@ws/outputs";
-import { CONFIG_FILE, isAmong, pick } from "@ws/repo";
+import { CONFIG_FILE, isAmong, pick, unique } from "@ws/repo";
 import { hashSettings } from "@ws/workspace";
 import { footprintOf } from "./footprint.js";
 import { hashCopiedOriginals } from "./mirrored.js";
@@ -28,7 +28,8 @@ export function commitOf(work: Work): Commit {
   return {
     workspace,
     record: { root, stateRoot, mounts, history, next, local: pathsIn(next).filter(work.isLocal) },
-    personalOutputs: [...work.wanted.personal],
+    // Git knows a file by its real place, and only the comparison has followed every link to that.
+    personalOutputs: unique([...work.wanted.personal].flatMap((path) => [path, next.files[path]?.real ?? path])),
     footprint: footprintOf(work.scope, work.listing, work.wanted, work.compared),
   };
 }

@@ -33,7 +33,9 @@ function mayBeMoved(
   const source = beside === undefined || SKILL_FILE.test(beside) ? note : childPath(folderOf(note), beside);
   if (!isSafePath(source) || workspaceDisk.exists(source)) return false;
   if (mirror?.has(note) && !isInside(note, workspace.config.vault)) return true;
-  const isCopy = SKILL_FILE.test(note) && publishedSources(history)[source] === hash;
+  // What a killed publish has only announced counts too: the person may since have moved the file to that place.
+  const known = [publishedSources(history), ...history.manifests.map(({ sources }) => sources)];
+  const isCopy = SKILL_FILE.test(note) && known.some((sources) => sources[source] === hash);
   return isCopy && !findInGit(workspaceDisk, source, (bytes) => hashContent(bytes) === hash);
 }
 
