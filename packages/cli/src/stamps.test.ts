@@ -3,23 +3,10 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ws } from "../../../test-support/cli.js";
 import { commitAll, gitRepo } from "../../../test-support/git.js";
+import { LINKED_NOTES } from "../../../test-support/linked-notes.js";
 import { homeEnv, read, readTree, scratch, writeFiles } from "../../../test-support/scratch.js";
 import { note } from "../../../test-support/workspace.js";
 
-const FILES = {
-  "ws.yaml": "targets: [claude, codex, opencode]\n",
-  "vault/skills/s/SKILL.md": note(
-    "description: Does it.",
-    "See [more](more.md) and [the guide](../../../docs/guide.md).\n",
-  ),
-  "vault/skills/s/more.md": "More.\n",
-  "vault/agents/a.md": note(["description: Reviews.", "ap-tools: [Read]"]),
-  "vault/rules/r.md": "Be brief.\n\n@docs/guide.md\n",
-  "vault/hooks/h.md": note(["ap-event: Stop", "ap-command: ./run.sh"], ""),
-  "run.sh": "true\n",
-  "docs/guide.md": "A guide.\n",
-  "src/code.ts": "export {};\n",
-};
 const HOOK = ["status", "--hook", "claude"];
 // Lists the files that a run opens.
 const PROBE = `const fs = require("node:fs"), { openSync } = fs, opened = [];
@@ -27,7 +14,7 @@ fs.openSync = (path, ...rest) => (opened.push(String(path)), openSync(path, ...r
 process.on("exit", () => fs.writeFileSync(__dirname + "/opened", opened.join("\\n")));`;
 
 function published(files = {}) {
-  const [root, home] = [gitRepo({ ...FILES, ...files }), scratch({ "probe.cjs": PROBE })];
+  const [root, home] = [gitRepo({ ...LINKED_NOTES, ...files }), scratch({ "probe.cjs": PROBE })];
   const env = homeEnv(home);
   const tables = join(env.XDG_STATE_HOME, "ws/stamps");
   function run(...args) {

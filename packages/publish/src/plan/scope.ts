@@ -1,5 +1,5 @@
 import { conventionsOf, mayHoldSecrets, placeLocally } from "@ws/harnesses";
-import { publishedSources, type Scope } from "@ws/outputs";
+import type { Scope } from "@ws/outputs";
 import {
   ELSEWHERE,
   childPath,
@@ -34,8 +34,8 @@ function mayBeMoved(
   if (!isSafePath(source) || workspaceDisk.exists(source)) return false;
   if (mirror?.has(note) && !isInside(note, workspace.config.vault)) return true;
   // What a killed publish has only announced counts too: the person may since have moved the file to that place.
-  const known = [publishedSources(history), ...history.manifests.map(({ sources }) => sources)];
-  const isCopy = SKILL_FILE.test(note) && known.some((sources) => sources[source] === hash);
+  const manifests = [...history.manifests, history.local?.manifest];
+  const isCopy = SKILL_FILE.test(note) && manifests.some((manifest) => manifest?.sources[source] === hash);
   return isCopy && !findInGit(workspaceDisk, source, (bytes) => hashContent(bytes) === hash);
 }
 

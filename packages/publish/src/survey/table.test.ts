@@ -5,27 +5,13 @@ import { acceptChanges } from "@ws/prompt-roots";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { commitAll, gitRepo } from "../../../../test-support/git.js";
+import { LINKED_NOTES } from "../../../../test-support/linked-notes.js";
 import { git, writeFiles } from "../../../../test-support/scratch.js";
-import { note } from "../../../../test-support/workspace.js";
 import { checkWorkspace, loadWorkspace, publish } from "../index.js";
 import { checkStatus } from "../internal.js";
 
-const FILES = {
-  "ws.yaml": "targets: [claude, codex, opencode]\n",
-  "vault/skills/s/SKILL.md": note(
-    "description: Does it.",
-    "See [more](more.md) and [the guide](../../../docs/guide.md).\n",
-  ),
-  "vault/skills/s/more.md": "More.\n",
-  "vault/agents/a.md": note(["description: Reviews.", "ap-tools: [Read]"]),
-  "vault/rules/r.md": "Be brief.\n\n@docs/guide.md\n",
-  "vault/hooks/h.md": note(["ap-event: Stop", "ap-command: ./run.sh"], ""),
-  "run.sh": "true\n",
-  "docs/guide.md": "A guide.\n",
-  "src/code.ts": "export {};\n",
-};
 const PATHS = [
-  ...Object.keys(FILES),
+  ...Object.keys(LINKED_NOTES),
   "AGENTS.md",
   "CLAUDE.md",
   ".claude/settings.json",
@@ -70,7 +56,7 @@ const CHANGES = {
     appendFileSync(join(root, ".git/info/exclude"), `/${a}\n`);
     git(root, "rm", "-rq", "--cached", a);
   },
-  settings: (root, _a, _b, line) => writeFileSync(join(root, "ws.yaml"), `${FILES["ws.yaml"]}${line}\n`),
+  settings: (root, _a, _b, line) => writeFileSync(join(root, "ws.yaml"), `${LINKED_NOTES["ws.yaml"]}${line}\n`),
 };
 const step = fc.tuple(
   fc.constantFrom(...Object.keys(CHANGES)),
@@ -113,7 +99,7 @@ const seeds = Array.from({ length: Number(process.env.WS_RUNS ?? 4) }, (_, index
 test.skipIf(process.platform === "win32").each(seeds)(
   "after random changes, a check and a status say the same with the table as without it (seed %i)",
   async (seed) => {
-    const root = gitRepo(FILES);
+    const root = gitRepo(LINKED_NOTES);
     publish(loadWorkspace(root));
     commitAll(root);
     let recalls = 0;
