@@ -28,6 +28,10 @@ export interface Context {
 /** What a command found. An `error` diagnostic makes the exit code 1. */
 export interface Outcome {
   diagnostics: Diagnostic[];
+  /** The diagnostics are the result, and not what stood in its way: the worst come first, on one screen. */
+  isReport?: boolean;
+  /** The exit code is 1 even without an error, or 0 despite one. */
+  ok?: boolean;
   /** The result for people, on stdout. Pass text from users' files through `escapeText` or `escapeBlock`. */
   text?: string;
 

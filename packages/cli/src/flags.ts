@@ -161,10 +161,11 @@ export const COMMANDS: CommandSpec[] = [
   },
   {
     name: "check",
-    help: "fail if a note has an error or an output is out of date",
+    help: "find what a harness rejects or cannot reach, and outputs that are out of date",
     details:
-      "It writes nothing, so it suits CI and pre-commit hooks. An output that is missing or was edited by hand fails the check too.",
+      "It works in any repository, with or without ws.yaml, and writes nothing there. It fails on an error, such as settings that a harness drops, a guard that cannot run, or an output that is missing or was edited by hand.",
     flags: [
+      { flags: "--strict", help: "also fail on a warning that ws.yaml does not acknowledge" },
       {
         flags: "--strict-prompt-roots",
         help: "also fail if a prompt root has a change that the team has not accepted",

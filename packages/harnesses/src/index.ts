@@ -10,15 +10,21 @@ export {
 } from "./canon/kinds.js";
 export { DECISIONS, domainOf, parseRule, type Decision, type PermissionRule } from "./canon/rules.js";
 export { CLAUDE_TOOLS, CLAUDE_TOOL_ALIASES, GUARD_EVENTS, TOOL_EVENTS } from "./canon/tools.js";
-export { findClaudeSettingsFault } from "./claude/settings-faults.js";
+export { CLAUDE_SETTINGS } from "./claude/settings.js";
+export { findRejections, settingsAt, verdictOn, type Rejection } from "./loads/accepted.js";
+export { describeFault, judgeFields, judgeJson, showKeys, type SettingsFile } from "./settings/judge.js";
+export { filesByTemplate } from "./loads/view.js";
+export { listingOf, type Listing } from "./loads/listing.js";
+export { loadPlugin } from "./loads/plugins.js";
 export { faultInKeys, loadDocuments, readingOf, searchPathsOf, type DocumentKind } from "./loads/documents.js";
 export { loadingOf } from "./loads/loading.js";
 export { instructionNames, instructionsLoaded, packageMarkers, whatLoads } from "./loads/model.js";
-export { GUARD_NAME, loadHooks } from "./loads/settings.js";
+export { GUARD_NAME, hookEntries, hookOf, loadHooks, loadServers, type FoundHook } from "./loads/settings.js";
 export { findSwitch } from "./loads/switches.js";
 export { textReader } from "./loads/texts.js";
-export type { Load, Loaded, Miss, ParsedFile, Search, View } from "./loads/types.js";
-export { foldersDownTo, joinLoaded } from "./loads/view.js";
+export { joinedSettings } from "./loads/switches.js";
+export type { Around, OuterFolder, Load, Loaded, Miss, ParsedFile, Search, View } from "./loads/types.js";
+export { foldersDownTo, foldersSearched, joinLoaded, parseAt } from "./loads/view.js";
 export {
   accepts,
   canonicalEvent,
@@ -33,7 +39,7 @@ export {
   scopeKeyOf,
   type TargetDefinition,
 } from "./model/define.js";
-export type { FragileFile, Harness, HookProtocol, InstalledHook } from "./model/harness.js";
+export type { Harness, HookProtocol, InstalledHook } from "./model/harness.js";
 export {
   RULE_TEXT_PATH,
   SHARED_INSTRUCTIONS,

@@ -1,12 +1,10 @@
 import {
-  KIND_NOUNS,
-  RULE_TEXT_PATH,
-  findSampleAbove,
   instructionsLoaded,
+  KIND_NOUNS,
   loadingOf,
+  RULE_TEXT_PATH,
   templateFolder,
   type Load,
-  type Loaded,
   type Miss,
   type Target,
 } from "@ws/harnesses";
@@ -14,10 +12,10 @@ import { findTarget } from "@ws/harnesses/targets";
 import { recordedNotes, type Records } from "@ws/outputs";
 import { listMirrored } from "@ws/readers";
 import {
-  FRONTMATTER,
   decodeLeniently,
   finding,
   folderOf,
+  FRONTMATTER,
   groupBy,
   isInside,
   nameOf,
@@ -29,10 +27,9 @@ import {
   type Diagnostic,
   type Tree,
 } from "@ws/repo";
-import { PLAIN_SUBFOLDER, packageOf, type Project, type Session } from "@ws/workspace";
+import { packageOf, PLAIN_SUBFOLDER, type Project, type Session } from "@ws/workspace";
 import { recordedAuthorship, sourcesOf, type Authorship } from "./authorship.js";
-
-export type HarnessLoads = Loaded & { target: Target };
+import { withoutSamples, type HarnessLoads } from "./surveys.js";
 
 function listLabels(targets: readonly Target[]): string {
   return new Intl.ListFormat("en-GB").format(targets.map(({ label }) => label));
@@ -133,11 +130,8 @@ function findDoubles(
   });
 }
 
-function describeMiss({ label, id }: Target, { cause, kind, path, reason }: Miss): Diagnostic[] {
+function describeMiss({ label, id }: Target, { cause, path, reason }: Miss): Diagnostic[] {
   const place = { file: path, target: id };
-  if (cause === "cut") return [finding("instruction-budget.cut", { harness: label, reason }, place)];
-  if (cause === "rejected")
-    return [finding("not-loaded.rejected", { harness: label, noun: KIND_NOUNS[kind], reason }, place)];
   return cause === "below"
     ? [finding("not-loaded.nested", { harness: label, reason }, { ...place, severity: "info" })]
     : [];
@@ -162,19 +156,9 @@ function findSubfolderGaps(
     });
 }
 
-/** What one harness has and another lacks, what arrives twice, and what is cut or rejected. */
+/** What one harness has and another lacks, and what arrives twice. */
 export function findGaps(session: Session, at: string, all: readonly HarnessLoads[]): Diagnostic[] {
-  // The agent files of a fixture or a template are data, unless one starts there.
-  const matters = ({ path }: Load | Miss): boolean => {
-    const sample = findSampleAbove(path);
-    return !sample || isInside(at, sample.folder);
-  };
-  const surveys = all.map(({ target, loads, misses }) => ({
-    target,
-    loads: loads.filter(matters),
-    misses: misses.filter(matters),
-  }));
-
+  const surveys = withoutSamples(all, at);
   const authorship = recordedAuthorship(session.project.tree, session.records, listMirrored(session).notes);
   const notes = recordedNotes(session.records);
   const identify = (load: Load): string[] => identitiesOf(session.project, authorship, notes, load);
@@ -183,12 +167,7 @@ export function findGaps(session: Session, at: string, all: readonly HarnessLoad
       ? findSubfolderGaps(session, survey, identify)
       : []),
     ...findDoubles(survey, identify, pointedNotes(session.records)),
-    ...survey.misses
-      .filter(
-        ({ cause, kind, name }) =>
-          cause !== "rejected" || !survey.loads.some((load) => load.kind === kind && load.name === name),
-      )
-      .flatMap((miss) => describeMiss(survey.target, miss)),
+    ...survey.misses.flatMap((miss) => describeMiss(survey.target, miss)),
   ]);
   return uniqueBy(
     [...findLacks(session, surveys, identify, notes), ...own],

@@ -1,2 +1,5 @@
+export { acknowledgementTest, type Acknowledgement } from "./acknowledge.js";
 export { plannedAuthorship, recordedAuthorship, sourcesOf } from "./authorship.js";
+export { FAULT_CODES, SHARED_CODES, findFaults } from "./faults/find.js";
 export { ownRules } from "./own-rules.js";
+export { harnessesPresent } from "./surveys.js";

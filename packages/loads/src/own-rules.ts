@@ -1,25 +1,24 @@
-import { templatePattern, type PermissionRule, type Target } from "@ws/harnesses";
-import { childPath, decodeLeniently, folderOf, type Tree } from "@ws/repo";
+import { filesByTemplate, settingsAt, type PermissionRule, type Target, type View } from "@ws/harnesses";
+import type { Tree } from "@ws/repo";
 import type { Project } from "@ws/workspace";
+import { textAt } from "./surveys.js";
 
-/** The files in one folder that a path template gives. */
-export function filesOf(tree: Tree, template: string): string[] {
-  if (!template.includes("{")) return [template];
-  const pattern = new RegExp(`^${templatePattern(template)}$`);
-  return tree
-    .list(folderOf(template))
-    .map((name) => childPath(folderOf(template), name))
-    .filter((path) => pattern.test(path));
+export interface StatedRule {
+  rule: PermissionRule;
+  path: string;
+  at?: string[];
 }
 
-/** The permission rules in a harness's own files. */
-export function ownRules({ parse }: Project, tree: Tree, { kinds: { permission } }: Target): PermissionRule[] {
-  const { paths = [], rules } = permission?.read ?? {};
+/** The permission rules in a harness's own files, less those that it drops. */
+export function statedRules(target: Target, view: View, folder = "."): StatedRule[] {
+  const { paths = [], rules } = target.kinds.permission?.read ?? {};
   return paths
-    .flatMap((template) => filesOf(tree, template))
-    .flatMap((path) => {
-      const bytes = tree.read(path);
-      return (bytes && rules?.(decodeLeniently(bytes), parse(path, bytes).fields ?? {})) ?? [];
-    })
-    .map(({ rule }) => rule);
+    .flatMap((template) => filesByTemplate(view, folder, template))
+    .flatMap((path) =>
+      (rules?.(textAt(view, path), settingsAt(target, view, path) ?? {}) ?? []).map((one) => ({ ...one, path })),
+    );
+}
+
+export function ownRules(project: Project, tree: Tree, target: Target): PermissionRule[] {
+  return statedRules(target, project.view(".", tree)).map(({ rule }) => rule);
 }

@@ -1,10 +1,15 @@
-import { isDefaultTarget, joinLoaded, whatLoads, type Loaded, type Target } from "@ws/harnesses";
-import { findTargets, isProgram } from "@ws/harnesses/targets";
-import { hasErrors, unique, type Diagnostic, type Result } from "@ws/repo";
-import { defaultConfig, detectTargets, openSession, type Session, type Workspace } from "@ws/workspace";
+import { joinLoaded, type Loaded } from "@ws/harnesses";
+import { findTargets } from "@ws/harnesses/targets";
+import { hasErrors, unique, uniqueBy, type Diagnostic, type Result } from "@ws/repo";
+import { defaultConfig, openSession, type Session, type Workspace } from "@ws/workspace";
+import { acknowledgementTest } from "./acknowledge.js";
+import { lookAround } from "./around.js";
+import { faultsIn } from "./faults/find.js";
+import { findSkipped } from "./faults/rejections.js";
 import { startFolder, type LoadOptions } from "./find.js";
 import { findGaps } from "./gaps.js";
 import { findRuleStatuses, type RuleStatus } from "./permissions.js";
+import { harnessesCompared, harnessesJudged, stopsHarness, survey, withoutSamples } from "./surveys.js";
 import { withUserLoads, type NameClash } from "./with-user.js";
 
 /** What each harness loads in one workspace, and what about that matters. */
@@ -25,18 +30,14 @@ export interface ReportOptions extends Omit<LoadOptions, "planned"> {
   user?: Workspace;
 }
 
-/** The workspace's targets. Without any, the usual harnesses and the others that have files here. */
-function harnessesOf({ targets, everyTarget, workspace }: Session): Target[] {
-  const present = detectTargets(workspace.root, everyTarget);
-  const configured = targets.filter(isProgram);
-  return configured.length > 0
-    ? configured
-    : everyTarget.filter((target) => isProgram(target) && (isDefaultTarget(target) || present.includes(target.id)));
-}
-
 /** A harness whose own rules are enough needs no guard, so its absence is no gap. */
 function withoutGuard<T extends Loaded>(survey: T): T {
   return { ...survey, loads: survey.loads.filter(({ kind }) => kind !== "permission") };
+}
+
+function withoutAcknowledged(session: Session, found: readonly Diagnostic[]): Diagnostic[] {
+  const tests = (session.workspace.config.acknowledge ?? []).map((entry) => acknowledgementTest(session, [], entry));
+  return found.filter((one) => one.severity === "error" || !tests.some((isNamed) => isNamed(one)));
 }
 
 /** Compares the harnesses with each other. It needs no `ws.yaml`, and writes nothing. */
@@ -50,19 +51,36 @@ export function reportLoads(workspace: Workspace, { user, ...options }: ReportOp
   if (!session || hasErrors(faults)) return { ok: false, diagnostics: faults };
 
   const at = startFolder(options.at);
-  const shown = options.only ? asked.targets : harnessesOf(session);
-  const compared = unique([...harnessesOf(session), ...shown]);
-  const surveys = compared.map((target) => ({ target, ...whatLoads(target, session.project.view(at)) }));
-  const isShown = ({ target }: { target?: string }): boolean => shown.some(({ id }) => id === target);
-  const { loads, misses } = joinLoaded(surveys);
+  const shown = options.only ? asked.targets : harnessesCompared(session);
+  const compared = unique([...harnessesCompared(session), ...shown]);
+  const view = { ...session.project.view(at), around: lookAround(session, own?.session) };
+  const surveys = survey([...compared, ...harnessesJudged(session)], view);
+  const isShown = ({ target }: { target?: string }): boolean =>
+    target === undefined || shown.some(({ id }) => id === target);
+  const running = surveys.map((one) => (stopsHarness(one.target, view) ? { ...one, loads: [] } : one));
+  const { loads, misses } = joinLoaded(running);
   const inProject = { loads: loads.filter(isShown), misses: misses.filter(isShown), diagnostics: [] };
-  const { diagnostics, ...all } = own?.session ? withUserLoads(session, own.session, shown, inProject) : inProject;
+  const { diagnostics, ...all } = own?.session ? withUserLoads(view, own.session, shown, inProject) : inProject;
+  const others = surveys.filter(({ target }) => compared.includes(target));
+  const found = [
+    ...faultsIn(session, view, surveys).filter((one) => !options.only || isShown(one)),
+    // Of a harness that shows no sign here, only what it would lack is of interest.
+    ...withoutSamples(others, at).flatMap(findSkipped).filter(isShown),
+    ...diagnostics,
+    ...findGaps(session, at, others.map(withoutGuard)).filter(isShown),
+  ];
   return {
     ok: true,
     at,
     targets: shown.map(({ id, label }) => ({ id, label })),
     ...all,
-    permissions: findRuleStatuses(session, at, surveys).filter(isShown),
-    diagnostics: [...faults, ...diagnostics, ...findGaps(session, at, surveys.map(withoutGuard)).filter(isShown)],
+    permissions: findRuleStatuses(view, running).filter(isShown),
+    diagnostics: [
+      ...faults,
+      ...uniqueBy(
+        withoutAcknowledged(session, found),
+        ({ file, line, target, message }) => `${file} ${line} ${target} ${message}`,
+      ),
+    ],
   };
 }

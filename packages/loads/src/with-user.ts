@@ -1,7 +1,11 @@
 import {
-  KIND_NOUNS,
   findHarness,
+  joinedSettings,
   joinLoaded,
+  KIND_NOUNS,
+  loadingOf,
+  loadPlugin,
+  parseAt,
   whatLoads,
   type Kind,
   type Load,
@@ -9,12 +13,14 @@ import {
   type Miss,
   type Precedence,
   type Target,
+  type View,
 } from "@ws/harnesses";
 import { findTarget } from "@ws/harnesses/targets";
 import { readSettingsFile } from "@ws/outputs";
 import { overruledRules } from "@ws/readers";
 import { finding, unlessFaulty, type Diagnostic, type Fields } from "@ws/repo";
 import { asPlaced, showPath, type Session } from "@ws/workspace";
+import { findRejected } from "./faults/rejections.js";
 
 // A harness loads a person's own files in every project, beside the project's.
 
@@ -82,14 +88,25 @@ function findOverruled(own: Session, agents: readonly { load: Load; fields: Fiel
   });
 }
 
+/** What the person's plugins bring, where their own settings or the project's switch them on. */
+function loadInstalled(target: Target, inProject: View, home: View): Loaded[] {
+  const plugins =
+    loadingOf(target).installedPlugins?.(home, joinedSettings({ ...target, scope: undefined }, inProject)) ?? [];
+  return plugins.map(({ name, folder }) => {
+    const { loads, misses } = loadPlugin(target, home, folder);
+    return { loads: loads.map((load) => ({ ...load, reason: `comes with the plugin ${name}` })), misses };
+  });
+}
+
 /** The project's loads with the person's own, less those that lose to one of their name. */
 export function withUserLoads(
-  session: Session,
+  view: View,
   own: Session,
   targets: readonly Target[],
   inProject: Loaded,
 ): Loaded & { clashes: NameClash[]; diagnostics: Diagnostic[] } {
-  const found = joinLoaded(asPlaced(own, targets).map((target) => whatLoads(target, own.project.view("."))));
+  const [placed, home] = [asPlaced(own, targets), own.project.view(".")];
+  const found = joinLoaded(placed.flatMap((target) => [whatLoads(target, home), ...loadInstalled(target, view, home)]));
   const shown = <T extends Load | Miss>(item: T): T => ({ ...item, path: showPath(own.workspace, item.path) });
   const loads = found.loads.map((load): Load => ({ ...shown(load), scope: "user" }));
   const clashes = findClashes(inProject.loads, loads);
@@ -107,7 +124,7 @@ export function withUserLoads(
       : [{ target, kind, name, path, cause: "hidden", reason: `${by} has the same name`, by }];
   });
   const agentsOf = (
-    { project }: Session,
+    where: View,
     some: readonly Load[],
     show: (load: Load) => Load,
   ): Parameters<typeof findOverruled>[1] =>
@@ -115,17 +132,18 @@ export function withUserLoads(
       .filter(({ kind }) => kind === "agent")
       .map((load) => ({
         load: show(load),
-        fields: project.parse(load.path, project.tree.read(load.path) ?? Buffer.alloc(0)).fields,
+        fields: parseAt(where, load.path)?.fields,
       }));
   return {
     loads: all.filter((load) => lostTo(load) === undefined),
     misses: [...inProject.misses, ...found.misses.map(shown), ...hidden],
     clashes,
     diagnostics: [
+      ...findRejected(home, placed).map((one) => ({ ...one, file: showPath(own.workspace, one.file ?? "") })),
       ...clashes.map(describeClash),
       ...findOverruled(own, [
-        ...agentsOf(session, inProject.loads, (load) => load),
-        ...agentsOf(own, found.loads, shown),
+        ...agentsOf(view, inProject.loads, (load) => load),
+        ...agentsOf(home, found.loads, shown),
       ]),
     ],
   };

@@ -45,3 +45,4 @@ export {
   type Wanted,
 } from "./wanted.js";
 export { nodeValue, parseJsonTree } from "./editors/json-read.js";
+export { lineOfSetting } from "./editors/lines.js";

@@ -1,5 +1,6 @@
-import { hasErrors, homeRefusal, takeSnapshot, type Diagnostic, type Snapshot, type StampTable } from "@ws/repo";
-import type { Workspace } from "@ws/workspace";
+import { findFaults } from "@ws/loads/internal";
+import { homeRefusal, takeSnapshot, type Diagnostic, type Snapshot, type StampTable } from "@ws/repo";
+import { openSession, type Workspace } from "@ws/workspace";
 import type { PlanOptions } from "./plan/types.js";
 import { checkRoots } from "./roots/guard.js";
 import type { RootsReport } from "./roots/report.js";
@@ -9,6 +10,8 @@ import { surveyOutputs, type Surveyed } from "./survey/survey.js";
 export interface CheckOptions extends Pick<PlanOptions, "targets" | "extraNotes" | "onProgress">, TableOptions {
   /** Fail on any change to a file that agents obey which nobody has accepted. Every byte is then read. */
   strictPromptRoots?: boolean;
+  /** Fail on a warning too, unless it is acknowledged. */
+  strict?: boolean;
 }
 
 export interface Checked {
@@ -27,6 +30,11 @@ function surveyFor(workspace: Workspace, options: CheckOptions, snapshot: Snapsh
   return survey ? { survey } : surveyOutputs(workspace, options, snapshot, table);
 }
 
+function faultsWithoutConfig(workspace: Workspace, { targets }: CheckOptions, snapshot: Snapshot): Diagnostic[] {
+  const { session } = workspace.isUser ? {} : openSession(workspace, { targets, snapshot });
+  return session ? findFaults(session) : [];
+}
+
 /** All that `ws check` does. Each output that is not as the notes say is an error. It writes nothing in the workspace. */
 export function checkWorkspace(workspace: Workspace, options: CheckOptions = {}): Checked {
   if (workspace.isHome) throw homeRefusal();
@@ -36,6 +44,9 @@ export function checkWorkspace(workspace: Workspace, options: CheckOptions = {})
   const { survey, readFile } = workspace.configured ? surveyFor(workspace, options, snapshot, table) : {};
   const roots = checkRoots(workspace, { ...options, readFile, snapshot, isReadOnly: true }, isStrict);
   table?.save();
-  const diagnostics = [...(survey?.diagnostics ?? []), ...roots.diagnostics];
-  return { ok: !hasErrors(diagnostics), root: workspace.root, diagnostics, outputs: survey, roots };
+  const faults = survey?.faults ?? faultsWithoutConfig(workspace, options, snapshot);
+  const diagnostics = [...faults, ...(survey?.diagnostics ?? []), ...roots.diagnostics];
+  const fails = ({ severity }: Diagnostic): boolean =>
+    severity === "error" || (severity === "warning" && options.strict === true);
+  return { ok: !diagnostics.some(fails), root: workspace.root, diagnostics, outputs: survey, roots };
 }

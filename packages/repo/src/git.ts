@@ -1,11 +1,11 @@
-import { MAX_OUTPUT_BYTES, NO_PROGRAMS, spawnGit, type GitOptions } from "./snapshot/spawn-git.js";
-import type { GitAnswer, Seen } from "./snapshot/types.js";
 import { lstatOrNothing, statOrNothing } from "./files/probe.js";
 import { findProgram } from "./files/programs.js";
 import { findRoot, homeFolder } from "./files/root.js";
 import { finding } from "./findings/diagnostics.js";
 import { RenderError } from "./findings/errors.js";
 import { redactUrls } from "./secrets/urls.js";
+import { MAX_OUTPUT_BYTES, NO_PROGRAMS, spawnGit, type GitOptions } from "./snapshot/spawn-git.js";
+import type { GitAnswer, Seen } from "./snapshot/types.js";
 
 /** Set inside a git hook, these would point every command at the user's repository. */
 const REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|.*OBJECT_DIRECTOR(Y|IES))$/;
@@ -99,6 +99,32 @@ export function isTracked(where: Checkout, path: string, env?: NodeJS.ProcessEnv
 export function wasRemovedInGit(where: Checkout, path: string): boolean {
   const last = askGit(where, ["--literal-pathspecs", "rev-list", "--max-count=1", "HEAD", "--", path]);
   return Boolean(last?.length) && !isTracked(where, path);
+}
+
+const COMMITS_SEARCHED = 1000;
+
+/** The files at or below `paths` that one of the last commits has removed. A shallow clone cannot tell, and has none. */
+export function listRemoved({ root, snapshot }: Seen, paths: readonly string[]): string[] {
+  const state = paths.length > 0 && askGit({ root, snapshot }, ["rev-parse", "--is-shallow-repository", "HEAD"]);
+  const [isShallow, head] = String(state).split("\n");
+  if (isShallow !== "false" || !head) return [];
+  // A commit's past never changes, so only the question above need be asked again.
+  const oldest = String(askGit(root, ["rev-list", "--first-parent", `--skip=${COMMITS_SEARCHED}`, "-1", head])).trim();
+  const log = [
+    "log",
+    "--first-parent",
+    "-m",
+    "--diff-filter=D",
+    "--no-renames",
+    "--relative",
+    "--name-only",
+    "--format=",
+    "-z",
+    "--no-show-signature",
+    "--stdin",
+  ];
+  const input = [head, ...(oldest ? [`^${oldest}`] : []), "--", ...paths, ""].join("\n");
+  return namesIn(askGit(root, ["--literal-pathspecs", ...log], { input })) ?? [];
 }
 
 const VERSIONS_SEARCHED = 20;

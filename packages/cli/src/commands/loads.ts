@@ -3,9 +3,10 @@ import { resolve } from "node:path";
 import type { Load } from "@ws/harnesses";
 import { reportLoads, type LoadReport } from "@ws/loads";
 import { KINDS, type Kind } from "@ws/overrides-render";
-import { escapeText, groupBy, insidePath, plural, realPathOrNothing, unique, type Diagnostic } from "@ws/repo";
+import { escapeText, formatSize, insidePath, realPathOrNothing, unique, type Diagnostic } from "@ws/repo";
 import { loadUserWorkspace, loadWorkspace } from "@ws/workspace";
 import { UsageError, type Context, type Outcome } from "../command.js";
+import { formatReport } from "../output/diagnostics.js";
 import { formatRules } from "../output/rules.js";
 import { formatTable, formatWideTable } from "../output/terminal.js";
 
@@ -19,11 +20,7 @@ const ROW_NAMES: Record<Kind, string> = {
   permission: "permission rules",
 };
 const ROW_ORDER = unique<Kind>(["rule", ...KINDS]);
-const FINDINGS_SHOWN = 8;
-
-function formatSize(bytes: number): string {
-  return bytes < 1024 ? `${bytes} B` : `${(bytes / 1024).toFixed(1)} KiB`;
-}
+const FINDING_LINES = 18;
 
 function formatCount(loads: readonly Load[]): string {
   const later = loads.filter(({ when }) => when === "on-demand").length;
@@ -44,6 +41,9 @@ function formatOverview({ targets, loads }: LoadReport): string {
       ROW_NAMES[kind],
       ...columns.map((column) => formatCount(column.filter((load) => load.kind === kind))),
     ]),
+    ...(loads.some(({ isNameOnly }) => isNameOnly)
+      ? [["shown by name only", ...columns.map((column) => formatCount(column.filter(({ isNameOnly }) => isNameOnly)))]]
+      : []),
     ["text at start", ...columns.map(startSize)],
   ]);
   return (
@@ -58,12 +58,14 @@ function formatItems({ loads, misses }: LoadReport, { paint }: Context): string 
   const sections = ROW_ORDER.flatMap((kind) => {
     const rows = loads
       .filter((load) => load.kind === kind)
-      .map(({ name, path, bytes, reason, manual }) => [
+      .map(({ name, path, bytes, reason, manual, isNameOnly }) => [
         "",
         ...(kind === "rule" ? [] : [name]),
         path,
         formatSize(bytes),
-        manual ? `${reason}; only a person can invoke it` : reason,
+        [reason, manual && "only a person can invoke it", isNameOnly && "shown by name only"]
+          .filter(Boolean)
+          .join("; "),
       ]);
     return rows.length > 0
       ? `${paint.stdout("bold", ROW_NAMES[kind])}\n${formatTable(rows.map((row) => row.map(escapeText)))}`
@@ -74,22 +76,14 @@ function formatItems({ loads, misses }: LoadReport, { paint }: Context): string 
   return `${sections.join("") || "Nothing.\n"}${passedOver}Text at every start: ${startSize(loads)}.\n`;
 }
 
-/** Two lines for each finding, however many files it is about. */
-function formatFindings(findings: readonly Diagnostic[], { paint, verbose }: Context): string {
-  const bySeverity = findings.toSorted((a, b) => Number(a.severity === "info") - Number(b.severity === "info"));
-  const groups = [...groupBy(bySeverity, ({ message }) => message).values()];
-  const blocks = groups.slice(0, verbose ? undefined : FINDINGS_SHOWN).map((group) => {
-    const [{ severity, code, message }] = group;
-    const files = unique(group.flatMap(({ file }) => file ?? []));
-    const named = verbose || files.length === 1 ? files : [`${files[0]} and ${files.length - 1} more`];
-    const label = paint.stdout(severity === "info" ? "cyan" : "yellow", code);
-    return `${label}: ${escapeText(named.join(", "))}\n  ${escapeText(message)}\n`;
-  });
-  const more =
-    groups.length > blocks.length
-      ? `${plural(groups.length - blocks.length, "more finding")}; --verbose lists all.\n`
-      : "";
-  return blocks.length > 0 ? `\n${blocks.join("")}${more}` : "";
+function formatFindings(findings: readonly Diagnostic[], context: Context): string {
+  const text = formatReport(
+    findings,
+    { ...context, paint: { ...context.paint, stderr: context.paint.stdout } },
+    undefined,
+    FINDING_LINES,
+  );
+  return text && `\n${text}`;
 }
 
 export function loads(context: Context, [name]: [string?], flags: { at?: string }): Outcome {
@@ -110,6 +104,8 @@ export function loads(context: Context, [name]: [string?], flags: { at?: string 
   const body = name === undefined ? formatOverview(report) : formatItems(report, context);
   return {
     root: workspace.root,
+    // It shows, and `ws check` judges.
+    ok: true,
     diagnostics: [],
     shown: report.diagnostics,
     text: heading + body + formatRules(report.permissions) + formatFindings(report.diagnostics, context),

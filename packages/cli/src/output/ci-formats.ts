@@ -1,15 +1,37 @@
 import type { Fields } from "@ws/overrides-render";
-import { CONFIG_FILE, escapeText, folderInRepository, specOf } from "@ws/repo";
+import { CONFIG_FILE, escapeText, folderInRepository, groupBy, specOf, unique } from "@ws/repo";
 import type { Diagnostic } from "../command.js";
 
 function describe({ message, target }: Diagnostic): string {
   return target ? `[${target}] ${message}` : message;
 }
 
+/** GitHub shows no more of one level for a step. */
+const ANNOTATIONS_SHOWN = 10;
+
+function joined([first, ...others]: [Diagnostic, ...Diagnostic[]]): Diagnostic {
+  const target = unique([first, ...others].flatMap((one) => one.target ?? [])).join(", ");
+  const files = unique(others.flatMap(({ file }) => (file === undefined || file === first.file ? [] : file)));
+  return { ...first, target, message: first.message + (files.length > 0 ? ` The same in ${files.join(", ")}.` : "") };
+}
+
+/** One for all harnesses, and where GitHub would not show them all, one for all files. The worst come first. */
+function grouped(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return ["error", "warning", "info"].flatMap((level) => {
+    const all = diagnostics.filter(({ severity }) => severity === level);
+    const byPlace = groupBy(all, ({ code, message, file, line }) => `${code} ${message} ${file} ${line}`);
+    const isCrowded = Math.max(byPlace.size, level === "error" ? 0 : all.length) > ANNOTATIONS_SHOWN;
+    return Array.from(
+      (isCrowded ? groupBy(all, ({ code, message }) => `${code} ${message}`) : byPlace).values(),
+      joined,
+    );
+  });
+}
+
 /** GitHub Actions workflow commands, which show as annotations on a pull request. */
 export function formatGithub(diagnostics: readonly Diagnostic[]): string {
   const escape = (text: string, special: RegExp): string => escapeText(text.replace(special, encodeURIComponent));
-  const lines = diagnostics.map((item) => {
+  const lines = grouped(diagnostics).map((item) => {
     const properties = Object.entries({ file: item.file, line: item.line, col: item.column, title: item.code })
       .filter(([, value]) => value !== undefined)
       .map(([name, value]) => `${name}=${escape(String(value), /[%\r\n:,]/g)}`);

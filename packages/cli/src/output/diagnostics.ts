@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { decodeText } from "@ws/appdata";
 import {
+  CODE_GROUPS,
   escapeText,
   groupBy,
   hideSecretsInText,
@@ -20,8 +21,13 @@ import { paintDiff } from "./terminal.js";
 const COLOURS = { error: "red", warning: "yellow", info: "cyan" } as const;
 const ORDER = ["info", "warning", "error"];
 const PLACES_SHOWN = { error: 20, warning: 3, info: 3 };
+const REPORT_LINES = 32;
 const EXCERPT_WIDTH = 100;
 const EXCERPT_FILE_BYTES = 4 * 1024 * 1024;
+
+const rankOf = ({ severity }: Pick<Diagnostic, "severity">): number => ORDER.indexOf(severity);
+const isFault = ({ code }: Pick<Diagnostic, "code">): boolean =>
+  Object.hasOwn(CODE_GROUPS["Faults in agent files"], code);
 
 type ExposureAt = () => (path: string) => Exposure;
 
@@ -71,8 +77,12 @@ function formatGroup(
   return `${lines.join("\n")}\n`;
 }
 
-/** All problems at once, repeats grouped, and errors last, where they stay on the screen. */
-export function formatDiagnostics(diagnostics: readonly Diagnostic[], context: Context, root: string): string {
+interface Block extends Pick<Diagnostic, "severity" | "code"> {
+  text: string;
+}
+
+/** One block for each message, the least severe first. */
+function blocksOf(diagnostics: readonly Diagnostic[], context: Context, root?: string): Block[] {
   const isMinor = ({ severity, code }: Diagnostic): boolean =>
     !context.verbose && severity === "info" && code === "dropped-field";
   const minor = diagnostics.filter(isMinor);
@@ -80,19 +90,49 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], context: C
     diagnostics.filter((item) => !isMinor(item)),
     ({ severity, code, message }) => `${severity} ${code} ${message}`,
   );
-  const summary =
-    minor.length === 0
-      ? ""
-      : `${context.paint.stderr("cyan", "info dropped-field")}: ${plural(minor.length, "descriptive field")} left out where a harness has no place for them (--verbose lists all).\n`;
-  const sorted = [...groups.values()].sort(([a], [b]) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity));
+  const summary = `${context.paint.stderr("cyan", "info dropped-field")}: ${plural(minor.length, "descriptive field")} left out where a harness has no place for them (--verbose lists all).\n`;
   const exposureAt = once(() =>
     openExposures(
-      openDisk(root),
-      once(() => listIgnored(root) ?? new Set()),
+      openDisk(root ?? "."),
+      once(() => listIgnored(root ?? ".") ?? new Set()),
     ),
   );
-  return (
-    summary +
-    sorted.map((group) => formatGroup(group, context, (found) => sourceLine(root, exposureAt, found))).join("")
+  const excerptOf = (found: Diagnostic): string | undefined =>
+    isFault(found) ? undefined : root && sourceLine(root, exposureAt, found);
+  const blocks = [...groups.values()].map((group) => ({ ...group[0], text: formatGroup(group, context, excerptOf) }));
+  return [...minor.slice(0, 1).map((first) => ({ ...first, text: summary })), ...blocks].sort(
+    (a, b) => rankOf(a) - rankOf(b),
   );
+}
+
+/** All problems at once, repeats grouped, and errors last, where they stay on the screen. */
+export function formatDiagnostics(diagnostics: readonly Diagnostic[], context: Context, root: string): string {
+  return blocksOf(diagnostics, context, root)
+    .map(({ text }) => text)
+    .join("");
+}
+
+/** The worst first. Each code has its say before any has a second, until the screen is full. */
+export function formatReport(
+  diagnostics: readonly Diagnostic[],
+  context: Context,
+  root?: string,
+  lines = REPORT_LINES,
+): string {
+  const sorted = blocksOf(diagnostics, context, root).sort((a, b) => rankOf(b) - rankOf(a));
+  const byCode = [...groupBy(sorted, ({ severity, code }) => `${severity} ${code}`).values()];
+  const inTurn = byCode
+    .flatMap((blocks) => blocks.map((block, turn) => ({ block, turn })))
+    .sort((a, b) => a.turn - b.turn);
+  let room = context.verbose ? Infinity : lines;
+  // What is wrong with a note is always told in full, since it stops a publish.
+  const fits = ({ block, turn }: (typeof inTurn)[number]): boolean =>
+    (room -= block.text.split("\n").length - 1) >= 0 || (block.severity === "error" && (turn === 0 || !isFault(block)));
+  const shown = new Set(inTurn.filter(fits).map(({ block }) => block));
+  const left = byCode.flatMap((blocks) => {
+    const count = blocks.filter((block) => !shown.has(block)).length;
+    return count > 0 ? `${count} ${blocks[0].code}` : [];
+  });
+  const texts = byCode.flat().flatMap((block) => (shown.has(block) ? block.text : []));
+  return texts.join("") + (left.length > 0 ? `Not shown: ${left.join(", ")} (--verbose lists all).\n` : "");
 }

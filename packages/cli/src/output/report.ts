@@ -1,6 +1,6 @@
-import { IN_PROJECT, errorCode, escapeJson, finding, restate, toDiagnostic, type Diagnostic } from "@ws/repo";
+import { errorCode, escapeJson, finding, IN_PROJECT, restate, toDiagnostic, type Diagnostic } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
-import { formatDiagnostics } from "./diagnostics.js";
+import { formatDiagnostics, formatReport } from "./diagnostics.js";
 
 function addressed(found: Diagnostic, { address }: Context): Diagnostic {
   if (address === IN_PROJECT) return found;
@@ -13,13 +13,14 @@ export function report(outcome: Outcome, context: Context): boolean {
     all.map((found) => addressed(found, context)),
   ) as [Diagnostic[], Diagnostic[]];
   const diagnostics = [...listed, ...shown].map(({ detail, ...found }) => found);
-  const ok = diagnostics.every(({ severity }) => severity !== "error");
+  const ok = outcome.ok ?? diagnostics.every(({ severity }) => severity !== "error");
   context.progress("");
   if (context.json) {
     context.stdout.write(`${escapeJson(JSON.stringify({ ok, diagnostics, ...outcome.data }))}\n`);
     return ok;
   }
-  const problems = formatDiagnostics(listed, context, outcome.root ?? context.cwd) + (outcome.notice ?? "");
+  const format = outcome.isReport ? formatReport : formatDiagnostics;
+  const problems = format(listed, context, outcome.root ?? context.cwd) + (outcome.notice ?? "");
   if (problems) context.stderr.write(problems);
   if (outcome.text) context.stdout.write(outcome.text);
   return ok;

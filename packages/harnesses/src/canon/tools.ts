@@ -28,3 +28,11 @@ export const UNASKED_TOOLS = ["Read", "Grep", "Glob", "TodoWrite"];
 export const PLANNING_TOOLS = [...UNASKED_TOOLS, "WebFetch", "WebSearch"];
 
 export const WRITE_TOOLS = ["Edit", "Write", "NotebookEdit"];
+
+export const CLAUDE_EVENTS = `SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse
+  PreCompact PostCompact SubagentStart SubagentStop Stop Interrupt PostToolUseFailure
+  PostToolBatch Notification UserPromptExpansion StopFailure PreModelSwitch
+  PostModelSwitch PermissionDenied Setup TeammateIdle TaskCreated TaskCompleted
+  Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove
+  InstructionsLoaded CwdChanged FileChanged DirectoryAdded MessageDisplay
+  PreSkillShellCommand`;

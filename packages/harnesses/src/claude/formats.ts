@@ -1,4 +1,4 @@
-import { PLANNING_TOOLS, UNASKED_TOOLS } from "../canon/tools.js";
+import { CLAUDE_EVENTS, PLANNING_TOOLS, UNASKED_TOOLS } from "../canon/tools.js";
 import { inert, needed, ownHooks, restricting, sameNames } from "../model/shorthand.js";
 import type { Target } from "../model/target.js";
 import type { Schemas } from "../targets/schemas.js";
@@ -84,7 +84,6 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
     hook: {
       path: ".claude/settings.json",
       format: "json",
-      strictJson: true,
       groupKeys: ["matcher"],
       defaults: { type: "command" },
       keys: {
@@ -110,11 +109,7 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
         model: text,
         continueOnBlock: flag,
       },
-      events: sameNames(`SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact
-        PostCompact SubagentStart SubagentStop Stop Interrupt PostToolUseFailure PostToolBatch Notification
-        UserPromptExpansion StopFailure PreModelSwitch PostModelSwitch PermissionDenied Setup TeammateIdle TaskCreated
-        TaskCompleted Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded
-        CwdChanged FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand`),
+      events: sameNames(CLAUDE_EVENTS),
       timeoutUnit: "seconds",
       otherMatchers: "regex",
       isCanonical: true,
@@ -133,7 +128,6 @@ export function claudeFormats(schemas: Schemas): Target["kinds"] {
     mcp: {
       path: ".mcp.json",
       format: "json",
-      strictJson: true,
       at: ["mcpServers"],
       transports: { remote: { type: "http" } },
       implied: { type: "stdio" },

@@ -4,7 +4,7 @@ import { marketplace, pluginManifest } from "../model/plugins.js";
 import { claudeFormats } from "./formats.js";
 import { CLAUDE_LOADING } from "./loading.js";
 import { CLAUDE_PLUGIN } from "./packaging.js";
-import { findClaudeSettingsFault } from "./settings-faults.js";
+import { CLAUDE_SERVERS, CLAUDE_SETTINGS } from "./settings.js";
 import { STARTER } from "./starter.js";
 import { CLAUDE_USER, STATE_FILE } from "./user.js";
 
@@ -15,6 +15,9 @@ function findCaller(input: Fields, env: Readonly<Record<string, string | undefin
   // Variables are inherited when one harness is started from another's shell, so then only the input can tell.
   return "timestamp" in input && !("transcript_path" in input) ? "copilot" : undefined;
 }
+
+const SERVERS = 'a project\'s servers only from "mcpServers" in the .mcp.json at the top';
+const HOOKS = 'a project\'s hooks only from "hooks" in .claude/settings.json';
 
 export const claude: Harness = {
   id: "claude",
@@ -65,15 +68,15 @@ export const claude: Harness = {
     },
     findCaller,
   },
-  fragileFiles: [
-    {
-      paths: [".claude/settings.json", ".claude/settings.local.json"],
-      hasUserCopy: true,
-      effect: "Claude Code ignores",
-      allowsEmpty: true,
-      findFault: findClaudeSettingsFault,
-    },
-    { paths: [".mcp.json"], effect: "Claude Code ignores" },
+  settingsFiles: [CLAUDE_SETTINGS, CLAUDE_SERVERS],
+  misplaced: [
+    ...CLAUDE_SETTINGS.paths.map((path) => ({ path, at: ["mcpServers"], reads: SERVERS })),
+    { path: ".claude/.mcp.json", reads: SERVERS },
+    { path: ".claude/mcp.json", reads: SERVERS },
+    { path: ".mcp.json", at: ["servers"], reads: SERVERS },
+    { path: ".claude/hooks.json", reads: HOOKS },
+    { path: ".claude/hooks/hooks.json", reads: HOOKS },
+    { path: ".claude/rules/{path}.mdc", reads: "rules only from files that end in .md" },
   ],
   starter: STARTER,
   plugin: CLAUDE_PLUGIN,

@@ -1,5 +1,5 @@
 import type { Packing, PluginFacts } from "../model/plugin-facts.js";
-import { SKILL_PATH, hooksFile, marketplaceOf, serversFile } from "../model/plugin-formats.js";
+import { hooksFile, marketplaceOf, serversFile, SKILL_PATH } from "../model/plugin-formats.js";
 import { USUAL_PLUGIN_PARTS } from "../model/plugin-parts.js";
 
 const ROOT = "${CLAUDE_PLUGIN_ROOT}";
@@ -33,5 +33,6 @@ export const CLAUDE_PLUGIN: PluginFacts = {
   marketplaces: [".claude-plugin/marketplace.json"],
   rootVariables: ["CLAUDE_PLUGIN_ROOT"],
   parts: USUAL_PLUGIN_PARTS,
+  addsPaths: ["skills", "hooks", "mcpServers"],
   packing: PACKING,
 };

@@ -1,9 +1,9 @@
 import { WRITE_TOOLS } from "../canon/tools.js";
 import {
   ARGUMENTS_IN_WORDS,
-  NO_FILE_PATH,
   inert,
   needed,
+  NO_FILE_PATH,
   restricting,
   sameNames,
   unmatched,
@@ -93,7 +93,6 @@ export function codexFormats(schemas: Schemas): Target["kinds"] {
       path: ".codex/hooks.json",
       alsoAt: [".codex/config.toml"],
       format: "json",
-      strictJson: true,
       groupKeys: ["matcher"],
       defaults: { type: "command" },
       keys: {

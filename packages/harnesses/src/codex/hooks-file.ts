@@ -1,22 +1,6 @@
 import { dirname, join } from "node:path";
-import { isMap, sha256, type Fields } from "@ws/repo";
+import { sha256 } from "@ws/repo";
 import type { InstalledHook } from "../model/harness.js";
-
-const CODEX_HOOK_TYPES = ["command", "mcp_tool", "prompt", "agent"];
-
-export function findCodexHooksFault(file: Fields): string | undefined {
-  const unknownKey = Object.keys(file).find((key) => key !== "hooks" && key !== "description");
-  if (unknownKey !== undefined) return `the top-level key ${JSON.stringify(unknownKey)} is not allowed`;
-  if (file.hooks === undefined) return undefined;
-  if (!isMap(file.hooks)) return "hooks must be an object";
-  for (const [event, groups] of Object.entries(file.hooks)) {
-    const entries: unknown[] = [groups].flat().flatMap((group) => (isMap(group) ? (group.hooks ?? []) : []));
-    if (entries.some((entry) => !isMap(entry) || !CODEX_HOOK_TYPES.includes(String(entry.type)))) {
-      return `the type of each ${event} hook must be command or mcp_tool`;
-    }
-  }
-  return undefined;
-}
 
 /** Codex skips a hook without a word unless the user has approved that very entry, and has left it switched on. */
 export function isApproved(

@@ -2,9 +2,10 @@ import type { Harness } from "../model/harness.js";
 import { marketplace, pluginManifest } from "../model/plugins.js";
 import { fileNames, keyIn, namedPaths, valuesOf } from "../model/references.js";
 import { codexFormats } from "./formats.js";
-import { findCodexHooksFault, isApproved } from "./hooks-file.js";
+import { isApproved } from "./hooks-file.js";
 import { CODEX_LOADING } from "./loading.js";
 import { CODEX_PLUGIN } from "./packaging.js";
+import { CODEX_SETTINGS } from "./settings.js";
 import { CODEX_USER } from "./user.js";
 
 export const codex: Harness = {
@@ -56,14 +57,10 @@ export const codex: Harness = {
     },
     approval: { advice: "Codex skips the hook until you approve it with /hooks.", isGiven: isApproved },
   },
-  fragileFiles: [
-    {
-      paths: [".codex/hooks.json"],
-      hasUserCopy: true,
-      effect: "Codex ignores",
-      needsPlainUtf8: true,
-      findFault: findCodexHooksFault,
-    },
+  settingsFiles: CODEX_SETTINGS,
+  misplaced: [
+    { path: ".codex/config.toml", at: ["mcp", "servers"], reads: "servers only from tables named [mcp_servers.NAME]" },
+    { path: ".codex/config.toml", at: ["mcpServers"], reads: "servers only from tables named [mcp_servers.NAME]" },
   ],
   user: CODEX_USER,
 };

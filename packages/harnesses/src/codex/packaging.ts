@@ -2,12 +2,12 @@ import { posix } from "node:path";
 import { mapTexts, mapValues, type Fields } from "@ws/repo";
 import type { Packing, PluginContents, PluginFacts } from "../model/plugin-facts.js";
 import {
-  PLUGIN_ROOT,
-  SKILL_PATH,
   agentPlugin,
   fitsAgentPlugins,
   hooksFile,
+  PLUGIN_ROOT,
   serversFile,
+  SKILL_PATH,
 } from "../model/plugin-formats.js";
 import { USUAL_PLUGIN_PARTS } from "../model/plugin-parts.js";
 
@@ -60,8 +60,10 @@ const PACKING: Packing = {
 
 export const CODEX_PLUGIN: PluginFacts = {
   manifests: [".codex-plugin/plugin.json"],
+  otherManifests: ["plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"],
   marketplaces: [".agents/plugins/marketplace.json"],
   rootVariables: ["PLUGIN_ROOT"],
   parts: USUAL_PLUGIN_PARTS,
+  lacks: ["agent", "command"],
   packing: PACKING,
 };

@@ -4,6 +4,7 @@ import { namedPaths, type Reference } from "../model/references.js";
 import { copilotFormats, copilotTools } from "./formats.js";
 import { COPILOT_LOADING } from "./loading.js";
 import { COPILOT_PLUGIN } from "./packaging.js";
+import { COPILOT_SETTINGS } from "./settings.js";
 import { COPILOT_USER } from "./user.js";
 
 function namedByEditorSettings(config: Fields, _folder: string, project: string): Reference[] {
@@ -66,7 +67,14 @@ export const copilot: Harness = {
     findCaller: (input, env) =>
       "transcript_path" in input && "timestamp" in input && !env.COPILOT_CLI ? "claude" : undefined,
   },
-  fragileFiles: [{ paths: [".github/hooks/"], effect: "Copilot ignores", allowsComments: true }],
+  settingsFiles: COPILOT_SETTINGS,
+  misplaced: [
+    {
+      path: ".github/instructions/{path}.md",
+      except: /(?:\.instructions|README)\.md$/,
+      reads: "only the files here that end in .instructions.md",
+    },
+  ],
   user: COPILOT_USER,
   localFiles: {
     hook: { path: ".github/hooks/ws-personal.json" },

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
-import { childPath, folderOf } from "@ws/repo";
+import { childPath, folderOf, getAt, isMap, listOf, pick, type Fields } from "@ws/repo";
 import { takeRuleFiles, whereFound } from "../loads/take.js";
-import type { Imports, InstructionReader, Loading } from "../loads/types.js";
-import { targetsNamed } from "../loads/view.js";
+import type { Fit, Imports, InstructionReader, ListEntry, Loading, View } from "../loads/types.js";
+import { parseAt, targetsNamed } from "../loads/view.js";
+import { COPILOT_PLUGIN } from "./packaging.js";
 
 const imports: Imports = { hops: 5, repeats: true };
 const OWN_FILE = ".github/copilot-instructions.md";
@@ -37,7 +38,50 @@ function readInstructions(reader: InstructionReader): void {
   }
 }
 
+const LISTING_CHARACTERS = 15_000;
+/** The tags around one skill's name and description. */
+const MARKUP = 94;
+
+/** It describes skills until one does not fit, and only names the rest. */
+function listSkills(entries: readonly ListEntry[]): Fit {
+  const escaped = (text: string): string => text.replace(/[<>]/g, "&lt;").replace(/["']/g, "&quot;");
+  let room = LISTING_CHARACTERS;
+  return {
+    isDescribed: entries.map(
+      ({ name, fields }) => (room -= MARKUP + escaped(name + String(fields.description).trim()).length) >= 0,
+    ),
+  };
+}
+
+/** A plugin from a marketplace on this machine is read where it lies. */
+function installedPlugins(
+  home: View,
+  { enabledPlugins, extraKnownMarketplaces }: Fields,
+): { name: string; folder: string }[] {
+  const names = Object.keys(pick(isMap(enabledPlugins) ? enabledPlugins : {}, (_name, isOn) => isOn === true));
+  return names.map((name) => {
+    const [plugin, marketplace = ""] = name.split("@");
+    const top = home.pathOf?.(String(getAt(extraKnownMarketplaces, [marketplace, "source", "path"])));
+    const lists =
+      top === undefined
+        ? []
+        : [...(COPILOT_PLUGIN.marketplaces ?? []), ".claude-plugin/marketplace.json"].map((path) => `${top}/${path}`);
+    const source = lists
+      .flatMap((path) => listOf(parseAt(home, path)?.fields?.plugins).filter(isMap))
+      .find((one) => one.name === plugin)?.source;
+    return {
+      name,
+      folder:
+        typeof source === "string"
+          ? posix.join(top ?? "", source)
+          : `.copilot/installed-plugins/${marketplace}/${plugin}`,
+    };
+  });
+}
+
 export const COPILOT_LOADING: Loading = {
+  installedPlugins,
+  listing: listSkills,
   instructions: readInstructions,
   skill: {
     order: ["copilot", "portable", "claude"],
@@ -61,6 +105,7 @@ export const COPILOT_LOADING: Loading = {
   mcp: { looksUp: true },
   switches: {
     paths: [".github/copilot/settings.json"],
+    userPath: ".copilot/settings.json",
     turnsOff: (settings, { kind }) => kind === "hook" && settings.disableAllHooks === true,
   },
 };

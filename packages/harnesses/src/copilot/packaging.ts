@@ -1,13 +1,13 @@
 import { mapValues, type Fields } from "@ws/repo";
 import type { Packing, PluginContents, PluginFacts } from "../model/plugin-facts.js";
 import {
-  PLUGIN_ROOT,
-  SKILL_PATH,
   agentPlugin,
   fitsAgentPlugins,
   hooksFile,
   marketplaceOf,
+  PLUGIN_ROOT,
   serversFile,
+  SKILL_PATH,
 } from "../model/plugin-formats.js";
 
 const OWN_FOLDER = "com.github.copilot";
@@ -47,6 +47,7 @@ const PACKING: Packing = {
 // It also takes the Agent Plugins format, in which its own parts have a folder.
 export const COPILOT_PLUGIN: PluginFacts = {
   manifests: [".plugin/plugin.json", ".github/plugin/plugin.json", "plugin.json"],
+  otherManifests: [".claude-plugin/plugin.json"],
   marketplaces: [".github/plugin/marketplace.json", "marketplace.json"],
   rootVariables: ["PLUGIN_ROOT"],
   parts: {

@@ -41,8 +41,15 @@ export const cursor: Harness = {
       userHooks: { folder: ".cursor", file: "hooks.json" },
     },
   },
-  fragileFiles: [
-    { paths: [".cursor/hooks.json"], hasUserCopy: true, effect: "Cursor cannot read", allowsComments: true },
+  settingsFiles: [
+    { paths: [".cursor/hooks.json"], userPaths: [".cursor/hooks.json"], syntax: "comments", cost: "file" },
+  ],
+  misplaced: [
+    {
+      path: ".cursor/rules/{path}.md",
+      except: /(?:README|RULE)\.md$/,
+      reads: "rules only from files that end in .mdc",
+    },
   ],
   user: CURSOR_USER,
 };

@@ -1,12 +1,12 @@
 import { childPath, getAt, isPlainPath, listOf, unique, type Fields } from "@ws/repo";
+import { joinedSettings } from "../loads/switches.js";
 import { whereFound } from "../loads/take.js";
 import type { InstructionReader, Loading, Switchable } from "../loads/types.js";
-import { parseAt } from "../loads/view.js";
 import { stringsIn } from "../model/references.js";
 
 function readInstructions(reader: InstructionReader): void {
   // Only the start folder's settings are read.
-  const settings = parseAt(reader.view, childPath(reader.view.start, ".gemini/settings.json"))?.fields;
+  const settings = joinedSettings(reader.target, reader.view);
   const names = unique([...stringsIn(getAt(settings, ["context", "fileName"])).filter(isPlainPath), "GEMINI.md"]);
   for (const { folder, when } of reader.folders) {
     const how = { when, reason: whereFound(folder, when), imports: { hops: 5, repeats: true } };
@@ -21,8 +21,11 @@ function turnsOff(settings: Fields, { kind, name, keys }: Switchable): boolean {
 }
 
 export const GEMINI_LOADING: Loading = {
-  switches: { paths: [".gemini/settings.json"], turnsOff },
+  switches: { paths: [".gemini/settings.json"], userPath: ".gemini/settings.json", turnsOff },
+  installedPlugins: ({ tree }) =>
+    tree.list(".gemini/extensions").map((name) => ({ name, folder: `.gemini/extensions/${name}` })),
   instructions: readInstructions,
+  hook: { knowsMatchers: true },
   skill: { order: ["portable", "gemini-cli"], usesName: true },
   command: { isDeep: true, separator: ":", needs: ["prompt"], shows: [] },
   agent: { usesName: true, checks: "all", parsing: "strict", skipsLinkedFiles: true },

@@ -18,7 +18,7 @@ function readInstructions(reader: InstructionReader): void {
   const { view, target } = reader;
   readAsOpenCode(reader);
   takeRuleFiles(reader, target, view.start, "start");
-  for (const { path, by } of listedFiles(view, { paths: ["opencode.json", "opencode.jsonc"], at: ["instructions"] }))
+  for (const { path, by } of listedFiles(reader, { paths: ["opencode.json", "opencode.jsonc"], at: ["instructions"] }))
     if (!NAMES_VARIABLE.test(reader.text(by).text))
       reader.take(path, { when: "start", reason: `listed in ${by}`, identity: path });
 }

@@ -1,10 +1,13 @@
+import { posix } from "node:path";
 import {
   childPath,
   filesInTree,
   folderOf,
   foldersAbove,
   getAt,
+  isInside,
   isMap,
+  isPlainPath,
   joinFields,
   nameOf,
   pick,
@@ -16,7 +19,9 @@ import {
 } from "@ws/repo";
 import { accepts, keySpec } from "../model/define.js";
 import { placesOf, templateFolder, templatePattern } from "../model/locations.js";
+import { stringsIn } from "../model/references.js";
 import type { DocumentSpec, Target } from "../model/target.js";
+import { settingsAt } from "./accepted.js";
 import { loadingOf } from "./loading.js";
 import { findSwitch } from "./switches.js";
 import { globsOf } from "./take.js";
@@ -190,7 +195,7 @@ function entriesInSettings(target: Target, view: View, kind: DocumentKind): Load
   const { paths = [], at = [] } = spec?.inSettings ?? {};
   const files = foldersSearched(view, search ?? {}).flatMap((folder) => paths.map((path) => childPath(folder, path)));
   return files.flatMap((path) => {
-    const entries = getAt(parseAt(view, path)?.fields, at);
+    const entries = getAt(settingsAt(target, view, path), at);
     // An entry without a description or a prompt only tunes one that exists.
     const defined = Object.entries(isMap(entries) ? entries : {}).filter(([, value]) =>
       ["description", "template"].some((key) => getAt(value, [key])),
@@ -211,14 +216,56 @@ function entriesInSettings(target: Target, view: View, kind: DocumentKind): Load
   });
 }
 
+/** The same kind of files as in the harness's own folder, in other places. A place may be one file, or one skill. */
+function searchPathsIn(target: Target, view: View, kind: DocumentKind, places: readonly string[]): SearchPath[] {
+  const spec = target.kinds[kind];
+  const extension = typeof spec === "object" && spec.format === "toml" ? "toml" : "md";
+  const below = kind === "skill" ? "{name}/SKILL.md" : `{path}.${extension}`;
+  return places.map((place) => ({
+    kind,
+    owner: target,
+    template: childPath(isOneItem(view, place) ? folderOf(place) : place, below),
+  }));
+}
+
+const isOneItem = ({ tree }: View, place: string): boolean =>
+  tree.kindOf(place) === "file" || tree.kindOf(`${place}/SKILL.md`) === "file";
+
+/** The documents of one kind in a plugin's folders. */
+export function loadDocumentsIn(target: Target, view: View, kind: DocumentKind, places: readonly string[]): Loaded {
+  const { search } = readingOf(target, kind) ?? {};
+  const examined = (search ? searchPathsIn(target, view, kind, places) : [])
+    .flatMap((searchPath) => findCandidates(view, searchPath, { readsTop: true }, kind === "skill" ? 1 : Infinity))
+    .filter(({ path }) => places.some((place) => isInside(path, place)))
+    .map((candidate) => examine(target, view, candidate));
+  return settleNames(
+    examined.map((item) => ({ item, slot: item.name })),
+    false,
+  );
+}
+
+/** The folders that the settings add. */
+function listedSearchPaths(target: Target, view: View, kind: DocumentKind, { listedIn }: Search): SearchPath[] {
+  const written = (listedIn?.paths ?? []).flatMap((path) =>
+    stringsIn(getAt(settingsAt(target, view, path), listedIn?.at ?? [])),
+  );
+  return searchPathsIn(
+    target,
+    view,
+    kind,
+    written.map((path) => view.pathOf?.(path) ?? posix.join(path, ".")).filter(isPlainPath),
+  );
+}
+
 function examineKind(target: Target, view: View, kind: DocumentKind, names?: ReadonlySet<string>): Examined[] {
   const { search } = readingOf(target, kind) ?? {};
   if (!search) return [];
   const isDeep = search.isDeep && target.kinds[kind] !== "skill";
   const depth = isDeep ? Infinity : Number(kind === "skill");
-  const candidates = searchPathsOf(target, kind, view.targets).flatMap((searchPath) =>
-    findCandidates(view, searchPath, search, depth),
-  );
+  const candidates = [
+    ...searchPathsOf(target, kind, view.targets),
+    ...listedSearchPaths(target, view, kind, search),
+  ].flatMap((searchPath) => findCandidates(view, searchPath, search, depth));
   // `x.agent.md` matches `{path}.md` too; the first template is the more exact.
   const distinct = uniqueBy(candidates.toReversed(), ({ path }) => path).reverse();
   // What it finds later cannot hide what it has from the start.

@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import { childPath, folderOf, hashData, isInside, isPlainPath, nameOf } from "@ws/repo";
 import { templateFolder } from "../model/locations.js";
 import type { Target } from "../model/target.js";
+import { settingsAt } from "./accepted.js";
 import { findSwitch } from "./switches.js";
-import { filesByTemplate, readPlainly } from "./take.js";
+import { readPlainly } from "./take.js";
 import type {
   Imports,
   InstructionReader,
@@ -15,7 +16,7 @@ import type {
   View,
   When,
 } from "./types.js";
-import { foldersDownTo, packagesBelow, parseAt } from "./view.js";
+import { filesByTemplate, foldersDownTo, packagesBelow } from "./view.js";
 
 function openReader(target: Target, view: View, found: Loaded): InstructionReader {
   const { tree, start } = view;
@@ -88,8 +89,27 @@ function openReader(target: Target, view: View, found: Loaded): InstructionReade
     return bytes;
   }
 
+  function takeAbove(names: readonly string[]): string | undefined {
+    const files = (view.around?.above ?? []).flatMap(({ way, view: { tree: outer } }) =>
+      names.map((name) => ({ path: `${way}/${name}`, content: outer.read(name) })),
+    );
+    const taken = files.filter(({ path, content }) => !view.textOf(content).isBlank && !isSwitchedOff(path));
+    for (const { path, content: { length: bytes } = [] } of taken)
+      found.loads.push({
+        target: target.id,
+        kind: "rule",
+        name: path,
+        path,
+        when: "start",
+        bytes,
+        startBytes: bytes,
+        reason: "it lies above the project",
+      });
+    return taken[0]?.path;
+  }
+
   function takeSetting(path: string, key: string): void {
-    const value = String(parseAt(view, path)?.fields?.[key] ?? "");
+    const value = String(settingsAt(target, view, path)?.[key] ?? "");
     const bytes = Buffer.byteLength(value);
     const entry = { at: [key], hash: hashData(value) };
     if (bytes > 0)
@@ -107,6 +127,7 @@ function openReader(target: Target, view: View, found: Loaded): InstructionReade
     has,
     text,
     take,
+    takeAbove,
     takeSetting,
     miss,
     isSwitchedOff,

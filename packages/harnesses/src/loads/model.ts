@@ -1,14 +1,15 @@
-import { childPath, folderOf, unique } from "@ws/repo";
-import { KINDS } from "../canon/kinds.js";
+import { folderOf, unique } from "@ws/repo";
+import { KINDS, type Kind } from "../canon/kinds.js";
 import { keyedSpec } from "../model/define.js";
-import { SHARED_INSTRUCTIONS } from "../model/locations.js";
+import { SHARED_INSTRUCTIONS, templateFolder } from "../model/locations.js";
 import type { Target } from "../model/target.js";
-import { findHarness } from "../registry.js";
 import { loadDocuments } from "./documents.js";
 import { loadInstructions } from "./instructions.js";
+import { withListing } from "./listing.js";
 import { loadingOf } from "./loading.js";
+import { loadPlugin } from "./plugins.js";
 import { loadHooks, loadServers } from "./settings.js";
-import type { Load, Loaded, View } from "./types.js";
+import type { Loaded, View } from "./types.js";
 import { joinLoaded } from "./view.js";
 
 /** The instruction files and rules alone, which is far less work. */
@@ -16,34 +17,34 @@ export function instructionsLoaded(target: Target, view: View): Loaded {
   return loadInstructions(target, view, loadingOf(target));
 }
 
-/** The hooks and servers of a skill's folder that is a plugin too. */
-function loadSkillAsPlugin(target: Target, view: View, { kind, path }: Load): Loaded[] {
-  const [{ hook, mcp }, facts] = [target.kinds, findHarness(target.id)?.plugin];
-  const inFolder = (name = ""): string => childPath(folderOf(path), name);
-  if (kind !== "skill" || !hook || !mcp || !facts?.manifests.some((name) => view.tree.kindOf(inFolder(name))))
-    return [];
-  const placed = (part: string): { path: string; alsoAt: string[] } => ({
-    path: inFolder(facts.parts[part]?.at[0]),
-    alsoAt: facts.manifests.map(inFolder),
-  });
-  const plugin = {
-    ...target,
-    kinds: { hook: { ...hook, ...placed("hooks") }, mcp: { ...mcp, ...placed("mcpServers") } },
+/** What a worktree has from the main checkout around it. */
+function loadFromMainCheckout(target: Target, view: View): Loaded {
+  const { way, view: main } = view.around?.mainCheckout ?? {};
+  const lacks = (kind: Kind): boolean => !view.tree.kindOf(templateFolder(keyedSpec(target, kind)?.path ?? "."));
+  const kinds = loadingOf(target).readsMainCheckout?.filter(lacks) ?? [];
+  const loads = (main && kinds.length > 0 ? loadDocuments(target, main).loads : []).filter(({ kind }) =>
+    kinds.includes(kind),
+  );
+  return {
+    loads: loads.map((load) => ({ ...load, path: `${way}/${load.path}`, reason: "found in the main checkout" })),
+    misses: [],
   };
-  return [loadHooks(plugin, view, { readsTop: true }), loadServers(plugin, view, { readsTop: true })];
 }
 
 /** All that a harness takes from a project, and what it passes over. It reads nothing but `view`. */
 export function whatLoads(target: Target, view: View): Loaded {
   const { hook, mcp, takesSkillsAsPlugins } = loadingOf(target);
   const documents = loadDocuments(target, view);
-  return joinLoaded([
+  const skills = documents.loads.filter(({ kind }) => takesSkillsAsPlugins && kind === "skill");
+  const all = joinLoaded([
     instructionsLoaded(target, view),
     documents,
-    ...(takesSkillsAsPlugins ? documents.loads : []).flatMap((load) => loadSkillAsPlugin(target, view, load)),
+    loadFromMainCheckout(target, view),
+    ...skills.map(({ path }) => loadPlugin(target, view, folderOf(path))),
     loadHooks(target, view, hook),
     loadServers(target, view, mcp),
   ]);
+  return withListing(target, view, all);
 }
 
 /** The names that make a subfolder a package: a place where some harness finds files of its own. */

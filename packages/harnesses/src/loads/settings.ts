@@ -1,4 +1,4 @@
-import { RUNNER_FOLDER, readRunnerCall } from "@ws/hook-runner";
+import { readRunnerCall, RUNNER_FOLDER } from "@ws/hook-runner";
 import {
   childPath,
   decodeLeniently,
@@ -8,8 +8,9 @@ import {
   hideSecretsInLine,
   isMap,
   listOf,
-  parseObject,
   pick,
+  sameData,
+  SCRIPT_NAME,
   stableJson,
   toLf,
   unique,
@@ -21,36 +22,31 @@ import { canonicalEvent, hookListAt, hooksByEvent } from "../model/define.js";
 import { placesOf } from "../model/locations.js";
 import { readPluginTable } from "../model/plugin-table.js";
 import { standsAsideFor, withoutPreamble } from "../model/preamble.js";
-import type { HookSpec, McpSpec, Target } from "../model/target.js";
+import type { HookSpec, Target } from "../model/target.js";
+import { describeFault, showKeys } from "../settings/judge.js";
+import { settingsAt, verdictOn } from "./accepted.js";
 import { printsRules } from "./instructions.js";
 import { findSwitch } from "./switches.js";
-import { filesByTemplate } from "./take.js";
-import type { Load, Loaded, SettingsSearch, View } from "./types.js";
-import { foldersSearched, joinLoaded, parseAt, targetsNamed } from "./view.js";
+import type { Load, Loaded, Miss, SettingsSearch, View } from "./types.js";
+import { filesByTemplate, foldersSearched, joinLoaded, parseAt, targetsNamed } from "./view.js";
 
 function settingsFiles(view: View, templates: readonly string[], search: SettingsSearch): string[][] {
   return foldersSearched(view, search)
     .reverse()
-    .map((folder) =>
-      unique(
-        templates.flatMap((template) =>
-          template.includes("{") ? filesByTemplate(view, folder, template) : childPath(folder, template),
-        ),
-      ).filter((path) => view.tree.kindOf(path) === "file"),
-    );
+    .map((folder) => unique(templates.flatMap((template) => filesByTemplate(view, folder, template))));
 }
 
-/** A file's keys, unless the harness drops all of it. */
-function readSettings(view: View, path: string, spec: HookSpec | McpSpec): Fields | undefined {
-  const text = decodeLeniently(view.tree.read(path) ?? Buffer.alloc(0));
-  const isRefused = spec.strictJson && path.endsWith(".json") && text.trim() !== "" && !parseObject(text);
-  return isRefused ? undefined : parseAt(view, path)?.fields;
-}
-
-function unreadable(target: Target, kind: Kind, path: string): Partial<Loaded> {
-  return {
-    misses: [{ target: target.id, kind, name: path, path, cause: "rejected", reason: "the file does not parse" }],
-  };
+/** The file that a harness drops, or the entries of this kind that it drops from it. */
+function dropped(target: Target, view: View, kind: Kind, path: string, at: readonly string[]): Miss[] {
+  const about = { target: target.id, kind, path, cause: "rejected" } as const;
+  const { kept, faults } = verdictOn(target, view, path) ?? { kept: parseAt(view, path)?.fields, faults: [] };
+  if (!kept)
+    return [{ ...about, name: path, reason: faults[0] ? describeFault(faults[0]) : "the file does not parse" }];
+  return faults.flatMap((fault) =>
+    fault.entry && at.every((key, index) => fault.at[index] === key)
+      ? { ...about, name: showKeys(fault.entry.slice(at.length)), reason: describeFault(fault) }
+      : [],
+  );
 }
 
 function entryLoad(
@@ -75,22 +71,17 @@ function entryLoad(
 export function loadServers(target: Target, view: View, search: SettingsSearch = {}): Loaded {
   const spec = target.kinds.mcp;
   if (!spec) return { loads: [], misses: [] };
-  const serversIn = (path: string): Load[] | undefined => {
-    const settings = readSettings(view, path, spec);
-    const servers = getAt(settings, spec.at);
-    const enabled = Object.entries(isMap(servers) ? servers : {}).filter(
-      ([, value]) => getAt(value, ["enabled"]) !== false,
-    );
-    return (
-      settings && enabled.map(([name, value]) => entryLoad(target, view, "mcp", path, name, [...spec.at, name], value))
-    );
+  const serversIn = (path: string): Load[] => {
+    const servers = getAt(settingsAt(target, view, path), spec.at);
+    return Object.entries(isMap(servers) ? servers : {})
+      .filter(([, value]) => getAt(value, ["enabled"]) !== false && !sameData(value, { enabled: true }))
+      .map(([name, value]) => entryLoad(target, view, "mcp", path, name, [...spec.at, name], value));
   };
   const found = joinLoaded(
-    settingsFiles(view, placesOf(spec), search).flatMap((paths) =>
+    settingsFiles(view, [...(search.alsoAt ?? []), ...placesOf(spec)], search).flatMap((paths) =>
       paths.map((path, index): Partial<Loaded> => {
         const loads = serversIn(path);
-        if (!loads) return unreadable(target, "mcp", path);
-        if (index === 0 || !spec.firstFileOnly) return { loads };
+        if (index === 0 || !spec.firstFileOnly) return { loads, misses: dropped(target, view, "mcp", path, spec.at) };
         const hidden = { cause: "hidden", reason: `${paths[0]} is read in its place`, by: paths[0] } as const;
         return { misses: loads.map(({ name }) => ({ target: target.id, kind: "mcp", name, path, ...hidden })) };
       }),
@@ -114,8 +105,14 @@ function borrowedServers(reader: Target, owner: Target, view: View, search: Sett
   return loads.filter(({ path }) => !search.refuses?.test(view.textOf(view.tree.read(path)).text));
 }
 
+export interface FoundHook {
+  event: string;
+  group: Fields | undefined;
+  entry: Fields;
+}
+
 /** The entries of a hooks file, each with the group around it. */
-function hookEntries(hooks: unknown): { event: string; group: Fields | undefined; entry: Fields }[] {
+export function hookEntries(hooks: unknown): FoundHook[] {
   return Object.entries(isMap(hooks) ? hooks : {}).flatMap(([event, items]) =>
     listOf(items)
       .filter(isMap)
@@ -142,15 +139,31 @@ function whatRuns(view: View, command: string): string | undefined {
   return call.hook && String(getAt(data, ["command"]) ?? command);
 }
 
+const actionOf = (entry: Fields): string =>
+  String(entry.command ?? entry.bash ?? entry.url ?? entry.prompt ?? entry.type);
+
+/** What stands behind a hook's load: its entry, and what it runs. Settings may hold secrets, so a load does not carry this. */
+export function hookOf(
+  target: Target,
+  view: View,
+  { path, entry }: Load,
+): (FoundHook & { action: string }) | undefined {
+  const settings = SCRIPT_NAME.test(path) ? hooksInPlugin(view, path) : settingsAt(target, view, path);
+  const found = hookEntries({ [entry?.at.at(-1) ?? ""]: getAt(settings, entry?.at ?? []) }).find(
+    ({ event, ...value }) => hashData(value) === entry?.hash,
+  );
+  return found && { ...found, action: whatRuns(view, actionOf(found.entry)) ?? actionOf(found.entry) };
+}
+
 export function loadHooks(target: Target, view: View, search: SettingsSearch = {}): Loaded {
   const own = target.kinds.hook;
   const specs = [target, ...targetsNamed(view.targets, own?.alsoReads ?? [])].flatMap(({ kinds }) => kinds.hook ?? []);
   const known = [...Object.entries(own?.events ?? {}).flat(), ...Object.keys(own?.otherEvents ?? {})];
   const inFile = (spec: HookSpec, path: string): Partial<Loaded> => {
-    const settings = spec.format === "plugin" ? hooksInPlugin(view, path) : readSettings(view, path, spec);
-    if (!settings) return unreadable(target, "hook", path);
-    const entries = hookEntries(hooksByEvent(spec, settings)).map(({ event, ...value }): Partial<Loaded> => {
-      const action = String(value.entry.command ?? value.entry.bash ?? value.entry.url ?? value.entry.type);
+    const settings = spec.format === "plugin" ? hooksInPlugin(view, path) : settingsAt(target, view, path);
+    const misses = spec.format === "plugin" ? [] : dropped(target, view, "hook", path, ["hooks"]);
+    const entries = hookEntries(hooksByEvent(spec, settings ?? {})).map(({ event, ...value }): Partial<Loaded> => {
+      const action = actionOf(value.entry);
       const standsAside = own?.markerVariable !== undefined && standsAsideFor(action) === own.markerVariable;
       if (!known.includes(event) || standsAside || printsRules(target, action)) return {};
       const runs = whatRuns(view, action);
@@ -165,7 +178,7 @@ export function loadHooks(target: Target, view: View, search: SettingsSearch = {
         ? { misses: [{ target: target.id, kind, name, path, cause: "hidden", reason: `${by} switches it off`, by }] }
         : { loads: [entryLoad(target, view, kind, path, name, hookListAt(spec, event), value)] };
     });
-    return joinLoaded(entries);
+    return joinLoaded([...entries, { misses }]);
   };
   const all = joinLoaded(
     specs.flatMap((spec) =>

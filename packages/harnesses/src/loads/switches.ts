@@ -1,8 +1,9 @@
-import { childPath, getAt, listOf } from "@ws/repo";
+import { childPath, getAt, listOf, merge, type Fields } from "@ws/repo";
 import type { Target } from "../model/target.js";
+import { settingsAt } from "./accepted.js";
 import { loadingOf } from "./loading.js";
 import type { Switchable, View } from "./types.js";
-import { foldersSearched, parseAt } from "./view.js";
+import { foldersSearched } from "./view.js";
 
 function findSkillSwitch(target: Target, view: View, name: string): string | undefined {
   const { paths = [], at = [], value } = target.kinds.skill?.hideSkill ?? {};
@@ -11,16 +12,23 @@ function findSkillSwitch(target: Target, view: View, name: string): string | und
   const isNamed = (setting: unknown): boolean => listOf(setting).includes(name) || getAt(setting, [name]) === value;
   return foldersSearched(view, loadingOf(target).skill ?? {})
     .flatMap((folder) => paths.map((path) => childPath(folder, path)))
-    .find((path) => places.some((place) => isNamed(getAt(parseAt(view, path)?.fields, place))));
+    .find((path) => places.some((place) => isNamed(getAt(settingsAt(target, view, path), place))));
 }
 
 /** The settings file that switches something off for a harness, if one does. */
 export function findSwitch(target: Target, view: View, item: Switchable): string | undefined {
-  const { paths = [], turnsOff } = loadingOf(target).switches ?? {};
+  const { paths = [], userPath, isUserOnly, turnsOff } = loadingOf(target).switches ?? {};
   const files = [...paths.map((path) => childPath(view.start, path)), ...(item.kind === "hook" ? [item.path] : [])];
-  const found = files.find((path) => {
-    const settings = turnsOff && parseAt(view, path)?.fields;
-    return settings && turnsOff(settings, item, view);
-  });
+  const saysSo = (settings: Fields | undefined): boolean =>
+    settings !== undefined && turnsOff?.(settings, item, view) === true;
+  if (userPath && saysSo(view.around?.userSettings?.(target, userPath))) return `~/${userPath}`;
+  const found = isUserOnly && !target.scope ? undefined : files.find((path) => saysSo(settingsAt(target, view, path)));
   return found ?? (item.kind === "skill" ? findSkillSwitch(target, view, item.name) : undefined);
+}
+
+/** The person's settings with the project's on top. */
+export function joinedSettings(target: Target, view: View): Fields {
+  const { paths = [], userPath } = loadingOf(target).switches ?? {};
+  const own = userPath && view.around?.userSettings?.(target, userPath);
+  return paths.map((path) => settingsAt(target, view, childPath(view.start, path)) ?? {}).reduce(merge, own || {});
 }

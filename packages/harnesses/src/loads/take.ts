@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { childPath, escapeRegExp, filesInTree, folderOf, getAt, isPlainPath, listOf, splitList } from "@ws/repo";
 import { scopeKeyOf } from "../model/define.js";
-import { placesOf, templateFolder, templatePattern } from "../model/locations.js";
+import { placesOf } from "../model/locations.js";
 import { stringsIn } from "../model/references.js";
 import type { Target } from "../model/target.js";
+import { settingsAt } from "./accepted.js";
 import type { InstructionReader, Taking, View, When } from "./types.js";
-import { foldersDownTo, parseAt, targetsNamed } from "./view.js";
+import { filesByTemplate, foldersDownTo, parseAt, targetsNamed } from "./view.js";
 
 export const BELOW = "it reads a subfolder's instructions only when it starts there";
 
@@ -20,14 +21,6 @@ export function takeFirst(reader: InstructionReader, folder: string, names: read
   if (first === undefined) return 0;
   for (const path of others) reader.miss(path, "hidden", `${first} is read in its place`, first);
   return reader.take(first, how);
-}
-
-/** The files in `folder` that a path template gives. */
-export function filesByTemplate({ tree }: View, folder: string, template: string): string[] {
-  const files = filesInTree(tree, childPath(folder, templateFolder(template)));
-  if (files.length === 0) return [];
-  const pattern = new RegExp(`^${templatePattern(childPath(folder, template))}$`, "s");
-  return files.filter((path) => pattern.test(path));
 }
 
 /** The globs that a rule file is scoped to. None: it always applies. */
@@ -69,7 +62,7 @@ export function takeRuleFiles(reader: InstructionReader, owner: Target, folder: 
 
 /** The files that a list in the settings names. Globs are followed as far as `*` and `**`. */
 export function listedFiles(
-  view: View,
+  { target, view }: Pick<InstructionReader, "target" | "view">,
   { paths, at }: { paths: string[]; at: string[] },
 ): { path: string; by: string }[] {
   const settings = foldersDownTo(view.start).flatMap((folder) => paths.map((path) => childPath(folder, path)));
@@ -87,7 +80,7 @@ export function listedFiles(
       .filter(isPlainPath)
       .flatMap(matching);
   return settings.flatMap((by) =>
-    stringsIn(getAt(parseAt(view, by)?.fields, at))
+    stringsIn(getAt(settingsAt(target, view, by), at))
       .flatMap(expand)
       .map((path) => ({ path, by })),
   );
@@ -126,6 +119,6 @@ export function readPlainly(
     else for (const name of names) reader.take(childPath(folder, name), how);
     for (const name of folder === view.start ? besides : []) reader.take(childPath(folder, name), how);
   }
-  for (const { path, by } of spec.listedIn ? listedFiles(view, spec.listedIn) : [])
+  for (const { path, by } of spec.listedIn ? listedFiles(reader, spec.listedIn) : [])
     reader.take(path, { when: "start", reason: `listed in ${by}` });
 }

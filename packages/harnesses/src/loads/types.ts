@@ -24,6 +24,8 @@ export interface Load {
   scope?: "user";
   /** Only a person can invoke it. */
   manual?: boolean;
+  /** For a skill or a command: the model is given its name, and not its description. */
+  isNameOnly?: boolean;
   /** For a hook, a server or text in a setting: its place in the file, and a hash of what stands there. */
   entry?: { at: string[]; hash: string };
 }
@@ -72,6 +74,23 @@ export interface View {
   textOf: (bytes: Buffer | undefined) => InstructionText;
   /** Whether one of these globs matches the file's absolute path. */
   isNamedBy: (globs: readonly string[], path: string) => boolean;
+  /** What lies around the project on one machine. What ws writes never depends on it. */
+  around?: Around;
+}
+
+/** A folder outside the project. `way` leads there from the project's top. */
+export interface OuterFolder {
+  way: string;
+  view: View;
+}
+
+export interface Around {
+  /** The folders above the project that hold instructions, the outermost first. */
+  above: OuterFolder[];
+  /** Where the project is a worktree inside its main checkout. */
+  mainCheckout?: OuterFolder;
+  /** The person's own settings, by their path from the home folder. */
+  userSettings?: (target: Target, path: string) => Fields | undefined;
 }
 
 /** Something that a setting may switch off. */
@@ -89,14 +108,53 @@ export interface Loading {
   agent?: Search;
   command?: Search;
   /** The settings in the start folder that keep it from loading what is there. */
-  switches?: { paths: string[]; turnsOff: (settings: Fields, item: Switchable, view: View) => boolean };
+  switches?: {
+    paths: string[];
+    /** The person's own file, whose switches hold in a project too. With `isUserOnly`, those in `paths` do nothing. */
+    userPath?: string;
+    isUserOnly?: boolean;
+    turnsOff: (settings: Fields, item: Switchable, view: View) => boolean;
+  };
+  /** Which descriptions its model is shown. Default: all. */
+  listing?: (entries: readonly ListEntry[], settings: Fields) => Fit;
+  /** It reads these kinds from the main checkout, in a worktree inside that which has no folder for them. */
+  readsMainCheckout?: Kind[];
+  /** It reads the instructions in the folders above the project too. */
+  readsAbove?: string[];
+  /** The plugins that a person has installed, as far as `settings` switch them on. Paths count from the home folder. */
+  installedPlugins?: (home: View, settings: Fields) => { name: string; folder: string }[];
   /** It takes the hooks and servers of a skill's folder that holds a plugin's manifest. */
   takesSkillsAsPlugins?: boolean;
+  /** Further files in the home folder that hold servers, and that ws does not write. */
+  userServersAt?: string[];
   hook?: SettingsSearch;
   mcp?: SettingsSearch;
 }
 
+/** A skill or a command, as the model is told of it. */
+export interface ListEntry {
+  name: string;
+  fields: Fields;
+}
+
+export interface Fit {
+  /** For each entry, whether its description arrives. */
+  isDescribed: boolean[];
+  /** It leaves descriptions out by design, and not for lack of room. */
+  isByChoice?: boolean;
+  /** How many a model with a smaller context is shown, where the settings leave the model open. */
+  onSmallerModel?: { model: string; count: number };
+  /** The setting with which all arrive, as a phrase. */
+  remedy?: string;
+}
+
 export interface SettingsSearch {
+  /** For a hook: where it runs. `current` follows the agent's `cd`. Default: at the project's top. */
+  runsIn?: "current" | "start";
+  /** For a hook: ws has seen which matchers fit none of its tools. */
+  knowsMatchers?: boolean;
+  /** For a hook: it does not set `CLAUDE_PROJECT_DIR`. */
+  lacksProjectVariable?: boolean;
   /** It reads the folders above the start folder too. */
   looksUp?: boolean;
   /** It reads those at the project's top, wherever it starts. */
@@ -120,6 +178,8 @@ export interface Search {
   isDeep?: boolean;
   /** The targets whose folders it reads, the winner of a shared name first. Default: its own, then `alsoReads`. */
   order?: string[];
+  /** A list in its settings that names further folders. */
+  listedIn?: { paths: string[]; at: string[] };
   /** It does not look for skills inside a skill. */
   stopsAtSkill?: boolean;
   /** It looks into folders whose names start with a dot. */
@@ -190,6 +250,8 @@ export interface InstructionReader {
   isSwitchedOff: (path: string) => boolean;
   /** Gives the number of bytes taken from the file itself. */
   take: (path: string, how: Taking) => number;
+  /** Takes the files with these names in the folders above the project. Gives the first. */
+  takeAbove: (names: readonly string[]) => string | undefined;
   /** Takes the text of one key in a settings file. */
   takeSetting: (path: string, key: string) => void;
   miss: (path: string, cause: Miss["cause"], reason: string, by?: string) => void;

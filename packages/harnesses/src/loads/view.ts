@@ -1,4 +1,5 @@
-import { foldersAbove, isInside } from "@ws/repo";
+import { childPath, filesInTree, foldersAbove, isInside } from "@ws/repo";
+import { templateFolder, templatePattern } from "../model/locations.js";
 import type { Target } from "../model/target.js";
 import type { Loaded, ParsedFile, Search, View } from "./types.js";
 
@@ -32,4 +33,14 @@ export function foldersSearched(
 ): string[] {
   if (readsTop) return ["."];
   return looksUp ? foldersDownTo(start) : [start];
+}
+
+/** The files in `folder` that a path template gives. */
+export function filesByTemplate({ tree }: Pick<View, "tree">, folder: string, template: string): string[] {
+  if (!template.includes("{"))
+    return tree.kindOf(childPath(folder, template)) === "file" ? [childPath(folder, template)] : [];
+  const files = filesInTree(tree, childPath(folder, templateFolder(template)));
+  if (files.length === 0) return [];
+  const pattern = new RegExp(`^${templatePattern(childPath(folder, template))}$`, "s");
+  return files.filter((path) => pattern.test(path));
 }

@@ -1,6 +1,7 @@
 import type { Fields } from "@ws/repo";
 import type { TargetId } from "../canon/targets.js";
 import type { Loading } from "../loads/types.js";
+import type { SettingsFile } from "../settings/judge.js";
 import type { Schemas } from "../targets/schemas.js";
 import type { PluginFacts } from "./plugin-facts.js";
 import type { Reference } from "./references.js";
@@ -16,8 +17,10 @@ interface HarnessFacts {
   loading?: Loading;
   /** Absent when it has no hook at the start of a session. */
   statusHook?: StatusHookFacts;
-  /** The JSON files that it drops whole when they have a fault. */
-  fragileFiles?: FragileFile[];
+  /** The files that it checks, and drops in whole or in part when they have a fault. */
+  settingsFiles?: SettingsFile[];
+  /** What people write for it in a place where it reads nothing. */
+  misplaced?: Misplacement[];
   starter?: Starter;
   /** Absent when ws knows of no place for a person's own files. */
   user?: UserFacts;
@@ -115,20 +118,15 @@ export interface HookProtocol {
   userHooks: { folder: string; file: string; variable?: string };
 }
 
-export interface FragileFile {
-  /** From the project's root. A closing slash means every JSON file in that folder. */
-  paths: string[];
-  /** The file of the user-level hook is read in the same way. */
-  hasUserCopy?: boolean;
-  /** Whose file it is, and what a fault in it costs. */
-  effect: string;
-  /** It takes only UTF-8 without a byte order mark. */
-  needsPlainUtf8?: boolean;
-  allowsComments?: boolean;
-  /** An empty file counts as `{}`. */
-  allowsEmpty?: boolean;
-  /** Only faults that lose the whole file. Harnesses gain keys often, so unknown ones pass where they can. */
-  findFault?: (content: Fields) => string | undefined;
+export interface Misplacement {
+  /** A path template. */
+  path: string;
+  /** With this, only that key of the file is misplaced. */
+  at?: string[];
+  /** The files of the template that are in their right place, or are not meant for the harness. */
+  except?: RegExp;
+  /** Completes "It reads ...". */
+  reads: string;
 }
 
 /** What `ws init` gives a workspace that has this harness among its targets. */

@@ -102,11 +102,11 @@ export function ownablePaths(targets: readonly Target[]): Record<"file" | "link"
   return { file: test(files), link: test(files, skillFolders, instructions), part: test(shared, instructions) };
 }
 
-/** How a harness wants a shared JSON file: what a new one starts with, and whether it must be strict JSON. */
+/** How a harness wants a shared JSON file: what a new one starts with, and how slashes are written. */
 export function conventionsOf(
   file: string,
   targets: readonly Target[],
-): { base: Fields | undefined; strictFor: Target | undefined; escapesSlashes: boolean } {
+): { base: Fields | undefined; escapesSlashes: boolean } {
   const cells = targets.flatMap((target) =>
     [target.kinds.hook, target.kinds.mcp].flatMap((spec) =>
       spec && anyOf(placesOf(spec).map(templatePattern)).test(file) ? [{ target, spec }] : [],
@@ -116,7 +116,7 @@ export function conventionsOf(
     base:
       cells.find(({ spec }) => spec.base)?.spec.base ??
       targets.find(({ kinds }) => kinds.permission?.settings?.includes(file))?.kinds.permission?.base,
-    strictFor: cells.find(({ spec }) => spec.strictJson)?.target,
+
     escapesSlashes: cells.some(({ spec }) => "escapesSlashes" in spec && spec.escapesSlashes),
   };
 }

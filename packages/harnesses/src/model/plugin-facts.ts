@@ -6,12 +6,18 @@ import type { Kind } from "../canon/kinds.js";
 export interface PluginFacts {
   /** The files that show a folder to be one. */
   manifests: string[];
+  /** Other harnesses' manifests, which it takes where it finds none of its own. */
+  otherManifests?: string[];
   /** The files that list a repository's plugins. */
   marketplaces?: string[];
   /** The variables that stand for the plugin's folder. */
   rootVariables: string[];
   /** By the manifest's key: where that part lies unless the key says otherwise, and where a project has the same. */
   parts: Record<string, { at: string[]; inProject: string }>;
+  /** The keys whose paths add to the usual place. Those of the others replace it. */
+  addsPaths?: string[];
+  /** The kinds that it does not take from a plugin as they are. */
+  lacks?: Kind[];
   /** Absent: ws reads such plugins, and builds none. */
   packing?: Packing;
 }

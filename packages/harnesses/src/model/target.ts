@@ -1,6 +1,6 @@
-import type { $ZodType } from "zod/v4/core";
 import type { Dialect } from "@ws/hook-runner";
 import type { Fields } from "@ws/repo";
+import type { $ZodType } from "zod/v4/core";
 import type { FieldName } from "../canon/fields.js";
 import type { Kind } from "../canon/kinds.js";
 import type { PermissionRule } from "../canon/rules.js";
@@ -209,8 +209,6 @@ export interface HookSpec extends BaseSpec {
   base?: Fields;
   /** Fixed JSON files without which the hooks file is not read. */
   companions?: Record<string, Fields>;
-  /** The harness ignores the whole file when it holds a comment. */
-  strictJson?: boolean;
 }
 
 export interface McpSpec extends BaseSpec {
@@ -246,7 +244,6 @@ export interface McpSpec extends BaseSpec {
   /** Of `path` and `alsoAt`, only the first that exists is read. */
   firstFileOnly?: boolean;
   base?: Fields;
-  strictJson?: boolean;
 }
 
 /** Rule files that the harness does not read by itself, and the hooks that print them. */
@@ -320,6 +317,12 @@ export interface PermissionSpec {
   express: (rule: PermissionRule) => NativeRule | undefined;
   /** The deny and ask rules in one of its own files whose meaning is exact, each with its entry if ws can own that. */
   read?: { paths: string[]; rules: (text: string, data: Fields) => { rule: PermissionRule; at?: string[] }[] };
+  /** Why a deny or ask rule that it loads stops nothing, unless another of `all` does that job. `has` asks for a file of the project. */
+  findIdle?: (
+    rule: PermissionRule,
+    all: readonly PermissionRule[],
+    has: (path: string) => boolean,
+  ) => { why: string; instead: string } | undefined;
   /** Why it gets no allow rule that `express` declines, as a clause. */
   whyNoAllow?: string;
   /** Claude Code's tools that it has no match for, so that a rule about one has nothing to stop. */

@@ -1,9 +1,10 @@
 import type { Harness } from "../model/harness.js";
 import { CONFIG_NAME, HOUSEKEEPING, namedByConfig } from "./config.js";
-import { PERSONAL_PLUGIN, opencodeFormats, opencodeTools } from "./formats.js";
+import { OPENCODE_CONFIGS, opencodeFormats, opencodeTools, PERSONAL_PLUGIN } from "./formats.js";
 import { grantsPluginAt } from "./grants.js";
 import { OPENCODE_LOADING } from "./loading.js";
 import { OPENCODE_PACKAGE } from "./packaging.js";
+import { OPENCODE_SETTINGS } from "./settings.js";
 import { OPENCODE_USER } from "./user.js";
 
 export const opencode: Harness = {
@@ -43,6 +44,12 @@ export const opencode: Harness = {
       userHooks: { folder: ".config", file: "opencode/plugins/ws-status.js", variable: "XDG_CONFIG_HOME" },
     },
   },
+  settingsFiles: OPENCODE_SETTINGS,
+  misplaced: OPENCODE_CONFIGS.map((path) => ({
+    path,
+    at: ["mcpServers"],
+    reads: 'servers only from "mcp", in a shape of its own',
+  })),
   user: OPENCODE_USER,
   localFiles: {
     hook: { path: PERSONAL_PLUGIN },

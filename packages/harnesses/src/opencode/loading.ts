@@ -18,7 +18,7 @@ export function readAsOpenCode(reader: InstructionReader): void {
       else reader.miss(path, "hidden", `${chosen} is read in its place`, chosen);
     }
   }
-  for (const { path, by } of listedFiles(view, {
+  for (const { path, by } of listedFiles(reader, {
     paths: reader.target.kinds.rule?.listedIn?.paths ?? [],
     at: ["instructions"],
   }))
@@ -31,7 +31,15 @@ export function readAsOpenCode(reader: InstructionReader): void {
 
 export const OPENCODE_LOADING: Loading = {
   instructions: readAsOpenCode,
-  skill: { looksUp: true, isDeep: true, usesName: true, isRace: true, seesHidden: true },
+  skill: {
+    looksUp: true,
+    isDeep: true,
+    usesName: true,
+    isRace: true,
+    seesHidden: true,
+    listedIn: { paths: OPENCODE_CONFIGS, at: ["skills", "paths"] },
+  },
+  userServersAt: [".config/opencode/config.json"],
   command: { looksUp: true, outerWins: true, isDeep: true, usesName: true, parsing: "forgiving", shows: [] },
   agent: { looksUp: true, outerWins: true, isDeep: true, usesName: true, parsing: "forgiving" },
   hook: { looksUp: true, alsoAt: [PERSONAL_PLUGIN] },

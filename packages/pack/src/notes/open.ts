@@ -83,7 +83,7 @@ export function openNotes(workspace: Workspace, options: Pick<PublishOptions, "t
   const review: WorkspaceNotes["review"] = (found) => {
     const placed = relocateFindings(session, mirrored.notes, found);
     const distinct = uniqueBy(placed, ({ file, line, target, message }) => `${file}:${line}:${target}:${message}`);
-    return applyAcknowledgements(session, notes, distinct, false);
+    return applyAcknowledgements(session, notes, distinct, () => false);
   };
 
   return {

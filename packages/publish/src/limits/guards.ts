@@ -1,4 +1,12 @@
-import { findSwitch, loadHooks, loadingOf, type PermissionRule, type Target } from "@ws/harnesses";
+import {
+  findSwitch,
+  joinLoaded,
+  loadHooks,
+  loadingOf,
+  loadServers,
+  type PermissionRule,
+  type Target,
+} from "@ws/harnesses";
 import { ownRules } from "@ws/loads/internal";
 import { withOutputs, type GroupedEntry } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
@@ -70,19 +78,21 @@ export function findDeadGuards(context: RouteContext, notes: readonly RenderedNo
   const view = context.project.view(".", withOutputs(context.team(), { parts }));
   return context.targets.flatMap((target) => {
     const mine = parts.filter(({ targets }) => targets.includes(target.id));
-    const { misses } = loadHooks(target, view, loadingOf(target).hook);
+    const { hook, mcp } = loadingOf(target);
+    // Where the rules do not stand beside the hooks, they stand beside the servers.
+    const { misses } = joinLoaded([loadHooks(target, view, hook), loadServers(target, view, mcp)]);
     return mine.flatMap(({ file, type, note, value }) => {
-      const isIt = ({ path, cause }: (typeof misses)[number]): boolean =>
+      const isIt = ({ path, cause, name }: (typeof misses)[number]): boolean =>
         path === file &&
         (cause === "rejected"
-          ? view.parse(file, view.tree.read(file) ?? Buffer.alloc(0)).fields !== undefined
+          ? name === file && view.parse(file, view.tree.read(file) ?? Buffer.alloc(0)).fields !== undefined
           : type === "hook" &&
             findSwitch(target, view, { kind: "hook", name: "", path, keys: (value as GroupedEntry).entry }) !==
               undefined);
       const miss = misses.find(isIt);
       return miss
         ? finding(
-            "dead-guard",
+            "dead-guard.planned",
             { note, harness: target.label, isRejected: miss?.cause === "rejected", reason: miss?.reason },
             { file, target: target.id },
           )

@@ -1,7 +1,8 @@
 // What is reported of a plan, and whether it may be carried out.
+import { FAULT_CODES, SHARED_CODES } from "@ws/loads/internal";
 import { isSelected, type Drift } from "@ws/outputs";
 import { checkAmendments, relocateFindings } from "@ws/readers";
-import { MANIFEST_FILE, finding, hasErrors, uniqueBy, type Diagnostic } from "@ws/repo";
+import { finding, hasErrors, MANIFEST_FILE, uniqueBy, type Diagnostic } from "@ws/repo";
 import { isFetched } from "@ws/workspace";
 import { applyAcknowledgements } from "./acknowledge.js";
 import { driftError, needsForce } from "./drift-report.js";
@@ -67,5 +68,6 @@ export function judge(
     .filter(({ severity, target }) => severity === "error" || !target || isSelected(scope, [target]));
   const ok = !hasErrors(diagnostics);
   const changes = isRefused ? [] : compared.changes;
-  return { ok, drift, changes, ...applyAcknowledgements(session, notes, diagnostics, ok && !scope.only) };
+  const hasAllOf = (code: string): boolean => ok && !scope.only && ![...FAULT_CODES, ...SHARED_CODES].includes(code);
+  return { ok, drift, changes, ...applyAcknowledgements(session, notes, diagnostics, hasAllOf) };
 }

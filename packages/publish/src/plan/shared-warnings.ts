@@ -1,15 +1,6 @@
-import { SHARED_INSTRUCTIONS, conventionsOf, type Target } from "@ws/harnesses";
+import { describeFault, SHARED_INSTRUCTIONS, verdictOn } from "@ws/harnesses";
 import { formatOf, type PartOutput, type SharedOutcome } from "@ws/outputs";
-import {
-  finding,
-  ownRegions,
-  parseObject,
-  positionAt,
-  readText,
-  unique,
-  unlessFaulty,
-  type Diagnostic,
-} from "@ws/repo";
+import { emptyTree, finding, ownRegions, positionAt, readText, unique, unlessFaulty, type Diagnostic } from "@ws/repo";
 import type { Session } from "@ws/workspace";
 
 /** Regions that look like ws's own but have no record, as after a lost manifest. They are left alone, and named. */
@@ -31,10 +22,19 @@ function describeTwin({ at, note, file }: PartOutput): Diagnostic {
   return finding("unowned-output.hook", { event: at.at(-1), note }, { file });
 }
 
-function checkStrictJson(targets: readonly Target[], path: string, bytes: Buffer): Diagnostic[] {
-  const { strictFor } = conventionsOf(path, targets);
-  if (!strictFor || formatOf(path) !== "json" || parseObject(bytes.toString().replace(/^\ufeff/, ""))) return [];
-  return [finding("unreadable-output", { harness: strictFor.label }, { file: path, target: strictFor.id })];
+function checkAccepted({ project, targets }: Session, path: string, bytes: Buffer): Diagnostic[] {
+  const view = project.view(".", emptyTree().with(new Map([[path, bytes]])));
+  const refusals = (formatOf(path) === "json" ? targets : []).flatMap((target) => {
+    const { kept, faults: [fault] = [] } = verdictOn(target, view, path) ?? {};
+    return fault && !kept
+      ? finding(
+          "unreadable-output",
+          { harness: target.label, reason: describeFault(fault) },
+          { file: path, target: target.id },
+        )
+      : [];
+  });
+  return refusals.slice(0, 1);
 }
 
 /** What will not work as meant in the files that ws shares with people, once they are written. */
@@ -43,11 +43,10 @@ export function checkSharedFiles(
   wanted: readonly PartOutput[],
   shared: readonly SharedOutcome[],
 ): Diagnostic[] {
-  const { targets } = session;
   const perFile = shared.flatMap(({ path, file: { after }, owned, twins }) => {
     if (!after || owned.length === 0) return [];
 
-    return [...twins.map(describeTwin), ...checkStrictJson(targets, path, after)];
+    return [...twins.map(describeTwin), ...checkAccepted(session, path, after)];
   });
   return [...findStrayRegions(session, wanted), ...perFile];
 }

@@ -10,7 +10,7 @@ export type LoadPlanner = () => Promise<typeof surveyOutputs>;
 
 const DUE = ["missing-output", "stale-output", "orphaned-output"];
 
-function judge({ diagnostics, drift }: Survey): CheckResult {
+function judge({ diagnostics, faults, drift }: Survey): CheckResult {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   const refusals = errors.filter(({ code }) => !DUE.includes(code));
   if (refusals.length > 0) {
@@ -19,10 +19,14 @@ function judge({ diagnostics, drift }: Survey): CheckResult {
   }
   const isDue = new Set(errors.map(({ file }) => file));
   const notes = unique(drift.flatMap(({ path, note }) => (isDue.has(path) ? note : [])));
-  return errors.length === 0 ? ok() : warn(`A publish is due: ${firstFew(notes)}.`, "Run `ws publish`.");
+  if (errors.length > 0) return warn(`A publish is due: ${firstFew(notes)}.`, "Run `ws publish`.");
+  const faulty = unique(faults.flatMap(({ severity, file = "" }) => (severity === "error" ? file : [])));
+  return faulty.length === 0
+    ? ok()
+    : warn(`A setting or a guard has no effect: ${firstFew(faulty)}.`, "Run `ws check` to see why.");
 }
 
-/** Warns exactly when `ws check` would find an error in the notes or the outputs. */
+/** Warns exactly when `ws check` would find an error in the notes, the outputs or the agent files. */
 export function publishedOutputsCheck(
   workspace: Workspace,
   snapshot: Snapshot,

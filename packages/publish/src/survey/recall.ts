@@ -19,6 +19,8 @@ import type { HomeOptions } from "../roots/review.js";
 export interface Survey {
   /** Each output that is not as the notes say is an error here. */
   diagnostics: Diagnostic[];
+  /** What the harnesses reject or cannot reach, whoever wrote it. */
+  faults: Diagnostic[];
   /** The findings that `acknowledge:` has taken out of `diagnostics`. */
   acknowledged?: Diagnostic[];
   drift: Omit<Drift, "before" | "after">[];

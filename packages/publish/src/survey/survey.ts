@@ -1,12 +1,22 @@
 import { packageMarkers } from "@ws/harnesses";
+import { FAULT_CODES, findFaults } from "@ws/loads/internal";
 import type { Drift } from "@ws/outputs";
-import { MANIFEST_FILE, hasErrors, openDisk, watchSnapshot, type Snapshot, type StampTable } from "@ws/repo";
+import {
+  hasErrors,
+  MANIFEST_FILE,
+  openDisk,
+  watchSnapshot,
+  type Diagnostic,
+  type Snapshot,
+  type StampTable,
+} from "@ws/repo";
 import type { Workspace } from "@ws/workspace";
+import { applyAcknowledgements } from "../plan/acknowledge.js";
 import { driftError, mendableConflict, needsForce } from "../plan/drift-report.js";
 import { findEditedSources } from "../plan/fetched.js";
 import { withoutRepeats } from "../plan/judge.js";
-import type { PlanOptions } from "../plan/types.js";
 import { startPlan, type Planning } from "../plan/plan.js";
+import type { PlanOptions } from "../plan/types.js";
 import { conditionsOf, SURVEY, type KeptSurvey, type Survey } from "./recall.js";
 
 export interface Surveyed {
@@ -15,15 +25,33 @@ export interface Surveyed {
   readFile?: (path: string) => Buffer | undefined;
 }
 
+/** The faults in the agent files, less those that the plan has told of. */
+function surveyFaults({ plan, work }: Planning): Pick<Planning["plan"], "diagnostics" | "acknowledged"> {
+  if (!work) return { diagnostics: [] };
+  const keyOf = ({ code, file, target }: Diagnostic): string => `${code} ${file} ${target}`;
+  const told = new Set([...plan.diagnostics, ...(plan.acknowledged ?? [])].map(keyOf));
+  const found = findFaults(work.session).filter((one) => !told.has(keyOf(one)));
+  return applyAcknowledgements(work.session, work.listing.notes, found, (code) => FAULT_CODES.includes(code));
+}
+
 function summarise(workspace: Workspace, { plan, work }: Planning): Survey {
+  const faults = surveyFaults({ plan, work });
+  const isToldAsFault = ({ code, file }: Diagnostic): boolean =>
+    code === "unreadable-output" &&
+    faults.diagnostics.some((one) => one.code === "rejected-config" && one.file === file);
   const isDue = (one: Drift): boolean => !needsForce(one) && !(one.isLocal && one.state === "missing");
   const conflicts = work?.session.history.isMerged ? [mendableConflict(MANIFEST_FILE)] : [];
   return {
     diagnostics: [
-      ...withoutRepeats([...plan.diagnostics, ...conflicts, ...plan.drift.filter(isDue).map(driftError)]),
+      ...withoutRepeats([
+        ...plan.diagnostics.filter((one) => !isToldAsFault(one)),
+        ...conflicts,
+        ...plan.drift.filter(isDue).map(driftError),
+      ]),
       ...findEditedSources(workspace, work?.session.workspaceDisk ?? openDisk(workspace)),
     ],
-    acknowledged: plan.acknowledged,
+    faults: faults.diagnostics,
+    acknowledged: plan.acknowledged && [...plan.acknowledged, ...(faults.acknowledged ?? [])],
     drift: plan.drift.map(({ before, after, ...drift }) => drift),
     noteCount: plan.noteCount,
     fileCount: new Set(plan.outputs.map(({ path }) => path)).size,

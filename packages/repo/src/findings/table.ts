@@ -1,5 +1,6 @@
 // The one table of findings. The manual's list of codes is made from it.
 import { COMMANDS } from "./codes/commands.js";
+import { FAULTS } from "./codes/faults.js";
 import { FILES } from "./codes/files.js";
 import { LOADING } from "./codes/loading.js";
 import { MOVING } from "./codes/moving.js";
@@ -10,13 +11,14 @@ import { ROOTS } from "./codes/roots.js";
 import { SOURCES } from "./codes/sources.js";
 import { TEMPLATES } from "./codes/templates.js";
 import { TRANSLATION } from "./codes/translation.js";
-import type { CodeSpec, Codes, NoArgs, Voice, Words } from "./spec.js";
+import type { Codes, CodeSpec, NoArgs, Voice, Words } from "./spec.js";
 
 /** The codes under the manual's headings. */
 export const CODE_GROUPS = {
   "Notes and ws.yaml": NOTES,
   Overrides: OVERRIDES,
   Translation: TRANSLATION,
+  "Faults in agent files": FAULTS,
   "What harnesses load": LOADING,
   Outputs: OUTPUTS,
   Files: FILES,
@@ -30,6 +32,7 @@ export const CODE_GROUPS = {
 type Table = typeof NOTES &
   typeof OVERRIDES &
   typeof TRANSLATION &
+  typeof FAULTS &
   typeof LOADING &
   typeof OUTPUTS &
   typeof FILES &

@@ -1,9 +1,7 @@
-import { join } from "node:path";
-import { decodeText } from "@ws/appdata";
-import { HARNESSES, type FragileFile } from "@ws/harnesses";
-import { isMap, listFolder, readStart, statOrNothing, withoutComments } from "@ws/repo";
+import { basename, join } from "node:path";
+import { describeFault, HARNESSES, judgeJson, templateFolder, type SettingsFile } from "@ws/harnesses";
+import { listFolder, readStart, statOrNothing } from "@ws/repo";
 import type { CheckContext } from "../context.js";
-import { messageOf } from "../errors.js";
 import { userHookFile } from "../hook/commands.js";
 import { isHookHarness } from "../hook/protocols.js";
 import { ok, warn, type Check } from "../result.js";
@@ -19,7 +17,9 @@ export function harnessConfigCheck(root?: string): Check {
       const faults = [...filesToCheck(root ?? context.projectRoot ?? context.cwd, context)].flatMap(
         ([path, reader]) => {
           const fault = findFault(path, reader);
-          return fault ? [`${reader.effect} all of ${path}: ${fault}.`] : [];
+          return fault
+            ? [`${reader.label} ${reader.cost === "start" ? "cannot read" : "ignores"} all of ${path}: ${fault}.`]
+            : [];
         },
       );
       return faults.length === 0 ? ok() : warn(faults.join(" "), "Correct the file, then restart the harness.");
@@ -27,44 +27,41 @@ export function harnessConfigCheck(root?: string): Check {
   };
 }
 
-function expand(root: string, path: string): string[] {
-  if (!path.endsWith("/")) return [join(root, path)];
-  return listFolder(join(root, path)).flatMap(({ name }) => (name.endsWith(".json") ? join(root, path, name) : []));
+type Reader = SettingsFile & { label: string };
+
+function expand(root: string, template: string): string[] {
+  if (!template.includes("{")) return [join(root, template)];
+  const folder = join(root, templateFolder(template));
+  return listFolder(folder).flatMap(({ name }) => (name.endsWith(".json") ? join(folder, name) : []));
 }
 
-function filesToCheck(root: string, context: CheckContext): Map<string, FragileFile> {
-  const known = HARNESSES.flatMap(({ id, fragileFiles = [] }) => fragileFiles.map((file) => ({ id, file })));
-  const inProject = known.flatMap(({ file }) =>
-    file.paths.flatMap((path) => expand(root, path)).map((path) => [path, file] as const),
+/** Of the harnesses that read one file, the first speaks for it. */
+function filesToCheck(root: string, context: CheckContext): Map<string, Reader> {
+  const found = HARNESSES.flatMap(({ id, target, settingsFiles = [] }) =>
+    settingsFiles
+      .filter(({ syntax }) => syntax !== "other")
+      .flatMap((file) => {
+        const own = isHookHarness(id) ? userHookFile(id, context) : "";
+        const inHome = file.userPaths?.some((path) => basename(path) === basename(own)) ? [own] : [];
+        return [...file.paths.flatMap((path) => expand(root, path)), ...inHome].map(
+          (path) => [path, { ...file, label: target?.label ?? id }] as const,
+        );
+      }),
   );
-  const inHome = known.flatMap(({ id, file }) =>
-    file.hasUserCopy && isHookHarness(id) ? [[userHookFile(id, context), file] as const] : [],
-  );
-  return new Map([...inProject, ...inHome]);
+  return new Map(found.filter(([path], index) => found.findIndex(([other]) => other === path) === index));
 }
 
-function findFault(path: string, reader: FragileFile): string | undefined {
+function findFault(path: string, reader: Reader): string | undefined {
   const stats = statOrNothing(path);
   // Sandboxes mask settings files with /dev/null.
   if (!stats || stats.isCharacterDevice()) return undefined;
   const bytes = readStart(path);
   if (!bytes) return "it is not a readable file";
   if (bytes.length < stats.size) return "it is over the 64 MiB limit for a JSON file";
-  const decoded = decodeText(bytes);
-  if (decoded && reader.needsPlainUtf8 && decoded.encoding !== "utf8")
-    return "it must be UTF-8 without a byte order mark";
-  const text = decoded?.text ?? bytes.toString();
-  if (reader.allowsEmpty && text.trim() === "") return undefined;
-
-  let content: unknown;
-  try {
-    content = JSON.parse(reader.allowsComments ? withoutComments(text) : text);
-  } catch (error) {
-    // The parser's own message quotes the file, which may hold secrets.
-    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const line = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
-    const hint = !reader.allowsComments && withoutComments(text) !== text ? " (comments are not allowed)" : "";
-    return `invalid JSON${line}${hint}`;
-  }
-  return isMap(content) ? reader.findFault?.(content) : "its top level is not an object";
+  const {
+    kept,
+    faults: [fault],
+  } = judgeJson(reader, bytes);
+  if (kept || !fault) return undefined;
+  return fault.line ? fault.problem.replace("JSON", `JSON at line ${fault.line}`) : describeFault(fault);
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { findClaudeSettingsFault } from "@ws/harnesses";
+import { CLAUDE_SETTINGS, judgeFields } from "@ws/harnesses";
 import { isMap, parseObject, peekText } from "@ws/repo";
 import type { CheckContext } from "../context.js";
 import { userHookFile } from "../hook/commands.js";
@@ -56,7 +56,7 @@ function sourcesStrongestFirst(context: CheckContext): Variables[] {
   ]);
   const fromFiles = [...files].flatMap((path) => {
     const settings = parseObject(peekText(path));
-    return settings && isMap(settings.env) && !findClaudeSettingsFault(settings)
+    return settings && isMap(settings.env) && judgeFields(CLAUDE_SETTINGS, settings).kept
       ? [{ name: path, env: settings.env }]
       : [];
   });

@@ -113,8 +113,8 @@ export const LOADING = {
   "unreadable-output": {
     severities: ["warning"],
     meaning: "A harness ignores a shared file as it is saved, for example with comments",
-    fix: "Save it as plain JSON",
-    words: ({ harness }: { harness: string }) =>
-      `${harness} ignores this whole file unless it is plain UTF-8 JSON, without comments or trailing commas.`,
+    fix: "Correct the file",
+    words: ({ harness, reason }: { harness: string; reason: string }) =>
+      `${harness} ignores this whole file: ${reason}.`,
   },
 } satisfies Codes;

@@ -41,23 +41,7 @@ export const TRANSLATION = {
         `${harness} gets this rule through a hook, once each person has approved that with /hooks.`,
     },
   },
-  "dead-guard": {
-    severities: ["error"],
-    meaning: "The harness would run no guard from the file that ws has to put one into",
-    fix: "Mend that file",
-    words: ({
-      note,
-      harness,
-      isRejected,
-      reason,
-    }: {
-      note: string;
-      harness: string;
-      isRejected: boolean;
-      reason?: string;
-    }) =>
-      `${note} would not guard ${harness}: ${isRejected ? "it ignores this whole file unless it is plain JSON, without comments or trailing commas" : reason}.`,
-  },
+
   "reserved-name": {
     severities: ["warning"],
     meaning: "The target does not get the note, since it keeps that name for itself",
@@ -199,11 +183,14 @@ export const TRANSLATION = {
   },
   "instruction-budget": {
     severities: ["warning", "error"],
-    meaning: "Text is over what a harness reads. That is an error where a rule would be cut",
+    meaning:
+      "Text is over what a harness reads, or every session starts with over 64 KiB of it. That is an error where a rule would be cut",
     fix: "Shorten it, or raise the limit",
     words: {
       cut: ({ harness, reason }: { harness: string; reason: string }) =>
         `${harness} cuts this file: ${reason}. Shorten it, or split it.`,
+      large: ({ size, largest }: { size: string; largest: readonly string[] }) =>
+        `Every session starts with ${size} of instructions, most of it from ${largest.join(", ")}. Scope rules to the paths that they are about, or move text into skills, which are read on demand.`,
       body: ({ maxBodyLength }: { maxBodyLength: number }) =>
         `The body is over the ${maxBodyLength} characters that this harness documents. Shorten it.`,
       rules: ({ harness, reason, key, file }: { harness: string; reason: string; key: string; file: string }) =>
