@@ -164,7 +164,7 @@ test.concurrent.for(CASES.map(([harness, title, ...rest]) => [harness.target.id,
   "%s: what it loses for %s is what ws says",
   async ([id, , harness, files, cost]) => {
     let modelled: string[] = [];
-    const { requests, out } = await runSession(harness, {
+    const { requests, out, output } = await runSession(harness, {
       label: "rejected",
       files: () => files,
       skipsPublish: true,
@@ -174,8 +174,11 @@ test.concurrent.for(CASES.map(([harness, title, ...rest]) => [harness.target.id,
         modelled = report.ok ? report.loads.flatMap(({ name }) => /sound|odd/.exec(name) ?? []) : [];
       },
     });
-    const offered = requests.flatMap(({ tools }) => tools).join(" ");
-    const arrived = ["odd", "sound"].filter((name) => name in out || new RegExp(`(?:\\b|_)${name}[_-]`).test(offered));
+    // Claude Code tells of its servers at the start, and offers their tools later.
+    const offered = [...requests.flatMap(({ tools }) => tools), ...(output.match(/"mcp_servers":\[.*?\]/) ?? [])].join(
+      " ",
+    );
+    const arrived = ["odd", "sound"].filter((name) => name in out || new RegExp(`(?:\\b|_)${name}["_-]`).test(offered));
     expect(unique(faultsFor(harness, files).map((fault) => fault.cost))).toEqual(cost === "nothing" ? [] : [cost]);
     expect({ arrived, starts: requests.length > 0 }).toEqual({
       arrived: { nothing: ["odd", "sound"], entry: ["sound"] }[cost as string] ?? [],

@@ -47,10 +47,16 @@ export const COMMANDS: CommandSpec[] = [
     flags: [
       {
         flags: "--target <target>",
-        help: "a harness to share them with (default: those that have files here)",
+        help: "a harness to share them with (default: the usual five, and the others that have files here)",
         repeatable: true,
       },
-      { flags: "--links", help: "use symbolic links in place of identical copies" },
+      {
+        flags: "--share <kinds>",
+        help: "also share rules, agents, commands, hooks, mcp or all (a new ws.yaml shares instructions, skills and permissions)",
+        repeatable: true,
+      },
+      { flags: "--links", help: "use symbolic links in place of identical copies, as a new ws.yaml does" },
+      { flags: "--no-links", help: "write copies, for a team whose checkouts cannot hold links" },
       DRY_RUN,
       USER,
     ],
@@ -165,15 +171,25 @@ export const COMMANDS: CommandSpec[] = [
     details:
       "It works in any repository, with or without ws.yaml, and writes nothing there. It fails on an error, such as settings that a harness drops, a guard that cannot run, or an output that is missing or was edited by hand.",
     flags: [
+      { flags: "--since <ref>", help: "report only what is new since the branch left this one, such as origin/main" },
       { flags: "--strict", help: "also fail on a warning that ws.yaml does not acknowledge" },
       {
         flags: "--strict-prompt-roots",
-        help: "also fail if a prompt root has a change that the team has not accepted",
+        help: "also fail if a prompt root differs from the baseline, or without one from the last commit",
       },
       { flags: "--format <format>", help: "how to print the findings", choices: ["text", "sarif", "github"] },
       USER,
     ],
     load: async () => (await import("./commands/check.js")).check,
+  },
+  {
+    name: "diff",
+    args: "[ref]",
+    argsHelp: ["the commit to compare the working tree with (default: HEAD)"],
+    help: "say what a change lets each harness load and do",
+    details: "It works in any git repository, with or without ws.yaml, and writes nothing. What widens comes first.",
+    flags: [{ flags: "--format <format>", help: "how to print the changes", choices: ["text", "markdown"] }],
+    load: async () => (await import("./commands/diff.js")).diff,
   },
   {
     name: "pack",
@@ -277,7 +293,7 @@ export const COMMANDS: CommandSpec[] = [
     args: "[paths...]",
     argsHelp: ["accept only these files or folders"],
     help: "accept the prompt roots as they are now, as the new baseline",
-    flags: [USER],
+    flags: [{ flags: "--team", help: "also start a baseline that is committed, .ws/prompt-roots.json" }, USER],
     load: async () => (await import("./commands/roots.js")).accept,
   },
   {

@@ -8,8 +8,9 @@ Then run \`ws mirror\` and \`ws publish\` to fill the gaps.`;
 
 /** The top-level commands, in the order in which the help and the manual list them. */
 export const TASKS: { title: string; commands: string[] }[] = [
-  { title: "Get started", commands: ["loads", "mirror", "init", "import"] },
-  { title: "Keep every harness up to date", commands: ["publish", "check", "absorb"] },
+  { title: "See what each harness does", commands: ["check", "loads", "diff"] },
+  { title: "Get started", commands: ["mirror", "init", "import"] },
+  { title: "Keep every harness up to date", commands: ["publish", "absorb"] },
   { title: "Write notes", commands: ["preview", "override", "matrix"] },
   { title: "Share across repositories", commands: ["add", "update", "outdated", "remove", "pack", "template"] },
   { title: "Watch what agents are told", commands: ["roots", "status"] },

@@ -14,7 +14,7 @@ export { CLAUDE_SETTINGS } from "./claude/settings.js";
 export { findRejections, settingsAt, verdictOn, type Rejection } from "./loads/accepted.js";
 export { describeFault, judgeFields, judgeJson, showKeys, type SettingsFile } from "./settings/judge.js";
 export { filesByTemplate } from "./loads/view.js";
-export { listingOf, type Listing } from "./loads/listing.js";
+export { listingOf, withListing, type Listing } from "./loads/listing.js";
 export { loadPlugin } from "./loads/plugins.js";
 export { faultInKeys, loadDocuments, readingOf, searchPathsOf, type DocumentKind } from "./loads/documents.js";
 export { loadingOf } from "./loads/loading.js";
@@ -44,6 +44,7 @@ export {
   RULE_TEXT_PATH,
   SHARED_INSTRUCTIONS,
   SHARED_SKILLS,
+  attributesBeside,
   conventionsOf,
   ownablePaths,
   placesOf,
@@ -87,3 +88,5 @@ export {
 export { findSampleAbove, isHarnessFolder, isRootTree, isTableRoot, readersOf } from "./table/table.js";
 export { harnessMounts, isHarnessOwnFolder, localPathsOf, placeForUser, placeLocally, userRoots } from "./user.js";
 export type { TargetName } from "./canon/targets.js";
+export { loadOwnRules } from "./loads/own-rules.js";
+export type { OwnRule, Policy } from "./model/policy.js";

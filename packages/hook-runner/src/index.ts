@@ -1,5 +1,5 @@
 export { PERSONAL_RUNNER_PATH, RUNNER_FOLDER, RUNNER_PATH, readRunnerCall, runnerText } from "./text.js";
-export { commandsIn } from "./commands.js";
+export { commandsIn, fitsPattern } from "./commands.js";
 export { UNKNOWN } from "./shell.js";
 export type { Dialect, HookData, RuleData } from "./types.js";
 

@@ -10,6 +10,8 @@ export interface Authorship {
   parts: ReadonlyMap<string, PartRecord[]>;
   /** The mirrored note that each original, or entry in one, is read as. */
   mirrored: ReadonlyMap<string, string>;
+  /** The notes that some output comes from. */
+  published: ReadonlySet<string>;
 }
 
 const originalKey = (path: string, entryHash = ""): string => `${path} ${entryHash}`;
@@ -31,6 +33,9 @@ function authorshipOf(
     ),
     parts: groupBy(parts, ({ file }) => real(file)),
     mirrored: new Map(originals),
+    published: new Set(
+      [...files.flatMap(([, record]) => (record.link === undefined ? record : [])), ...parts].flatMap(notesIn),
+    ),
   };
 }
 

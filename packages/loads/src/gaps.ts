@@ -1,4 +1,5 @@
 import {
+  instructionNames,
   instructionsLoaded,
   KIND_NOUNS,
   loadingOf,
@@ -7,51 +8,63 @@ import {
   type Load,
   type Miss,
   type Target,
+  type View,
 } from "@ws/harnesses";
 import { findTarget } from "@ws/harnesses/targets";
-import { recordedNotes, type Records } from "@ws/outputs";
-import { listMirrored } from "@ws/readers";
 import {
-  decodeLeniently,
   finding,
   folderOf,
-  FRONTMATTER,
   groupBy,
   isInside,
+  isPlainPath,
   nameOf,
   sha256,
   slugify,
-  toLf,
   unique,
-  uniqueBy,
   type Diagnostic,
-  type Tree,
 } from "@ws/repo";
-import { packageOf, PLAIN_SUBFOLDER, type Project, type Session } from "@ws/workspace";
-import { recordedAuthorship, sourcesOf, type Authorship } from "./authorship.js";
-import { withoutSamples, type HarnessLoads } from "./surveys.js";
+import { packageOf, PLAIN_SUBFOLDER, type Session } from "@ws/workspace";
+import { sourcesOf, type Authorship } from "./authorship.js";
+import { bodyAt, withoutSamples, type HarnessLoads } from "./surveys.js";
 
-function listLabels(targets: readonly Target[]): string {
-  return new Intl.ListFormat("en-GB").format(targets.map(({ label }) => label));
+/** Something that one harness has and another lacks, or that a harness lacks when it starts in a subfolder. */
+export interface Gap {
+  /** The one that lacks it. */
+  target: Target;
+  load: Load;
+  /** The note that ws publishes it from, if it does. */
+  note?: string;
+  isOfSubfolder?: boolean;
+  /** How the harness passes over that very file, if it looks there. */
+  miss?: Miss;
+  /** The instruction file that it reads in that folder, with another text. */
+  own?: string;
+}
+
+export interface Scene {
+  session: Session;
+  view: View;
+  authorship: Authorship;
 }
 
 /** Equal for loads that are the same thing to different harnesses. A file that only imports others is nothing. */
-function identitiesOf(project: Project, authorship: Authorship, notes: ReadonlySet<string>, load: Load): string[] {
+function identitiesOf({ session, view, authorship }: Scene, load: Load): string[] {
   const { kind, path, name, target } = load;
-  if (findTarget(target)?.kinds.rule?.personalFiles?.includes(nameOf(path))) return [];
+  if (
+    kind === "permission" ||
+    load.plugin !== undefined ||
+    !isPlainPath(path) ||
+    findTarget(target)?.kinds.rule?.personalFiles?.includes(nameOf(path))
+  )
+    return [];
   const identify = (source: string): string => {
-    if (notes.has(source)) return source;
-    if (kind === "rule")
-      return `rule ${packageOf(project, path)} ${sha256(toLf(bodyOf(authorship.tree, path)).trim())}`;
+    if (authorship.published.has(source)) return source;
     // A command of one harness is a skill of another.
-    return `${kind === "command" ? "skill" : kind} ${kind === "hook" ? name : slugify(name) || name}`;
+    if (kind !== "rule")
+      return `${kind === "command" ? "skill" : kind} ${kind === "hook" ? name : slugify(name) || name}`;
+    return `rule ${packageOf(session.project, path)} ${sha256(bodyAt(view, path).trim())}`;
   };
   return sourcesOf(authorship, load).map(identify);
-}
-
-function bodyOf(tree: Tree, path: string): string {
-  const text = decodeLeniently(tree.read(path) ?? Buffer.alloc(0));
-  return text.slice(FRONTMATTER.exec(text)?.[0].length);
 }
 
 /** Instructions matter most, and what is read at the start more than what is read later. */
@@ -59,62 +72,93 @@ function weightOf({ kind, when }: Load): number {
   return 2 * Number(when === "start") + Number(kind === "rule");
 }
 
-function findLacks(
-  { workspace }: Session,
-  surveys: readonly HarnessLoads[],
-  identify: (load: Load) => string[],
-  notes: ReadonlySet<string>,
-): Diagnostic[] {
+/** The stem that twins of a rule share in the folders of different harnesses. */
+const stemOf = (path: string): string => nameOf(path).replace(/\..*/, "");
+
+function findLacks(scene: Scene, surveys: readonly HarnessLoads[]): Gap[] {
+  const { session, view, authorship } = scene;
+  const mainNames = instructionNames(view.targets).map(nameOf);
+  const isMain = ({ kind, name }: Load): boolean => kind === "rule" && mainNames.includes(nameOf(name));
   const held = surveys
     .flatMap(({ loads }) => loads)
     .sort((a, b) => weightOf(b) - weightOf(a))
-    .flatMap((load) => identify(load).map((identity) => ({ identity, load })));
-
+    .flatMap((load) => identitiesOf(scene, load).map((identity) => ({ identity, load })));
   return [...groupBy(held, ({ identity }) => identity)].flatMap(([identity, copies]) => {
-    const [{ load }] = copies;
-    // What a harness rejects, or reads only from its own folder, is reported as that.
-    const isExplained = ({ path, cause }: Miss): boolean =>
-      cause !== "hidden" && cause !== "outside" && copies.some((copy) => copy.load.path === path);
-    const lacking = surveys
-      .filter(
-        ({ target, misses }) =>
-          target.kinds[load.kind] &&
-          !copies.some((copy) => copy.load.target === target.id) &&
-          !misses.some(isExplained),
-      )
-      .map(({ target }) => target);
-    const [harnesses, count, { configured }] = [listLabels(lacking), lacking.length, workspace];
-    const file = identity.replace(/#.*/, "");
-    // They share a message, so that they are shown as one.
-    return lacking.map(({ id: target }) =>
-      notes.has(identity)
-        ? finding("not-loaded.note", { harnesses, isOne: count === 1 }, { file, target, severity: "info" })
-        : finding(
-            "not-loaded.item",
-            { harnesses, isOne: count === 1, noun: KIND_NOUNS[load.kind], isConfigured: configured },
-            { file: load.path, target },
-          ),
+    // A person's own file speaks for it, and not ws's copy.
+    const { load } = copies.find((copy) => copy.load.path === identity.replace(/#.*/, "")) ?? copies[0];
+    const isMirrored = [...authorship.mirrored.values()].includes(identity);
+    const note = authorship.published.has(identity) && !isMirrored ? identity : undefined;
+    return surveys.flatMap(({ target, loads, misses }): Gap | [] => {
+      const miss = misses.find(({ path }) => copies.some((copy) => copy.load.path === path));
+      // What a harness rejects, or reads only from its own folder, is reported as that.
+      const isExplained = miss !== undefined && miss.cause !== "hidden" && miss.cause !== "outside";
+      if (!target.kinds[load.kind] || isExplained || copies.some((copy) => copy.load.target === target.id)) return [];
+      const isNear = (other: Load): boolean =>
+        other.kind === "rule" && packageOf(session.project, other.path) === packageOf(session.project, load.path);
+      const twins =
+        load.kind === "rule" && !note
+          ? loads.filter((other) => isNear(other) && identitiesOf(scene, other).length > 0)
+          : [];
+      // A rule of the same name that says something else is a drifted twin.
+      if (!isMain(load) && twins.some((other) => stemOf(other.path) === stemOf(load.path))) return [];
+      return { target, load, note, miss, own: isMain(load) ? twins.find(isMain)?.path : undefined };
+    });
+  });
+}
+
+/** The instructions that a harness has at the top, and not when it starts in a subfolder. */
+function findSubfolderGaps(scene: Scene, { target, loads }: HarnessLoads): Gap[] {
+  if (scene.view.start !== "." || loadingOf(target).readsStartFolderAlone) return [];
+  const below = instructionsLoaded(target, { ...scene.view, start: PLAIN_SUBFOLDER });
+  const kept = new Set(below.loads.flatMap((load) => identitiesOf(scene, load)));
+  return loads
+    .filter(
+      (load) =>
+        load.kind === "rule" &&
+        load.when === "start" &&
+        identitiesOf(scene, load).some((identity) => !kept.has(identity)),
+    )
+    .map((load) => ({ target, load, isOfSubfolder: true, miss: below.misses.find(({ path }) => path === load.path) }));
+}
+
+export function findGaps(scene: Scene, all: readonly HarnessLoads[]): Gap[] {
+  const surveys = withoutSamples(all, scene.view.start);
+  return [...findLacks(scene, surveys), ...surveys.flatMap((one) => findSubfolderGaps(scene, one))];
+}
+
+/** A note is for the harnesses that it names, and a harness whose own rules are enough needs no hook. */
+export function describeLackingNotes({ session }: Scene, gaps: readonly Gap[]): Diagnostic[] {
+  const isPublishedTo = ({ note, target }: Gap): boolean =>
+    [...session.records.files.values(), session.records.parts]
+      .flat()
+      .some(({ note: one, notes = [one], targets }) => notes.includes(note ?? "") && targets.includes(target.id));
+  const lacking = gaps.filter(
+    (gap) => gap.note !== undefined && !gap.isOfSubfolder && (gap.miss !== undefined || !isPublishedTo(gap)),
+  );
+  return [...groupBy(lacking, ({ note = "" }) => note)].flatMap(([note, same]) => {
+    const harnesses = new Intl.ListFormat("en-GB").format(unique(same.map(({ target }) => target.label)));
+    return same.map(({ target }) =>
+      finding(
+        "not-loaded.note",
+        { harnesses, isOne: same.length === 1 },
+        { file: note, target: target.id, severity: "info" },
+      ),
     );
   });
 }
 
-/** The notes of scoped rules for which a line in an instruction file points to the text. */
-function pointedNotes({ files }: Records): Set<string> {
-  const folder = templateFolder(RULE_TEXT_PATH);
-  return new Set(
-    [...files].flatMap(([path, records]) => (isInside(path, folder) ? records.map(({ note }) => note) : [])),
+/** What one harness gets twice, and what it reads only from a subfolder. */
+export function findDoubles(scene: Scene, { target, loads, misses }: HarnessLoads): Diagnostic[] {
+  const { files } = scene.session.records;
+  const pointed = new Set(
+    [...files].flatMap(([path, records]) =>
+      isInside(path, templateFolder(RULE_TEXT_PATH)) ? records.map(({ note }) => note) : [],
+    ),
   );
-}
-
-function findDoubles(
-  { target, loads }: HarnessLoads,
-  identify: (load: Load) => string[],
-  pointed: ReadonlySet<string>,
-): Diagnostic[] {
-  const held = loads.flatMap((load) => unique(identify(load)).map((identity) => ({ identity, load })));
+  const held = loads.flatMap((load) => unique(identitiesOf(scene, load)).map((identity) => ({ identity, load })));
   // A pointer is no copy of the rule.
   const texts = held.filter(({ identity, load }) => !(pointed.has(identity) && load.when === "start"));
-  return [
+  const doubles = [
     ...groupBy(texts, ({ identity, load }) => `${load.kind} ${identity} ${load.entry?.hash ?? ""}`).values(),
   ].flatMap((same) => {
     const copies = same.map(({ load }) => load);
@@ -128,49 +172,14 @@ function findDoubles(
       { file: first.path, target: target.id },
     );
   });
-}
-
-function describeMiss({ label, id }: Target, { cause, path, reason }: Miss): Diagnostic[] {
-  const place = { file: path, target: id };
-  return cause === "below"
-    ? [finding("not-loaded.nested", { harness: label, reason }, { ...place, severity: "info" })]
-    : [];
-}
-
-/** The instructions that a harness has at the top, and not when it starts in a subfolder. */
-function findSubfolderGaps(
-  { project }: Session,
-  { target, loads }: HarnessLoads,
-  identify: (load: Load) => string[],
-): Diagnostic[] {
-  const below = instructionsLoaded(target, project.view(PLAIN_SUBFOLDER));
-  const kept = new Set(below.loads.flatMap(identify));
-  return loads
-    .filter(
-      (load) => load.kind === "rule" && load.when === "start" && identify(load).some((identity) => !kept.has(identity)),
-    )
-    .map(({ path }) => {
-      const why =
-        below.misses.find((miss) => miss.path === path)?.reason ?? "it reads the settings of the start folder alone";
-      return finding("not-loaded.subfolder", { harness: target.label, why }, { file: path, target: target.id });
-    });
-}
-
-/** What one harness has and another lacks, and what arrives twice. */
-export function findGaps(session: Session, at: string, all: readonly HarnessLoads[]): Diagnostic[] {
-  const surveys = withoutSamples(all, at);
-  const authorship = recordedAuthorship(session.project.tree, session.records, listMirrored(session).notes);
-  const notes = recordedNotes(session.records);
-  const identify = (load: Load): string[] => identitiesOf(session.project, authorship, notes, load);
-  const own = surveys.flatMap((survey) => [
-    ...(at === "." && !loadingOf(survey.target).readsStartFolderAlone
-      ? findSubfolderGaps(session, survey, identify)
-      : []),
-    ...findDoubles(survey, identify, pointedNotes(session.records)),
-    ...survey.misses.flatMap((miss) => describeMiss(survey.target, miss)),
-  ]);
-  return uniqueBy(
-    [...findLacks(session, surveys, identify, notes), ...own],
-    ({ file, target, message }) => `${file} ${target} ${message}`,
-  );
+  const nested = misses
+    .filter(({ cause }) => cause === "below")
+    .map(({ path, reason }) =>
+      finding(
+        "not-loaded.nested",
+        { harness: target.label, reason },
+        { file: path, target: target.id, severity: "info" },
+      ),
+    );
+  return [...doubles, ...nested];
 }

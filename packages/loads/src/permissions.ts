@@ -30,10 +30,10 @@ export interface RuleStatus {
 export const ruleKey = ({ decision, text }: PermissionRule): string => `${decision} ${text.replace(/:\*\)$/, " *)")}`;
 
 /** The permission notes that ws's guard enforces. */
-export function guardedNotes(view: View): RuleData[] {
+export function guardedNotes(view: View): (RuleData & { path: string })[] {
   return filesByTemplate(view, ".", `${RUNNER_FOLDER}/permissions/{name}.json`).map((path) => {
     const data = parseAt(view, path)?.fields ?? {};
-    return { ...data, targets: stringsIn(data.targets), deny: stringsIn(data.deny), ask: stringsIn(data.ask) };
+    return { ...data, path, targets: stringsIn(data.targets), deny: stringsIn(data.deny), ask: stringsIn(data.ask) };
   });
 }
 

@@ -1,15 +1,25 @@
-import { joinLoaded, type Loaded } from "@ws/harnesses";
+import { joinLoaded, type Loaded, type View } from "@ws/harnesses";
 import { findTargets } from "@ws/harnesses/targets";
-import { hasErrors, unique, uniqueBy, type Diagnostic, type Result } from "@ws/repo";
+import { listMirrored } from "@ws/readers";
+import { hasErrors, takeSnapshot, unique, uniqueBy, type Diagnostic, type Result } from "@ws/repo";
 import { defaultConfig, openSession, type Session, type Workspace } from "@ws/workspace";
 import { acknowledgementTest } from "./acknowledge.js";
+import { adviseOn, type Simulate } from "./advice.js";
 import { lookAround } from "./around.js";
+import { recordedAuthorship } from "./authorship.js";
 import { faultsIn } from "./faults/find.js";
 import { findSkipped } from "./faults/rejections.js";
 import { startFolder, type LoadOptions } from "./find.js";
-import { findGaps } from "./gaps.js";
+import { describeLackingNotes, findDoubles, findGaps } from "./gaps.js";
 import { findRuleStatuses, type RuleStatus } from "./permissions.js";
-import { harnessesCompared, harnessesJudged, stopsHarness, survey, withoutSamples } from "./surveys.js";
+import {
+  harnessesCompared,
+  harnessesJudged,
+  stopsHarness,
+  survey,
+  withoutSamples,
+  type HarnessLoads,
+} from "./surveys.js";
 import { withUserLoads, type NameClash } from "./with-user.js";
 
 /** What each harness loads in one workspace, and what about that matters. */
@@ -30,9 +40,29 @@ export interface ReportOptions extends Omit<LoadOptions, "planned"> {
   user?: Workspace;
 }
 
-/** A harness whose own rules are enough needs no guard, so its absence is no gap. */
-function withoutGuard<T extends Loaded>(survey: T): T {
-  return { ...survey, loads: survey.loads.filter(({ kind }) => kind !== "permission") };
+function describeGaps(
+  session: Session,
+  view: View,
+  surveys: readonly HarnessLoads[],
+  simulate?: Simulate,
+): Diagnostic[] {
+  const scene = {
+    session,
+    view,
+    authorship: recordedAuthorship(view.tree, session.records, listMirrored(session).notes),
+  };
+  const gaps = findGaps(scene, surveys);
+  return [
+    ...adviseOn(
+      session,
+      view,
+      gaps.filter(({ note }) => note === undefined),
+      surveys.map(({ target }) => target),
+      simulate,
+    ),
+    ...describeLackingNotes(scene, gaps),
+    ...withoutSamples(surveys, view.start).flatMap((one) => [...findSkipped(one), ...findDoubles(scene, one)]),
+  ];
 }
 
 function withoutAcknowledged(session: Session, found: readonly Diagnostic[]): Diagnostic[] {
@@ -41,8 +71,16 @@ function withoutAcknowledged(session: Session, found: readonly Diagnostic[]): Di
 }
 
 /** Compares the harnesses with each other. It needs no `ws.yaml`, and writes nothing. */
-export function reportLoads(workspace: Workspace, { user, ...options }: ReportOptions = {}): Result<LoadReport> {
-  const opened = openSession(workspace, options);
+export function reportLoads(workspace: Workspace, options: ReportOptions = {}): Result<LoadReport> {
+  return reportWithAdvice(workspace, options);
+}
+
+export function reportWithAdvice(
+  workspace: Workspace,
+  { user, ...options }: ReportOptions,
+  simulate?: Simulate,
+): Result<LoadReport> {
+  const opened = openSession(workspace, { ...options, snapshot: takeSnapshot() });
   const asked = findTargets(options.only ?? [], options.targets);
   // What is there counts, whatever the person's ws.yaml says.
   const own = user && openSession({ ...user, config: defaultConfig(), diagnostics: [] }, options);
@@ -64,10 +102,8 @@ export function reportLoads(workspace: Workspace, { user, ...options }: ReportOp
   const others = surveys.filter(({ target }) => compared.includes(target));
   const found = [
     ...faultsIn(session, view, surveys).filter((one) => !options.only || isShown(one)),
-    // Of a harness that shows no sign here, only what it would lack is of interest.
-    ...withoutSamples(others, at).flatMap(findSkipped).filter(isShown),
     ...diagnostics,
-    ...findGaps(session, at, others.map(withoutGuard)).filter(isShown),
+    ...describeGaps(session, view, others, simulate).filter(isShown),
   ];
   return {
     ok: true,

@@ -5,15 +5,19 @@ import {
   foldersSearched,
   HARNESSES,
   isDefaultTarget,
+  joinLoaded,
   loadingOf,
+  loadPlugin,
   whatLoads,
+  withListing,
+  type Load,
   type Loaded,
   type Target,
   type View,
 } from "@ws/harnesses";
 import { isProgram } from "@ws/harnesses/targets";
 import { decodeLeniently, FRONTMATTER, isInside, remembered, toLf, unique } from "@ws/repo";
-import type { Session } from "@ws/workspace";
+import type { Project, Session } from "@ws/workspace";
 
 /** What one harness loads. */
 export interface HarnessLoads extends Loaded {
@@ -28,7 +32,13 @@ export function ownerOfSettings(path: string): string | undefined {
 }
 
 /** The harnesses that have files of their own here. */
-export function harnessesPresent({ project: { tree }, everyTarget }: Session): Target[] {
+export function harnessesPresent({
+  project: { tree },
+  everyTarget,
+}: {
+  project: Pick<Project, "tree">;
+  everyTarget: readonly Target[];
+}): Target[] {
   return everyTarget
     .filter(isProgram)
     .filter(({ id, markers }) =>
@@ -54,8 +64,21 @@ export function harnessesCompared(session: Session): Target[] {
       );
 }
 
+/** A repository that is a plugin is judged as that plugin too. */
+export function loadsWithPlugin(target: Target, view: View): Loaded {
+  const [own, packed] = [whatLoads(target, view), loadPlugin(target, view, ".")];
+  const isNew = ({ path, entry }: Load): boolean =>
+    !own.loads.some((load) => load.path === path && load.entry?.hash === entry?.hash);
+  const loads = packed.loads
+    .filter(isNew)
+    .map((load) => ({ ...load, reason: "part of the plugin that this repository is" }));
+  return loads.length + packed.misses.length > 0
+    ? withListing(target, view, joinLoaded([own, { ...packed, loads }]))
+    : own;
+}
+
 export function survey(targets: readonly Target[], view: View): HarnessLoads[] {
-  return unique(targets).map((target) => ({ target, ...whatLoads(target, view) }));
+  return unique(targets).map((target) => ({ target, ...loadsWithPlugin(target, view) }));
 }
 
 /** The agent files of a fixture or a template are data, unless one starts there. */

@@ -7,4 +7,7 @@ export { planImport } from "./import/plan.js";
 export type { ImportOptions, ImportPlan, ImportedNote } from "./import/types.js";
 export { initUserWorkspace, initWorkspace, type InitOptions, type Initialised } from "./init/init.js";
 export type { Gain } from "./mirror/gains.js";
-export { mirrorWorkspace, planMirror, type MirrorOptions, type MirrorPlan } from "./mirror/plan.js";
+export { mirrorWorkspace, planMirror, type MirrorPlan } from "./mirror/plan.js";
+export { adviseOnLoads } from "./mirror/advise.js";
+export type { MirrorOptions } from "./mirror/edits.js";
+export type { Price } from "./mirror/trial.js";

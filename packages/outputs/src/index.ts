@@ -46,3 +46,4 @@ export {
 } from "./wanted.js";
 export { nodeValue, parseJsonTree } from "./editors/json-read.js";
 export { lineOfSetting } from "./editors/lines.js";
+export { formatManifest } from "./record/manifest.js";

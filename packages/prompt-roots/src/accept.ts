@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { CONFIG_FILE, asBuffer, finding, foldersAbove, isInside, quote } from "@ws/repo";
+import { asBuffer, CONFIG_FILE, finding, foldersAbove, isInside, quote } from "@ws/repo";
 import { openCommitted } from "./baseline/committed.js";
 import { record } from "./baseline/record.js";
 import { PromptRootsError } from "./error.js";
@@ -15,6 +15,8 @@ export interface AcceptOptions extends ReviewOptions {
   paths?: readonly string[];
   /** The review that a person has looked at. A file that has changed since then is not accepted. */
   seen?: Review;
+  /** Also starts a committed baseline, `.ws/prompt-roots.json`. One that exists is kept up in any case. */
+  team?: boolean;
 }
 
 /** A test for "is among `paths`". Throws `not-a-root` for one that names nothing, as a typing error would. */
@@ -77,7 +79,7 @@ export function acceptChanges(
       if (entry) entries.set(path, { ...entry, overrulesLog: true });
     }
     const settings = isComplete || isSelected(CONFIG_FILE) ? reviewed.requested : undefined;
-    const sealProblem = record(review.root, reviewed, { entries, settings, isComplete });
+    const sealProblem = record(review.root, reviewed, { entries, settings, isComplete, startsBaseline: options.team });
 
     // New settings can bring in roots that this review did not see.
     const settingsMoved =

@@ -2,9 +2,10 @@ import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import { housekeepingOf } from "@ws/harnesses";
 import {
-  CONFIG_FILE,
   compareText,
+  CONFIG_FILE,
   homeFolder,
+  MANIFEST_FILE,
   realPathSoFar,
   type HiddenText,
   type Mount,
@@ -12,6 +13,7 @@ import {
 } from "@ws/repo";
 import { openCommitted, type Committed } from "./baseline/committed.js";
 import { compareEntries, compareState } from "./baseline/compare.js";
+import { keepsBaseline, stateAtHead, stateUpstream } from "./baseline/in-git.js";
 import { readSeal, recall, sealFolder, type Seal } from "./baseline/seal.js";
 import { conflictProblem, settleCommitted } from "./baseline/settle.js";
 import type { State } from "./baseline/state.js";
@@ -48,6 +50,11 @@ export interface ReviewOptions {
   readFile?: (path: string) => Buffer | undefined;
   /** Nothing will be accepted from this review, so it keeps the content of changed roots alone. */
   isReadOnly?: boolean;
+  /**
+   * With neither a seal nor a committed baseline, compares with the last commit. Default: only where that commit holds
+   * ws's record of its outputs.
+   */
+  comparesWithHead?: boolean;
   /** The view of the disk that the rest of ws's own run has. */
   snapshot?: Snapshot;
 }
@@ -57,7 +64,7 @@ export interface Review {
   /** Absolute, with links resolved. */
   root: string;
   /** What the roots were held against. With `none`, only build logs can give findings. */
-  baseline: "seal" | "repository" | "none";
+  baseline: "seal" | "repository" | "head" | "none";
   /** Whether a team's build log was compared with too. */
   hasBuildLogs: boolean;
   rootCount: number;
@@ -97,8 +104,8 @@ export function stateOfReview(review: Review): ReviewState {
 }
 
 /**
- * Reads and hashes every prompt root, and compares it with the user's seal (else the committed baseline) and with any
- * team build logs. Writes nothing and starts no process. Throws when the baseline that it needs is corrupt.
+ * Reads and hashes every prompt root, and compares it with the user's seal (else the committed baseline, else git's last
+ * commit) and with any team build logs. Writes nothing. Throws when the baseline that it needs is corrupt.
  */
 export function reviewWorkspace(root: string, options: ReviewOptions = {}): Review {
   return takeReview(root, options, false);
@@ -126,19 +133,25 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
   const accepted = !newest || wasAccepted ? requested : newest.settings;
   const settings = adoptSettings ? requested : accepted;
   const vault = posix.normalize(options.vault ?? "vault").replace(/\/$/, "");
+  const isUncompared = options.isReadOnly === true && !newest && options.comparesWithHead === false;
   const withContent = options.isReadOnly ? newest : seal?.state;
   const scan = scanRoots(where, {
     settings,
     vault,
     known: newest?.entries ?? new Map(),
-    keepContent: (path, entry) => withContent?.entries.get(path)?.hash !== entry.hash,
+    keepContent: (path, entry) => !isUncompared && withContent?.entries.get(path)?.hash !== entry.hash,
     readFile: options.readFile,
     snapshot: options.snapshot,
     skipped: options.skipsBigIgnored ? seal?.bigIgnored : undefined,
   });
 
   const committed = settleCommitted(stored, scan, requested);
-  const latest = seal?.state ?? committed.read().state;
+  const usesGit = !where.isUser && stored.id === "";
+  const atHead = (): State | undefined =>
+    usesGit && options.comparesWithHead !== false && !keepsBaseline(root, stored, options.env)
+      ? stateAtHead(scan, settings, options.comparesWithHead ? undefined : MANIFEST_FILE)
+      : undefined;
+  const latest = seal?.state ?? committed.read().state ?? atHead();
   const { base, findings } = latest
     ? closestState(scan, latest, accepted, seal, committed)
     : { base: undefined, findings: [] as Finding[] };
@@ -147,13 +160,21 @@ export function takeReview(projectRoot: string, options: ReviewOptions, adoptSet
   if (seal && findings.length > 0) {
     // The team's file never lists a local root, which does not mean that the team has removed it.
     const shared = findings.filter(({ path }) => !base?.entries.get(path)?.local);
-    markTeamAccepted(shared, scan, requested, committed.read().state);
+    const upstream = usesGit
+      ? stateUpstream(
+          scan,
+          accepted,
+          shared.map(({ path }) => path),
+        )
+      : undefined;
+    markTeamAccepted(shared, scan, requested, committed.read().state ?? upstream);
   }
   const logs = where.isUser ? { hasLogs: false, findings: [], problems: [] } : compareWithBuildLogs(root);
   const changed = new Set(findings.map(({ path }) => path));
   const fromLogs = logs.findings.filter(({ path }) => changed.has(path) || !base?.entries.get(path)?.overrulesLog);
 
-  const withoutSeal = newest ? "repository" : "none";
+  const inGit = latest ? "head" : "none";
+  const withoutSeal = newest ? "repository" : inGit;
   const review: Review = {
     root,
     baseline: seal ? "seal" : withoutSeal,

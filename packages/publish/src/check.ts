@@ -1,9 +1,19 @@
 import { findFaults } from "@ws/loads/internal";
-import { homeRefusal, takeSnapshot, type Diagnostic, type Snapshot, type StampTable } from "@ws/repo";
-import { openSession, type Workspace } from "@ws/workspace";
+import {
+  hashContent,
+  homeRefusal,
+  openDisk,
+  openTree,
+  takeSnapshot,
+  type Diagnostic,
+  type Snapshot,
+  type StampTable,
+} from "@ws/repo";
+import { mergeBaseWith, openSession, workspaceAt, type Past, type Workspace } from "@ws/workspace";
 import type { PlanOptions } from "./plan/types.js";
 import { checkRoots } from "./roots/guard.js";
 import type { RootsReport } from "./roots/report.js";
+import { withDueAsNotice, withoutEarlier } from "./since.js";
 import { recallSurvey, tableFor, type Survey, type TableOptions } from "./survey/recall.js";
 import { surveyOutputs, type Surveyed } from "./survey/survey.js";
 
@@ -12,6 +22,8 @@ export interface CheckOptions extends Pick<PlanOptions, "targets" | "extraNotes"
   strictPromptRoots?: boolean;
   /** Fail on a warning too, unless it is acknowledged. */
   strict?: boolean;
+  /** A git revision. Only what is new since the merge base with it is reported. Throws `unknown-revision`. */
+  since?: string;
 }
 
 export interface Checked {
@@ -35,17 +47,44 @@ function faultsWithoutConfig(workspace: Workspace, { targets }: CheckOptions, sn
   return session ? findFaults(session) : [];
 }
 
+function findingsAtBase({ workspace, snapshot }: Past, options: CheckOptions): Diagnostic[] {
+  const { survey } = workspace.configured ? surveyOutputs(workspace, options, snapshot) : {};
+  return survey
+    ? [...survey.faults, ...withDueAsNotice(workspace, survey)]
+    : faultsWithoutConfig(workspace, options, snapshot);
+}
+
+/** The hidden text in the files that the change leaves alone is old. */
+function withoutOldRoots(roots: RootsReport, { workspace: { root }, snapshot }: Past): RootsReport {
+  const [before, now] = [openTree(openDisk({ root, snapshot })), openTree(openDisk(root))];
+  const isOld = ({ code, file = "" }: Diagnostic): boolean =>
+    code === "hidden-text" &&
+    hashContent(before.read(file) ?? Buffer.alloc(0)) === hashContent(now.read(file) ?? Buffer.alloc(0));
+  return { ...roots, diagnostics: roots.diagnostics.filter((found) => !isOld(found)) };
+}
+
 /** All that `ws check` does. Each output that is not as the notes say is an error. It writes nothing in the workspace. */
 export function checkWorkspace(workspace: Workspace, options: CheckOptions = {}): Checked {
   if (workspace.isHome) throw homeRefusal();
   const isStrict = options.strictPromptRoots === true;
+  const base =
+    options.since === undefined ? undefined : workspaceAt(workspace, mergeBaseWith(workspace, options.since));
   const table = isStrict ? undefined : tableFor(workspace, options);
   const snapshot = table?.snapshot ?? takeSnapshot();
   const { survey, readFile } = workspace.configured ? surveyFor(workspace, options, snapshot, table) : {};
-  const roots = checkRoots(workspace, { ...options, readFile, snapshot, isReadOnly: true }, isStrict);
+  const reviewed = checkRoots(
+    workspace,
+    { ...options, readFile, snapshot, isReadOnly: true, comparesWithHead: isStrict },
+    isStrict,
+  );
+  const roots = base ? withoutOldRoots(reviewed, base) : reviewed;
   table?.save();
   const faults = survey?.faults ?? faultsWithoutConfig(workspace, options, snapshot);
-  const diagnostics = [...faults, ...(survey?.diagnostics ?? []), ...roots.diagnostics];
+  const found = [...faults, ...(survey && base ? withDueAsNotice(workspace, survey) : (survey?.diagnostics ?? []))];
+  const diagnostics = [
+    ...(base && found.length > 0 ? withoutEarlier(found, findingsAtBase(base, options)) : found),
+    ...roots.diagnostics,
+  ];
   const fails = ({ severity }: Diagnostic): boolean =>
     severity === "error" || (severity === "warning" && options.strict === true);
   return { ok: !diagnostics.some(fails), root: workspace.root, diagnostics, outputs: survey, roots };

@@ -14,3 +14,5 @@ export { readInPlaceItems, type MirroredNote } from "./mirror/read.js";
 export { servedTest } from "./mirror/served.js";
 export { listMirrored } from "./mirror/source.js";
 export type { MirrorListing } from "./mirror/source.js";
+export { shareKindOf } from "./mirror/read.js";
+export { findUnmirrored } from "./mirror/unlisted.js";

@@ -183,3 +183,12 @@ export type { GitOptions } from "./snapshot/spawn-git.js";
 export { forgetStampTable, openStampTable, type StampTable } from "./snapshot/table.js";
 export type { Seen, Snapshot } from "./snapshot/types.js";
 export type { PlainLinkReader } from "./files/plain-links.js";
+export {
+  commitSnapshot,
+  isLinkMode,
+  isSubmoduleMode,
+  openCommit,
+  resolveCommit,
+  type Commit,
+} from "./snapshot/commit.js";
+export type { Advice } from "./findings/codes/loading.js";

@@ -43,3 +43,6 @@ export { findSecretIn, findSecretInNote } from "./vault/secrets.js";
 export type { Opening } from "./session/session.js";
 export { userAddress } from "./user.js";
 export { findPackages } from "./session/packages.js";
+export { mergeBaseWith, workspaceAt, type Past } from "./at-commit.js";
+export { BARE_SHARE, SHARE_KINDS, type ShareKind } from "./config/share.js";
+export { withoutIgnored } from "./session/project.js";

@@ -1,13 +1,14 @@
 import {
-  CONFIG_FILE,
-  LIMITS,
   attempt,
+  CONFIG_FILE,
   findWorkspaceRoot,
   isPlainHome,
+  LIMITS,
   openDisk,
   readText,
   type Diagnostic,
   type Mount,
+  type Snapshot,
 } from "@ws/repo";
 import { defaultConfig, parseConfig, type Config } from "./config/parse.js";
 
@@ -30,9 +31,14 @@ export interface Workspace {
 }
 
 /** The workspace with this root, as its `ws.yaml` is now. */
-export function readWorkspace(place: Pick<Workspace, "root" | "mounts" | "isUser" | "home">): Workspace {
+export function readWorkspace(
+  place: Pick<Workspace, "root" | "mounts" | "isUser" | "home">,
+  snapshot?: Snapshot,
+): Workspace {
   const diagnostics: Diagnostic[] = [];
-  const text = attempt(diagnostics, CONFIG_FILE, () => readText(openDisk(place), CONFIG_FILE, LIMITS.configBytes));
+  const text = attempt(diagnostics, CONFIG_FILE, () =>
+    readText(openDisk({ ...place, snapshot }), CONFIG_FILE, LIMITS.configBytes),
+  );
   if (text !== undefined) return { ...place, configured: true, ...parseConfig(text) };
   return {
     ...place,

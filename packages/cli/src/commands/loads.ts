@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Load } from "@ws/harnesses";
-import { reportLoads, type LoadReport } from "@ws/loads";
+import type { LoadReport } from "@ws/loads";
+import { adviseOnLoads } from "@ws/migrate";
 import { KINDS, type Kind } from "@ws/overrides-render";
 import { escapeText, formatSize, insidePath, realPathOrNothing, unique, type Diagnostic } from "@ws/repo";
 import { loadUserWorkspace, loadWorkspace } from "@ws/workspace";
@@ -92,7 +93,7 @@ export function loads(context: Context, [name]: [string?], flags: { at?: string 
   const at = folder && statSync(folder).isDirectory() ? insidePath(workspace.root, folder) : undefined;
   if (at === undefined)
     throw new UsageError(`${flags.at} is not a folder inside ${workspace.root}. Give --at one that is.`);
-  const report = reportLoads(workspace, {
+  const report = adviseOnLoads(workspace, {
     user: context.user ? loadUserWorkspace(context) : undefined,
     at,
     only: name === undefined ? undefined : [name],

@@ -1,11 +1,19 @@
 import { join } from "node:path";
-import { KIND_NOUNS } from "@ws/harnesses";
-import { mirrorWorkspace, planMirror, type Gain, type MirrorPlan } from "@ws/migrate";
-import { KINDS } from "@ws/overrides-render";
-import { CONFIG_FILE, escapeBlock, escapeText, plural, withTilde } from "@ws/repo";
-import type { Context, Outcome } from "../command.js";
-import { formatTable } from "../output/terminal.js";
+import { createInterface } from "node:readline";
+import { KIND_NOUNS, KINDS } from "@ws/harnesses";
+import { mirrorWorkspace, planMirror, type Gain, type MirrorOptions, type MirrorPlan, type Price } from "@ws/migrate";
+import { CONFIG_FILE, didYouMean, escapeBlock, escapeText, plural, withTilde } from "@ws/repo";
+import { SHARE_KINDS, type ShareKind } from "@ws/workspace";
+import { UsageError, type Context, type Outcome } from "../command.js";
+import { formatTable, formatWideTable } from "../output/terminal.js";
 import { chosenWorkspace } from "../project.js";
+
+interface MirrorFlags {
+  target?: string[];
+  share?: string[];
+  links?: boolean;
+  dryRun?: boolean;
+}
 
 function formatGain({ target, counts }: Gain): string[] {
   const gained = KINDS.flatMap((kind) => (counts[kind] ? plural(counts[kind], KIND_NOUNS[kind]) : []));
@@ -28,25 +36,85 @@ function describe(
   return `${[action === "create" ? `Created ${file}.` : `Updated ${file}.`, news[0], action === "update" && news[1]].filter(Boolean).join(" ")}\n`;
 }
 
-/** A repository that is set up for one harness shows no sign of the others that its team uses. */
-function hintAtTargets({ targets }: MirrorPlan, { address }: Context): string {
-  if (targets.length !== 1) return "";
-  return `Only ${targets[0]} is a target. To serve another harness, run "${address.ws("mirror")} --target NAME". "ws matrix" lists the names.\n`;
+const formatAmount = ({ files, lines }: Price): string => `${plural(files, "file")} and ${plural(lines, "line")}`;
+
+function formatOffers({ offers }: MirrorPlan, { address }: Context): string {
+  const [first] = offers;
+  if (!first) return "";
+  const kib = (bytes: number): string => (bytes / 1024).toFixed(1);
+  const table = formatWideTable([
+    ["", "files", "lines", ...first.startBytes.map(({ target }) => target)],
+    ["as it is", "", "", ...first.startBytes.map(({ before }) => kib(before))],
+    ...offers.map(({ kind, files, lines, startBytes }) => [
+      `with ${kind}`,
+      `+${files}`,
+      `+${lines}`,
+      ...startBytes.map(({ after }) => kib(after)),
+    ]),
+  ]);
+  return `\nMore could be shared, as copies that need a publish after each edit. Under each harness stands its text at the start, in KiB:\n${table}To add a kind, run "${address.ws("mirror")} --share ${first.kind}".\n`;
 }
 
-export function mirror(
+function formatCaveats({ unguarded, copies }: MirrorPlan, { address }: Context): string {
+  return [
+    unguarded &&
+      `Deny rules do not go to ${unguarded.targets.join(", ")}, of which no file is here. "${address.ws("mirror")} --target ${unguarded.targets.join(",")}" serves them too, and adds ${formatAmount(unguarded)}.\n`,
+    copies &&
+      copies.lines > 0 &&
+      `Without links, copies add ${formatAmount(copies)} more, and need a publish after each edit.\n`,
+  ]
+    .filter(Boolean)
+    .join("");
+}
+
+function readKinds(typed: readonly string[] = []): MirrorOptions["share"] {
+  const known = [...SHARE_KINDS, "all"] as const;
+  return typed.map((word) => {
+    const kind = known.find((one) => one === word.trim());
+    if (!kind)
+      throw new UsageError(
+        `"${word}" is no kind to share.${didYouMean(word, known)} The kinds are ${known.join(", ")}.`,
+      );
+    return kind;
+  });
+}
+
+async function askForKinds(plan: MirrorPlan, context: Context): Promise<ShareKind[]> {
+  const terminal = createInterface({ input: process.stdin, terminal: false });
+  const lines = terminal[Symbol.asyncIterator]();
+  const chosen: ShareKind[] = [];
+  context.stdout.write(formatOffers(plan, context).trimStart());
+  for (const offer of plan.offers) {
+    context.stdout.write(`Share ${offer.kind} too, for ${formatAmount(offer)}? [y/N] `);
+    if (/^\s*y/i.test(String((await lines.next()).value ?? ""))) chosen.push(offer.kind);
+  }
+  terminal.close();
+  return chosen;
+}
+
+export async function mirror(
   context: Context,
   _args: [],
-  { target, links, dryRun = false }: { target?: string[]; links?: boolean; dryRun?: boolean },
-): Outcome {
-  const plan = (dryRun ? planMirror : mirrorWorkspace)(chosenWorkspace(context), { to: target, links });
-  const { ok, root, diagnostics, action, targets, added, gains } = plan;
-  const text = `${describe(plan, dryRun, context)}With the next "${context.address.ws("publish")}", each harness gains:\n${formatTable(gains.map(formatGain))}${hintAtTargets(plan, context)}`;
-
+  { target, share, links, dryRun = false }: MirrorFlags,
+): Promise<Outcome> {
+  const workspace = chosenWorkspace(context);
+  const options = { to: target, links, share: readKinds(share) };
+  const mayAsk =
+    !share && !dryRun && !context.json && !workspace.config.mirror && process.stdin.isTTY && process.stdout.isTTY;
+  const offered = mayAsk ? planMirror(workspace, options) : undefined;
+  if (offered?.offers.length) options.share = await askForKinds(offered, context);
+  const plan = (dryRun ? planMirror : mirrorWorkspace)(workspace, options);
+  const { ok, root, diagnostics, action, targets, added, gains, offers, unguarded, copies } = plan;
+  const gained = `With the next "${context.address.ws("publish")}", each harness gains:\n${formatTable(gains.map(formatGain))}`;
   return {
     root,
     diagnostics,
-    text: ok ? text : undefined,
-    data: { dryRun, action, targets, added, gains },
+    text: ok
+      ? describe(plan, dryRun, context) +
+        gained +
+        formatCaveats(plan, context) +
+        (mayAsk ? "" : formatOffers(plan, context))
+      : undefined,
+    data: { dryRun, action, targets, added, share: plan.share, gains, offers, unguarded, copies },
   };
 }

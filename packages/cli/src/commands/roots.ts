@@ -96,10 +96,12 @@ export function diff(context: Context, paths: string[]): Outcome {
   return { ...outcome, notice: undefined };
 }
 
-export function accept(context: Context, paths: string[]): Outcome {
+export function accept(context: Context, paths: string[], { team }: { team?: boolean }): Outcome {
+  if (team && context.user)
+    throw new UsageError("Your own set-up has no team, so --team and --user cannot be used together.");
   const workspace = loadProject(context);
   const selected = paths.map((path) => toRootPath(context, workspace, path));
-  const result = acceptChanges(workspace.root, { ...reviewOptions(workspace, context), paths: selected });
+  const result = acceptChanges(workspace.root, { ...reviewOptions(workspace, context), paths: selected, team });
   const { first, accepted, remaining, rootCount } = result;
   const report = reportRoots(result);
   const count = new Set(accepted.map(({ path }) => path)).size;
@@ -107,7 +109,7 @@ export function accept(context: Context, paths: string[]): Outcome {
   const summary = count === 0 ? idle : `Accepted changes to ${plural(count, "file")}.`;
   return withRoots(context, report, {
     diagnostics: [...configWarnings(workspace), ...report.diagnostics],
-    text: `${first ? `Recorded ${plural(rootCount, "file")}.${context.user ? "" : " Commit .ws/ to share this record with your team."}` : summary}\n`,
+    text: `${first ? `Recorded ${plural(rootCount, "file")}.${result.wroteBaseline ? " Commit .ws/ to share this record with your team." : ""}` : summary}\n`,
     data: { first, accepted, remaining },
     root: workspace.root,
   });

@@ -131,7 +131,9 @@ export function formatReport(
   const shown = new Set(inTurn.filter(fits).map(({ block }) => block));
   const left = byCode.flatMap((blocks) => {
     const count = blocks.filter((block) => !shown.has(block)).length;
-    return count > 0 ? `${count} ${blocks[0].code}` : [];
+    return count > 0
+      ? plural(count, `${blocks[0].code} ${blocks[0].severity === "info" ? "note" : blocks[0].severity}`)
+      : [];
   });
   const texts = byCode.flat().flatMap((block) => (shown.has(block) ? block.text : []));
   return texts.join("") + (left.length > 0 ? `Not shown: ${left.join(", ")} (--verbose lists all).\n` : "");

@@ -4,6 +4,7 @@ import { marketplace, pluginManifest } from "../model/plugins.js";
 import { claudeFormats } from "./formats.js";
 import { CLAUDE_LOADING } from "./loading.js";
 import { CLAUDE_PLUGIN } from "./packaging.js";
+import { CLAUDE_POLICY } from "./policy.js";
 import { CLAUDE_SERVERS, CLAUDE_SETTINGS } from "./settings.js";
 import { STARTER } from "./starter.js";
 import { CLAUDE_USER, STATE_FILE } from "./user.js";
@@ -68,6 +69,7 @@ export const claude: Harness = {
     },
     findCaller,
   },
+  policy: CLAUDE_POLICY,
   settingsFiles: [CLAUDE_SETTINGS, CLAUDE_SERVERS],
   misplaced: [
     ...CLAUDE_SETTINGS.paths.map((path) => ({ path, at: ["mcpServers"], reads: SERVERS })),

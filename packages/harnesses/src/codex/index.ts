@@ -5,6 +5,7 @@ import { codexFormats } from "./formats.js";
 import { isApproved } from "./hooks-file.js";
 import { CODEX_LOADING } from "./loading.js";
 import { CODEX_PLUGIN } from "./packaging.js";
+import { CODEX_POLICY } from "./policy.js";
 import { CODEX_SETTINGS } from "./settings.js";
 import { CODEX_USER } from "./user.js";
 
@@ -57,6 +58,7 @@ export const codex: Harness = {
     },
     approval: { advice: "Codex skips the hook until you approve it with /hooks.", isGiven: isApproved },
   },
+  policy: CODEX_POLICY,
   settingsFiles: CODEX_SETTINGS,
   misplaced: [
     { path: ".codex/config.toml", at: ["mcp", "servers"], reads: "servers only from tables named [mcp_servers.NAME]" },

@@ -4,6 +4,7 @@ import { namedPaths, type Reference } from "../model/references.js";
 import { copilotFormats, copilotTools } from "./formats.js";
 import { COPILOT_LOADING } from "./loading.js";
 import { COPILOT_PLUGIN } from "./packaging.js";
+import { COPILOT_POLICY } from "./policy.js";
 import { COPILOT_SETTINGS } from "./settings.js";
 import { COPILOT_USER } from "./user.js";
 
@@ -67,6 +68,7 @@ export const copilot: Harness = {
     findCaller: (input, env) =>
       "transcript_path" in input && "timestamp" in input && !env.COPILOT_CLI ? "claude" : undefined,
   },
+  policy: COPILOT_POLICY,
   settingsFiles: COPILOT_SETTINGS,
   misplaced: [
     {

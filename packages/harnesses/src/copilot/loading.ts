@@ -82,6 +82,7 @@ function installedPlugins(
 export const COPILOT_LOADING: Loading = {
   installedPlugins,
   listing: listSkills,
+  runsFolders: [".github/extensions"],
   instructions: readInstructions,
   skill: {
     order: ["copilot", "portable", "claude"],

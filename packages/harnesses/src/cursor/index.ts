@@ -1,5 +1,6 @@
 import type { Harness } from "../model/harness.js";
 import { pluginManifest } from "../model/plugins.js";
+import { listedRules } from "../model/policy.js";
 import { cursorFormats } from "./formats.js";
 import { CURSOR_PLUGIN } from "./packaging.js";
 import { CURSOR_USER } from "./user.js";
@@ -40,6 +41,12 @@ export const cursor: Harness = {
       projectHooks: ".cursor/hooks.json",
       userHooks: { folder: ".cursor", file: "hooks.json" },
     },
+  },
+  policy: {
+    rules: ({ isUsers, files, settings }) =>
+      files(isUsers ? ".cursor/cli-config.json" : ".cursor/cli.json").flatMap((path) =>
+        listedRules(path, settings(path).permissions, { Write: "Edit" }),
+      ),
   },
   settingsFiles: [
     { paths: [".cursor/hooks.json"], userPaths: [".cursor/hooks.json"], syntax: "comments", cost: "file" },

@@ -2,6 +2,7 @@ import type { Harness } from "../model/harness.js";
 import { geminiCliFormats, geminiCliTools } from "./formats.js";
 import { GEMINI_LOADING } from "./loading.js";
 import { GEMINI_PLUGIN } from "./packaging.js";
+import { GEMINI_POLICY } from "./policy.js";
 import { GEMINI_SETTINGS } from "./settings-file.js";
 import { namedByGeminiSettings } from "./settings.js";
 import { GEMINI_USER } from "./user.js";
@@ -40,6 +41,7 @@ export const geminiCli: Harness = {
       userHooks: { folder: ".", file: ".gemini/settings.json", variable: "GEMINI_CLI_HOME" },
     },
   },
+  policy: GEMINI_POLICY,
   settingsFiles: [GEMINI_SETTINGS],
   misplaced: [
     { path: ".gemini/commands/{path}.md", except: /README\.md$/, reads: "commands only from files that end in .toml" },

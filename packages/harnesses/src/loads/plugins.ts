@@ -43,5 +43,8 @@ export function loadPlugin(target: Target, view: View, folder: string): Loaded {
     loadHooks(inPlugin, view, { readsTop: true }),
     loadServers(inPlugin, view, { readsTop: true }),
   ]);
-  return { loads: loads.map(prefixed), misses: misses.map(prefixed) };
+  return {
+    loads: loads.map((load) => ({ ...prefixed(load), plugin: String(keys.name) })),
+    misses: misses.map(prefixed),
+  };
 }

@@ -22,6 +22,8 @@ export interface Load {
   importedBy?: string;
   /** It comes from the person's home folder, and `path` is absolute or starts with `~`. */
   scope?: "user";
+  /** The plugin that it is a part of. */
+  plugin?: string;
   /** Only a person can invoke it. */
   manual?: boolean;
   /** For a skill or a command: the model is given its name, and not its description. */
@@ -125,6 +127,8 @@ export interface Loading {
   installedPlugins?: (home: View, settings: Fields) => { name: string; folder: string }[];
   /** It takes the hooks and servers of a skill's folder that holds a plugin's manifest. */
   takesSkillsAsPlugins?: boolean;
+  /** The folders whose scripts it runs by itself, as plugins or tools. */
+  runsFolders?: string[];
   /** Further files in the home folder that hold servers, and that ws does not write. */
   userServersAt?: string[];
   hook?: SettingsSearch;

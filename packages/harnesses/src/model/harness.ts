@@ -4,6 +4,7 @@ import type { Loading } from "../loads/types.js";
 import type { SettingsFile } from "../settings/judge.js";
 import type { Schemas } from "../targets/schemas.js";
 import type { PluginFacts } from "./plugin-facts.js";
+import type { Policy } from "./policy.js";
 import type { Reference } from "./references.js";
 import type { Target } from "./target.js";
 import type { KindChanges, UserFacts } from "./user.js";
@@ -19,6 +20,8 @@ interface HarnessFacts {
   statusHook?: StatusHookFacts;
   /** The files that it checks, and drops in whole or in part when they have a fault. */
   settingsFiles?: SettingsFile[];
+  /** Absent when ws does not read its permission rules as they stand. */
+  policy?: Policy;
   /** What people write for it in a place where it reads nothing. */
   misplaced?: Misplacement[];
   starter?: Starter;

@@ -1,5 +1,5 @@
 import { RUNNER_FOLDER } from "@ws/hook-runner";
-import { escapeRegExp, folderOf, once, unique, type Fields } from "@ws/repo";
+import { childPath, escapeRegExp, folderOf, once, unique, type Fields } from "@ws/repo";
 import { KINDS } from "../canon/kinds.js";
 import { keyedSpec, launchersOf } from "./define.js";
 import type { KeyedSpec, Target } from "./target.js";
@@ -23,6 +23,11 @@ export function templateFolder(template: string): string {
 /** Matches the paths that a template gives; the first group is the note's id. */
 export function templatePattern(template: string): string {
   return escapeRegExp(template).replace("\\{name\\}", "([^/]+)").replace("\\{path\\}", "(.+)");
+}
+
+/** Marks the scripts that ws has generated in a folder. */
+export function attributesBeside(script: string): string {
+  return childPath(folderOf(script), ".gitattributes");
 }
 
 /** Rules go to subfolders too. */
@@ -58,7 +63,9 @@ export function ownablePaths(targets: readonly Target[]): Record<"file" | "link"
     ...besideSkill(SHARED_SKILLS).map(templatePattern),
   ];
   const instructions = [IN_ANY_FOLDER + escapeRegExp(SHARED_INSTRUCTIONS)];
-  const skillFolders = [templatePattern(folderOf(SHARED_SKILLS))];
+  const foldersOfSkill = (template: string): string[] =>
+    [folderOf(template), templateFolder(template)].map(templatePattern);
+  const skillFolders = foldersOfSkill(SHARED_SKILLS);
   const shared: string[] = [];
   for (const target of targets) {
     const { rule, hook, skill, permission } = target.kinds;
@@ -79,7 +86,8 @@ export function ownablePaths(targets: readonly Target[]): Record<"file" | "link"
     files.push(...(skill?.commandsAt ?? []).map(templatePattern));
     files.push(...Object.keys({ ...hook?.companions, ...target.kinds.mcp?.companions }).map(escapeRegExp));
     files.push(...(hook ? launchersOf(hook, Object.values(hook.events)) : []).map(({ path }) => escapeRegExp(path)));
-    if (skill?.path.includes("/")) skillFolders.push(templatePattern(folderOf(skill.path)));
+    if (skill?.path.includes("/")) skillFolders.push(...foldersOfSkill(skill.path));
+    if (hook?.format === "plugin") files.push(escapeRegExp(attributesBeside(hook.path)));
     instructions.push(
       ...unique([...(rule?.reads ?? []), ...(rule?.ownFile ? [rule.ownFile] : [])]).map(
         (path) => IN_ANY_FOLDER + escapeRegExp(path),

@@ -4,6 +4,7 @@ import { OPENCODE_CONFIGS, opencodeFormats, opencodeTools, PERSONAL_PLUGIN } fro
 import { grantsPluginAt } from "./grants.js";
 import { OPENCODE_LOADING } from "./loading.js";
 import { OPENCODE_PACKAGE } from "./packaging.js";
+import { OPENCODE_POLICY } from "./policy.js";
 import { OPENCODE_SETTINGS } from "./settings.js";
 import { OPENCODE_USER } from "./user.js";
 
@@ -44,6 +45,7 @@ export const opencode: Harness = {
       userHooks: { folder: ".config", file: "opencode/plugins/ws-status.js", variable: "XDG_CONFIG_HOME" },
     },
   },
+  policy: OPENCODE_POLICY,
   settingsFiles: OPENCODE_SETTINGS,
   misplaced: OPENCODE_CONFIGS.map((path) => ({
     path,

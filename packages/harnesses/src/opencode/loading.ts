@@ -39,6 +39,7 @@ export const OPENCODE_LOADING: Loading = {
     seesHidden: true,
     listedIn: { paths: OPENCODE_CONFIGS, at: ["skills", "paths"] },
   },
+  runsFolders: ["plugin", "plugins", "tool", "tools"].map((name) => `.opencode/${name}`),
   userServersAt: [".config/opencode/config.json"],
   command: { looksUp: true, outerWins: true, isDeep: true, usesName: true, parsing: "forgiving", shows: [] },
   agent: { looksUp: true, outerWins: true, isDeep: true, usesName: true, parsing: "forgiving" },

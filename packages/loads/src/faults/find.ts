@@ -11,7 +11,7 @@ import { findRejected, findSkipped } from "./rejections.js";
 import { findDeadRules } from "./rules.js";
 import { findDriftedTwins } from "./twins.js";
 
-/** The codes that only `findFaults` gives. */
+/** The codes that a check gives, and a publish does not. */
 export const FAULT_CODES = [
   "rejected-config",
   "dead-guard",
@@ -19,6 +19,7 @@ export const FAULT_CODES = [
   "dead-reference",
   "drifted-twin",
   "skill-budget",
+  "unmirrored",
 ];
 
 /** Those that a publish gives too. */

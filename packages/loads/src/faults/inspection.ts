@@ -22,7 +22,7 @@ export interface Inspection {
 export function inspect(session: Session, view: View, all: readonly HarnessLoads[]): Inspection {
   const surveys = withoutSamples(all, view.start);
   const judged = harnessesJudged(session);
-  const isOutput = (path: string): boolean => session.records.files.has(path);
+  const isOutput = (path: string): boolean => session.records.files.has(path) || session.records.links.has(path);
   const absent = once(() => listNotCheckedOut(session.disk));
   const documents = surveys
     .flatMap(({ loads }) => loads)

@@ -3,7 +3,6 @@ import { isProgram } from "@ws/harnesses/targets";
 import { plannedAuthorship, recordedAuthorship, sourcesOf } from "@ws/loads/internal";
 import { emptyManifest } from "@ws/outputs";
 import type { Planning } from "@ws/publish/internal";
-import { listMirrored } from "@ws/readers";
 import { groupBy, unique } from "@ws/repo";
 import type { Session } from "@ws/workspace";
 
@@ -16,7 +15,7 @@ export interface Gain {
 /** Compares what each harness loads, from the top and from each package, before and after `plan`. */
 export function findGains(session: Session, { plan, work }: Planning): Gain[] {
   const { project, records, targets } = session;
-  const { notes } = listMirrored(session);
+  const notes = work?.mirrored.notes ?? [];
   const owned = work?.compared.owned ?? emptyManifest();
   const sides = [
     recordedAuthorship(project.tree, records, notes),

@@ -1,39 +1,28 @@
-import { SHARED_INSTRUCTIONS, type Target, type TargetName } from "@ws/harnesses";
-import { findTargets, isProgram } from "@ws/harnesses/targets";
-import { recordedNotes } from "@ws/outputs";
-import { startPlan } from "@ws/publish/internal";
+import { findSampleAbove } from "@ws/harnesses";
+import { findTargets } from "@ws/harnesses/targets";
+import { readInPlaceItems, shareKindOf } from "@ws/readers";
 import {
   CONFIG_FILE,
   decode,
   finding,
   hasErrors,
-  holdsFiles,
-  listTracked,
+  openDisk,
   rewriteFile,
+  takeSnapshot,
   type Diagnostic,
 } from "@ws/repo";
 import {
-  configSchemaComment,
-  editConfig,
   openSession,
-  parseConfig,
-  targetsInUse,
+  SHARE_KINDS,
   writeConfigSchema,
-  type ConfigEdit,
   type Session,
+  type ShareKind,
   type Workspace,
 } from "@ws/workspace";
+import type { MirrorOptions } from "./edits.js";
 import { findGains, type Gain } from "./gains.js";
-import { surveyMirror, type MirrorSurvey } from "./survey.js";
-
-export interface MirrorOptions {
-  /** The names of the harnesses to serve. Default: those that the repository shows signs of. */
-  to?: readonly TargetName[];
-  /** Turn on `links`. Default: on for a new `ws.yaml` in a repository that commits links already. */
-  links?: boolean;
-  /** The caller's own targets. */
-  targets?: readonly Target[];
-}
+import { surveyMirror } from "./survey.js";
+import { pricesAgainst, tryMirror, type Price, type Trial } from "./trial.js";
 
 /** What `ws mirror` would do. Making one writes nothing. */
 export interface MirrorPlan {
@@ -48,87 +37,96 @@ export interface MirrorPlan {
   newTargets: string[];
   /** What is added to `mirror`. */
   added: string[];
+  /** The kinds that are shared. */
+  share: ShareKind[];
   /** What the next publish gives each harness. */
   gains: Gain[];
+  /** The kinds that could be shared too, and what each would add. */
+  offers: (Price & { kind: ShareKind })[];
+  /** The targets that deny rules are kept from, and what serving them would add. */
+  unguarded?: Price & { targets: string[] };
+  /** Without links: what the copies add, beyond what links would. */
+  copies?: Price;
 }
 
-const HEADING =
-  "# ws gives the files under `mirror` to the targets that lack them, and never changes what you wrote there.\n";
-
-/** The harnesses with files of their own here. AGENTS.md and the shared skills speak for one only where nothing else does. */
-function findSigns({ team, everyTarget, workspace }: Session, { found }: MirrorSurvey): Target[] {
-  const programs = everyTarget.filter(isProgram);
-  const isOwn = (target: Target, path: string): boolean =>
-    target.markers.some((marker) => `/${path}/`.includes(`/${marker}/`));
-  const withNewFiles = programs.filter((target) => found.some(({ path }) => isOwn(target, path)));
-  if (workspace.configured) return withNewFiles;
-  if (workspace.isUser) return programs.filter(({ id }) => targetsInUse(workspace, everyTarget).includes(id));
-  const signed = programs.filter(
-    (target) => withNewFiles.includes(target) || target.markers.some((path) => holdsFiles(team(), path)),
-  );
-  if (signed.length > 0 || found.length === 0) return signed;
-  return programs.filter(({ kinds }) => kinds.rule?.reads.includes(SHARED_INSTRUCTIONS)).slice(0, 1);
-}
-
-function editsFor(
-  { workspace, records }: Session,
-  survey: MirrorSurvey,
-  newTargets: string[],
-  links: boolean | undefined,
-): ConfigEdit[] {
-  const { config, configured, root, isUser } = workspace;
-  const commitsLinks = (): boolean => [...listTracked(root).values()].some(({ isLink }) => isLink);
-  // The layout of a workspace that has outputs is its team's to change.
-  const isUnused = !isUser && config.layout === undefined && !config.mirror && recordedNotes(records).size === 0;
-  return [
-    configured ? { list: "targets", add: newTargets } : { path: ["targets"], value: newTargets },
-    ...(isUnused ? [{ path: ["layout"], value: "shared" }] : []),
-    ...((links ?? (!configured && !isUser && commitsLinks())) && !config.links
-      ? [{ path: ["links"], value: true }]
-      : []),
-    { list: "mirror", add: survey.entries },
-  ];
+function findOffers(
+  session: Session,
+  options: MirrorOptions,
+  trial: Trial,
+): Pick<MirrorPlan, "offers" | "unguarded" | "copies"> {
+  const priceOf = pricesAgainst(trial);
+  const having = (more: MirrorOptions): Trial => tryMirror(session, { ...options, ...more });
+  const others = SHARE_KINDS.filter((kind) => !trial.share.includes(kind));
+  const found = new Set(readInPlaceItems(session, (path) => !findSampleAbove(path), others).items.map(shareKindOf));
+  const offers = others
+    .filter((kind) => found.has(kind))
+    .map((kind) => ({ kind, ...priceOf(having({ share: [...(options.share ?? []), kind] })) }))
+    .filter(({ lines }) => lines > 0);
+  const { workspace, targets } = trial.session;
+  const isCopying =
+    !workspace.config.links && !workspace.isUser && (options.links === false || !session.workspace.configured);
+  return {
+    offers,
+    ...(trial.unguarded.length > 0 && {
+      unguarded: { targets: trial.unguarded, ...priceOf(having({ to: targets.map(({ id }) => id) })) },
+    }),
+    ...(isCopying && { copies: pricesAgainst(having({ links: true }))(trial) }),
+  };
 }
 
 function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPlan; write?: () => void } {
-  const { root, configured } = workspace;
+  const { root, configured, isUser = false } = workspace;
   const refused = (diagnostics: Diagnostic[]): { plan: MirrorPlan } => ({
-    plan: { ok: false, root, diagnostics, action: "none", text: "", targets: [], newTargets: [], added: [], gains: [] },
+    plan: {
+      ok: false,
+      root,
+      diagnostics,
+      action: "none",
+      text: "",
+      targets: [],
+      newTargets: [],
+      added: [],
+      share: [],
+      gains: [],
+      offers: [],
+    },
   });
   const named = findTargets(options.to ?? [], options.targets);
-  const { session, diagnostics } = openSession(workspace, options);
+  const { session, diagnostics } = openSession(workspace, { targets: options.targets, snapshot: takeSnapshot() });
   if (!session || hasErrors([...diagnostics, ...named.diagnostics]))
     return refused([...diagnostics, ...named.diagnostics]);
 
-  const survey = surveyMirror(session);
-  const had = session.targets.map(({ id }) => id);
-  const newTargets = (options.to ? named.targets : findSigns(session, survey))
-    .map(({ id }) => id)
-    .filter((id) => !had.includes(id));
-  if (!configured && survey.found.length === 0) {
-    const { isUser = false } = workspace;
+  const trial = tryMirror(session, options);
+  const { survey, bytes, planning, newTargets, share } = trial;
+  const prices = findOffers(session, options, trial);
+  if (
+    !configured &&
+    survey.found.length === 0 &&
+    prices.offers.length === 0 &&
+    surveyMirror(session, SHARE_KINDS).found.length === 0
+  ) {
     const hasOthers = survey.diagnostics.some(({ code }) => code === "left-alone");
     return refused([...survey.diagnostics, finding("nothing-to-mirror", { hasOthers, isUser })]);
   }
-  const edited = editConfig(session.workspaceDisk, editsFor(session, survey, newTargets, options.links));
-  const bytes = configured ? edited : Buffer.concat([Buffer.from(configSchemaComment(workspace) + HEADING), edited]);
-  const { text } = decode(bytes);
-  const next: Workspace = { ...workspace, configured: true, ...parseConfig(text) };
-  const publish = startPlan(next, { targets: options.targets });
-  const obstacles = publish.plan.diagnostics.flatMap((found) =>
-    found.severity === "error" ? { ...found, severity: "warning" as const } : [],
+  // What would stop the publish, or keep a harness's gain out of the commit.
+  const obstacles = planning.plan.diagnostics.flatMap((found) =>
+    found.severity === "error" || found.code === "ignored-output" ? { ...found, severity: "warning" as const } : [],
   );
   const changed = session.workspaceDisk.seen(CONFIG_FILE)?.equals(bytes) ? "none" : "update";
-  const gains = findGains(openSession(next, options).session ?? session, publish);
-  const summary = { text, targets: [...had, ...newTargets], newTargets, added: survey.entries, gains };
   return {
-    write: () => rewriteFile(session.workspaceDisk, CONFIG_FILE, bytes),
+    write: () => rewriteFile(openDisk(workspace), CONFIG_FILE, bytes),
     plan: {
       ok: true,
       root,
       diagnostics: [...diagnostics, ...survey.diagnostics, ...obstacles],
       action: configured ? changed : "create",
-      ...summary,
+      text: decode(bytes).text,
+      targets: [...session.targets.map(({ id }) => id), ...newTargets],
+      newTargets,
+      added: survey.entries,
+      share,
+      gains: findGains(trial.session, planning),
+      ...prices,
     },
   };
 }

@@ -1,9 +1,17 @@
 import { findSampleAbove, keyedSpec, placesOf, templateFolder } from "@ws/harnesses";
 import { formatOf } from "@ws/outputs";
 import { wayFrom } from "@ws/publish/internal";
-import { groupItems, readInPlaceItems, type Item, type Reading } from "@ws/readers";
+import { groupItems, readInPlaceItems, shareKindOf, type Item, type Reading } from "@ws/readers";
 import { childPath, compareText, isInside, placed, unique, type Diagnostic } from "@ws/repo";
-import { SKILL_FILE, findDuplicates, globTest, vaultSource, type Session } from "@ws/workspace";
+import {
+  findDuplicates,
+  globTest,
+  SHARE_KINDS,
+  SKILL_FILE,
+  vaultSource,
+  type Session,
+  type ShareKind,
+} from "@ws/workspace";
 import { buildNote } from "../import/build-note.js";
 import { suggestAdds } from "../import/installers.js";
 import { describeLeftAlone } from "../import/left-alone.js";
@@ -12,20 +20,17 @@ import { describeLeftAlone } from "../import/left-alone.js";
 export interface MirrorSurvey {
   /** To add to the list. */
   entries: string[];
-  /** The files that those bring in, and the ids of the harnesses that they belong to. */
-  found: { path: string; target: string }[];
+  /** What those bring in. */
+  found: { path: string; id: string; kind: ShareKind }[];
   diagnostics: Diagnostic[];
 }
 
 /** The entry that stands for an item and for its like: its kind's folder, or its name at any depth. */
-function entryFor({ kind, path, part, target, fields }: Item, all: readonly Item[]): string {
+function entryFor({ kind, path, part, target, fields }: Item, isUser = false): string {
   const folder = fields.dir ?? ".";
   if (part?.type === "text") {
-    const nameIn = (item: Pick<Item, "path" | "fields">): string => wayFrom(item.fields.dir ?? ".", item.path);
-    const name = nameIn({ path, fields });
-    return all.some((other) => other.fields.dir !== undefined && other.part && nameIn(other) === name)
-      ? `**/${name}`
-      : path;
+    const name = wayFrom(folder, path);
+    return isUser || (name.includes("/") && folder === ".") ? path : `**/${name}`;
   }
   const spec = keyedSpec(target, kind);
   const templates = [...(spec ? placesOf(spec) : []), ...(target.kinds.skill?.commandsAt ?? [])];
@@ -71,11 +76,16 @@ function findDeclined({ diagnostics }: Reading): Map<string, Diagnostic> {
 }
 
 /** Reads every agent file that could be mirrored, and says why each of the others is left. */
-export function surveyMirror(session: Session): MirrorSurvey {
-  const { disk, mirror } = session;
-  const reading = readInPlaceItems(
+export function surveyMirror(session: Session, kinds: readonly ShareKind[]): MirrorSurvey {
+  const { disk, mirror, workspace } = session;
+  const mayBeListed = (path: string): boolean =>
+    mirror?.has(path) === true || !(findSampleAbove(path) ?? mirror?.excludes(path));
+  const reading = readInPlaceItems(session, mayBeListed, kinds);
+  // These are offered, and not left alone.
+  const unshared = readInPlaceItems(
     session,
-    (path) => mirror?.has(path) === true || !(findSampleAbove(path) ?? mirror?.excludes(path)),
+    mayBeListed,
+    SHARE_KINDS.filter((kind) => !kinds.includes(kind)),
   );
   const objections = findObjections(session, reading);
   const declined = findDeclined(reading);
@@ -84,11 +94,11 @@ export function surveyMirror(session: Session): MirrorSurvey {
   const paths = new Set(usable.map(({ path }) => path));
   const own = usable.filter(({ path }) => disk.resolve(path) === path || !paths.has(disk.resolve(path)));
   const fresh = own.filter(({ path }) => !mirror?.has(path));
-  const included = unique(fresh.map((item) => entryFor(item, own)));
+  const included = unique(fresh.map((item) => entryFor(item, workspace.isUser)));
 
   const leftAlone = describeLeftAlone(
     session,
-    usable.map(({ path }) => path),
+    [...usable, ...unshared.items].map(({ path }) => path),
     (path) =>
       objections.get(path) ?? (mirror?.excludes(path) && !findSampleAbove(path) ? '"mirror" leaves it out' : undefined),
   ).filter(({ file = "" }) => !declined.has(file));
@@ -106,7 +116,7 @@ export function surveyMirror(session: Session): MirrorSurvey {
     .map((path) => `!${exclusionFor(path)}`);
   return {
     entries: [...included.sort(compareText), ...unique(excluded).sort(compareText)],
-    found: fresh.map(({ path, target }) => ({ path, target: target.id })),
+    found: fresh.map((item) => ({ path: item.path, id: item.id, kind: shareKindOf(item) })),
     diagnostics: [
       ...leftAlone,
       ...suggestAdds(session.project.tree),

@@ -1,12 +1,13 @@
 import {
-  MANIFEST_FILE,
-  RenderError,
   finding,
   formatJson,
   getAt,
   isMap,
+  MANIFEST_FILE,
   mapValues,
   pick,
+  RenderError,
+  sameData,
   sha256,
   sortedByKey,
   stableJson,
@@ -16,7 +17,7 @@ import {
 import { stampFromPieces } from "./stamps.js";
 import { PART_TYPES, type FileRecord, type Manifest, type PartType } from "./types.js";
 
-/** Since 2 it is laid out so that branches merge. Since 4 a record says where a link on its way led. */
+/** Since 2 it is laid out so that branches merge. Since 4 a record says where a link on its way led, and that of a link is one line. */
 export const FORMAT_VERSION = 4;
 /** Raise this when the same note starts to give other output, so that an older ws does not write it back. */
 const RENDERER_VERSION = 4;
@@ -36,7 +37,17 @@ function asStored<T extends FileRecord>(record: T): Fields {
   return stored;
 }
 
+/** A link's record is one text, which no formatter breaks into lines. */
+const LINK_LINE = /^(.+), from (.+), for ([\w -]+)$/s;
+
+function asLine(record: FileRecord): string | undefined {
+  const line = `${record.link}, from ${record.note}, for ${record.targets.join(" ")}`;
+  return record.link !== undefined && sameData(asRead(line), record) ? line : undefined;
+}
+
 function asRead(stored: unknown): unknown {
+  const [, link, note, targets] = (isText(stored) && LINK_LINE.exec(stored)) || [];
+  if (link !== undefined) return { hash: sha256(link), link, note, targets: targets?.split(" ") };
   if (!isMap(stored)) return stored;
   if (isTextList(stored.pieces)) return { ...stored, ...stampFromPieces(stored.pieces as string[]) };
   return isText(stored.link) ? { ...stored, hash: sha256(stored.link) } : stored;
@@ -53,7 +64,7 @@ export function formatManifest(
     version: Math.max(version, 2),
     renderer: RENDERER_VERSION,
     sources: section(sources, (hash) => ({ hash })),
-    files: section(files, asStored),
+    files: section(files, (record) => (version >= 4 && asLine(record)) || asStored(record)),
     parts: section(parts, asStored),
     shared: section(shared, (scaffold) => JSON.parse(stableJson(scaffold))),
   };

@@ -3,16 +3,16 @@ import { mayHoldSecrets } from "@ws/harnesses";
 import {
   CONFIG_FILE,
   ELSEWHERE,
-  MAX_CONTENT_BYTES,
-  SCRIPT_NAME,
   errorCode,
   finding,
   isInside,
   isTracked,
   maskSecrets,
+  MAX_CONTENT_BYTES,
   once,
   revealText,
   sameData,
+  SCRIPT_NAME,
   secrecyOf,
   type Secrecy,
 } from "@ws/repo";
@@ -24,6 +24,7 @@ import type { Scan } from "../scan/types.js";
 import { sameSettings, type RootSettings } from "../settings.js";
 import { findBigIgnored } from "./big-ignored.js";
 import { writeCommitted } from "./committed.js";
+import { keepsBaseline } from "./in-git.js";
 import { changedPaths, remember, writeSeal, type Seal } from "./seal.js";
 import type { State } from "./state.js";
 import { openStore, type Sealed } from "./store.js";
@@ -40,6 +41,8 @@ export interface Acceptance {
   contents?: Map<string, Buffer>;
   /** Given when they are accepted too. */
   settings?: RootSettings;
+  /** A committed baseline is to be made, where there is none. */
+  startsBaseline?: boolean;
   /** `entries` is the whole new state. */
   isComplete?: boolean;
 }
@@ -115,7 +118,7 @@ function recordForUser(
   }
 }
 
-/** Writes both copies of the baseline, each only if it changes. Returns why the seal was not written, if it was not. */
+/** Writes the seal and any committed baseline, each only if it changes. Returns why the seal was not written, if it was not. */
 export function record(root: string, reviewed: ReviewState, acceptance: Acceptance): PromptRootsError | undefined {
   const { seal } = reviewed;
   const hasTeam = reviewed.scan.where.isUser !== true;
@@ -133,8 +136,10 @@ export function record(root: string, reviewed: ReviewState, acceptance: Acceptan
     !acceptance.settings &&
     !acceptance.forTeam?.size &&
     !reviewed.committed.sides();
-  if (isUnchanged && isTeamsCurrent && !acceptance.isComplete) return undefined;
-  const committed = hasTeam ? recordForTeam(root, reviewed, acceptance, next, isIgnored) : "";
+  if (isUnchanged && isTeamsCurrent && !acceptance.isComplete && !acceptance.startsBaseline) return undefined;
+  const isShared =
+    hasTeam && (acceptance.startsBaseline === true || keepsBaseline(root, reviewed.committed, reviewed.env));
+  const committed = isShared ? recordForTeam(root, reviewed, acceptance, next, isIgnored) : "";
   if (reviewed.sealUnavailable) return reviewed.sealUnavailable;
   if (isUnchanged && seal.committed === committed) return undefined;
   return recordForUser(root, reviewed, acceptance, {

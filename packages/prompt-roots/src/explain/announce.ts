@@ -2,8 +2,8 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSafely } from "@ws/appdata";
 import {
-  BASELINE_FILE,
   askGit,
+  BASELINE_FILE,
   formatJson,
   hashContent,
   hashData,
@@ -21,6 +21,8 @@ const SHOWN_FILE = "shown.json";
 /** Anyone can write the working copy of the baseline, so the team's word counts only once it is in a commit. */
 function isBaselineCommitted(review: Review): boolean {
   const { committed, env } = stateOfReview(review);
+  // Without one, that word was a commit in the first place.
+  if (committed.id === "") return true;
   const atHead = askGit(review.root, ["cat-file", "blob", `HEAD:./${BASELINE_FILE}`], { env, timeoutMs: 2000 });
   return atHead !== undefined && hashContent(atHead) === committed.id;
 }

@@ -1,6 +1,6 @@
 import {
-  PromptRootsError,
   findUnsharedChanges,
+  PromptRootsError,
   recordPublish,
   type Finding,
   type Footprint,
@@ -24,7 +24,7 @@ export function checkRoots(workspace: Workspace, options: ReadOptions, isStrict:
     return {
       ...report,
       diagnostics: [
-        ...noBaseline(review, isStrict ? whenStrict : "info"),
+        ...(isStrict ? noBaseline(review, whenStrict) : []),
         ...(isStrict ? findUnsharedChanges(review).map(describeUnshared) : []),
         ...report.diagnostics.map((found): Diagnostic =>
           found.code === "merge-conflict" ? { ...found, severity: "error", file: BASELINE_FILE } : found,

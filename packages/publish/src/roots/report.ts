@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
-  type PromptRootsError,
   describeFinding,
   explainChanges,
   type Explanation,
   type Finding,
+  type PromptRootsError,
   type Recorded,
   type Review,
 } from "@ws/prompt-roots";
 import {
   BASELINE_FILE,
-  MANIFEST_FILE,
   finding,
+  MANIFEST_FILE,
   toDiagnostic,
   unique,
   uniqueBy,
@@ -50,8 +50,7 @@ export interface RootsFacts extends Partial<Pick<Recorded, "accepted" | "first" 
 
 /** Seals go by path, so one outlives its project. Deleting `.ws/` looks the same, so this only ever adds a hint. */
 export function hasStraySeal({ isUser }: Workspace, { root, baseline }: Review): boolean {
-  const records = [BASELINE_FILE, MANIFEST_FILE];
-  return !isUser && baseline === "seal" && !records.some((path) => existsSync(join(root, path)));
+  return !isUser && baseline === "seal" && ![BASELINE_FILE, MANIFEST_FILE].some((path) => existsSync(join(root, path)));
 }
 
 function describeAll(findings: readonly Finding[], describe: (one: Finding) => Diagnostic): Diagnostic[] {

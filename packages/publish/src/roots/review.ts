@@ -11,7 +11,8 @@ export interface HomeOptions {
   home?: string;
 }
 
-export type ReadOptions = HomeOptions & Pick<ReviewOptions, "readFile" | "skipsBigIgnored" | "isReadOnly" | "snapshot">;
+export type ReadOptions = HomeOptions &
+  Pick<ReviewOptions, "readFile" | "skipsBigIgnored" | "isReadOnly" | "snapshot" | "comparesWithHead">;
 
 export function reviewOptions({ config, diagnostics, mounts }: Workspace, { env, home }: HomeOptions): ReviewOptions {
   // A broken ws.yaml yields defaults, which nobody asked for: the accepted settings stay in force.
@@ -31,14 +32,15 @@ export function openReviewedSession(workspace: Workspace, options: SessionOption
   });
 }
 
-/** Writes nothing and starts no process. Throws a coded error when the baseline that it needs is corrupt. */
+/** Writes nothing. Throws a coded error when the baseline that it needs is corrupt. */
 export function reviewRoots(workspace: Workspace, options: ReadOptions): Review {
-  const { readFile, skipsBigIgnored, isReadOnly, snapshot } = options;
+  const { readFile, skipsBigIgnored, isReadOnly, snapshot, comparesWithHead } = options;
   return reviewWorkspace(workspace.root, {
     ...reviewOptions(workspace, options),
     readFile,
     skipsBigIgnored,
     isReadOnly,
     snapshot,
+    comparesWithHead,
   });
 }

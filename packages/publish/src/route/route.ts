@@ -7,6 +7,7 @@ import { CONFIG_FILE, finding, isEmpty, unique, type Diagnostic } from "@ws/repo
 import type { LoadedNote, RouteContext } from "@ws/workspace";
 import { findDeadGuards, withTheirRules } from "../limits/guards.js";
 import { moveReferences } from "../references/move.js";
+import { markGenerated } from "./attributes.js";
 import { routeDocuments } from "./documents/route.js";
 import { forHomeFolder } from "./for-user.js";
 import { routeHooks } from "./hooks/route.js";
@@ -79,5 +80,6 @@ export function routeNotes(
     paths.map((path) => ({ note: note.path ?? "", path })),
   );
   const all = joinRouted([{ diagnostics: ofNotes, reads }, ...routed]);
-  return joinRouted([all, { diagnostics: [...moved.review(all), ...findDeadGuards(context, rendered, all)] }]);
+  const diagnostics = [...moved.review(all), ...findDeadGuards(context, rendered, all)];
+  return joinRouted([all, { files: markGenerated(context, all.files), diagnostics }]);
 }

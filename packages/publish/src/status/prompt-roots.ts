@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { findSealedAncestor, hasSeal, type Explanation, type Review } from "@ws/prompt-roots";
-import { IN_PROJECT } from "@ws/repo";
+import { BASELINE_FILE, IN_PROJECT } from "@ws/repo";
 import { ok, warn, type Check, type CheckContext, type CheckResult } from "@ws/status-checks";
 import { loadUserWorkspace, loadWorkspace, showPath, userAddress, type Workspace } from "@ws/workspace";
 import { reviewRoots, type ReadOptions } from "../roots/review.js";
@@ -63,7 +63,7 @@ function judge(review: Review, explain: Explain, { ws } = IN_PROJECT): CheckResu
     const pulled =
       findings.some(({ acceptedByTeam }) => acceptedByTeam) &&
       findings.every(({ path, acceptedByTeam }) => acceptedByTeam ?? !changed.has(path))
-        ? " to match the committed baseline"
+        ? ` to match ${existsSync(join(root, BASELINE_FILE)) ? "the committed baseline" : "the upstream branch"}`
         : "";
     return warn(
       `${subject} changed${pulled}${hidden}: ${firstFew(changes.map(({ path, words }) => (words.length > 0 ? `${path} (${words.join(", ")})` : path)))}.`,
@@ -75,7 +75,7 @@ function judge(review: Review, explain: Explain, { ws } = IN_PROJECT): CheckResu
   if (!existsSync(join(root, ".ws/published.json"))) return ok("Nothing is recorded yet; `ws roots accept` does that.");
   return warn(
     "This workspace has published files but no baseline, so changes to what agents obey go unseen.",
-    "Take .ws/prompt-roots.json from git, or review `ws roots list` and run `ws roots accept`.",
+    "Review `ws roots list`, and run `ws roots accept`.",
   );
 }
 

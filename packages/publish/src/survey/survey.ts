@@ -1,6 +1,7 @@
 import { packageMarkers } from "@ws/harnesses";
 import { FAULT_CODES, findFaults } from "@ws/loads/internal";
 import type { Drift } from "@ws/outputs";
+import { findUnmirrored } from "@ws/readers";
 import {
   hasErrors,
   MANIFEST_FILE,
@@ -11,6 +12,7 @@ import {
   type StampTable,
 } from "@ws/repo";
 import type { Workspace } from "@ws/workspace";
+import { findLostLimits } from "../limits/through-links.js";
 import { applyAcknowledgements } from "../plan/acknowledge.js";
 import { driftError, mendableConflict, needsForce } from "../plan/drift-report.js";
 import { findEditedSources } from "../plan/fetched.js";
@@ -30,8 +32,11 @@ function surveyFaults({ plan, work }: Planning): Pick<Planning["plan"], "diagnos
   if (!work) return { diagnostics: [] };
   const keyOf = ({ code, file, target }: Diagnostic): string => `${code} ${file} ${target}`;
   const told = new Set([...plan.diagnostics, ...(plan.acknowledged ?? [])].map(keyOf));
-  const found = findFaults(work.session).filter((one) => !told.has(keyOf(one)));
-  return applyAcknowledgements(work.session, work.listing.notes, found, (code) => FAULT_CODES.includes(code));
+  const { session, listing } = work;
+  const found = [...findLostLimits(work), ...findFaults(session), ...findUnmirrored(session, listing.notes)].filter(
+    (one) => !told.has(keyOf(one)),
+  );
+  return applyAcknowledgements(session, listing.notes, found, (code) => FAULT_CODES.includes(code));
 }
 
 function summarise(workspace: Workspace, { plan, work }: Planning): Survey {

@@ -1,4 +1,4 @@
-import { KINDS, type Target } from "@ws/harnesses";
+import { KINDS, type Kind, type Target } from "@ws/harnesses";
 import { childPath, finding, folderOf, isInside, pick, type Diagnostic, type Disk } from "@ws/repo";
 import { findSecretIn } from "@ws/workspace";
 import { READERS } from "../kinds/table.js";
@@ -61,12 +61,17 @@ function refuseSwitchedOff(context: ReadContext, item: Item): Diagnostic | undef
     : notImported(item.path, `${file} switches this ${item.kind} off.`, item.target);
 }
 
-/** All that these harnesses have on disk, of every kind. */
-export function readItems(context: ReadContext, sources: readonly Target[]): Reading {
-  const readers = KINDS.map((kind) => READERS[kind]);
+/** All that these harnesses have on disk. `isOfFolder` stands for the instruction files that belong to no one harness. */
+export function readItems(
+  context: ReadContext,
+  sources: readonly Target[],
+  takes: (kind: Kind, isOfFolder: boolean) => boolean = () => true,
+): Reading {
+  const readersOf = (isOfFolder: boolean): (typeof READERS)[Kind][] =>
+    KINDS.filter((kind) => takes(kind, isOfFolder)).map((kind) => READERS[kind]);
   const all = joinReadings([
-    ...sources.flatMap((target) => readers.map(({ read }) => runScan(context, (scan) => read(scan, target)))),
-    ...readers.map(({ readShared }) => runScan(context, (scan) => readShared?.(scan, sources) ?? [])),
+    ...sources.flatMap((target) => readersOf(false).map(({ read }) => runScan(context, (scan) => read(scan, target)))),
+    ...readersOf(true).map(({ readShared }) => runScan(context, (scan) => readShared?.(scan, sources) ?? [])),
   ]);
   const found = withoutLinkedCopies(context, all.items);
   const refusals = found.map((item) => refuseSwitchedOff(context, item) ?? refuseSecret(context, item));

@@ -1,6 +1,6 @@
 import { hashPart } from "@ws/outputs";
 import { restate, type Diagnostic, type Disk } from "@ws/repo";
-import type { LoadedNote, Original, Session } from "@ws/workspace";
+import { SHARE_KINDS, type LoadedNote, type Original, type Session, type ShareKind } from "@ws/workspace";
 import type { BuiltNote } from "../items/compose.js";
 import { notImported, readContextOf, type Item, type Reading } from "../items/item.js";
 import { readItems } from "../items/read.js";
@@ -12,8 +12,17 @@ export interface MirroredNote extends LoadedNote {
   virtualPath: string;
 }
 
-/** What a harness's files hold, of those that `isListed` and that every clone has. */
-export function readInPlaceItems(session: Session, isListed: (path: string) => boolean): Reading {
+export function shareKindOf({ kind, part }: Item): ShareKind {
+  if (kind === "rule" && part?.type === "text") return "instructions";
+  return kind === "mcp" ? kind : `${kind}s`;
+}
+
+/** What a harness's files hold of these kinds, of those that `isListed` and that every clone has. */
+export function readInPlaceItems(
+  session: Session,
+  isListed: (path: string) => boolean,
+  kinds: readonly ShareKind[] = session.workspace.config.share ?? SHARE_KINDS,
+): Reading {
   const { project, mirror } = session;
   const isShared = (path: string): boolean => !session.exposureAt(path).isIgnored;
   const wants = (path: string): boolean => {
@@ -22,6 +31,7 @@ export function readInPlaceItems(session: Session, isListed: (path: string) => b
   const reading = readItems(
     { ...readContextOf(session, { wants, moves: false, copies: isShared }), enabled: session.everyTarget },
     session.everyTarget,
+    (kind, isOfFolder) => kinds.includes(isOfFolder ? "instructions" : kind === "mcp" ? kind : `${kind}s`),
   );
   const isWhole = ({ reads = [] }: Item): boolean => reads.every(isShared);
   const partial = reading.items.filter((item) => !isWhole(item));

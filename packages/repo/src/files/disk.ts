@@ -1,13 +1,11 @@
-import type { Stats } from "node:fs";
-import { closeSync, constants, fstatSync, openSync, readSync, realpathSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync, realpathSync, type Stats } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
 import { finding } from "../findings/diagnostics.js";
-import { RenderError, errorCode, orNothing, unlessFaulty } from "../findings/errors.js";
+import { errorCode, orNothing, RenderError, unlessFaulty } from "../findings/errors.js";
 import { LIMITS, tooLarge } from "../findings/limits.js";
 import { LIVE } from "../snapshot/snapshot.js";
 import type { Snapshot } from "../snapshot/types.js";
 import { decode } from "./decode.js";
-
 import { whenFree } from "./in-use.js";
 import { absoluteOf, asRooted, canonicalPath, isMountPoint, pathOf, type Mount, type Rooted } from "./mounts.js";
 import { folderOf, isAmong, isSafePath } from "./paths.js";
@@ -116,8 +114,11 @@ export function openDisk(
   }
 
   function read(path: string, limit: number = LIMITS.fileBytes, expected?: Buffer): DiskFile | undefined {
-    const real = constants.O_NOFOLLOW && !readPlainLink ? resolveFolderOf(path) : follow(path);
-    if (!mayExist(real)) return undefined;
+    const real = constants.O_NOFOLLOW && !readPlainLink && !snapshot.contentOf ? resolveFolderOf(path) : follow(path);
+    const stored = snapshot.contentOf?.(absolute(real));
+    if (!mayExist(real) || stored === null) return undefined;
+    if (stored && stored.length > limit) throw tooLarge("This file", limit);
+    if (stored) return { real, bytes: stored, mode: (snapshot.status(absolute(real))?.mode ?? 0) & 0o777 };
     snapshot.willRead(absolute(real));
     let descriptor: number;
     try {

@@ -22,6 +22,8 @@ export interface Snapshot {
   linkText: (path: string) => string;
   /** Undefined without git. */
   git: (root: string, args: readonly string[]) => GitAnswer | undefined;
+  /** Where the files are not those on the disk: the bytes at a real path, or `null` for none. Undefined leaves it to the disk. */
+  contentOf?: (path: string) => Buffer | null | undefined;
   /** To be called before a file is read. */
   willRead: (path: string) => void;
   /** What `work` finds in a file, or what it found in an earlier run if the file is unchanged. It must be plain data. */

@@ -1,5 +1,5 @@
 // The one definition of `ws.yaml`. Its checks, its type and its JSON Schema follow from it.
-import * as z from "zod/mini";
+import { SHARE_KINDS } from "./share.js";
 import {
   about,
   acknowledgements,
@@ -17,6 +17,7 @@ import {
   target,
   text,
 } from "./values.js";
+import * as z from "zod/mini";
 
 const NAMES = "a list of names";
 
@@ -110,6 +111,11 @@ export const CONFIG = z.strictObject({
     list(glob, (one) => [one]),
     'a list of paths or globs inside the repository, with quotes around one that starts with "!" or "*"',
     "Globs of the agent files that ws reads and never writes. One that starts with `!` leaves files out.",
+  ),
+  share: optional(
+    list(oneOf(...SHARE_KINDS)),
+    `a list of some of ${SHARE_KINDS.join(", ")}`,
+    "The kinds of mirrored file that go to other harnesses. The default is all.",
   ),
   amend: optional(
     z.record(text, usually({}, z.record(text, z.unknown()), "a map")),

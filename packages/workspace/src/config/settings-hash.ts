@@ -3,7 +3,7 @@ import type { Config } from "./parse.js";
 
 /** Stands for the settings that shape outputs, in the manifest. An optional one at its default changes no stored hash. */
 export function hashSettings(config: Config): string {
-  const { targets, vault, stem, extraKeys, status, layout, links, mirror = [], amend = {} } = config;
+  const { targets, vault, stem, extraKeys, status, layout, links, mirror = [], share, amend = {} } = config;
   return hashData({
     targets,
     vault,
@@ -13,6 +13,7 @@ export function hashSettings(config: Config): string {
     ...(layout === "shared" && { layout }),
     ...(links && { links }),
     ...(mirror.length > 0 && { mirror }),
+    ...(share && { share }),
     ...(!isEmpty(amend) && { amend }),
   });
 }

@@ -20,6 +20,8 @@ export interface RouteContext {
   team: () => Tree;
   layout: "shared" | "separate";
   usesLinks: boolean;
+  /** `ws.yaml` lists the kinds that are shared, as it does for those who want no upkeep. */
+  hasShareList?: boolean;
   /** Set when the outputs go to the harnesses' folders in this home folder, and not to a project. */
   home?: string;
   /** The notes are one person's, in a project, so that they must keep out of the files that a team shares. */

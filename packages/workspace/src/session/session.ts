@@ -2,10 +2,10 @@ import { ownablePaths, placeLocally, type Target } from "@ws/harnesses";
 import { allTargets } from "@ws/harnesses/targets";
 import { readHistory, trustedRecords, type History, type Ownable, type Surroundings } from "@ws/outputs";
 import {
-  ELSEWHERE,
   attempt,
-  findInGit,
+  ELSEWHERE,
   finding,
+  findInGit,
   hasErrors,
   homeRefusal,
   isInside,
@@ -106,6 +106,7 @@ export function openSession(workspace: Workspace, given: SessionOptions): Openin
       layout,
       // A link between two harnesses' folders would break when either moves.
       usesLinks: links && destination.canLink !== false,
+      hasShareList: workspace.config.share !== undefined,
       home: workspace.home,
       mirror,
       surroundings,

@@ -63,7 +63,7 @@ function linkedPath(placement: Placement, path = placement.document.path): strin
 }
 
 /** A link that is committed must not lead to something that is not. */
-function canLink({ usesLinks, ignoringRule, base }: RouteContext, path: string, source: string): boolean {
+export function canLink({ usesLinks, ignoringRule, base }: RouteContext, path: string, source: string): boolean {
   const isIgnored = (place: string): boolean => ignoringRule(base().real(place) ?? place) !== undefined;
   return usesLinks && (isIgnored(path) || !isIgnored(source));
 }

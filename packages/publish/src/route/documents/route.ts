@@ -3,10 +3,11 @@ import { amended, grantsPluginFor, withhold, type Rendering } from "@ws/override
 import { foldCase, groupBy } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 import { findingsOfAll } from "../findings.js";
-import { joinRouted, joinedOrigin, origin, type RenderedNote, type Routed } from "../routing.js";
+import { joinedOrigin, joinRouted, origin, type RenderedNote, type Routed } from "../routing.js";
 import { isCopy, type Copy } from "./copy.js";
 import { checkCrossRead, checkRivalCopies, type CrossReading } from "./cross-read.js";
 import { holdLimits, type PlannedNote } from "./hold-limits.js";
+import { linkFolders } from "./link-folders.js";
 import { asVerbatim, isVerbatim, preferVerbatim, readVerbatim } from "./original.js";
 import { outputsOf, type PlacedNote } from "./outputs.js";
 import { checkLinkedFile, checkSharing, placeCopies } from "./place.js";
@@ -90,11 +91,13 @@ function grantsPlugins(notes: readonly RenderedNote[]): FileOutput[] {
 /** Skills, agents and commands: a file each, per target. They go together, as each can go out as another. */
 export function routeDocuments(rendered: readonly RenderedNote[], context: RouteContext): Routed {
   const searchPaths = openSearchPaths(context);
-  const notes = holdLimits(context, searchPaths, yieldToNativeNotes(rendered), (note) => {
+  const planned = holdLimits(context, searchPaths, yieldToNativeNotes(rendered), (note) => {
     const placed = placeNote(context, searchPaths, note);
     return { ...placed, outputs: withSharedBytes(joinRouted(outputsOf(context, placed))) };
   });
+  const { notes, links } = linkFolders(context, planned);
   return joinRouted([
+    { links },
     ...notes.flatMap((note) => reviewReaders(context, searchPaths, note)),
     ...notes.map(({ outputs }) => outputs),
     { files: grantsPlugins(notes) },

@@ -1,21 +1,23 @@
-import { SHARED_INSTRUCTIONS, instructionNames, type Target } from "@ws/harnesses";
+import { instructionNames, SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
+import { linkTo } from "@ws/outputs";
 import { childPath, decodeLeniently, hasOwnText, nameOf, once, unique } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 import { joinRouted, type RenderedNote, type Routed } from "../routing.js";
-import { buildRedirects, type Redirects } from "./redirect.js";
-import type { RuleFolder } from "./channels.js";
+import { holderOf, type RuleFolder } from "./channels.js";
 import { chooseRoutes, type RuleRoute } from "./choose.js";
 import { addImports, deliver, type RoutedRule } from "./deliver.js";
+import { heldAt, launchesOf, type Launch } from "./launches.js";
 import { surveyChannels } from "./reach.js";
+import { buildRedirects, type Redirects } from "./redirect.js";
 import {
   gatherPointers,
   isInstructionFile,
   meantFor,
   readersAtHome,
   requestOf,
+  textOf,
   type RequestedRule,
 } from "./requests.js";
-import { heldAt, launchesOf, type Launch } from "./launches.js";
 
 /** One folder's rules, routed. */
 export interface RoutedFolder extends Routed {
@@ -56,6 +58,27 @@ function redirect(
     needOwnFile: unique(others.flatMap(meantFor)).filter(hasNoOtherWay),
     allMirrored,
   });
+}
+
+/** A hook prints a mirrored instruction file through a link, so that an edit to it needs no publish. */
+function withPrintedLinks(
+  { usesLinks, hasShareList, base }: RouteContext,
+  rule: RoutedRule,
+  outputs: Partial<Routed>,
+): Partial<Routed> {
+  const original = usesLinks && hasShareList && isInstructionFile(rule) ? rule.originals[0]?.path : undefined;
+  const printed = rule.route.reaches.flatMap(({ channel }) =>
+    channel.via === "printed" ? holderOf(channel, textOf(rule)) : [],
+  );
+  const { files = [] } = outputs;
+  if (original === undefined || printed.length === 0) return outputs;
+  return {
+    ...outputs,
+    files: files.filter(({ path }) => !printed.includes(path)),
+    links: files.flatMap(({ path, note, targets }) =>
+      printed.includes(path) ? linkTo(base(), path, original, { note, targets }) : [],
+    ),
+  };
 }
 
 /** Redirects a folder's mirrored instructions, and then finds each rule its channels. */
@@ -102,7 +125,7 @@ export function routeFolder(
   const shared = arrangement.reaches.find(({ channel }) => channel.via === "shared")?.channel;
   const outputs = joinRouted([
     redirects,
-    ...rules.map((rule) => deliver(rule, shared)),
+    ...rules.map((rule) => withPrintedLinks(context, rule, deliver(rule, shared))),
     ...addImports(folder, arrangement, rules),
   ]);
   return { ...outputs, folder, launches, rules };

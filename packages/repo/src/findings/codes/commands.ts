@@ -94,4 +94,16 @@ export const COMMANDS = {
     fix: "Report it, with what `WS_DEBUG=1` shows",
     words: ({ reason }: { reason: string }) => `${reason}. This is a bug in ws; WS_DEBUG=1 shows where.`,
   },
+  "unknown-revision": {
+    severities: ["error"],
+    meaning: "Git cannot give the commit to compare with",
+    fix: "Run the fetch that the message names",
+    words: {
+      absent: ({ revision, fetch }: { revision: string; fetch: string }) =>
+        `Git knows no commit "${revision}" here. If the name is right, run "${fetch}".`,
+      unrelated: ({ revision, fetch }: { revision: string; fetch: string }) =>
+        `This clone does not reach back to where the branch left "${revision}". Run "${fetch}".`,
+      "no-git": "This folder is not in a git repository, so there is nothing to compare with.",
+    },
+  },
 } satisfies Codes;

@@ -1,3 +1,4 @@
+import { CONFIG_FILE } from "../../state/names.js";
 import type { Codes } from "../spec.js";
 
 interface Rejected {
@@ -89,6 +90,20 @@ export const FAULTS = {
     fix: "Keep one, and remove the other or make it a link",
     words: ({ noun, other }: { noun: string; other: string }) =>
       `This ${noun} and its twin ${other} differ, so harnesses are told different things. Keep one, and remove the other or make it a link.`,
+  },
+  unmirrored: {
+    severities: ["warning"],
+    meaning: "An agent file of a shared kind is neither mirrored nor excluded",
+    fix: "Run `ws mirror`, or exclude the file",
+    words: ({ kind }: { kind: string }, { ws }) =>
+      `${CONFIG_FILE} shares ${kind}, but not this file. Run "${ws("mirror")}" and "${ws("publish")}", or list it under "mirror" with "!" before its path.`,
+  },
+  "lost-limit": {
+    severities: ["error"],
+    meaning: "Through a link of ws's, a harness gets a skill without one of its limits",
+    fix: "Run `ws publish`",
+    words: ({ harness, effect }: { harness: string; effect: string }, { ws }) =>
+      `${harness} gets this skill through a link, and there ${effect}. "${ws("publish")}" gives it a form that holds.`,
   },
   "skill-budget": {
     severities: ["warning", "info"],

@@ -1,5 +1,33 @@
 import { CONFIG_FILE } from "../../state/names.js";
-import type { Codes } from "../spec.js";
+import type { Codes, Voice } from "../spec.js";
+
+/** `run`: a mirror with these flags, or with none a publish alone, has been seen to fill the gap. */
+export type Advice =
+  | { way: "run"; flags?: readonly string[] }
+  /** The harness has its own instructions at `path`. */
+  | { way: "join"; path: string }
+  /** A publish would stop at `path`. */
+  | { way: "refused"; path: string }
+  | { way: "none"; why?: string };
+
+interface Lack {
+  harnesses: string;
+  isOne: boolean;
+  advice: Advice;
+}
+
+function advise(advice: Advice, { ws }: Voice): string {
+  switch (advice.way) {
+    case "run":
+      return ` Run ${advice.flags ? `"${[ws("mirror"), ...advice.flags].join(" ")}" and ` : ""}"${ws("publish")}".`;
+    case "join":
+      return ` ${advice.path} is read there, and ws does not join two texts. Move what both should say into one file, and make the other a link to it.`;
+    case "refused":
+      return ` ws could fill this gap only once ${advice.path} is mended; "${ws("mirror")} --dry-run" shows its fault.`;
+    case "none":
+      return advice.why ? ` ${advice.why}` : "";
+  }
+}
 
 export const LOADING = {
   "not-loaded": {
@@ -9,22 +37,14 @@ export const LOADING = {
     words: {
       note: ({ harnesses, isOne }: { harnesses: string; isOne: boolean }, { ws }) =>
         `${harnesses} ${isOne ? "does" : "do"} not get this note. "${ws("preview")}" says why.`,
-      item: (
-        {
-          harnesses,
-          isOne,
-          noun,
-          isConfigured,
-        }: { harnesses: string; isOne: boolean; noun: string; isConfigured: boolean },
-        { ws },
-      ) =>
-        `${harnesses} ${isOne ? "does" : "do"} not get this ${noun}. ${isConfigured ? `Run "${ws("mirror")}" and "${ws("publish")}".` : `"${ws("mirror")}" fills such gaps.`}`,
+      item: ({ harnesses, isOne, noun, advice }: Lack & { noun: string }, voice) =>
+        `${harnesses} ${isOne ? "does" : "do"} not get this ${noun}.${advise(advice, voice)}`,
       rejected: ({ harness, noun, reason }: { harness: string; noun: string; reason: string }) =>
         `${harness} skips this ${noun}: ${reason}. Mend the file.`,
       nested: ({ harness, reason }: { harness: string; reason: string }) =>
         `${harness} does not get this file: ${reason}. Start it in that folder, or name the file in the instructions at the top.`,
-      subfolder: ({ harness, why }: { harness: string; why: string }, { ws }) =>
-        `Started in a subfolder, ${harness} does not get this file: ${why}. "${ws("mirror")} --links" mends that.`,
+      subfolder: ({ harnesses, isOne, why, advice }: Lack & { why: string }, voice) =>
+        `Started in a subfolder, ${harnesses} ${isOne ? "does" : "do"} not get this file: ${why}.${advice.way === "run" ? advise(advice, voice) : " Start at the top, or make the file that is read a link to this one."}`,
       link: ({ harness, path }: { harness: string; path?: string }) =>
         `${harness} passes over a file that is a link, so it lacks ${path}. Remove the link, and publish again.`,
       "no-target": ({ targets }: { targets: readonly string[] }) =>

@@ -287,6 +287,8 @@ export const NOTES = {
     meaning: "Git fails or is missing, so ws cannot tell what it ignores",
     fix: "Mend what git reports",
     words: {
+      object:
+        'This clone lacks some files of that commit, as a partial one does. Run "git fetch --refetch", or clone it without a filter.',
       failing: ({ said }: { said: string }) =>
         `Git fails here, so ws cannot tell which files must stay out of it, and has stopped. Git says: ${said}`,
       absent: ({ pattern, file }: { pattern: string; file: string }) =>
