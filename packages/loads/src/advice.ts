@@ -50,8 +50,10 @@ function reasonFor(
   if (refusal) return { way: "refused", path: refusal.file ?? CONFIG_FILE };
   if (own !== undefined) return { way: "join", path: own };
   const word = said.find(isAboutIt);
+  if (load.importedBy !== undefined) return { way: "move", path: load.importedBy };
   if (word) return { way: "none", why: word.message };
-  return miss ? { way: "none", why: `The cause: ${miss.reason}.` } : { way: "none" };
+  if (miss) return { way: "none", why: `The cause: ${miss.reason}.` };
+  return { way: "none", why: isTried ? "ws has no form of it that would be read there." : undefined };
 }
 
 export function adviseOn(
@@ -66,12 +68,14 @@ export function adviseOn(
   const links =
     (configured && config.links === undefined && gaps.some(({ isOfSubfolder }) => isOfSubfolder)) || undefined;
   const tried = gaps.length > 0 ? simulate?.(session, { share, links }) : undefined;
-  const left = new Set(tried?.plan ? gapsAfter(tried, tried.plan, view, targets).map(keyOfGap) : gaps.map(keyOfGap));
+  const left = new Map(
+    (tried?.plan ? gapsAfter(tried, tried.plan, view, targets) : gaps).map((gap) => [keyOfGap(gap), gap]),
+  );
   const advised = gaps.map((gap) => {
     const isFilled = tried !== undefined && !left.has(keyOfGap(gap));
     const advice: Advice = isFilled
       ? { way: "run", flags: tried.flagsFor(shareKindOf(view, gap.load)) }
-      : reasonFor(gap, tried ?? {}, tried !== undefined);
+      : reasonFor({ ...gap, own: gap.own ?? left.get(keyOfGap(gap))?.own }, tried ?? {}, tried !== undefined);
     return { ...gap, advice, isHopeless: tried !== undefined && advice.way === "none" };
   });
   // Harnesses that lack one thing for one reason share a message, so that they are shown as one.

@@ -1,8 +1,7 @@
 import type { Harness } from "../model/harness.js";
-import { ARGUMENTS_IN_WORDS } from "../model/shorthand.js";
 import type { Target } from "../model/target.js";
 import { below } from "../model/user.js";
-import { usualCommand, usualServers, usualSkill } from "../model/usual.js";
+import { usualServers, usualSkill } from "../model/usual.js";
 import type { Schemas } from "../targets/schemas.js";
 
 const FOLDER = ".gemini/config";
@@ -10,8 +9,15 @@ const FOLDER = ".gemini/config";
 function formats(schemas: Schemas): Target["kinds"] {
   const { text, oneOf } = schemas;
   return {
-    skill: { ...usualSkill(schemas, ".agents"), alsoReads: undefined, required: ["description"] },
-    command: usualCommand(schemas, ".agents/workflows/{name}.md", { arguments: ARGUMENTS_IN_WORDS }),
+    skill: {
+      ...usualSkill(schemas, ".agents"),
+      alsoReads: undefined,
+      required: ["description"],
+      // It has retired its workflows, and offers each skill as a slash command.
+      commandsAt: [".agents/workflows/{name}.md"],
+      commandKeys: {},
+    },
+    command: "skill",
     rule: {
       reads: ["AGENTS.md", "GEMINI.md"],
       always: { trigger: "always_on" },
@@ -51,12 +57,11 @@ export const antigravity: Harness = {
       ".agents/{mcp_config,hooks}.json",
     ],
   },
-  loading: { skill: { usesName: true }, command: { shows: [] } },
+  loading: { skill: { usesName: true } },
   user: {
     folder: FOLDER,
     kinds: (isMoved) => ({
-      skill: { path: `${FOLDER}/skills/{name}/SKILL.md` },
-      command: null,
+      skill: { path: `${FOLDER}/skills/{name}/SKILL.md`, commandsAt: undefined },
       rule: {
         reads: [...below(FOLDER, "AGENTS.md GEMINI.md"), ...(isMoved("gemini-cli") ? [] : [".gemini/GEMINI.md"])],
         fileAt: `${FOLDER}/rules/{name}.md`,

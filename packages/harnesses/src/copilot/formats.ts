@@ -188,6 +188,7 @@ export function copilotFormats(schemas: Schemas): Target["kinds"] {
     rule: {
       reads: [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"],
       alsoReads: ["claude"],
+      surfacesWithOwnFilesOnly: "its code review, and editors other than VS Code",
       always: { applyTo: "**" },
       expandsImports: true,
       skipsFilesWith: { excludeAgent: "coding-agent" },

@@ -277,6 +277,8 @@ export interface RuleSpec {
   always?: Fields;
   /** Targets whose rule files it loads as well. */
   alsoReads?: string[];
+  /** Those of its surfaces that do not, as a phrase. */
+  surfacesWithOwnFilesOnly?: string;
   /** It passes over a rule file that has these keys, also in another target's folder. */
   skipsFilesWith?: Record<string, string>;
   /** A list in its settings that names more instruction files. */

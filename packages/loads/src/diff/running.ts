@@ -21,6 +21,7 @@ import { textAt } from "../surveys.js";
 import { joinWords, pairUp, says, type Row, type Side, type Words } from "./types.js";
 
 const SHOWN_LENGTH = 100;
+const INTERCEPTS_CALLS = /tool\.execute\.before|PreToolUse|permission/i;
 
 function shown(line: string): string {
   const safe = redactUrls(hideSecretsInLine(line)).replace(/\s+/g, " ");
@@ -109,20 +110,27 @@ function serversOf({ view, loads }: Side): Runner[] {
 }
 
 function pluginsOf({ target, view, loads }: Side): Runner[] {
-  return (loadingOf(target).runsFolders ?? [])
-    .flatMap((folder) => filesInTree(view.tree, childPath(view.start, folder)))
-    .filter((path) => SCRIPT_NAME.test(path) && !loads.some((load) => load.path === path))
-    .map((path) => ({
-      kind: "hook",
-      name: path,
-      path,
-      title: says`${path}`,
-      action: path,
-      place: path,
-      keys: {},
-      scripts: [path],
-      isGuard: true,
-    }));
+  const folders = (loadingOf(target).runsFolders ?? []).map((folder) => childPath(view.start, folder));
+  return folders
+    .flatMap((folder) => view.tree.list(folder).map((name) => `${folder}/${name}`))
+    .flatMap((path) => {
+      const scripts = [path, ...filesInTree(view.tree, path)].filter((file) => SCRIPT_NAME.test(file));
+      const isGuard = scripts.some((file) => INTERCEPTS_CALLS.test(textAt(view, file)));
+      const isListed = loads.some((load) => load.path === path);
+      return scripts.length > 0 && !isListed
+        ? {
+            kind: "hook",
+            name: path,
+            path,
+            title: says`the code in ${path}`,
+            action: path,
+            place: path,
+            keys: {},
+            scripts,
+            isGuard,
+          }
+        : [];
+    });
 }
 
 function scriptState({ view: { tree }, modeOf }: Side, path: string): string {

@@ -7,6 +7,7 @@ import {
   readingOf,
   stringsIn,
   type DocumentKind,
+  type DocumentSpec,
   type Kind,
   type Load,
   type Target,
@@ -19,9 +20,11 @@ import {
   folderOf,
   getAt,
   hashContent,
+  hideSecretsInLine,
   isInside,
   isMap,
   mapValues,
+  own,
   pick,
   sameData,
   sha256,
@@ -33,7 +36,12 @@ import { textAt } from "../surveys.js";
 import { joinWords, pairUp, says, type Row, type Side, type Words } from "./types.js";
 
 const NOUNS: Partial<Record<Kind, string>> = { skill: "skill", agent: "agent", command: "command" };
-const SHELL_INSERT = /!`[^`\n]+`|!\{[^}]*\}|^```!\n[^]*?```/gm;
+/** By what opens one in the harness's syntax. Without any, it is Claude Code's own. */
+const SHELL_INSERTS: Record<string, RegExp> = {
+  "": /(?<=^|\s)!`[^`\n]+`|^```!\n[^]*?```/gm,
+  "!`": /!`[^`\n]+`/g,
+  "!{": /!\{.*\}/g,
+};
 /** Keys with which an item runs something, or runs it unasked. */
 const RUNNING_KEY = /^(?:hooks|mcp[-_]?servers)$/i;
 const FREEING_VALUE = /^"(?:bypassPermissions|acceptEdits|auto|never|danger-full-access|workspace-write)"$/;
@@ -69,7 +77,14 @@ function keysOf(view: View, { path, kind, name, entry }: Item, target: Target): 
   const keys = entry
     ? pick(fields, (key) => key === entry.at[0])
     : Object(inSettings ? getAt(fields, [...inSettings, name]) : fields);
-  return mapValues(keys as Fields, (value, key) => {
+  // A key that the harness passes over changes nothing for it.
+  const isRead = (key: string): boolean =>
+    key !== "name" &&
+    (kind === "rule" ||
+      key === (spec as DocumentSpec).bodyKey ||
+      inSettings !== undefined ||
+      (spec && keySpec(spec, key)) !== undefined);
+  return mapValues(pick(keys as Fields, isRead), (value, key) => {
     if (/tools$|^(?:paths|globs|applyTo)$/i.test(key) && !isMap(value)) return listIn(value);
     return typeof value === "string" ? unstyled(value) : value;
   });
@@ -96,18 +111,19 @@ function findWider(before: [Side, Item] | undefined, [side, item]: [Side, Item])
   if (!spec) return [];
   const [old, next] = [before ? keysOf(before[0].view, before[1], target) : {}, keysOf(view, item, target)];
   const acts = (key: string): boolean => keySpec(spec, key) !== undefined && !keySpec(spec, key)?.inert;
-  const insertsIn = (where: View, { path }: Item): string[] =>
-    spec.syntax?.shell || spec.hazards?.length ? (textAt(where, path).match(SHELL_INSERT) ?? []) : [];
+  const opener = spec.syntax?.shell?.[0] ?? (target.kinds.hook?.isCanonical && item.kind !== "agent" ? "" : "none");
+  const insertsIn = ([{ view: where }, { path }]: [Side, Item]): string[] =>
+    textAt(where, path).match(own(SHELL_INSERTS, opener) ?? /(?!)/) ?? [];
+  const runsWhenTyped = ([{ view: where, loads }, { path, name }]: [Side, Item]): boolean =>
+    (spec.hazards ?? []).some((hazard) => hazard.runsWhenTyped && hazard.pattern.test(textAt(where, path))) &&
+    !loads.some((load) => load.kind === "command" && load.name === name);
   const limitOf = (keys: Fields, { manual }: Item): Parameters<typeof findLifted>[0] =>
     item.kind === "agent" ? readToolLimit(target, spec, keys) : { manual };
   const granted = acts("allowed-tools")
     ? stringsIn(next["allowed-tools"]).filter((tool) => !stringsIn(old["allowed-tools"]).includes(tool))
     : [];
-  const inserts = insertsIn(view, item).filter(
-    (one) =>
-      one.startsWith(spec.syntax?.shell?.[0] ?? "!`") &&
-      !(before && insertsIn(before[0].view, before[1]).includes(one)),
-  );
+  const inserts = insertsIn([side, item]).filter((one) => !(before && insertsIn(before).includes(one)));
+  const isNewlyRun = runsWhenTyped([side, item]) && !(before && runsWhenTyped(before));
   const changed = unique([...Object.keys(old), ...Object.keys(next)]).filter(
     (key) => acts(key) && !sameData(old[key], next[key]),
   );
@@ -117,8 +133,9 @@ function findWider(before: [Side, Item] | undefined, [side, item]: [Side, Item])
     (key !== spec.toolLimit?.key && !(key in (spec.manual ?? {})) && holdsBack(spec, key, old[key]));
   return [
     ...(before ? findLifted(limitOf(old, before[1]), limitOf(next, item)) : []).map((lifted) => says`${lifted}`),
-    ...(granted.length > 0 ? [says`it may use ${granted.join(", ")} unasked`] : []),
-    ...inserts.map((insert) => says`it runs ${insert.replace(/^![`{]|[`}]$/g, "")}`),
+    ...(granted.length > 0 ? [says`it may use ${hideSecretsInLine(granted.join(", "))} unasked`] : []),
+    ...inserts.map((insert) => says`it runs ${hideSecretsInLine(insert.replace(/^![`{]|[`}]$/g, ""))}`),
+    ...(isNewlyRun ? [says`what follows ${"!`"} in it runs as a shell command when a person types its name`] : []),
     ...changed.filter(frees).map((key) => says`its ${key} is ${[next[key] === undefined ? "gone" : "new or changed"]}`),
     ...(spec.toolLimit?.style === "permission" && before
       ? overruledRules(old[spec.toolLimit.key], { "*": "allow", ...Object(next[spec.toolLimit.key]) })
@@ -186,8 +203,10 @@ export function diffTexts(before: Side, after: Side): Row[] {
   const packageOf = (path: string): string =>
     [...before.view.packages, ...after.view.packages].findLast((folder) => isInside(path, folder)) ?? ".";
   // A command of one folder may come back as a skill of another.
+  const isDouble = (name: string): boolean =>
+    [before, after].some(({ loads }) => loads.filter((load) => load.name === name && load.kind !== "agent").length > 1);
   const keyOf = ({ kind, name, path }: Item): string =>
-    kind === "rule" ? path : `${kind === "agent"} ${packageOf(path)} ${name}`;
+    kind === "rule" ? path : `${isDouble(name) ? path : kind === "agent"} ${packageOf(path)} ${name}`;
   const { lost, gained, kept } = pairUp(itemsOf(before), itemsOf(after), keyOf);
   const isMoved = (old: Item, next: Item): boolean =>
     old.kind === "rule" &&

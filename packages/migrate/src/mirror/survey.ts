@@ -26,13 +26,13 @@ export interface MirrorSurvey {
 }
 
 /** The entry that stands for an item and for its like: its kind's folder, or its name at any depth. */
-function entryFor({ kind, path, part, target, fields }: Item, isUser = false): string {
+function entryFor({ kind, foundAs, path, part, target, fields }: Item, isUser = false): string {
   const folder = fields.dir ?? ".";
   if (part?.type === "text") {
     const name = wayFrom(folder, path);
     return isUser || (name.includes("/") && folder === ".") ? path : `**/${name}`;
   }
-  const spec = keyedSpec(target, kind);
+  const spec = keyedSpec(target, foundAs ?? kind);
   const templates = [...(spec ? placesOf(spec) : []), ...(target.kinds.skill?.commandsAt ?? [])];
   return (
     templates.map((template) => childPath(folder, templateFolder(template))).find((place) => isInside(path, place)) ??

@@ -6,6 +6,8 @@ export type OutputState = "missing" | "stale" | "edited" | "orphaned" | "foreign
 
 /** One file, region or entry that is not as the notes say. */
 export interface Drift {
+  /** Its note is a mirrored file, which ws never writes. */
+  isOfMirrored?: boolean;
   state: OutputState;
   path: string;
   /** The region or entry, in a shared file. */

@@ -1,16 +1,17 @@
-import type { Document, Node } from "yaml";
 import {
-  LIMITS,
   checkNesting,
   finding,
   isMap,
+  LIMITS,
   positionAt,
   refusal,
+  splitList,
   toDiagnostic,
   type Fields,
   type Place,
   type Result,
 } from "@ws/repo";
+import type { Document, Node } from "yaml";
 import { findRepeatedKey, isFlowCollection, keyText, parseYamlDocument } from "./document.js";
 import { yamlLibrary } from "./library.js";
 import { readPlainYaml } from "./plain.js";
@@ -96,7 +97,12 @@ export function readYaml(source: string, options: ReadYamlOptions = {}): Result<
 
 /** Cursor writes its globs with no quotes, whatever they start with. */
 export function withQuotedGlobs(text: string): string {
-  return text.replace(
+  const listed = text.replace(
+    /^(---\n(?:(?!---).*\n)*?globs:[ \t]+)\[([^"'\n]*)\][ \t]*$/m,
+    (all, head: string, globs: string, offset: number) =>
+      offset === 0 ? head + JSON.stringify(splitList(globs)) : all,
+  );
+  return listed.replace(
     /^(---\n(?:(?!---).*\n)*?globs:[ \t]+)([{*!][^\n]*?)[ \t]*$/m,
     (all, head: string, globs: string, offset: number) => (offset === 0 ? head + JSON.stringify(globs) : all),
   );

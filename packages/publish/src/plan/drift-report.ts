@@ -1,14 +1,16 @@
-import { IMPORTED_TEXT, diffOf, holdsOthersWork, type Drift } from "@ws/outputs";
+import { diffOf, holdsOthersWork, IMPORTED_TEXT, type Drift } from "@ws/outputs";
 import { finding, type Diagnostic } from "@ws/repo";
 
 const DIFF_LINES = 40;
 
-function describe({ state, part, note, after, copyOf, isTooOpen, path, targets }: Drift): Diagnostic {
+function describe({ state, part, note, after, copyOf, isTooOpen, isOfMirrored, path, targets }: Drift): Diagnostic {
   const place = { file: path, target: targets[0] };
   if (state === "edited" && part === IMPORTED_TEXT) return finding("edited-output.imported", { note }, place);
   if (isTooOpen) return finding("stale-output.too-open", { note }, place);
   if (copyOf !== undefined)
     return finding(state === "edited" ? "edited-output.was-link" : "stale-output.was-link", { copyOf }, place);
+  if (state === "edited" && isOfMirrored && after !== undefined)
+    return finding("edited-output.mirrored", { part, note }, place);
   if (state === "edited")
     return finding(after === undefined ? "edited-output.unwanted" : "edited-output.wanted", { part, note }, place);
   if (state === "foreign")

@@ -43,7 +43,12 @@ function findDrift({ session, listing, mirrored, compared, isLocal }: Work): Dri
   const isMirrored = mirroredPlaceTest(session, mirrored.notes);
   return markRerouted(session, listing, compared.drift)
     .filter(({ state, path, part }) => state !== "foreign" || part !== undefined || !isMirrored(path))
-    .map((item) => (isLocal(item.path) ? { ...item, isLocal: true } : item));
+    .map((item) => ({
+      ...item,
+      ...(isLocal(item.path) && { isLocal: true }),
+      ...(item.state === "edited" &&
+        mirrored.notes.some(({ note }) => note.path === item.note) && { isOfMirrored: true }),
+    }));
 }
 
 /** `found` is what reading and routing have found. */

@@ -1,7 +1,7 @@
 import { placesWanted, type FileOutput, type PartOutput, type Wanted } from "@ws/outputs";
 import type { MirroredNote } from "@ws/readers";
 import { childPath, finding, folderOf, groupBy, hashContent, isAmong, trimLines, type Diagnostic } from "@ws/repo";
-import type { Session } from "@ws/workspace";
+import { SKILL_FILE, type Session } from "@ws/workspace";
 
 /** A test for the paths that are mirrored files, or lie in a mirrored skill. Not even `force` writes to one. */
 export function mirroredPlaceTest(
@@ -11,7 +11,7 @@ export function mirroredPlaceTest(
   if (!mirror) return () => false;
   const places = new Set(
     notes.flatMap(({ note, originals }) =>
-      originals.map(({ path }) => (note.kind === "skill" ? folderOf(path) : path)),
+      originals.map(({ path }) => (note.kind === "skill" && SKILL_FILE.test(path) ? folderOf(path) : path)),
     ),
   );
   return (path) => {

@@ -58,14 +58,14 @@ export function routeNotes(
 ): Routed {
   const isServed = servedTest(context);
   const movable = context.home === undefined ? notes : notes.map((note) => forHomeFolder(context, note));
-  const rendered = movable.map(({ note, assets, originals = [] }, index): RenderedNote => {
+  const rendered = movable.map(({ note, assets, reads, originals = [] }, index): RenderedNote => {
     onProgress?.(`Rendering ${index + 1}/${notes.length}`);
     // A harness that has the original has it whether or not the note is meant for it.
     const targets = context.targets.filter((target) => originals.length > 0 || isMeantFor(note, target));
     const all = targets.map((target) => render(note, target, context.options, assets.length > 0));
     const served = all.filter((rendering) => isServed(rendering, originals));
     const renderings = all.filter((rendering) => !served.includes(rendering) && isMeantFor(note, rendering.target));
-    return { note, assets, originals, renderings, served };
+    return { note, assets, reads, originals, renderings, served };
   });
   const moved = moveReferences(context, withTheirRules(context, rendered));
   const routed = unique(Object.values(ROUTERS)).flatMap((route) => {

@@ -25,6 +25,8 @@ export interface Routing extends RouteContext, Routed {
 
 /** A note with what each target that it is meant for would get. */
 export interface RenderedNote {
+  /** Further files that its text comes from. */
+  reads?: readonly string[];
   note: Note;
   assets: Asset[];
   renderings: Rendering[];

@@ -9,6 +9,8 @@ export interface Item {
   /** The target as its editor has it, for an item from the editor's own file. */
   editor?: Target;
   kind: Kind;
+  /** What it is to its own harness, where that is another kind. */
+  foundAs?: Kind;
   id: string;
   /** The file that it was found in. */
   path: string;

@@ -12,7 +12,8 @@ export interface MirroredNote extends LoadedNote {
   virtualPath: string;
 }
 
-export function shareKindOf({ kind, part }: Item): ShareKind {
+export function shareKindOf({ foundAs, kind: noteKind, part }: Item): ShareKind {
+  const kind = foundAs ?? noteKind;
   if (kind === "rule" && part?.type === "text") return "instructions";
   return kind === "mcp" ? kind : `${kind}s`;
 }

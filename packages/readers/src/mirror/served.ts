@@ -27,11 +27,12 @@ function holdings({ project, team }: RouteContext, target: Target): Set<string> 
  */
 export function servedTest(context: RouteContext): (rendering: Rendering, originals: readonly Original[]) => boolean {
   const held = new Map(context.targets.map((target) => [target, once(() => holdings(context, target))]));
-  return ({ note, target, document }, originals) => {
+  return ({ note, target, document, withheld }, originals) => {
     if (originals.length === 0 || note.kind === "rule") return false;
     const has = (key: string): boolean => held.get(target)?.().has(key) === true;
     const isOwnFile = ({ target: id, path }: Original): boolean =>
-      id === target.id && path !== target.kinds.mcp?.editorFile?.path;
+      // What only its editor can use stays with that.
+      id === target.id && (path !== target.kinds.mcp?.editorFile?.path || Boolean(withheld));
     const name = note.kind === "hook" ? `${note.fields.event}: ${note.fields.command}` : note.name;
     return (
       originals.some((original) => isOwnFile(original) || has(placeKey(original.path, original.entryHash))) ||

@@ -22,7 +22,7 @@ export const adrSystemCheck: Check = {
     }
     if (statOrNothing(join(projectRoot, ".os-adr/suppress"))) return ok("Silenced by .os-adr/suppress.");
     return warn(
-      "This project has no architecture decision records.",
+      'This project has no architecture decision records. To turn this off for the team, list "adr-system-present" under status.disable in ws.yaml.',
       "Write the first in docs/adr/, or name their folder in .adr-dir.",
     );
   },

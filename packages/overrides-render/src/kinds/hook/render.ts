@@ -26,7 +26,9 @@ export function renderHook(draft: Draft, override: Fields): Rendered {
   if (!spec) {
     decline(
       draft,
-      target.userOnlyKinds?.hook ? "this harness takes hooks from your home folder alone" : "this harness has no hooks",
+      target.userOnlyKinds?.hook
+        ? "this harness takes hooks from your home folder alone"
+        : "ws does not write hooks for this harness",
     );
     return {};
   }

@@ -26,8 +26,8 @@ import { findingsOfAll, leak } from "../findings.js";
 import { holderOf } from "./channels.js";
 import { readersOf } from "./choose.js";
 import type { RoutedRule } from "./deliver.js";
-import { textOf } from "./requests.js";
 import type { Launch } from "./launches.js";
+import { textOf } from "./requests.js";
 
 const CODE_OR_MENTION = /(`{1,16})[^]*?\1|(?<=^|\s)@(?<path>[A-Za-z./]\S*)/g;
 
@@ -160,6 +160,21 @@ function describePrinting({ note, route }: RoutedRule): Diagnostic[] {
   });
 }
 
+/** A harness that gets a rule from another's folder alone may not get it everywhere. */
+function describeSurfaces({ note, route, request }: RoutedRule): Diagnostic[] {
+  return request.wanted.flatMap((target) => {
+    const surfaces = target.kinds.rule?.surfacesWithOwnFilesOnly;
+    const channels = route.reaches.filter((reach) => readersOf(reach).includes(target)).map(({ channel }) => channel);
+    const [first] = channels;
+    if (!surfaces || !first || !channels.every(({ via, owner }) => via === "file" && owner !== target)) return [];
+    return finding(
+      "not-loaded.surfaces",
+      { harness: target.label, folder: templateFolder(first.path), surfaces },
+      { file: note.path, target: target.id, severity: "info" },
+    );
+  });
+}
+
 /** All that there is to say about one rule, given the project as it will be. */
 export function reviewRule(tree: Tree, rule: RoutedRule, arrivals: Arrivals): Diagnostic[] {
   const isAsked = (rendering: Rendering): boolean =>
@@ -168,6 +183,7 @@ export function reviewRule(tree: Tree, rule: RoutedRule, arrivals: Arrivals): Di
     ...checkMentions(tree, rule),
     ...checkArrivals(tree, rule, arrivals),
     ...describePrinting(rule),
+    ...describeSurfaces(rule),
     ...findingsOfAll(rule.renderings.filter(isAsked).map((rendering) => asDelivered(rule, rendering))),
   ];
 }

@@ -1,4 +1,4 @@
-import { SHARED_INSTRUCTIONS, foldersDownTo } from "@ws/harnesses";
+import { foldersDownTo, SHARED_INSTRUCTIONS } from "@ws/harnesses";
 import { withOutputs } from "@ws/outputs";
 import { folderOfRule } from "@ws/overrides-render/internal";
 import {
@@ -18,12 +18,12 @@ import { hookPlaceOf, joinRouted, type RenderedNote, type Routed } from "../rout
 import { keepWhole } from "./budget.js";
 import type { RuleFolder } from "./channels.js";
 import { joinPrintingHooks } from "./deliver.js";
+import { leadingInstructions, routeFolder, type RoutedFolder } from "./folder.js";
 import { keepLoading } from "./keep-loading.js";
 import { withoutPersonalFiles } from "./reach.js";
 import { isInstructionFile } from "./requests.js";
 import { reviewRule } from "./review.js";
-import { leadingInstructions, routeFolder, type RoutedFolder } from "./folder.js";
-import { forEveryProject } from "./user.js";
+import { forEveryProject, listImported } from "./user.js";
 
 function joinFolders(ruleFolders: readonly RoutedFolder[]): Routed {
   const all = joinRouted(ruleFolders);
@@ -89,7 +89,10 @@ function reviewFolder(
 export function routeRules(notes: readonly RenderedNote[], context: RouteContext): Routed {
   if (context.home === undefined) return routeInFolders(notes, context);
   const { rules, diagnostics } = forEveryProject(notes);
-  return joinRouted([routeInFolders(rules, context), { diagnostics }]);
+  return joinRouted([
+    routeInFolders(rules, context),
+    { diagnostics, parts: rules.flatMap((rule) => listImported(context, rule)) },
+  ]);
 }
 
 function routeInFolders(notes: readonly RenderedNote[], context: RouteContext): Routed {

@@ -1,7 +1,10 @@
 import { scopeKeyOf } from "@ws/harnesses";
+import type { PartOutput } from "@ws/outputs";
 import { isDelivered, keyOf, placeOfField, render, type Rendering } from "@ws/overrides-render/internal";
-import { finding, trimLines, type Diagnostic } from "@ws/repo";
-import type { RenderedNote } from "../routing.js";
+import { absoluteOf, finding, trimLines, unique, withTilde, type Diagnostic } from "@ws/repo";
+import { chooseFile, type RouteContext } from "@ws/workspace";
+import { origin, type RenderedNote } from "../routing.js";
+import { meantFor } from "./requests.js";
 
 // A person's own rules hold in every project, so they can name neither a folder nor a file that lies in one.
 
@@ -38,4 +41,21 @@ export function forEveryProject(notes: readonly RenderedNote[]): { rules: Render
     );
   });
   return { rules: notes.filter((rule) => !isForFolder(rule)).flatMap(withCondition), diagnostics };
+}
+
+/** A harness that reads a mirrored file itself, and follows no import, gets the imported files through its settings. */
+export function listImported({ project, disk, home = "" }: RouteContext, rule: RenderedNote): PartOutput[] {
+  const { note, originals, reads = [] } = rule;
+  return meantFor(rule).flatMap((target) => {
+    const { listedIn, expandsImports } = target.kinds.rule ?? {};
+    if (!listedIn || expandsImports || originals.length === 0) return [];
+    const file = chooseFile(project.tree, listedIn.paths);
+    return unique(reads).map((path): PartOutput => ({
+      file,
+      type: "item",
+      at: listedIn.at,
+      value: withTilde(absoluteOf(disk, path), home),
+      ...origin(note, [target]),
+    }));
+  });
 }

@@ -11,8 +11,8 @@ import {
 import { parseToml, scanToml } from "@ws/outputs";
 import { SPEC_KEYS } from "@ws/overrides-render";
 import {
-  FIELD_TYPES,
   defaultName,
+  FIELD_TYPES,
   readMarkdown,
   readYaml,
   summarise,
@@ -22,14 +22,14 @@ import {
   type FieldDefinition,
 } from "@ws/overrides-render/internal";
 import {
-  LIMITS,
-  RenderError,
   attempt,
   decode,
   escapeRegExp,
   finding,
   hashContent,
   isEmpty,
+  LIMITS,
+  RenderError,
   slugify,
   toLf,
   unique,
@@ -97,7 +97,9 @@ export function toCanonicalBody(body: string, { arguments: all, firstPosition, s
     : body;
   if (all !== undefined && all !== ARGUMENTS_IN_WORDS) text = text.replaceAll(all, () => "$ARGUMENTS");
   const [open, close] = shell?.map(escapeRegExp) ?? [];
-  return open ? text.replace(new RegExp(`(?<=^|\\s)${open}([^\`{}]+)${close}`, "gm"), "!`$1`") : text;
+  return open
+    ? text.replace(new RegExp(`(?<=^|\\s)${open}((?:[^\`{}]|\\{[^\`{}]*\\})+)${close}`, "gm"), "!`$1`")
+    : text;
 }
 
 /** The canonical fields that stand in the file under some key. */

@@ -1,6 +1,7 @@
 import { placesOf, scopeKeyOf, type NoteFields, type Target } from "@ws/harnesses";
 import { RULE_FIELDS } from "@ws/overrides-render/internal";
-import { childPath, type Fields } from "@ws/repo";
+import { wayFrom } from "@ws/publish/internal";
+import { childPath, folderOf, slugify, type Fields } from "@ws/repo";
 import { newItem, type Item, type Scan } from "../../items/item.js";
 import { fieldsInDocument, findDocuments, readDocuments, type DocumentReader } from "../documents/read.js";
 import { inFolder } from "./names.js";
@@ -23,13 +24,42 @@ function withScope(item: Item): Item {
   return { ...item, pinned: { targets: [target.id], reason } };
 }
 
+/** Cursor counts a link that starts with `mdc:` from the project's top. No other harness follows one. */
+function withPlainLinks(item: Item, folder: string): Item {
+  const plain = (text: string): string => text.replaceAll("](mdc:", `](${wayFrom(folderOf(item.path), folder)}/`);
+  return item.body.includes("](mdc:")
+    ? { ...item, body: plain(item.body), noteBodies: item.noteBodies.map(plain) }
+    : item;
+}
+
+/** A rule that the model asks for by its description is what other harnesses call a skill. */
+function asSkill({ pinned, ...item }: Item): Item | undefined {
+  const { description } = item.fields;
+  const isByDescription = pinned && description && item.native.alwaysApply === false;
+  const name = slugify(item.id);
+  return isByDescription && name
+    ? {
+        ...item,
+        kind: "skill",
+        foundAs: "rule",
+        id: name,
+        fields: { description },
+        native: { description },
+        carried: { description: "description" },
+      }
+    : undefined;
+}
+
 export function readRuleFiles(scan: Scan, target: Target): Item[] {
   const spec = target.kinds.rule?.file;
   if (!spec) return [];
   const objection: DocumentReader["objection"] = ({ path, body }) =>
     scan.moves ? objectionToText(scan, path, body) : undefined;
   return scan.folders.flatMap((folder) => {
-    const refine = (item: Item): Item => inFolder(withScope(item), folder);
+    function refine(item: Item): Item {
+      const rule = withScope(withPlainLinks(item, folder));
+      return (!scan.moves && folder === "." && asSkill(rule)) || inFolder(rule, folder);
+    }
     const reader = { target, kind: "rule", spec, fields: RULE_FIELDS, objection, refine } as const;
     const files = findDocuments(
       scan,

@@ -6,6 +6,8 @@ export type Advice =
   | { way: "run"; flags?: readonly string[] }
   /** The harness has its own instructions at `path`. */
   | { way: "join"; path: string }
+  /** Only an import in `path` brings it. */
+  | { way: "move"; path: string }
   /** A publish would stop at `path`. */
   | { way: "refused"; path: string }
   | { way: "none"; why?: string };
@@ -22,6 +24,8 @@ function advise(advice: Advice, { ws }: Voice): string {
       return ` Run ${advice.flags ? `"${[ws("mirror"), ...advice.flags].join(" ")}" and ` : ""}"${ws("publish")}".`;
     case "join":
       return ` ${advice.path} is read there, and ws does not join two texts. Move what both should say into one file, and make the other a link to it.`;
+    case "move":
+      return ` Only the import in ${advice.path} brings it, which not every harness follows. Move its text into AGENTS.md.`;
     case "refused":
       return ` ws could fill this gap only once ${advice.path} is mended; "${ws("mirror")} --dry-run" shows its fault.`;
     case "none":
@@ -45,6 +49,8 @@ export const LOADING = {
         `${harness} does not get this file: ${reason}. Start it in that folder, or name the file in the instructions at the top.`,
       subfolder: ({ harnesses, isOne, why, advice }: Lack & { why: string }, voice) =>
         `Started in a subfolder, ${harnesses} ${isOne ? "does" : "do"} not get this file: ${why}.${advice.way === "run" ? advise(advice, voice) : " Start at the top, or make the file that is read a link to this one."}`,
+      surfaces: ({ harness, folder, surfaces }: { harness: string; folder: string; surfaces: string }) =>
+        `${harness} gets this rule from ${folder}, which ${surfaces} do not read. A second copy would give it to the others twice.`,
       link: ({ harness, path }: { harness: string; path?: string }) =>
         `${harness} passes over a file that is a link, so it lacks ${path}. Remove the link, and publish again.`,
       "no-target": ({ targets }: { targets: readonly string[] }) =>

@@ -56,6 +56,8 @@ export const OUTPUTS = {
         `This was a link to ${copyOf}, and is now a file with other text. Make the edit in ${copyOf}, and let "${ws("publish")} --force" replace this file after a backup. To keep it as your own, list it under "mirror" in ${CONFIG_FILE}.`,
       unwanted: ({ part, note }: { part?: string; note: string }, { ws }) =>
         `${whereIn(part)} was edited by hand, and ${note} no longer goes here. Keep what you need and delete it, or let "${ws("publish")} --force" remove it after a backup.`,
+      mirrored: ({ part, note }: { part?: string; note: string }, { ws }) =>
+        `${whereIn(part)} was edited by hand. It is made from ${note}, so make the change there. Then "${ws("publish")} --force" replaces this after a backup.`,
       wanted: ({ part, note }: { part?: string; note: string }, { ws }) =>
         `${whereIn(part)} was edited by hand. "${ws("absorb")}" takes the edit into ${note}. Or let "${ws("publish")} --force" replace it after a backup.`,
     },

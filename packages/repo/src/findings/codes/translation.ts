@@ -178,7 +178,7 @@ export const TRANSLATION = {
       "listed-twice": ({ harness, where }: { harness: string; where: string }) =>
         `${harness} also reads ${where}, so it lists this skill twice. One of the two targets is enough.`,
       "may-prefer": ({ harness, where }: { harness: string; where: string }) =>
-        `${harness} also reads ${where} and may prefer that copy, which an override makes different.`,
+        `${harness} also reads ${where} and may prefer that copy, which differs from its own.`,
     },
   },
   "instruction-budget": {
