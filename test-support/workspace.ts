@@ -47,9 +47,13 @@ export function imported(root: string, options?: ImportOptions) {
   return importWorkspace(loadWorkspace(root), options);
 }
 
-/** Writes the `ws.yaml` of `ws mirror`, and fails the test on a refusal. */
+/** Writes the `ws.yaml` of `ws mirror`, for every kind and by default with copies. Fails the test on a refusal. */
 export function mirrored(root: string, options?: MirrorOptions) {
-  const result = mirrorWorkspace(loadWorkspace(root), options);
+  const result = mirrorWorkspace(loadWorkspace(root), {
+    share: ["all"],
+    links: loadWorkspace(root).config.links ?? false,
+    ...options,
+  });
   expect(codes(result)).toEqual([]);
   return result;
 }

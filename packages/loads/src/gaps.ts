@@ -155,9 +155,14 @@ export function findDoubles(scene: Scene, { target, loads, misses }: HarnessLoad
       isInside(path, templateFolder(RULE_TEXT_PATH)) ? records.map(({ note }) => note) : [],
     ),
   );
+  const isScoped = (identity: string): boolean =>
+    scene.authorship.published.has(identity) &&
+    held.some((one) => one.identity === identity && one.load.when !== "start");
   const held = loads.flatMap((load) => unique(identitiesOf(scene, load)).map((identity) => ({ identity, load })));
   // A pointer is no copy of the rule.
-  const texts = held.filter(({ identity, load }) => !(pointed.has(identity) && load.when === "start"));
+  const texts = held.filter(
+    ({ identity, load }) => !(load.when === "start" && (pointed.has(identity) || isScoped(identity))),
+  );
   const doubles = [
     ...groupBy(texts, ({ identity, load }) => `${load.kind} ${identity} ${load.entry?.hash ?? ""}`).values(),
   ].flatMap((same) => {

@@ -20,7 +20,6 @@ export { routePermissions } from "./route/hooks/permissions.js";
 export { prepareHook, runnerOutputs } from "./route/hooks/route.js";
 export { routeNotes } from "./route/route.js";
 export { hookPlaceOf, joinRouted, origin, type RenderedNote, type Routed } from "./route/routing.js";
-export { wayFrom } from "./route/rules/channels.js";
 export { checkStatus, hookChecks, listChecks } from "./status/checks.js";
 export { HOOK_TARGETS, INSTALLABLE, toHookTarget } from "./status/harnesses.js";
 export { installUserHooks, removeUserHooks, type UserHooks } from "./status/install.js";

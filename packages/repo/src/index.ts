@@ -91,6 +91,7 @@ export {
   nameOf,
   readFolderPath,
   relativePath,
+  wayFrom,
 } from "./files/paths.js";
 export { plainLinkReader } from "./files/plain-links.js";
 export {

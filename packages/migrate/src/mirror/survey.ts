@@ -1,8 +1,7 @@
 import { findSampleAbove, keyedSpec, placesOf, templateFolder } from "@ws/harnesses";
 import { formatOf } from "@ws/outputs";
-import { wayFrom } from "@ws/publish/internal";
 import { groupItems, readInPlaceItems, shareKindOf, type Item, type Reading } from "@ws/readers";
-import { childPath, compareText, isInside, placed, unique, type Diagnostic } from "@ws/repo";
+import { childPath, compareText, isInside, placed, unique, wayFrom, type Diagnostic } from "@ws/repo";
 import {
   findDuplicates,
   globTest,

@@ -1,3 +1,5 @@
+import { posix } from "node:path";
+
 /** Not an `import`: the sentinel's main entry, which hooks load at every start, has none. */
 function systemPaths(): typeof import("node:path") {
   return process.getBuiltinModule("node:path");
@@ -69,4 +71,9 @@ export function readFolderPath(value: unknown): string | undefined {
   if (typeof value !== "string") return undefined;
   const folder = systemPaths().posix.normalize(value.replaceAll("\\", "/")).replace(/\/$/, "");
   return isSafePath(folder) ? folder : undefined;
+}
+
+/** The relative path that leads from one of a repository's folders to `path`. */
+export function wayFrom(folder: string, path: string): string {
+  return posix.relative(`/${folder}`, `/${path}`);
 }

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { RULE_TEXT_PATH, SHARED_INSTRUCTIONS, type Target } from "@ws/harnesses";
 import { textFile, type FileOutput, type Origin, type Part, type PartOutput, type Wanted } from "@ws/outputs";
 import {
@@ -17,6 +16,7 @@ import {
   markdownSourceLine,
   sha256,
   trimLines,
+  wayFrom,
   type Fields,
   type Tree,
 } from "@ws/repo";
@@ -167,10 +167,6 @@ export function textFileFor(rule: RuleText, from: Origin): FileOutput[] {
 /** The file that holds a rule's text when it goes through `channel`. */
 export function holderOf(channel: Channel, rule: RuleText): string {
   return isReference(channel) ? textPathOf(rule) : fillPath(channel.path, rule.name ?? rule.id);
-}
-
-export function wayFrom(folder: string, path: string): string {
-  return posix.relative(`/${folder}`, `/${path}`);
 }
 
 function ruleFileText({ hidingKeys }: Channel, rule: RuleText, folder: string): string {

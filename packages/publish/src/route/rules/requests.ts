@@ -1,8 +1,8 @@
 import { scopeKeyOf, type Target } from "@ws/harnesses";
 import { folderOfRule, isDelivered, nameInFolder } from "@ws/overrides-render/internal";
-import { FENCE_MARKER, childPath, groupBy, isEmpty, markdownSourceLine, own } from "@ws/repo";
+import { childPath, FENCE_MARKER, groupBy, isEmpty, markdownSourceLine, own, wayFrom } from "@ws/repo";
 import { origin, type RenderedNote } from "../routing.js";
-import { textPathOf, wayFrom, type Channel, type RuleText, type RuleFolder } from "./channels.js";
+import { textPathOf, type Channel, type RuleFolder, type RuleText } from "./channels.js";
 import type { RuleRequest } from "./choose.js";
 import { takenAt, type Launch } from "./launches.js";
 

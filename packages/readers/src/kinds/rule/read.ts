@@ -1,7 +1,6 @@
 import { placesOf, scopeKeyOf, type NoteFields, type Target } from "@ws/harnesses";
 import { RULE_FIELDS } from "@ws/overrides-render/internal";
-import { wayFrom } from "@ws/publish/internal";
-import { childPath, folderOf, slugify, type Fields } from "@ws/repo";
+import { childPath, folderOf, slugify, wayFrom, type Fields } from "@ws/repo";
 import { newItem, type Item, type Scan } from "../../items/item.js";
 import { fieldsInDocument, findDocuments, readDocuments, type DocumentReader } from "../documents/read.js";
 import { inFolder } from "./names.js";
