@@ -25,10 +25,11 @@ export function person(root: string) {
 
 export type Person = ReturnType<typeof person>;
 
-/** Two people with the same published commit. */
+/** Two people with the same published commit, and a committed baseline. */
 export function pair(files: Files): [Person, Person] {
   const first = person(gitRepo(files));
   if (first.ws("publish").status !== 0) throw new Error("The first publish failed.");
+  first.ws("roots", "accept", "--team");
   first.commit();
   const second = person(cloneOf(first.root));
   second.ws("publish");

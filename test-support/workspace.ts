@@ -36,10 +36,11 @@ export function published(root: string, options?: PublishOptions) {
   return result;
 }
 
-/** The error codes that `ws check` would give. */
+/** The error codes that `ws check` would give for the notes and the outputs. Most tests' hooks have no scripts. */
 export function checked(root: string): string[] {
-  return checkWorkspace(loadWorkspace(root)).diagnostics.flatMap(({ severity, code }) =>
-    severity === "error" ? code : [],
+  const { diagnostics, outputs } = checkWorkspace(loadWorkspace(root));
+  return diagnostics.flatMap((found) =>
+    found.severity === "error" && !outputs?.faults.includes(found) ? found.code : [],
   );
 }
 

@@ -1,11 +1,11 @@
-import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CODE_GROUPS } from "@ws/repo";
-import Ajv from "ajv";
 import { expect, it } from "vitest";
 import { generatedFiles } from "../scripts/docs/generated.js";
 import { publishedPackages } from "../test-support/packages.js";
+import Ajv from "ajv";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -56,9 +56,11 @@ it("each case in the table of findings is raised somewhere", () => {
     .flatMap(([code, { words }]) =>
       typeof words === "object" ? Object.keys(words).map((name) => [code, name]) : [[code]],
     );
-  // Some callers work the code out, and spell only the case.
+  // Some callers work the code out, and spell only the case, or the reverse.
   const isRaised = ([code, name]) =>
-    source.includes(name ? `"${code}.${name}"` : `"${code}"`) || source.includes(`.${name}\``);
+    source.includes(name ? `"${code}.${name}"` : `"${code}"`) ||
+    source.includes(`.${name}\``) ||
+    source.includes(`\`${code}.\${`);
   expect(ids.filter((id) => !isRaised(id))).toEqual([]);
 });
 

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { applyOutputs } from "@ws/outputs";
 import type { Footprint } from "@ws/prompt-roots";
 import type { ApplyOptions, RootsReport } from "@ws/publish";
 import { reportRoots, reviewRoots, settleRoots, type Applied } from "@ws/publish/internal";
-import { BASELINE_FILE, childPath, insidePath, makeFolder, relativePath, withLockOf } from "@ws/repo";
+import { childPath, insidePath, makeFolder, relativePath, withLockOf } from "@ws/repo";
 import type { Workspace } from "@ws/workspace";
 import { planPack } from "./plan.js";
 import type { PackOptions, PackPlan } from "./types.js";
@@ -36,9 +35,9 @@ export function applyPack(plan: PackPlan, options: ApplyOptions = {}): Packed {
   const { workspace, record } = plan.commit;
   return withLockOf(workspace, () => {
     const inside = insidePath(plan.root, plan.folder);
+    const reviewed = inside === undefined ? undefined : reviewRoots(workspace, options);
     // The first baseline takes every file as it is, which is for a publish to do.
-    const isWatched = inside !== undefined && existsSync(join(plan.root, BASELINE_FILE));
-    const review = isWatched ? reviewRoots(workspace, options) : undefined;
+    const review = reviewed?.baseline === "none" ? undefined : reviewed;
     makeFolder(record.stateRoot);
     const backup = withLockOf({ root: record.stateRoot }, () => applyOutputs(record, options.now ?? new Date()));
     const roots = review ? settleRoots(workspace, review, footprintOf(plan, inside ?? "")) : reportRoots({});

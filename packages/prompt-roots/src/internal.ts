@@ -1,1 +1,2 @@
 export { sealFile } from "./baseline/seal.js";
+export { hadRecords } from "./review.js";

@@ -111,6 +111,15 @@ export function reviewWorkspace(root: string, options: ReviewOptions = {}): Revi
   return takeReview(root, options, false);
 }
 
+/** Whether the seal is from a time when the project had a committed baseline, or outputs. */
+export function hadRecords(review: Review): boolean {
+  const { seal } = stateOfReview(review);
+  return (
+    seal !== undefined &&
+    (Boolean(seal.committed) || [...seal.state.entries.values()].some(({ owned, foreign }) => owned ?? foreign))
+  );
+}
+
 function scanPlaceOf(root: string, { mounts, env, home }: ReviewOptions): ScanPlace {
   return mounts
     ? { root: realPathSoFar(root), mounts, isUser: true, home: realPathSoFar(home ?? homeFolder(env)) }

@@ -21,7 +21,7 @@ export function user(root: string, extra: ReviewOptions = {}) {
     home,
     options,
     review,
-    accept: (...paths: string[]) => acceptChanges(root, { ...options, paths }),
+    accept: (...paths: string[]) => acceptChanges(root, { ...options, paths, team: true }),
     changes: () => review().findings.map(describeFinding),
     paths: () => listRoots(review()).map(({ path }) => path),
     write: (more: Files) => writeFiles(root, more),

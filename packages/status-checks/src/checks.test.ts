@@ -114,8 +114,12 @@ describe("harness-config", () => {
     [".claude/settings.local.json", '{"model": 5}', "model must be a string"],
     [".claude/settings.json", '{"permissions": {"deny": "Bash"}}', "permissions.deny must be a list"],
     [".codex/hooks.json", "\uFEFF{}", "byte order mark"],
-    [".codex/hooks.json", '{"version": 1, "hooks": {}}', '"version" is not allowed'],
-    [".codex/hooks.json", '{"hooks": {"Stop": [{"hooks": [{"type": "http"}]}]}}', "each Stop hook"],
+    [".codex/hooks.json", '{"version": 1, "hooks": {}}', "version is not allowed"],
+    [
+      ".codex/hooks.json",
+      '{"hooks": {"Stop": [{"hooks": [{"type": "http"}]}]}}',
+      "hooks.Stop[0].hooks[0].type must be",
+    ],
     [".github/hooks/a.json", "[]", "not an object"],
     [".mcp.json", '{"token": s3cret}', "invalid JSON"],
   ])("%s holding %s", async (path, text, fault) => {
@@ -130,7 +134,7 @@ describe("harness-config", () => {
       ".claude/settings.json": '{"new": 1, "hooks": {"Unknown": []}}',
       ".claude/settings.local.json": encodeText('{"permissions": {"defaultMode": "manual"}}', "utf16le"),
       ".gemini/settings.json": '{/* a */"url": "http://x" // b\n}',
-      ".codex/hooks.json": '{"description": "", "hooks": {"Stop": [{"hooks": [{"type": "command"}]}]}}',
+      ".codex/hooks.json": '{"description": "", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "a"}]}]}}',
     };
     expect((await check(files)).status).toBe("ok");
   });

@@ -17,7 +17,7 @@ const CASES = [
   ["ws --cwd roots pub", "ws --cwd roots publish"],
   ["ws --cwd 'a b' pub", "ws --cwd 'a b' publish"],
   ["ws --cwd=docs pub", "ws --cwd=docs publish"],
-  ["ws check --str", "ws check --strict-prompt-roots"],
+  ["ws check --strict-p", "ws check --strict-prompt-roots"],
   ["ws publish --strict-", "ws publish --strict-"],
   ["ws roots diff --verb", "ws roots diff --verbose"],
   ["ws check --format s", "ws check --format sarif"],

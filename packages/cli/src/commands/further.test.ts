@@ -77,7 +77,7 @@ const NATIVE = {
   kilo: "agent command mcp rule skill",
   kimi: "agent mcp rule skill",
   droid: "agent command hook mcp rule skill",
-  antigravity: "command mcp rule skill",
+  antigravity: "mcp rule skill",
   kiro: "command mcp rule skill",
   devin: "mcp rule skill",
 };
@@ -102,9 +102,10 @@ describe.each(Object.entries(NATIVE))("the files of %s", (id, kinds) => {
   test("are mirrored to Claude Code, and stay as they are", () => {
     const files = nativeFiles();
     const root = scratch(files);
-    expect([ws(root, ["mirror", "--target", id, "--target", "claude"]).status, ws(root, ["publish"]).status]).toEqual([
-      0, 0,
-    ]);
+    expect([
+      ws(root, ["mirror", "--share", "all", "--target", id, "--target", "claude"]).status,
+      ws(root, ["publish"]).status,
+    ]).toEqual([0, 0]);
     expect(readTree(root)).toMatchObject(files);
     const got = wsJson(root, ["loads", "claude"]).loads.map(({ kind }) => kind);
     expect([...new Set(got)].sort().join(" ")).toBe(kinds);

@@ -19,11 +19,35 @@ function movedIn(files) {
   return root;
 }
 
-test("a repository that is set up for one harness is told how to serve another", () => {
-  const root = gitRepo({ "CLAUDE.md": "Ours.\n" });
-  expect(ws(root, ["mirror"]).stdout).toContain('run "ws mirror --target NAME"');
-  const { stdout } = ws(root, ["mirror", "--target", "codex"]);
-  expect(stdout).toMatch(/codex +1 instruction file\n$/);
+test("a repository that is set up for one harness serves the usual five, and is told what more would cost", () => {
+  const root = gitRepo({
+    "CLAUDE.md": "Ours.\n",
+    ".gitignore": "GEMINI.md\n",
+    ".claude/settings.json": '{ "permissions": { "deny": ["Bash(rm *)"] } }',
+    ".claude/rules/long.md": "A line of a long rule.\n".repeat(2000),
+  });
+  const { stdout, stderr } = ws(root, ["mirror"]);
+  expect(stdout).toMatch(/codex +1 instruction file\n[^]*Deny rules do not go to codex, gemini-cli, opencode, copilot/);
+  expect(stdout).toMatch(/as it is +44\.9 +0\.0 [^]*with rules +\+\d +\+2\d{3} +44\.9 +45\.0 /);
+  expect(stderr).toContain('"GEMINI.md" in .gitignore');
+  expect(ws(root, ["mirror", "--target", "codex"]).stdout).toContain(
+    "Deny rules do not go to gemini-cli, opencode, copilot",
+  );
+  ws(root, ["publish"]);
+  commitAll(root);
+  expect(git(root, "check-attr", "linguist-generated", ".agents/ws/hook-runner.cjs")).toMatch(/: set\n?$/);
+  expect(read(root, ".ws/published.json").match(/^.*"AGENTS\.md".*$/gm)).toEqual([
+    expect.stringMatching(/: "CLAUDE.md, from /),
+  ]);
+});
+
+test("without links, ws mirror says what the copies cost", () => {
+  const root = gitRepo({ ".claude/skills/a/SKILL.md": note(["name: a", "description: A."], "Line.\n".repeat(100)) });
+  expect(ws(root, ["mirror", "--no-links"]).stdout).toMatch(/Without links, copies add .* and 1\d\d lines more/);
+  expect(ws(root, ["mirror", "--share", "agnets"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('"agents"'),
+  });
 });
 
 describe("prompt roots", () => {
@@ -71,7 +95,7 @@ test("outputs that git ignores stay out of its record, are named once, and fail 
   expect([ignoredOutputs().sort(), ignoredOutputs()]).toEqual([['".codex/"', '"GEMINI.md"'], []]);
   commitAll(root);
   expect(git(root, "ls-files", ".ws")).not.toContain("local");
-  expect(read(root, ".ws/published.json") + read(root, ".ws/prompt-roots.json")).not.toMatch(/\.codex|GEMINI/);
+  expect(read(root, ".ws/published.json")).not.toMatch(/\.codex|GEMINI/);
   const clone = cloneOf(root);
   expect([strict(clone), ws(clone, ["publish"]).status, git(clone, "status", "--short")]).toEqual([0, 0, ""]);
   git(clone, "rm", "--quiet", "vault/skills/a.md");

@@ -62,7 +62,7 @@ describe("publish and check", () => {
   it("fail on a misspelt target, and publish needs a ws.yaml", () => {
     expect(wsJson(repo(["claud"], reviewer()), ["check"])).toMatchObject({
       status: 1,
-      codes: ["unknown-target", "no-baseline"],
+      codes: ["unknown-target"],
     });
     expect(wsJson(scratch(), ["publish"])).toMatchObject({ status: 1, codes: ["missing-config"] });
   });

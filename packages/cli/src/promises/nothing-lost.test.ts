@@ -160,12 +160,9 @@ describe("a link of ws's that has become a copy", () => {
 
   test("is a link again for a whole skill, unless someone has added a file", () => {
     const me = published({ ...OWN, "ws.yaml": `${MIRROR}links: true\n` });
-    replaceByCopy(me.root, ".agents/skills/rel");
-    expect([me.ws("publish").status, lstatSync(join(me.root, ".agents/skills/rel")).isSymbolicLink()]).toEqual([
-      0,
-      true,
-    ]);
-    replaceByCopy(me.root, ".agents/skills/rel");
+    replaceByCopy(me.root, ".agents/skills");
+    expect([me.ws("publish").status, lstatSync(join(me.root, ".agents/skills")).isSymbolicLink()]).toEqual([0, true]);
+    replaceByCopy(me.root, ".agents/skills");
     writeFiles(me.root, { ".agents/skills/rel/mine.txt": "Mine." });
     expect([me.ws("publish", "--force").status, read(me.root, ".agents/skills/rel/mine.txt")]).toEqual([1, "Mine."]);
   });
@@ -263,7 +260,7 @@ test.each([true, false])(
         [],
         OWN,
       ]);
-      expect(me.ws("check", "--strict-prompt-roots").codes).toEqual([]);
+      expect(me.ws("check", "--strict-prompt-roots").codes).toEqual(["skill-budget"]);
     });
   },
 );

@@ -24,6 +24,7 @@ const append = (root: string, path: string, text: string) => writeFiles(root, { 
 
 function published(files: Files = {}) {
   const root = scratch({ "ws.yaml": CONFIG, [RULE]: "One.\n", ...files });
+  ws(root, ["roots", "accept", "--team"]);
   git(root, "init", "-q");
   expect(ws(root, ["publish"]).status).toBe(0);
   return root;

@@ -21,6 +21,7 @@ const reported = (root: string) => filesWith("prompt-root-changed", wsJson(root,
 function published(files: Files = {}) {
   const root = scratch({ ...NOTES, ...OWN_FILES, ...files });
   expect(wsJson(root, ["publish"])).toMatchObject({ status: 0, codes: expect.arrayContaining(["baseline-created"]) });
+  ws(root, ["roots", "accept", "--team"]);
   return root;
 }
 
@@ -126,6 +127,7 @@ test("a publish works, and says so, where the seal cannot be written", () => {
     status: 0,
     codes: expect.arrayContaining(["seal-unavailable"]),
   });
+  ws(root, ["roots", "accept", "--team"], { env });
   expect(ws(root, ["check", "--strict-prompt-roots"], { env }).status).toBe(0);
 });
 

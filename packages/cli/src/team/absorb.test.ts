@@ -13,7 +13,7 @@ const NOTES = {
   [AGENT]: note(["description: Reads.", "ap-tools: [Read, Grep]", "ap-targets: [claude, gemini, opencode, copilot]"]),
   "vault/commands/c.md": note("description: Fixes.", "\nFix $ARGUMENTS.\n\nThen stop.\n"),
   "vault/rules/r.md": "Be brief.\n",
-  "vault/hooks/h.md": note(["ap-event: PreToolUse", "ap-matcher: Bash", "ap-command: ./guard.sh", "ap-timeout: 5"], ""),
+  "vault/hooks/h.md": note(["ap-event: PreToolUse", "ap-matcher: Bash", "ap-command: guard", "ap-timeout: 5"], ""),
   "vault/mcp/m.md": note(["ap-command: server", "ap-args: [one]", "ap-env: { KEY: '${KEY}' }"], ""),
 };
 

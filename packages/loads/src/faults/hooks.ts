@@ -1,6 +1,15 @@
-import { CLAUDE_TOOLS, hookOf, loadingOf, TOOL_EVENTS, type FoundHook, type Load, type Target } from "@ws/harnesses";
+import {
+  CLAUDE_TOOLS,
+  GUARD_EVENTS,
+  hookOf,
+  loadingOf,
+  TOOL_EVENTS,
+  type FoundHook,
+  type Load,
+  type Target,
+} from "@ws/harnesses";
 import { lineOfSetting } from "@ws/outputs";
-import { childPath, finding, own, positionAt, statusBehind, type Diagnostic, type Place } from "@ws/repo";
+import { childPath, finding, own, placed, positionAt, statusBehind, type Diagnostic, type Place } from "@ws/repo";
 import { scriptsOfHook } from "../scripts.js";
 import { textAt, type HarnessLoads } from "../surveys.js";
 import type { Inspection } from "./inspection.js";
@@ -83,6 +92,16 @@ export function findDeadHooks(inspection: Inspection, { target, loads }: Harness
     const offset = text.indexOf(JSON.stringify(hook.entry.command ?? hook.action).slice(1, -1));
     const line = offset === -1 ? lineOfSetting(load.path, text, load.entry?.at ?? []) : positionAt(text, offset).line;
     const place = { file: load.path, line, target: target.id };
-    return [...checkMatcher(target, load, hook, place), ...checkScripts(inspection, target, load, hook, place)];
+    const found = [...checkMatcher(target, load, hook, place), ...checkScripts(inspection, target, load, hook, place)];
+    const isGuard = GUARD_EVENTS.some((event) => load.name.startsWith(`${event}:`));
+    // What ws has written is mended in its note.
+    const note = inspection.session.records.parts.find(
+      ({ file, hash }) => file === load.path && hash === load.entry?.hash,
+    )?.note;
+    const isOwn = note !== undefined || inspection.isOutput(load.path);
+    return found.flatMap((one) => {
+      const told = isGuard ? one : { ...one, severity: "warning" as const };
+      return isOwn ? (note && !note.includes("#") ? placed(told, { file: note, target: target.id }) : []) : told;
+    });
   });
 }

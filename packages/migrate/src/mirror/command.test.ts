@@ -1,7 +1,7 @@
-import { loadWorkspace } from "@ws/workspace";
+import { loadWorkspace, parseConfig } from "@ws/workspace";
 import { describe, expect, it } from "vitest";
-import { commitAll, gitRepo } from "../../../../test-support/git.js";
-import { read, readTree, writeFiles, writeLinks } from "../../../../test-support/scratch.js";
+import { gitRepo } from "../../../../test-support/git.js";
+import { read, readTree, writeFiles } from "../../../../test-support/scratch.js";
 import { codes, mirrored, note, published } from "../../../../test-support/workspace.js";
 import { planMirror } from "../index.js";
 
@@ -12,7 +12,7 @@ const leftAlone = ({ diagnostics }) =>
   );
 
 describe("mirrorWorkspace", () => {
-  it("writes ws.yaml, its schema and nothing else, for the harnesses that have files here", () => {
+  it("writes ws.yaml, its schema and nothing else, for the usual harnesses and those that have files here", () => {
     const root = gitRepo({
       "AGENTS.md": "Ours.\n",
       ".agents/skills/a/SKILL.md": skill("a"),
@@ -23,23 +23,26 @@ describe("mirrorWorkspace", () => {
     const { gains } = mirrored(root);
     expect(readTree(root)).toEqual({ ...before, "ws.yaml": expect.any(String), ".ws/ws.schema": expect.any(String) });
     expect(loadWorkspace(root).config).toMatchObject({
-      targets: ["claude", "cursor"],
+      targets: ["claude", "codex", "gemini-cli", "opencode", "copilot", "cursor"],
       layout: "shared",
-      mirror: [".agents/skills", ".cursor/rules", "AGENTS.md"],
+      mirror: ["**/AGENTS.md", ".agents/skills", ".cursor/rules"],
     });
-    expect(loadWorkspace(root).config.links).toBeUndefined();
-    expect(gains).toEqual([
+    expect([gains[0], gains.at(-1)]).toEqual([
       { target: "claude", counts: { rule: 1, skill: 1 } },
       { target: "cursor", counts: {} },
     ]);
   });
 
-  it("turns links on where the repository commits some", () => {
-    const root = gitRepo({ "AGENTS.md": "Ours.\n" });
-    writeLinks(root, { "CLAUDE.md": "AGENTS.md" });
-    commitAll(root);
-    mirrored(root);
-    expect(loadWorkspace(root).config).toMatchObject({ links: true, mirror: ["AGENTS.md"] });
+  it("turns links on unless the checkout has none, and leaves an earlier ws.yaml sharing every kind", () => {
+    const configAfter = (files, symlinks) => {
+      const root = gitRepo({ "AGENTS.md": "Ours.\n", ...files });
+      writeFiles(root, { ".git/config": `[core]\nsymlinks = ${symlinks}\n` });
+      return parseConfig(planMirror(loadWorkspace(root)).text).config;
+    };
+    expect(configAfter({}, true)).toMatchObject({ links: true, share: ["instructions", "skills", "permissions"] });
+    expect(configAfter({}, false).links).toBeUndefined();
+    const earlier = configAfter({ "ws.yaml": "targets: [claude]\nmirror: [AGENTS.md]\n" }, true);
+    expect([earlier.links, earlier.share, earlier.targets]).toEqual([undefined, undefined, ["claude"]]);
   });
 
   it("names every agent file that it leaves, and why", () => {

@@ -8,9 +8,9 @@ import { gitRepo } from "../../../../test-support/git.js";
 import { timesLoaded } from "../../../../test-support/loads.js";
 import { read, readTree, writeFiles, writeLinks } from "../../../../test-support/scratch.js";
 import {
-  FIVE,
   checked,
   codes,
+  FIVE,
   imported,
   mirrored,
   note,
@@ -315,7 +315,12 @@ describe("import", () => {
       "vault/skills/a.md",
       "vault/rules/instructions.md",
     ]);
-    expect(loadWorkspace(root).config.mirror).toEqual([".agents/skills", "!.agents/skills/a"]);
+    expect(loadWorkspace(root).config.mirror).toEqual([
+      "**/AGENTS.md",
+      ".agents/skills",
+      "!.agents/skills/a",
+      "!AGENTS.md",
+    ]);
     expect(codes(published(root))).toEqual([]);
     expect([named(root, "skill", "a"), named(root, "skill", "b"), each(root, "WORD", ".")]).toEqual([ONCE, ONCE, ONCE]);
     expect(read(root, ".agents/skills/a/SKILL.md")).toBe(skill("a"));

@@ -1,16 +1,7 @@
 import { findSampleAbove } from "@ws/harnesses";
 import { findTargets } from "@ws/harnesses/targets";
 import { readInPlaceItems, shareKindOf } from "@ws/readers";
-import {
-  CONFIG_FILE,
-  decode,
-  finding,
-  hasErrors,
-  openDisk,
-  rewriteFile,
-  takeSnapshot,
-  type Diagnostic,
-} from "@ws/repo";
+import { CONFIG_FILE, decode, finding, hasErrors, rewriteFile, takeSnapshot, type Diagnostic } from "@ws/repo";
 import {
   openSession,
   SHARE_KINDS,
@@ -99,14 +90,10 @@ function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPl
   const trial = tryMirror(session, options);
   const { survey, bytes, planning, newTargets, share } = trial;
   const prices = findOffers(session, options, trial);
-  if (
-    !configured &&
-    survey.found.length === 0 &&
-    prices.offers.length === 0 &&
-    surveyMirror(session, SHARE_KINDS).found.length === 0
-  ) {
-    const hasOthers = survey.diagnostics.some(({ code }) => code === "left-alone");
-    return refused([...survey.diagnostics, finding("nothing-to-mirror", { hasOthers, isUser })]);
+  const all = configured || survey.found.length > 0 ? undefined : surveyMirror(session, SHARE_KINDS);
+  if (all?.found.length === 0) {
+    const hasOthers = all.diagnostics.some(({ code }) => code === "left-alone");
+    return refused([...all.diagnostics, finding("nothing-to-mirror", { hasOthers, isUser })]);
   }
   // What would stop the publish, or keep a harness's gain out of the commit.
   const obstacles = planning.plan.diagnostics.flatMap((found) =>
@@ -114,7 +101,7 @@ function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPl
   );
   const changed = session.workspaceDisk.seen(CONFIG_FILE)?.equals(bytes) ? "none" : "update";
   return {
-    write: () => rewriteFile(openDisk(workspace), CONFIG_FILE, bytes),
+    write: () => rewriteFile(session.workspaceDisk, CONFIG_FILE, bytes),
     plan: {
       ok: true,
       root,

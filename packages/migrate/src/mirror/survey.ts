@@ -97,7 +97,10 @@ export function surveyMirror(session: Session, kinds: readonly ShareKind[]): Mir
 
   const leftAlone = describeLeftAlone(
     session,
-    [...usable, ...unshared.items].map(({ path }) => path),
+    [
+      ...[...usable, ...unshared.items].map(({ path }) => path),
+      ...unshared.diagnostics.flatMap(({ file }) => file ?? []),
+    ],
     (path) =>
       objections.get(path) ?? (mirror?.excludes(path) && !findSampleAbove(path) ? '"mirror" leaves it out' : undefined),
   ).filter(({ file = "" }) => !declined.has(file));

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, it } from "vitest";
 import { read, readTree, writeFiles } from "../../../../test-support/scratch.js";
 import { ALL, checked, codes, note, published, repo, tryPublish } from "../../../../test-support/workspace.js";
+import fc from "fast-check";
 
 const SETTINGS = ".claude/settings.json";
 const hook = (command, ...lines) => note(["ap-event: PreToolUse", `ap-command: ${command}`, ...lines]);
@@ -53,7 +53,7 @@ describe("adding and removing restores the bytes of", () => {
     [SETTINGS, '{\r\n\t"z": 1.0,\r\n\t"hooks": {\r\n\t}\r\n}'],
     [
       ".gemini/settings.json",
-      '// top\n{\n    "a": 1, // one\n    "mcpServers": { /* none */ }, /* two */\n    // last\n}\n',
+      '// top\n{\n    "a": 1, // one\n    "mcpServers": { /* none */ } /* two */\n    // last\n}\n',
     ],
     ["opencode.jsonc", '{\n  "mcp": {\n    // soon\n  }\n}\n'],
     [
@@ -123,12 +123,7 @@ describe("adding and removing restores the bytes of", () => {
     published(root);
     for (const file of Object.keys(NOTES)) rmSync(join(root, file));
     published(root);
-    expect(Object.keys(readTree(root))).toEqual([
-      ".ws/.gitignore",
-      ".ws/prompt-roots.json",
-      ".ws/published.json",
-      "ws.yaml",
-    ]);
+    expect(Object.keys(readTree(root))).toEqual([".ws/.gitignore", ".ws/published.json", "ws.yaml"]);
   });
 });
 

@@ -9,6 +9,7 @@ import {
   type Recorded,
   type Review,
 } from "@ws/prompt-roots";
+import { hadRecords } from "@ws/prompt-roots/internal";
 import {
   BASELINE_FILE,
   finding,
@@ -49,8 +50,10 @@ export interface RootsFacts extends Partial<Pick<Recorded, "accepted" | "first" 
 }
 
 /** Seals go by path, so one outlives its project. Deleting `.ws/` looks the same, so this only ever adds a hint. */
-export function hasStraySeal({ isUser }: Workspace, { root, baseline }: Review): boolean {
-  return !isUser && baseline === "seal" && ![BASELINE_FILE, MANIFEST_FILE].some((path) => existsSync(join(root, path)));
+export function hasStraySeal({ isUser }: Workspace, review: Review): boolean {
+  return (
+    !isUser && ![BASELINE_FILE, MANIFEST_FILE].some((path) => existsSync(join(review.root, path))) && hadRecords(review)
+  );
 }
 
 function describeAll(findings: readonly Finding[], describe: (one: Finding) => Diagnostic): Diagnostic[] {

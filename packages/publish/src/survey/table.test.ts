@@ -2,13 +2,13 @@ import { appendFileSync, chmodSync, cpSync, renameSync, rmSync, symlinkSync, wri
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { acceptChanges } from "@ws/prompt-roots";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { commitAll, gitRepo } from "../../../../test-support/git.js";
 import { LINKED_NOTES } from "../../../../test-support/linked-notes.js";
 import { git, writeFiles } from "../../../../test-support/scratch.js";
 import { checkWorkspace, loadWorkspace, publish } from "../index.js";
 import { checkStatus } from "../internal.js";
+import fc from "fast-check";
 
 const PATHS = [
   ...Object.keys(LINKED_NOTES),
@@ -113,7 +113,9 @@ test.skipIf(process.platform === "win32").each(seeds)(
         home: process.env.HOME,
         build: "test",
       });
-      const fails = fresh.result.outputs.diagnostics.some(({ severity }) => severity === "error");
+      const fails = [...fresh.result.outputs.diagnostics, ...fresh.result.outputs.faults].some(
+        ({ severity }) => severity === "error",
+      );
       expect(results.find(({ id }) => id === "published-outputs").status, when).toBe(fails ? "warn" : "ok");
     }
     for (const [name, ...args] of fc.sample(fc.noBias(step), { seed, numRuns: 12 })) {

@@ -1,5 +1,13 @@
 // One link for a whole folder of mirrored skills, so that a new skill needs no publish.
-import { faultInKeys, readingOf, searchPathsOf, SHARED_SKILLS, templateFolder, type Target } from "@ws/harnesses";
+import {
+  faultInKeys,
+  placesOf,
+  readingOf,
+  searchPathsOf,
+  SHARED_SKILLS,
+  templateFolder,
+  type Target,
+} from "@ws/harnesses";
 import { linkTo, type LinkOutput, type Origin } from "@ws/outputs";
 import { filesInTree, folderOf, holdsFiles, isEmpty, isInside, own, uniqueBy } from "@ws/repo";
 import { SKILL_FILE, type RouteContext } from "@ws/workspace";
@@ -65,7 +73,11 @@ function linkFolder(
   const isFree = base().real(place) === place && !holdsFiles(base(), place) && isCommitted;
   // A team that has committed a link for each skill is not asked to publish for this alone.
   const isSettled = !hasShareList && [...records.links.keys()].some((path) => folderOf(path) === place);
-  if (!isFree || isSettled || !isWhollyMirrored(context, source, skills)) return undefined;
+  const isFolderOfSkills = everyTarget.some(
+    ({ kinds: { skill } }) =>
+      skill && placesOf(skill).some((template) => base().real(templateFolder(template)) === source),
+  );
+  if (!isFree || !isFolderOfSkills || isSettled || !isWhollyMirrored(context, source, skills)) return undefined;
   if (!skills.every((skill) => readers.every((reader) => takesOriginal(context, reader, skill)))) return undefined;
   const rest = notes.map((note) => (isFromSource(note) ? without(note, readers) : note));
   if (rest.flatMap(pathsOf).some((path) => isInside(path, place) || isInside(path, source))) return undefined;

@@ -33,7 +33,7 @@ export const FAULTS = {
   "dead-guard": {
     severities: ["error", "warning"],
     meaning:
-      "A hook or a deny rule cannot do its job as written. It is a warning where that is so only in some sessions",
+      "A hook or a deny rule cannot do its job as written. It is a warning where that is so only in some sessions, or the hook guards nothing",
     fix: "Do what the message says",
     words: {
       planned: ({
