@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { FURTHER_HARNESSES, HARNESSES } from "./harnesses/index.js";
+import { installEditor } from "./support/editor.js";
 import { describeFailures } from "./support/failures.js";
 import { install, isLatest, newerNode } from "./support/install.js";
 import { findObstacle, isolated } from "./support/isolation.js";
@@ -19,6 +20,7 @@ if (obstacle) {
 }
 
 install([...HARNESSES, ...FURTHER_HARNESSES]);
+installEditor();
 const vitest = [
   fromRoot("node_modules/vitest/vitest.mjs"),
   "run",

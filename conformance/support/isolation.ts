@@ -7,7 +7,14 @@ import { dirname } from "node:path";
 export const SYSTEM_PATH = `${dirname(process.execPath)}:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin`;
 
 /** Programs that the suite needs, with their Debian packages. */
-const PROGRAMS = { unshare: "util-linux", ip: "iproute2", git: "git", rg: "ripgrep", tmux: "tmux" };
+const PROGRAMS = {
+  unshare: "util-linux",
+  ip: "iproute2",
+  git: "git",
+  rg: "ripgrep",
+  tmux: "tmux",
+  chromium: "chromium",
+};
 
 /** Settings for the whole machine, which a scratch home does not hide. */
 const MANAGED_FOLDERS = ["/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/opencode", "/etc/github-copilot"];

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { codex } from "../harnesses/index.js";
 import type { Harness, Site } from "../harnesses/types.js";
+import { unclassedTools } from "./classes.js";
 import { note } from "./files.js";
 import { sharedSession, type Step } from "./session.js";
 import { SERVER } from "./vault.js";
@@ -60,6 +61,10 @@ export function provePermissions(harness: Harness): void {
   });
   const made = async (pattern: RegExp): Promise<string[]> =>
     Object.keys((await session()).out).filter((name) => pattern.test(name));
+
+  test.skipIf(!harness.target.kinds.hook?.runner)("the guard has classed every tool", async () => {
+    expect(unclassedTools(harness, (await session()).first.tools)).toEqual([]);
+  });
 
   test("a shell deny stops every form, and nothing else", async () => {
     expect(await made(/^F\d|NOPE/)).toEqual(["NOPE"]);

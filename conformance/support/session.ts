@@ -60,7 +60,10 @@ export interface Session {
   out: Files;
 }
 
-function play(harness: Launcher, steps: Step[]): (request: ModelRequest) => Promise<Call | undefined> {
+export function play(
+  harness: Pick<Launcher, "finish" | "detachedAgents">,
+  steps: Step[],
+): (request: ModelRequest) => Promise<Call | undefined> {
   let inner: Call[] | undefined;
   return async (request) => {
     if (!request.text.includes(PROMPT)) {

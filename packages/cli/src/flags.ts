@@ -40,6 +40,25 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import("./commands/loads.js")).loads,
   },
   {
+    name: "can",
+    args: "<call>",
+    argsHelp: ['a use of a tool, such as "Bash(git push -f)" or "Read(.env)"'],
+    help: "say what each harness does with a call, and which rule decides",
+    details: "It works in any repository, with or without ws.yaml. It writes nothing, and never makes the call.",
+    flags: [
+      { flags: "--target <target>", help: "ask about this harness only", repeatable: true },
+      { flags: "--at <dir>", help: "the folder that the harness starts in (default: the current one)" },
+      { flags: "--user", help: "also read the rules in your home folder" },
+      { flags: "--run-hooks", help: "run the repository's own hook scripts, to see what they answer" },
+      {
+        flags: "--expect <decision>",
+        help: "fail unless every harness gives this answer",
+        choices: ["deny", "ask", "allow", "default", "unknown"],
+      },
+    ],
+    load: async () => (await import("./commands/can.js")).can,
+  },
+  {
     name: "mirror",
     help: "share the agent files that you have with other harnesses",
     details:

@@ -8,7 +8,7 @@ Then run \`ws mirror\` and \`ws publish\` to fill the gaps.`;
 
 /** The top-level commands, in the order in which the help and the manual list them. */
 export const TASKS: { title: string; commands: string[] }[] = [
-  { title: "See what each harness does", commands: ["check", "loads", "diff"] },
+  { title: "See what each harness does", commands: ["check", "loads", "can", "diff"] },
   { title: "Get started", commands: ["mirror", "init", "import"] },
   { title: "Keep every harness up to date", commands: ["publish", "absorb"] },
   { title: "Write notes", commands: ["preview", "override", "matrix"] },

@@ -5,7 +5,7 @@ import { version } from "../package.json";
 import { UsageError, type CommandSpec, type Flag } from "./command.js";
 import { createContext, type GlobalFlags } from "./context.js";
 import { COMMANDS, GLOBAL_FLAGS, GROUPS } from "./flags.js";
-import { INTRODUCTION, TASKS, explainTerms, ownHelp } from "./help.js";
+import { explainTerms, INTRODUCTION, ownHelp, TASKS } from "./help.js";
 import { failure, report, tolerateClosedPipes } from "./output/report.js";
 
 const EXIT = { ok: 0, refused: 1, usage: 2 } as const;
@@ -25,8 +25,9 @@ async function runCommand(spec: CommandSpec, command: Command): Promise<number> 
   try {
     if (!statSync(context.cwd, { throwIfNoEntry: false })?.isDirectory())
       throw new UsageError(`${context.cwd} is not a folder.`);
-    // `ws loads --user` speaks of the project too, and names each file in the home folder in full.
-    if (context.user && spec.name !== "loads") context.address = (await import("./project.js")).addressFor(context);
+    // With `--user`, these two speak of the project too, and name each file in the home folder in full.
+    if (context.user && spec.name !== "loads" && spec.name !== "can")
+      context.address = (await import("./project.js")).addressFor(context);
     const run = await spec.load();
     return report(await run(context, command.args as never, flags as never), context) ? EXIT.ok : EXIT.refused;
   } catch (error) {

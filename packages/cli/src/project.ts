@@ -1,6 +1,8 @@
-import { homeRefusal, type Address } from "@ws/repo";
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { homeRefusal, insidePath, realPathOrNothing, type Address } from "@ws/repo";
 import { loadUserWorkspace, loadWorkspace, userAddress, type Workspace } from "@ws/workspace";
-import type { Context } from "./command.js";
+import { UsageError, type Context } from "./command.js";
 
 /** The workspace that a command is for: the person's own with `--user`, else the one around the current folder. */
 export function chosenWorkspace(context: Context): Workspace {
@@ -16,4 +18,12 @@ export function loadProject(context: Context): Workspace {
 
 export function addressFor(context: Context): Address {
   return userAddress(loadUserWorkspace(context));
+}
+
+/** The folder that `--at` names, from the workspace's top. */
+export function startFolderOf({ cwd }: Context, { root }: Workspace, typed = "."): string {
+  const folder = realPathOrNothing(resolve(cwd, typed));
+  const at = folder && statSync(folder).isDirectory() ? insidePath(root, folder) : undefined;
+  if (at === undefined) throw new UsageError(`${typed} is not a folder inside ${root}. Give --at one that is.`);
+  return at;
 }

@@ -4,7 +4,10 @@ import type { Data, Dialect, HookAnswer } from "./types.js";
 function withContext(dialect: Dialect, input: Data, context: string): Data {
   if (context === "") return {};
   const added = { additionalContext: context };
-  return dialect.hasContextOnTop ? added : { hookSpecificOutput: { hookEventName: input.hook_event_name, ...added } };
+  return {
+    ...(dialect.hasContextOnTop && added),
+    hookSpecificOutput: { hookEventName: input.hook_event_name, ...added },
+  };
 }
 
 function beforeTool(
@@ -44,8 +47,11 @@ export function toAnswer(dialect: Dialect, event: string, input: Data, verdict: 
   const objection = decision === "deny" ? reason : "";
   if (event === "PreToolUse") return beforeTool(dialect, input, verdict);
   if (event === "PostToolUse") return withContext(dialect, input, lines(objection, halt ?? "", context));
-  if (event === "Stop")
-    return lines(objection, context) && !halt ? { decision: "block", reason: lines(objection, context) } : {};
+  if (event === "Stop") {
+    const goOn = { decision: "block", reason: lines(objection, context) };
+    const inEditor = dialect.hasEditor && { hookSpecificOutput: { hookEventName: event, ...goOn } };
+    return goOn.reason && !halt ? { ...goOn, ...inEditor } : {};
+  }
   if (event === "UserPromptSubmit" && (objection || halt)) return { decision: "block", reason: objection || halt };
   return withContext(dialect, input, lines(context, text));
 }

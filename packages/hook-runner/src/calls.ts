@@ -25,17 +25,44 @@ export function callsInPatch(patch: string, cwd: string): Call[] {
   return calls;
 }
 
-function toolName({ tools = {}, mcp }: Dialect, input: Data, servers: () => string[]): string {
+/** The editor writes `mcp_`, a short form of some name of the server, and the tool. If no server is called so, it may be any. */
+function namesInEditor(rest: string, servers: readonly string[]): string[] {
+  const short = (server: string): string =>
+    server
+      .toLowerCase()
+      .replace(/[^a-z0-9-]+/g, "_")
+      .slice(0, 13);
+  const exact = servers.filter((server) => rest.startsWith(`${short(server)}_`));
+  if (exact.length > 0) return exact.map((server) => `mcp__${server}__${rest.slice(short(server).length + 1)}`);
+  const alike = servers.filter((server) => rest.slice(0, 13).includes(short(server)));
+  const tools = Array.from(rest.matchAll(/_/g), ({ index }) => rest.slice(index + 1));
+  return (alike.length > 0 ? alike : servers).flatMap((server) => tools.map((tool) => `mcp__${server}__${tool}`));
+}
+
+/** Claude Code's name for a tool. There are several where it cannot be told which server's it is. */
+function toolNames({ tools = {}, mcp, hasEditor }: Dialect, input: Data, servers: () => string[]): string[] {
   const name = String(input.tool_name);
   const { server_name, tool_name } = asData(input.mcp_context);
-  if (typeof server_name === "string") return `mcp__${server_name}__${String(tool_name)}`;
-  if (Object.hasOwn(tools, name)) return tools[name] as string;
-  if (!mcp || !name.includes(mcp.joint) || name.startsWith("mcp__")) return name;
+  if (typeof server_name === "string") return [`mcp__${server_name}__${String(tool_name)}`];
+  if (Object.hasOwn(tools, name)) return [tools[name] as string];
+  const inEditor =
+    hasEditor && /^mcp_[^_]/.test(name) ? namesInEditor(name.slice("mcp_".length), [...new Set(servers())]) : [];
+  if (inEditor.length > 0) return inEditor;
+  if (!mcp || !name.includes(mcp.joint) || name.startsWith("mcp__")) return [name];
   const spelt = (server: string): string => server.replace(/[^\w-]/g, mcp.joint) + mcp.joint;
   const [server] = servers()
     .filter((one) => name.startsWith(spelt(one)))
     .sort((a, b) => b.length - a.length);
-  return server === undefined ? name : `mcp__${server}__${name.slice(spelt(server).length)}`;
+  return [server === undefined ? name : `mcp__${server}__${name.slice(spelt(server).length)}`];
+}
+
+/** A tool that makes several edits, or runs a task, has its input one step further in. */
+function innerInputs({ replacements, task, workspaceFolder, ...rest }: Data): Data[] | undefined {
+  if (Array.isArray(replacements)) return replacements.map((one) => ({ ...rest, ...asData(one) }));
+  const { command, args = [] } = asData(task);
+  return typeof command === "string"
+    ? [{ command: [command, args].flat().join(" "), cwd: workspaceFolder }]
+    : undefined;
 }
 
 /** A harness's use of a tool as Claude Code would put it, with absolute paths. The harness's own keys stay beside those. */
@@ -46,8 +73,13 @@ export function toCalls(dialect: Dialect, input: Data, cwd: string, servers: () 
   const isPatch = input.tool_name === "apply_patch" || input.tool_name === dialect.patchTool;
   const patched = isPatch && typeof patch === "string" ? callsInPatch(patch, cwd) : [];
   if (patched.length > 0) return patched;
-  const tool_name = toolName(dialect, input, servers);
-  if (tool_name.startsWith("mcp__")) return [{ tool_name, tool_input: given }];
+  const names = toolNames(dialect, input, servers);
+  const [tool_name = ""] = names;
+  if (tool_name.startsWith("mcp__")) return names.map((name) => ({ tool_name: name, tool_input: given }));
+  if (dialect.harmless?.includes(String(input.tool_name))) return [{ tool_name, tool_input: given, isHarmless: true }];
+  const inner = tool_name === input.tool_name ? undefined : innerInputs(given);
+  if (inner) return inner.flatMap((one) => toCalls(dialect, { ...input, tool_input: one }, cwd, servers));
+  const shell = /^powershell$/i.test(String(input.tool_name)) && { shell: "powershell" as const };
   const isSearch = tool_name === "Grep" || tool_name === "Glob";
   const tool_input = { ...given };
   for (const [theirs, ours] of Object.entries(dialect.fields ?? {})) {
@@ -56,7 +88,7 @@ export function toCalls(dialect: Dialect, input: Data, cwd: string, servers: () 
   const key = isSearch ? "path" : "file_path";
   const paths = [tool_input[key]].flat().filter((path) => typeof path === "string");
   const inputs = paths.map((path) => ({ ...tool_input, [key]: resolve(cwd, path) }));
-  return (inputs.length > 0 ? inputs : [tool_input]).map((one) => ({ tool_name, tool_input: one }));
+  return (inputs.length > 0 ? inputs : [tool_input]).map((one) => ({ tool_name, tool_input: one, ...shell }));
 }
 
 /** A changed input in the harness's own keys again. */
@@ -72,8 +104,8 @@ export function inOwnKeys({ fields = {} }: Dialect, given: Data, updated: Data):
 }
 
 /** Whether a hook's matcher, in Claude Code's names, covers a call. */
-export function isMatched(matcher: string | undefined, { tool_name }: Call): boolean {
+export function isMatched(matcher: string | undefined, { tool_name }: Call, isUnfiltered = false): boolean {
   // The harness has matched any other tool already. A patch holds calls of both of these.
-  const isChange = tool_name === "Edit" || tool_name === "Write";
-  return !isChange || !matcher || matcher === "*" || new RegExp(`^(?:${matcher})$`).test(tool_name);
+  const isOpen = isUnfiltered || tool_name === "Edit" || tool_name === "Write";
+  return !isOpen || !matcher || matcher === "*" || new RegExp(`^(?:${matcher})$`).test(tool_name);
 }

@@ -1,6 +1,8 @@
 export { PERSONAL_RUNNER_PATH, RUNNER_FOLDER, RUNNER_PATH, readRunnerCall, runnerText } from "./text.js";
-export { commandsIn, fitsPattern } from "./commands.js";
-export { UNKNOWN } from "./shell.js";
-export type { Dialect, HookData, RuleData } from "./types.js";
-
-// For OpenCode's plugin, which is made of these and its own source.
+export { commandsIn, fitsCommand, fitsPattern } from "./commands.js";
+export { effectsOf } from "./effects.js";
+export { covers, judgeCall, meetsCondition } from "./guard.js";
+export { fitsPath } from "./paths.js";
+export { runScript } from "./script.js";
+export { UNKNOWN, parseLine, type SimpleCommand } from "./shell.js";
+export type { Call, Dialect, HookAnswer, HookData, RuleData } from "./types.js";

@@ -1,10 +1,10 @@
-import { readFileSync, readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { toAnswer } from "./answer.js";
 import { asData, isMatched, toCalls } from "./calls.js";
 import { judgeCall, meetsCondition } from "./guard.js";
 import { joinVerdicts, runScript } from "./script.js";
-import type { Call, Data, Dialect, HookData, RuleData, HookAnswer } from "./types.js";
+import type { Call, Data, Dialect, HookAnswer, HookData, RuleData } from "./types.js";
 
 /** What one run works from. */
 interface Job {
@@ -24,7 +24,8 @@ const cwdOf = ({ input, project }: Job): string => (typeof input.cwd === "string
 function callsOf(job: Job, named: string): Call[] {
   const listed = (path: string): string[] => {
     try {
-      return Object.keys(asData(asData(readJson(join(job.project, path))).mcpServers));
+      const { mcpServers, servers = mcpServers } = asData(readJson(join(job.project, path)));
+      return Object.keys(asData(servers));
     } catch {
       return [];
     }
@@ -62,10 +63,34 @@ function commonInput({ input }: Job, event: string): Data {
   };
 }
 
-async function adapt(job: Job, { event, matcher, condition, command, timeout = 600 }: HookData): Promise<HookAnswer> {
+/** Hands a script's own answer on to the harness. */
+function passOn(event: string, code: number | null, stdout: string, stderr: string): HookAnswer {
+  // Before a tool, any end but 0 of this script means that it could not run.
+  if (event === "PreToolUse" && code !== 0) return { decision: "deny", reason: stderr.trim() || "Blocked by a hook." };
+  process.stdout.write(stdout);
+  process.stderr.write(stderr);
+  process.exitCode = code ?? 1;
+  return {};
+}
+
+async function adapt(
+  job: Job,
+  { event, matcher, condition, command, isNative, timeout = 600 }: HookData,
+): Promise<HookAnswer> {
+  const isInEditor = job.dialect.hasEditor === true && "transcript_path" in job.input;
   const isMeant = (call: Call): boolean =>
-    isMatched(matcher, call) && (condition === undefined || meetsCondition(condition, call, cwdOf(job), job.project));
-  const calls = event.endsWith("ToolUse") ? callsOf(job, `${matcher} ${condition}`).filter(isMeant) : [{}];
+    ((isNative && !isInEditor) ||
+      [call.tool_name, ...(isNative ? [String(job.input.tool_name)] : [])].some((tool_name) =>
+        isMatched(matcher, { ...call, tool_name }, isInEditor),
+      )) &&
+    (condition === undefined || meetsCondition(condition, call, cwdOf(job), job.project));
+  const meant = event.endsWith("ToolUse") ? callsOf(job, `${matcher} ${condition}`).filter(isMeant) : undefined;
+  if (isNative)
+    return meant?.length === 0 ? {} : runScript(command, timeout, job.input, job.project, passOn.bind(null, event));
+  // Several names for one call of a server are still one call.
+  const calls = meant
+    ?.slice(0, meant[0]?.tool_name.startsWith("mcp__") ? 1 : undefined)
+    .map(({ tool_name, tool_input }) => ({ tool_name, tool_input })) ?? [{}];
   const deadline = Date.now() + timeout * 1000;
   const verdicts: HookAnswer[] = [];
   for (const call of calls) {

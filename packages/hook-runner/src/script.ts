@@ -24,6 +24,7 @@ export function readAnswer(code: number | null, stdout: string, stderr: string):
   const isHalted = answer.continue === false;
   return {
     decision: (["deny", "ask", "allow"] as const).find((word) => word === said),
+    refusedBy: answer.decision ? "decision" : "permissionDecision",
     reason:
       textOf(specific.permissionDecisionReason) ??
       textOf(answer.permissionDecisionReason) ??
@@ -43,7 +44,14 @@ function findGitBash(): string | undefined {
   return paths.find((path) => existsSync(path));
 }
 
-export function runScript(command: string, seconds: number, input: Data, project: string): Promise<HookAnswer> {
+/** `read` makes the result from how the script has ended. */
+export function runScript(
+  command: string,
+  seconds: number,
+  input: Data,
+  project: string,
+  read = readAnswer,
+): Promise<HookAnswer> {
   return new Promise((done) => {
     const detached = process.platform !== "win32";
     const env = { ...process.env, CLAUDE_PROJECT_DIR: project };
@@ -53,7 +61,7 @@ export function runScript(command: string, seconds: number, input: Data, project
     const output = { stdout: "", stderr: "" };
     const finish = (code: number | null): void => {
       clearTimeout(timer);
-      done(readAnswer(code, output.stdout, output.stderr));
+      done(read(code, output.stdout, output.stderr));
     };
     const timer = setTimeout(() => {
       try {

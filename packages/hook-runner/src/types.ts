@@ -6,13 +6,17 @@ export interface Dialect {
   tools?: Record<string, string>;
   /** Its names for the keys of a tool's input, to Claude Code's. */
   fields?: Record<string, string>;
+  /** Its tools that neither open a file of the project nor run a command, whatever their input looks like. */
+  harmless?: string[];
+  /** Its editor runs every hook for every tool, and calls a server by the name that the server gives itself. */
+  hasEditor?: boolean;
   /** The tool under whose name a patch arrives. */
   patchTool?: string;
   /** What joins a server's name to its tool's, and the files that list the servers. */
   mcp?: { joint: string; listedIn?: string[] };
   /** It takes a refusal of a tool as `decision`, and not as `permissionDecision`. */
   blocksByDecision?: boolean;
-  /** It takes added context at the top of the answer. */
+  /** It takes added context at the top of the answer too. */
   hasContextOnTop?: boolean;
   /** A hook can have it ask the person, or spare the question. */
   canAsk?: boolean;
@@ -24,12 +28,19 @@ export interface Dialect {
 export interface Call {
   tool_name: string;
   tool_input: Data;
+  /** Where the tool says which shell reads its command. */
+  shell?: "powershell";
+  isHarmless?: boolean;
 }
 
 /** What a script or a rule says. */
 export interface HookAnswer {
   decision?: "deny" | "ask" | "allow";
   reason?: string;
+  /** The permission rule that has decided. */
+  rule?: string;
+  /** The key by which a script has refused, where that was not its exit code. */
+  refusedBy?: "decision" | "permissionDecision";
   /** For the model. */
   context?: string;
   /** Output that was no JSON. On some events it is context too. */
@@ -49,6 +60,8 @@ export interface HookData {
   condition?: string;
   command: string;
   timeout?: number;
+  /** The script takes the harness's own input, and answers it itself. */
+  isNative?: boolean;
 }
 
 /** One permission note, as its data file has it: by harness, the rules that are left to the guard. */

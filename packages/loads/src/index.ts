@@ -7,3 +7,5 @@ export { reportLoads, type LoadReport, type ReportOptions } from "./report.js";
 export type { NameClash } from "./with-user.js";
 export { diffLoads, type DiffOptions, type LoadDiff, type Sentence } from "./diff/diff.js";
 export type { LoadChange } from "./diff/types.js";
+export { answerCall, type CallAnswer, type CanOptions } from "./can/can.js";
+export type { CallDecision } from "./can/native.js";

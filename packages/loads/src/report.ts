@@ -1,4 +1,4 @@
-import { joinLoaded, type Loaded, type View } from "@ws/harnesses";
+import { joinLoaded, type Loaded, type Target, type View } from "@ws/harnesses";
 import { findTargets } from "@ws/harnesses/targets";
 import { listMirrored } from "@ws/readers";
 import { hasErrors, takeSnapshot, unique, uniqueBy, type Diagnostic, type Result } from "@ws/repo";
@@ -7,6 +7,7 @@ import { acknowledgementTest } from "./acknowledge.js";
 import { adviseOn, type Simulate } from "./advice.js";
 import { lookAround } from "./around.js";
 import { recordedAuthorship } from "./authorship.js";
+import { findEditorDifferences } from "./editor.js";
 import { faultsIn } from "./faults/find.js";
 import { findSkipped } from "./faults/rejections.js";
 import { startFolder, type LoadOptions } from "./find.js";
@@ -61,7 +62,11 @@ function describeGaps(
       simulate,
     ),
     ...describeLackingNotes(scene, gaps),
-    ...withoutSamples(surveys, view.start).flatMap((one) => [...findSkipped(one), ...findDoubles(scene, one)]),
+    ...withoutSamples(surveys, view.start).flatMap((one) => [
+      ...findSkipped(one),
+      ...findDoubles(scene, one),
+      ...findEditorDifferences(view, one),
+    ]),
   ];
 }
 
@@ -75,30 +80,46 @@ export function reportLoads(workspace: Workspace, options: ReportOptions = {}): 
   return reportWithAdvice(workspace, options);
 }
 
+/** The project and the person's own set-up, the view from the start folder, and the harnesses that were asked about. */
+export function openSessions(
+  workspace: Workspace,
+  user: Workspace | undefined,
+  options: LoadOptions,
+): Result<{ session: Session; own?: Session; view: View; shown: Target[] }> {
+  const opened = openSession(workspace, { ...options, snapshot: takeSnapshot() });
+  const asked = findTargets(options.only ?? [], options.targets);
+  // What is there counts, whatever the person's ws.yaml says.
+  const own = user && openSession({ ...user, config: defaultConfig(), diagnostics: [] }, options);
+  const diagnostics = [...opened.diagnostics, ...asked.diagnostics, ...(own?.diagnostics ?? [])];
+  const { session } = opened;
+  if (!session || hasErrors(diagnostics)) return { ok: false, diagnostics };
+  const view = { ...session.project.view(startFolder(options.at)), around: lookAround(session, own?.session) };
+  return {
+    ok: true,
+    diagnostics,
+    session,
+    own: own?.session,
+    view,
+    shown: options.only ? asked.targets : harnessesCompared(session),
+  };
+}
+
 export function reportWithAdvice(
   workspace: Workspace,
   { user, ...options }: ReportOptions,
   simulate?: Simulate,
 ): Result<LoadReport> {
-  const opened = openSession(workspace, { ...options, snapshot: takeSnapshot() });
-  const asked = findTargets(options.only ?? [], options.targets);
-  // What is there counts, whatever the person's ws.yaml says.
-  const own = user && openSession({ ...user, config: defaultConfig(), diagnostics: [] }, options);
-  const faults = [...opened.diagnostics, ...asked.diagnostics, ...(own?.diagnostics ?? [])];
-  const { session } = opened;
-  if (!session || hasErrors(faults)) return { ok: false, diagnostics: faults };
-
-  const at = startFolder(options.at);
-  const shown = options.only ? asked.targets : harnessesCompared(session);
+  const opened = openSessions(workspace, user, options);
+  if (!opened.ok) return opened;
+  const { session, own, view, shown, diagnostics: faults } = opened;
   const compared = unique([...harnessesCompared(session), ...shown]);
-  const view = { ...session.project.view(at), around: lookAround(session, own?.session) };
   const surveys = survey([...compared, ...harnessesJudged(session)], view);
   const isShown = ({ target }: { target?: string }): boolean =>
     target === undefined || shown.some(({ id }) => id === target);
   const running = surveys.map((one) => (stopsHarness(one.target, view) ? { ...one, loads: [] } : one));
   const { loads, misses } = joinLoaded(running);
   const inProject = { loads: loads.filter(isShown), misses: misses.filter(isShown), diagnostics: [] };
-  const { diagnostics, ...all } = own?.session ? withUserLoads(view, own.session, shown, inProject) : inProject;
+  const { diagnostics, ...all } = own ? withUserLoads(view, own, shown, inProject) : inProject;
   const others = surveys.filter(({ target }) => compared.includes(target));
   const found = [
     ...faultsIn(session, view, surveys).filter((one) => !options.only || isShown(one)),
@@ -107,7 +128,7 @@ export function reportWithAdvice(
   ];
   return {
     ok: true,
-    at,
+    at: view.start,
     targets: shown.map(({ id, label }) => ({ id, label })),
     ...all,
     permissions: findRuleStatuses(view, running).filter(isShown),

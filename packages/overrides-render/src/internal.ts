@@ -63,3 +63,4 @@ export { findKeyOffset, yamlComments } from "./yaml/document.js";
 export { editYaml, editYamlList } from "./yaml/edit.js";
 export { emitInline, emitMarkdown, emitYaml } from "./yaml/emit.js";
 export { readYaml, withQuotedGlobs } from "./yaml/read.js";
+export { protocolOf } from "./kinds/hook/protocol.js";

@@ -94,7 +94,9 @@ test.skipIf(!has("fish"))("fish completes (skipped without fish)", () => {
   const script = "source $argv[1]; for line in $argv[2..]; echo (complete -C $line | string split -f 1 \\t); end";
   const typed = CASES.map(([line]) => line);
   const answers = execFileSync("fish", ["-c", script, join(home, "script"), ...typed], options).split("\n");
-  const completed = typed.map((line, index) => (answers[index] ? line.replace(/\S*$/, answers[index]) : line));
+  const completed = typed.map((line, index) =>
+    line.replace(/\S*$/, (word) => (answers[index].split(" ").includes(word) ? word : answers[index] || word)),
+  );
   expect(completed).toEqual(CASES.map(([, line]) => line));
 });
 

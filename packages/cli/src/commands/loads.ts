@@ -1,15 +1,14 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Load } from "@ws/harnesses";
 import type { LoadReport } from "@ws/loads";
 import { adviseOnLoads } from "@ws/migrate";
 import { KINDS, type Kind } from "@ws/overrides-render";
-import { escapeText, formatSize, insidePath, realPathOrNothing, unique, type Diagnostic } from "@ws/repo";
+import { escapeText, formatSize, unique, type Diagnostic } from "@ws/repo";
 import { loadUserWorkspace, loadWorkspace } from "@ws/workspace";
-import { UsageError, type Context, type Outcome } from "../command.js";
+import type { Context, Outcome } from "../command.js";
 import { formatReport } from "../output/diagnostics.js";
 import { formatRules } from "../output/rules.js";
 import { formatTable, formatWideTable } from "../output/terminal.js";
+import { startFolderOf } from "../project.js";
 
 const ROW_NAMES: Record<Kind, string> = {
   rule: "instructions",
@@ -89,10 +88,7 @@ function formatFindings(findings: readonly Diagnostic[], context: Context): stri
 
 export function loads(context: Context, [name]: [string?], flags: { at?: string }): Outcome {
   const workspace = loadWorkspace(context.cwd);
-  const folder = realPathOrNothing(resolve(context.cwd, flags.at ?? "."));
-  const at = folder && statSync(folder).isDirectory() ? insidePath(workspace.root, folder) : undefined;
-  if (at === undefined)
-    throw new UsageError(`${flags.at} is not a folder inside ${workspace.root}. Give --at one that is.`);
+  const at = startFolderOf(context, workspace, flags.at);
   const report = adviseOnLoads(workspace, {
     user: context.user ? loadUserWorkspace(context) : undefined,
     at,

@@ -24,8 +24,8 @@ const append = (root: string, path: string, text: string) => writeFiles(root, { 
 
 function published(files: Files = {}) {
   const root = scratch({ "ws.yaml": CONFIG, [RULE]: "One.\n", ...files });
-  ws(root, ["roots", "accept", "--team"]);
   git(root, "init", "-q");
+  ws(root, ["roots", "accept", "--team"]);
   expect(ws(root, ["publish"]).status).toBe(0);
   return root;
 }
@@ -80,10 +80,11 @@ test("a publish accepts what --watch removed, but not an output that is still pl
   expect(strict(root)).toBe(0);
 });
 
-test("a clone whose baseline was deleted fails a strict check, and the hook warns", () => {
+test("a clone without a committed baseline is compared with its commit", () => {
   const clone = cloneOf(published(), BASELINE);
-  expect([strict(clone), ws(clone, ["check"]).status]).toEqual([1, 0]);
-  expect(hook(clone)).toContain("no baseline");
+  expect([strict(clone), hook(clone).includes("agents obey")]).toEqual([0, false]);
+  append(clone, "AGENTS.md", "More.\n");
+  expect(hook(clone)).toContain("AGENTS.md");
   const team = scratch({ ".claude/agents/a.md": "1" });
   ws(team, ["roots", "record", "--team", ".claude/agents"]);
   expect([strict(team), strict(scratch())]).toEqual([0, 0]);

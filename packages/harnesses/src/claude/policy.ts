@@ -6,6 +6,8 @@ export const CLAUDE_POLICY: Policy = {
     ((isUsers ? CLAUDE_SETTINGS.userPaths : CLAUDE_SETTINGS.paths) ?? [])
       .flatMap(files)
       .flatMap((path) => listedRules(path, settings(path).permissions)),
+  shell: "unwrapped",
+  hasFileRules: true,
   ruleKeys: /^permissions\.(?:allow|ask|deny)\b/,
   loosening: anyPattern([
     /permissions\.(?:defaultMode=(?:acceptEdits|auto|bypassPermissions)|additionalDirectories)/,

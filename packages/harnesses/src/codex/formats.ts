@@ -125,6 +125,7 @@ export function codexFormats(schemas: Schemas): Target["kinds"] {
       otherMatchers: "regex",
       runner: {
         dialect: CODEX_DIALECT,
+        searchesUp: true,
         root: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
         isRepository: true,
         onWindows: { shell: "either", key: "commandWindows" },

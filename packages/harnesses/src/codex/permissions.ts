@@ -5,7 +5,12 @@ import { stringsIn } from "../model/references.js";
 import type { PermissionSpec } from "../model/target.js";
 
 export const CODEX_DIALECT: Dialect = {
-  tools: { spawn_agent: "Agent", collaborationspawn_agent: "Agent" },
+  tools: { spawn_agent: "Agent", collaborationspawn_agent: "Agent", view_image: "Read" },
+  fields: { path: "file_path" },
+  // What `exec` runs reaches a hook as calls of its own.
+  harmless:
+    `exec wait sleep request_user_input_async send_message_to_user_async list_agent_models followup_task interrupt_agent
+list_agents send_message wait_agent`.split(/\s+/),
   update: { key: "updatedInput", beside: { permissionDecision: "allow" } },
 };
 

@@ -1,4 +1,4 @@
-import { listOf, orNothing, own, parseJsonc } from "@ws/repo";
+import { getAt, isMap, listOf, orNothing, own, parseJsonc, type Fields } from "@ws/repo";
 import type { Decision } from "../canon/rules.js";
 import { anyPattern, type OwnRule, type Policy } from "../model/policy.js";
 import { stringsIn } from "../model/references.js";
@@ -36,8 +36,24 @@ function rulesIn(path: string, text: string): OwnRule[] {
   });
 }
 
+function disabledTools(path: string, { mcp_servers: servers }: Fields): OwnRule[] {
+  return Object.entries(isMap(servers) ? servers : {}).flatMap(([server, keys]) =>
+    stringsIn(getAt(keys, ["disabled_tools"])).map((tool): OwnRule => ({
+      decision: "deny",
+      written: `${server}.disabled_tools(${tool})`,
+      tool: `mcp__${server}__${tool}`,
+      path,
+    })),
+  );
+}
+
 export const CODEX_POLICY: Policy = {
-  rules: ({ files, text }) => files(".codex/rules/{name}.rules").flatMap((path) => rulesIn(path, text(path))),
+  rules: ({ files, text, settings }) => [
+    ...files(".codex/rules/{name}.rules").flatMap((path) => rulesIn(path, text(path))),
+    ...files(".codex/config.toml").flatMap((path) => disabledTools(path, settings(path))),
+  ],
+  shell: "plain",
+  hookApproval: "once each person has approved it with /hooks",
   loosening: anyPattern([
     /approval_policy=(?:never|on-failure)|sandbox_mode=(?:danger-full-access|workspace-write)|web_search=live|default_permissions/,
     /sandbox_workspace_write\.(?:network_access=true|writable_roots)|permissions\..*=(?:write|true|allow)$|plugins\..*enabled=true/,

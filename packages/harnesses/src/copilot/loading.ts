@@ -81,6 +81,7 @@ function installedPlugins(
 
 export const COPILOT_LOADING: Loading = {
   installedPlugins,
+  editor: "VS Code",
   listing: listSkills,
   runsFolders: [".github/extensions"],
   instructions: readInstructions,

@@ -19,6 +19,7 @@ export const COPILOT_POLICY: Policy = {
           };
         }),
       ),
+  unheard: "decision",
   ruleKeys: /^deniedUrls\b/,
   loosening: /^(?:enabledPlugins\..*=true|extraKnownMarketplaces\.)/,
   tightening: /^disabledMcpServers/,

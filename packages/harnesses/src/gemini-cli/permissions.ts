@@ -5,8 +5,20 @@ import type { PermissionSpec } from "../model/target.js";
 
 export function geminiDialect(grants: Record<string, string[]>): Dialect {
   return {
-    tools: { ...mapValues(grants, ([tool = ""]) => tool), read_many_files: "Read", search_file_content: "Grep" },
-    fields: { dir_path: "path", include: "file_path" },
+    tools: {
+      ...mapValues(grants, ([tool = ""]) => tool),
+      read_many_files: "Read",
+      search_file_content: "Grep",
+      invoke_agent: "Agent",
+    },
+    harmless: [
+      "update_topic",
+      "list_directory",
+      "list_background_processes",
+      "read_background_output",
+      "enter_plan_mode",
+    ],
+    fields: { dir_path: "path", include: "file_path", include_pattern: "glob", no_ignore: "takes_ignored" },
     blocksByDecision: true,
     update: { key: "tool_input" },
   };

@@ -76,6 +76,9 @@ export const GEMINI_POLICY: Policy = {
     ];
   },
   winner: "priority",
+  shell: "written",
+  seesInnerShell: true,
+  unheard: "permissionDecision",
   ruleKeys: /^(?:tools\.(?:exclude|allowed)|policyPaths)\b/,
   loosening: anyPattern([
     /general\.defaultApprovalMode=auto_edit|tools\.(?:sandbox=false|autoAccept=true|core|sandboxAllowed|sandboxNetworkAccess=true|\w+Command=)/,

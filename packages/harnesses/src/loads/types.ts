@@ -127,6 +127,8 @@ export interface Loading {
   installedPlugins?: (home: View, settings: Fields) => { name: string; folder: string }[];
   /** It takes the hooks and servers of a skill's folder that holds a plugin's manifest. */
   takesSkillsAsPlugins?: boolean;
+  /** The editor in which it also runs, and there reads some files in another way. */
+  editor?: string;
   /** The folders whose scripts it runs by itself, as plugins or tools. */
   runsFolders?: string[];
   /** Further files in the home folder that hold servers, and that ws does not write. */

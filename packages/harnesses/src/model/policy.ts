@@ -31,6 +31,21 @@ export interface Policy {
   rules: (source: PolicySource) => OwnRule[];
   /** Which of several rules that match decides. Default: the strictest. */
   winner?: "last" | "priority";
+  /**
+   * What a shell rule is held against. `unwrapped`: each command's words, also behind assignments and plain wrappers.
+   * `written`: each command as it is spelt. `plain`: the words of each command, in a line that holds nothing else.
+   */
+  shell?: "unwrapped" | "written" | "plain";
+  /** It also looks into `bash -c`. */
+  seesInnerShell?: boolean;
+  /** An allow holds for a command whose output goes to a file. */
+  allowsRedirects?: boolean;
+  /** A path rule is read like a line of `.gitignore`, and holds for the shell's simplest commands too. Default: plain wildcards. */
+  hasFileRules?: boolean;
+  /** A refusal by a hook of its own that it passes over. */
+  unheard?: "decision" | "permissionDecision";
+  /** What each person must do before a project's hooks run, as a clause. */
+  hookApproval?: string;
   /** The keys of its settings that hold those rules. */
   ruleKeys?: RegExp;
   /** Each matches a line `key.key=value` of its other settings: those that let it do more, and those that hold it back. */

@@ -194,6 +194,8 @@ export interface HookSpec extends BaseSpec {
     /** The workspace's folder in a command line, or with `isRepository` the repository's top. */
     root: string;
     isRepository?: boolean;
+    /** A hook may start below a repository that lies inside this one, so the script is searched for upwards. */
+    searchesUp?: boolean;
     /** It loses the reason that comes with exit code 2. */
     needsJson?: boolean;
     /** The longest timeout that it takes. */

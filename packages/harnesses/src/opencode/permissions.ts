@@ -24,6 +24,7 @@ export const OPENCODE_DIALECT: Dialect = {
     newString: "new_string",
     replaceAll: "replace_all",
     workdir: "cwd",
+    include: "glob",
   },
   mcp: { joint: "_" },
 };

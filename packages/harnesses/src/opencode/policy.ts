@@ -35,6 +35,8 @@ export const OPENCODE_POLICY: Policy = {
       .flatMap(files)
       .flatMap((path) => rulesIn(path, settings(path))),
   winner: "last",
+  shell: "written",
+  allowsRedirects: true,
   ruleKeys: /^(?:permission|tools|instructions)\b/,
   loosening:
     /^(?:plugin\b|share=auto|(?:agent|mode)\..*\.(?:permission.*=allow|tools\..*=true)$|(?:formatter|lsp)\..*\.command|provider\..*baseURL|skills\.urls|shell=)/,

@@ -94,7 +94,7 @@ describe("mirrorWorkspace", () => {
     writeFiles(root, { "GEMINI.md": "Ours.\n" });
     mirrored(root);
     expect(read(root, "ws.yaml")).toBe(
-      old.with(0, "targets: [claude, gemini-cli]  # ours").toSpliced(5, 0, "    - GEMINI.md").join(end),
+      old.with(0, "targets: [claude, gemini-cli]  # ours").toSpliced(5, 0, '    - "**/GEMINI.md"').join(end),
     );
   });
 

@@ -7,9 +7,9 @@ import { describe, expect, test } from "vitest";
 import { gitRepo } from "../../../../test-support/git.js";
 import { read, readTree, writeFiles, writeLinks } from "../../../../test-support/scratch.js";
 import {
-  FIVE,
   checked,
   codes,
+  FIVE,
   imported,
   note,
   published,
@@ -185,7 +185,7 @@ describe("a guard hook", () => {
   ])("that is mirrored for %j as %s is translated for Copilot on %s", (matcher, command, translated) => {
     const { root } = mirror({ [SETTINGS]: json(hooks(matcher, { command })) });
     const entries = JSON.parse(read(root, ".github/hooks/ws.json")).hooks.PreToolUse;
-    expect(entries.find((entry) => entry.command.includes("hook-runner"))?.matcher).toBe(translated);
+    expect(entries.find((entry) => entry.command.startsWith("node"))?.matcher).toBe(translated);
   });
 
   test("whose matcher is a pattern checks the tools that it matches", () => {

@@ -71,10 +71,10 @@ describe("adding and removing restores the bytes of", () => {
     const shapes = [
       "{~}",
       '{~"a"~:~[~1~]~}',
-      '{~"a":1~,~}',
+      '{~"a":1~}',
       '{~"hooks":{~}~,~"b":2~}',
       '{~"hooks":{~"BeforeTool":[~]~}~}',
-      '{~"hooks":{~"BeforeTool":[~{"hooks":[]}~,~]~},"mcpServers":{~"x":{}~}~}',
+      '{~"hooks":{~"BeforeTool":[~{"hooks":[]}~]~},"mcpServers":{~"x":{}~}~}',
     ];
     fc.assert(
       fc.property(

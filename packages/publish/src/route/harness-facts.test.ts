@@ -5,9 +5,9 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { read, type Files } from "../../../../test-support/scratch.js";
 import {
-  FIVE,
   checked,
   codes,
+  FIVE,
   imported,
   note,
   published,
@@ -43,20 +43,13 @@ describe("hook matchers", () => {
     expect(json(".github/hooks/ws.json").hooks.PreToolUse[0].matcher).toBe("Bash|skill|git-push");
   });
 
-  test("beside Claude Code, Copilot's file holds the names that the shared entry misses, and the rest for VS Code", () => {
+  test("beside Claude Code, Copilot gets one entry, which tests the matcher itself for VS Code", () => {
     const { json } = publishFiles(["claude", "copilot"], hook("Bash|mcp__git__.*"));
-    expect(json(".claude/settings.json").hooks.PreToolUse).toEqual([
-      { matcher: "Bash|mcp__git__.*", hooks: [{ type: "command", command: "./check.sh" }] },
+    expect(json(".claude/settings.json").hooks.PreToolUse).toMatchObject([
+      { matcher: "Bash|mcp__git__.*", hooks: [{ command: expect.stringMatching(/COPILOT_CLI.*\n\.\/check\.sh$/) }] },
     ]);
-    expect(json(".github/hooks/ws.json").hooks.PreToolUse).toEqual([
-      { matcher: "git-.*", type: "command", command: "./check.sh" },
-      {
-        matcher: "Bash",
-        type: "command",
-        command: 'if [ -n "$COPILOT_CLI" ]; then exit 0; fi; ./check.sh',
-        powershell: "exit 0",
-        windows: "./check.sh",
-      },
+    expect(json(".github/hooks/ws.json").hooks.PreToolUse).toMatchObject([
+      { matcher: "Bash|git-.*", command: expect.stringContaining("hook-runner.cjs") },
     ]);
   });
 

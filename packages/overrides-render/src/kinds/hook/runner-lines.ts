@@ -17,6 +17,11 @@ export interface HookPlace {
 
 const NO_NODE = "This project checks tool calls with a script that needs Node.js, and that script did not run.";
 
+/** A first line that is in both POSIX and PowerShell, each of which takes the other's part for a comment. */
+const needsNode = (reason: string): string =>
+  `echo \`# <#\` >/dev/null; command -v node >/dev/null || { echo "${reason}" >&2; exit 2; } #> | Out-Null; ` +
+  `if (-not (Get-Command node -ErrorAction Ignore)) { [Console]::Error.WriteLine('${reason}'); exit 2 }\n`;
+
 /** One person's hooks call a script of their own, so that the team's does not depend on them. */
 export function runnerPathOf({ isPersonal }: HookPlace): string {
   return isPersonal ? PERSONAL_RUNNER_PATH : RUNNER_PATH;
@@ -29,7 +34,7 @@ const FIND_TOP = {
   here: "const top='.';",
   home: "const top=os.homedir();",
   repository:
-    "let top='.';for(let d=process.cwd(),last;d!=last;last=d,d=path.dirname(d))if(fs.existsSync(d+'/.git')){top=d;break}",
+    "let top='.';for(let d=process.cwd(),last;d!=last;last=d,d=path.dirname(d))if(fs.existsSync(d+'/'+process.argv[1])){top=d;break}",
 };
 const LOAD =
   "try{require(path.resolve(top,process.argv[1]))}catch(error){console.error(error.message);process.exit(2)}";
@@ -40,11 +45,13 @@ interface Spelling {
   top: keyof typeof FIND_TOP;
   /** As one word of a POSIX shell. */
   word: string;
+  /** The same, where it has to be searched for. */
+  found?: string;
   /** A line for any shell, which runs `code` with the path as its first argument. */
   anywhere: (code: string) => string;
 }
 
-function spell({ below, fromHome }: HookPlace, { root, isRepository }: Runner, file: string): Spelling {
+function spell({ below, fromHome }: HookPlace, { root, isRepository, searchesUp }: Runner, file: string): Spelling {
   const path = fromHome?.(file) ?? childPath((isRepository && below) || ".", file);
   const inProject = root === "." ? "here" : "repository";
   const top = fromHome ? "home" : inProject;
@@ -53,6 +60,10 @@ function spell({ below, fromHome }: HookPlace, { root, isRepository }: Runner, f
   return {
     top,
     word: `"${start}${escape(path)}"`,
+    found:
+      searchesUp && !fromHome
+        ? `"$(d=$PWD; until [ -z "$d" ] || [ -f "$d/${escape(path)}" ]; do d=\${d%/*}; done; printf %s "$d")/${escape(path)}"`
+        : undefined,
     anywhere: (code) => `${nodeLine(FIND_TOP[top] + code)} "${escape(path)}"`,
   };
 }
@@ -62,17 +73,21 @@ export function runnerLines(place: HookPlace, target: Target, event: string, nam
   const runner = target.kinds.hook?.runner as Runner;
   const script = spell(place, runner, runnerPathOf(place));
   const args = `${target.id}${name === undefined ? "" : ` ${event} ${name}`}`;
-  const [plain, anywhere] = [`node ${script.word} ${args}`, `${script.anywhere(LOAD)} ${args}`];
+  const [plain, anywhere] = [`node ${script.found ?? script.word} ${args}`, `${script.anywhere(LOAD)} ${args}`];
   const reason = script.top === "home" ? NO_NODE.replace("This project", "The user") : NO_NODE;
-  const refusal = `echo '${JSON.stringify({ permissionDecision: "deny", permissionDecisionReason: reason })}'`;
+  const denial = { permissionDecision: "deny", permissionDecisionReason: reason };
+  const refusal = `echo '${JSON.stringify({ ...denial, hookSpecificOutput: { hookEventName: "PreToolUse", ...denial } })}'`;
   const orElse = (ending: string): string => (event === "PreToolUse" ? ending : "");
   const posix = plain + orElse(runner.needsJson ? ` || ${refusal}` : ` || { echo "${reason}" >&2; exit 2; }`);
   const { shell, key } = runner.onWindows ?? {};
   if (shell === undefined) return { command: posix };
-  if (shell === "cmd") return { command: (script.top === "here" ? plain : anywhere) + orElse(" || exit 2") };
+  if (shell === "cmd")
+    return { command: (script.top === "here" ? plain : anywhere) + orElse(` || (echo ${reason} 1>&2 && exit 2)`) };
   // The PowerShell that comes with Windows has no `||`.
   const windows = runner.needsJson ? plain + orElse(`; if (-not $?) { ${refusal} }`) : anywhere;
-  return key === undefined ? { command: windows } : { command: posix, [key]: windows };
+  return key === undefined
+    ? { command: orElse(shell === "powershell" ? needsNode(reason) : "") + windows }
+    : { command: posix, [key]: windows };
 }
 
 /** The same keys for a hook that prints the Markdown files in a folder. */

@@ -1,6 +1,6 @@
 // Entries that call the hook runner: the guard, and hooks whose scripts speak Claude Code's protocol.
-import type { HookSpec, Target } from "@ws/harnesses";
-import { RUNNER_FOLDER, readRunnerCall, runnerText, type HookData } from "@ws/hook-runner";
+import { isStatusHookCommand, type HookSpec, type Target } from "@ws/harnesses";
+import { readRunnerCall, RUNNER_FOLDER, runnerText, type HookData } from "@ws/hook-runner";
 import { finding, formatJson, getAt, groupBy, sha256, slugify, unique, type Diagnostic, type Fields } from "@ws/repo";
 import { flatName } from "../../note/identity.js";
 import type { Note } from "../../note/types.js";
@@ -9,6 +9,7 @@ import { keyForField } from "../../render/overrides.js";
 import { amended, isDelivered, type HookEntry, type RenderedFile, type Rendering } from "../../render/rendering.js";
 import { alternatives } from "./matcher.js";
 import { conditionOf, protocolOf } from "./protocol.js";
+import { PROJECT_DIR } from "./render.js";
 import { runnerLines, runnerPathOf, type HookPlace } from "./runner-lines.js";
 
 /** On other events a script's answer changes nothing, so it is called directly. */
@@ -74,12 +75,33 @@ export function withoutSpareTime({ kinds: { hook: spec } }: Target, keys: Fields
   return left > 0 ? { ...keys, [key]: left } : keys;
 }
 
+/** An editor keeps no matcher and sets no project folder, so the runner does both for a script that needs no translation. */
+function needsRunnerInEditor({ note, target, hooks = [] }: Rendering): boolean {
+  const { event = "", command, matcher } = note.fields;
+  const isAsNoted = ({ event: name, entry }: HookEntry): boolean =>
+    name === event && entry.command === command && entry.bash === undefined;
+  const hasMatcher =
+    event.endsWith("ToolUse") && hooks.some(({ entry }) => entry.matcher !== undefined) && matcher !== undefined;
+  const isNeeded = hasMatcher || (command?.search(PROJECT_DIR) ?? -1) !== -1;
+  return (
+    target.kinds.hook?.runner?.dialect.hasEditor === true &&
+    isNeeded &&
+    hooks.length > 0 &&
+    hooks.every(isAsNoted) &&
+    !isStatusHookCommand(command ?? "")
+  );
+}
+
+const isAdaptable = (note: Note): boolean =>
+  protocolOf(note) === "claude" && ADAPTED_EVENTS.includes(note.fields.event ?? "");
+
 /** Undefined for a hook that the harness calls directly. */
 export function adapted(place: HookPlace, rendering: Rendering): Rendering | undefined {
   const { note, target, hooks } = rendering;
   const spec = target.kinds.hook;
-  if (!isForeignTo(rendering)) return undefined;
-  if (spec?.runner && ADAPTED_EVENTS.includes(note.fields.event ?? ""))
+  const isPassedOn = !isAdaptable(note) && conditionOf(note) === undefined && needsRunnerInEditor(rendering);
+  if (!isForeignTo(rendering) && !isPassedOn) return undefined;
+  if (spec?.runner && (isPassedOn || isAdaptable(note)))
     return { ...rendering, hooks: hooks?.map((hook) => throughRunner(place, rendering, spec, hook)) };
   if (conditionOf(note) === undefined) return undefined;
   return amended({ ...rendering, hooks: undefined }, (draft) =>
@@ -122,7 +144,14 @@ export function runnerFiles<T extends PlacedHook>(
   const data = [...groupBy(ofHooks, ({ note }) => note.path ?? note.text).values()].map((calledBy) => {
     const [{ note }] = calledBy;
     const { event = "", matcher, command = "", timeout } = note.fields;
-    const fields = { event, matcher, condition: conditionOf(note), command, timeout } satisfies HookData;
+    const fields = {
+      event,
+      matcher,
+      condition: conditionOf(note),
+      command,
+      timeout,
+      isNative: !isAdaptable(note) || undefined,
+    } satisfies HookData;
     return { path: `${RUNNER_FOLDER}/hooks/${dataName(note)}.json`, text: formatJson(fields), fields, calledBy };
   });
   const text = runnerText(Object.fromEntries(dialects), place.fromHome !== undefined);

@@ -172,7 +172,7 @@ describe("ap-protocol: claude", () => {
 
   test("is off for a note that says native or has one target, and Claude Code needs no help", () => {
     for (const root of [
-      repo(FIVE, hook("ap-protocol: native")),
+      repo(["claude", "codex", "gemini-cli"], hook("ap-protocol: native")),
       repo(FIVE, hook("ap-targets: codex")),
       repo(["claude", "opencode"], hook("ap-protocol: claude")),
     ]) {

@@ -4,6 +4,7 @@ import {
   adapted,
   emitHookPlugin,
   guardEntry,
+  protocolOf,
   runnerFiles,
   warnOfOwnProtocol,
   type HookPlace,
@@ -15,8 +16,8 @@ import { hookPart, type RouteContext } from "@ws/workspace";
 import {
   addFile,
   hookPlaceOf,
-  joinRouted,
   joinedOrigin,
+  joinRouted,
   origin,
   startRouting,
   type RenderedNote,
@@ -33,8 +34,11 @@ type RoutedHook = PlacedHook & { from: Origin };
 /** One note's renderings as they are to be written, with the warnings that depend on its script. */
 export function prepareHook(context: RouteContext, site: HookPlace, rendered: RenderedNote): RenderedNote {
   const text = once(() => textOfHook(context, rendered.note));
-  const prepare = (rendering: Rendering): Rendering =>
-    (isWrittenFor(rendering, text) ? undefined : adapted(site, rendering)) ?? withScriptWarnings(rendering, text);
+  function prepare(rendering: Rendering): Rendering {
+    const warned = withScriptWarnings(rendering, text);
+    const isTranslated = protocolOf(rendering.note) === "claude";
+    return (isWrittenFor(rendering, text) ? undefined : adapted(site, isTranslated ? rendering : warned)) ?? warned;
+  }
   return { ...rendered, renderings: rendered.renderings.map(prepare) };
 }
 

@@ -1,4 +1,4 @@
-import { TOOL_EVENTS, standAsideLine, type Target } from "@ws/harnesses";
+import { standAsideLine, TOOL_EVENTS, type Target } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
 import {
   adapted,
@@ -71,7 +71,7 @@ function forEditorAlone(hooks: readonly HookEntry[], shared: readonly HookEntry[
       ...(matcher !== undefined && names.length < namesOf(hook).length && { matcher: names.join("|") }),
       command: `if [ -n "$${markerVariable}" ]; then exit 0; fi; ${command}`,
       ...editorOnly.keys,
-      [editorOnly.commandKey]: command,
+      [editorOnly.commandKey]: hook.entry.powershell ?? command,
     };
     return { ...hook, entry };
   });
@@ -121,7 +121,9 @@ function besideOriginal(routing: Routing, site: HookPlace, mine: Rendering, serv
   const names = unique([...misread, ...uncovered(hooks, shared).flatMap(namesOf)]);
   const own = hooks.slice(0, names.length).map((hook) => withMatcher(hook, names.join("|")));
   const rest = hooks.flatMap((hook) => (namesOf(hook).includes("") ? hook : uncovered([hook], own)));
-  return [...(adapted(site, { ...mine, hooks: own })?.hooks ?? own), ...forEditorAlone(rest, shared, reader)];
+  // In the editor, one entry that calls the runner stands for all of the matcher.
+  const [first, inEditor] = [translated(own), translated(rest)];
+  return first.length > 0 ? first : [...own, ...forEditorAlone(inEditor.length > 0 ? inEditor : rest, shared, reader)];
 }
 
 /** The entries that each target's file gets for one note, and the targets that each file serves. */

@@ -94,6 +94,13 @@ export const COMMANDS = {
     fix: "Report it, with what `WS_DEBUG=1` shows",
     words: ({ reason }: { reason: string }) => `${reason}. This is a bug in ws; WS_DEBUG=1 shows where.`,
   },
+  "malformed-call": {
+    severities: ["error"],
+    meaning: "`ws can` was given something that is no call",
+    fix: "Write it as in Claude Code's rules",
+    words: ({ fault }: { fault: string }) =>
+      `This is no call: ${fault} Write one as "Bash(git push -f)", "Read(.env)" or "mcp__server__tool".`,
+  },
   "unknown-revision": {
     severities: ["error"],
     meaning: "Git cannot give the commit to compare with",

@@ -90,6 +90,13 @@ export const LOADING = {
         `Started ${start}, ${harness} reads both ${paths.join(" and ")}, so it gets this rule twice. ${isChosen ? "With one copy, some harness would miss it from some folder, so ws writes both." : "Remove that import."}`,
     },
   },
+  "editor-differs": {
+    severities: ["info", "warning"],
+    meaning:
+      "A harness's editor does something else with a file than its CLI. It is a warning where a hook then misfires",
+    fix: "Publish the hook from a note, whose entry works in both",
+    words: ({ editor, difference }: { editor: string; difference: string }) => `In ${editor}, ${difference}.`,
+  },
   "same-name": {
     severities: ["info", "warning"],
     meaning: "You and the project both have an item of this name. That is a warning where neither simply wins",
