@@ -1,6 +1,6 @@
 // Packs a workspace with the built ws, and installs the result as `ws pack` says to.
 import { execFileSync } from "node:child_process";
-import { readdirSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { PackedPlugin } from "@ws/pack";
 import type { Diagnostic } from "@ws/repo";
@@ -52,6 +52,7 @@ function install(harness: Harness, workspace: Workspace, site: Site, notes: File
   const handed = join(root, "handed out");
   const plugin = "plugin: { name: kit, version: 1.0.0, description: A kit. }\n";
   writeFiles(author, { ...notes, "ws.yaml": config()["ws.yaml"] + plugin + (notes["ws.yaml"] ?? "") });
+  for (const path of Object.keys(notes)) if (path.includes("/bin/")) chmodSync(join(author, path), 0o755);
   const packed = JSON.parse(workspace.print("pack", "--json", "--cwd", author, "--out", handed)) as {
     ok: boolean;
     diagnostics: Diagnostic[];

@@ -135,6 +135,17 @@ export const COMMANDS: CommandSpec[] = [
         help: "take only the notes that match, such as skills/python-*, or only the plugin of this name",
         repeatable: true,
       },
+      {
+        flags: "--exclude <glob>",
+        help: "leave out the notes that match, such as agents/reviewer or kit/agents/reviewer, or the plugin of this name",
+        repeatable: true,
+      },
+      { flags: "--prefix <prefix>", help: "put this before the name of each note, so that none clashes with yours" },
+      {
+        flags: "--target <target>",
+        help: "a harness for a new ws.yaml (default: each one that you use)",
+        repeatable: true,
+      },
       ALLOW_RUN,
       ALLOW_WIDEN,
       { flags: "--list", help: "show what the source offers, and write nothing" },

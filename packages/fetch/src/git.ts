@@ -41,6 +41,17 @@ export async function openGit(from: Location, folder: string, options: OpenOptio
   };
 }
 
+/** The names of a repository's branches or tags. None where it cannot be asked: a fetch will say why. */
+export async function listRefs(
+  source: string,
+  kinds: readonly ("heads" | "tags")[],
+  options: OpenOptions,
+): Promise<string[]> {
+  const args = ["ls-remote", "--refs", ...kinds.map((kind) => `--${kind}`), "--", source];
+  const listing = await runGit(args, options).then(String, () => "");
+  return listing.match(/(?<=\trefs\/\w+\/).+/g) ?? [];
+}
+
 async function clone({ source, ref }: Location, folder: string, options: OpenOptions): Promise<void> {
   const run = (...flags: string[]): Promise<Buffer> =>
     runGit(["clone", "--quiet", "--no-local", "--template=", ...flags, "--", source, folder], options);

@@ -3,3 +3,4 @@ export { checkLimits } from "./limits.js";
 export { isLocal, isRemote } from "./location.js";
 export { withArchive, type ArchiveReader } from "./open.js";
 export type { Archive, ArchiveEntry, Location, OpenOptions } from "./types.js";
+export { listRefs } from "./git.js";

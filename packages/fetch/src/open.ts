@@ -25,9 +25,13 @@ export async function withArchive<T>(from: Location, options: OpenOptions, read:
   if (ref) return isZipName ? refuseRef() : readGit(from, options, read);
 
   const name = withoutCredentials(source);
-  const zip = await downloadZip(source, options);
+  // Git may get through where Node does not, as with a certificate that only git has been told of.
+  const zip = await downloadZip(source, options).catch((error: unknown) => {
+    if (error instanceof FetchError && error.code === "fetch-failed") return error;
+    throw error;
+  });
   if (Buffer.isBuffer(zip)) return read(await openZip(zip, name, options));
-  const message = `Cannot download ${name}: the server sent ${zip.instead}.`;
+  const message = zip instanceof FetchError ? zip.message : `Cannot download ${name}: the server sent ${zip.instead}.`;
   if (isZipName) throw new FetchError("fetch-failed", message);
   // A repository's home page is also its clone URL.
   return readGit(from, options, read).catch((error: unknown) => {

@@ -90,3 +90,4 @@ export { harnessMounts, isHarnessOwnFolder, localPathsOf, placeForUser, placeLoc
 export type { TargetName } from "./canon/targets.js";
 export { loadOwnRules } from "./loads/own-rules.js";
 export type { OwnRule, Policy } from "./model/policy.js";
+export { ownManifest } from "./loads/plugins.js";

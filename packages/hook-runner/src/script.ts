@@ -30,7 +30,7 @@ export function readAnswer(code: number | null, stdout: string, stderr: string):
       textOf(answer.permissionDecisionReason) ??
       textOf(answer.reason) ??
       "Blocked by a hook.",
-    context: textOf(specific.additionalContext),
+    context: textOf(specific.additionalContext) ?? textOf(answer.additionalContext),
     message: textOf(answer.systemMessage),
     updatedInput: specific.updatedInput ? asData(specific.updatedInput) : undefined,
     ...(isHalted && { halt: textOf(answer.stopReason) ?? "Stopped by a hook." }),

@@ -64,3 +64,4 @@ export { editYaml, editYamlList } from "./yaml/edit.js";
 export { emitInline, emitMarkdown, emitYaml } from "./yaml/emit.js";
 export { readYaml, withQuotedGlobs } from "./yaml/read.js";
 export { protocolOf } from "./kinds/hook/protocol.js";
+export { NOTE_NAME, respellNotes, tableFor, type NameTable } from "./note/mentions.js";

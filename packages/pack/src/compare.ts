@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { PACKED_NOTES } from "@ws/harnesses";
 import {
-  FORMAT_VERSION,
   diffOf,
+  FORMAT_VERSION,
   holdsOthersWork,
   planOutputs,
   readHistory,
@@ -18,28 +18,28 @@ import {
 } from "@ws/outputs";
 import { meansTheSameFile } from "@ws/publish/internal";
 import {
-  MANIFEST_FILE,
-  RenderError,
   childPath,
-  findInGit,
   finding,
+  findInGit,
+  firstOf,
   getAt,
   isInside,
   isSafePath,
   listFiles,
+  MANIFEST_FILE,
   openDisk,
   openExposures,
   parseObject,
   readText,
   relativePath,
+  RenderError,
   type Diagnostic,
   type Disk,
   type Exposure,
   type FindingId,
 } from "@ws/repo";
 import type { Destination, Workspace } from "@ws/workspace";
-import { OWN_PLACES, checkAwayFromNotes, diskAt } from "./destination.js";
-import { firstOf } from "./findings.js";
+import { checkAwayFromNotes, diskAt, OWN_PLACES } from "./destination.js";
 
 export interface Compared extends Differences {
   commitment: Commitment;

@@ -8,7 +8,8 @@ import { note } from "../../../test-support/workspace.js";
 
 const hook = (command, ...keys) => note(["ap-event: Stop", `ap-command: ${JSON.stringify(command)}`, ...keys], "");
 const skill = (body, ...keys) => note(["description: Does it.", ...keys], body);
-const carried = (tree) => Object.keys(tree).flatMap((path) => /^plugins\/claude\/files\/(.*)/.exec(path)?.[1] ?? []);
+const carried = (tree) =>
+  Object.keys(tree).flatMap((path) => /^plugins\/claude\/files\/(?!\.gitattributes)(.*)/.exec(path)?.[1] ?? []);
 // Joined here, so that no scanner takes this file for a leak.
 const TOKEN = ["ghp", "Zq8Lm2Vt6Rb4Nc9Kd3Hs7Wf1Jy5Ge0Pa"].join("_");
 

@@ -43,7 +43,7 @@ test("a check names what is missing, behind or left over, and writes nothing", (
   packed(root);
   expect(check(root)).toEqual([]);
   writeFiles(root, { "vault/skills/a/SKILL.md": note("description: Does more.") });
-  expect(check(root)).toEqual(["stale-output"]);
+  expect(check(root)).toEqual(["stale-output", "same-version"]);
   packed(root);
   rmSync(join(root, "vault/skills/a/run.sh"));
   expect(check(root)).toEqual(["orphaned-output"]);

@@ -1,18 +1,21 @@
 import { resolve } from "node:path";
-import { HARNESSES, type PluginInfo, type Target } from "@ws/harnesses";
+import { HARNESSES, PACKED_NOTES, type PluginInfo, type Target } from "@ws/harnesses";
 import { holdsOthersWork, readSettingsFile, type FileOutput } from "@ws/outputs";
 import {
-  CONFIG_FILE,
   attempt,
   childPath,
   compareText,
+  CONFIG_FILE,
   finding,
+  firstOf,
   getAt,
   hasErrors,
   insidePath,
   leastExposure,
   listOf,
   openDisk,
+  parseObject,
+  readText,
   relativePath,
   uniqueBy,
   unlessFaulty,
@@ -21,13 +24,14 @@ import {
 } from "@ws/repo";
 import type { Destination, Workspace } from "@ws/workspace";
 import { compare, driftError } from "./compare.js";
-import { DEFAULT_FOLDER, factsOf, pluginDestination } from "./destination.js";
-import { firstOf } from "./findings.js";
+import { DEFAULT_FOLDER, diskAt, factsOf, pluginDestination } from "./destination.js";
 import { chooseNotes, isMeantFor, type Chosen } from "./notes/choose.js";
 import { copyNotes } from "./notes/copy.js";
 import { openNotes, type WorkspaceNotes } from "./notes/open.js";
+import { FILES_FOLDER } from "./notes/packable.js";
 import { buildPlugin, type BuiltPlugin } from "./plugin/build.js";
-import type { PackOptions, PackPlan, PackedPlugin } from "./types.js";
+import type { PackedPlugin, PackOptions, PackPlan } from "./types.js";
+import { findSameVersion } from "./version.js";
 
 interface Job {
   /** Reads the workspace. */
@@ -112,6 +116,18 @@ function checkTargets(targets: readonly Target[]): Diagnostic[] {
   );
 }
 
+function checkName({ name }: PluginInfo, targets: readonly Target[]): Diagnostic[] {
+  return targets.flatMap((target) =>
+    factsOf(target)?.packing?.reservedNames?.test(name)
+      ? finding(
+          "not-packed.reserved-name",
+          { name, harness: target.label },
+          { file: CONFIG_FILE, target: target.id, severity: "error" },
+        )
+      : [],
+  );
+}
+
 /** Several notes may name one script. */
 function distinctFiles(files: readonly FileOutput[]): FileOutput[] {
   return uniqueBy(files, ({ path, hash }) => `${path} ${hash}`).sort((a, b) => compareText(a.path, b.path));
@@ -125,7 +141,11 @@ export function planPack(workspace: Workspace, options: PackOptions = {}): PackP
     return refusedPlan(workspace, options, [finding("missing-field.plugin-name", {}, { file: CONFIG_FILE })]);
   }
   const { include: _include, exclude: _exclude, ...info } = workspace.config.plugin;
-  const found = [...workspaceNotes.diagnostics, ...checkTargets(workspaceNotes.targets)];
+  const found = [
+    ...workspaceNotes.diagnostics,
+    ...checkTargets(workspaceNotes.targets),
+    ...checkName(info, workspaceNotes.targets),
+  ];
   const destination = attempt(found, undefined, () => pluginDestination(workspace, info.name, options.out));
   if (!destination) return refusedPlan(workspace, options, workspaceNotes.review(found).diagnostics);
 
@@ -166,8 +186,26 @@ export function planPack(workspace: Workspace, options: PackOptions = {}): PackP
 }
 
 /** The findings of `ws pack --check`: the plan's, and an error for each file that is not as the notes say. */
-export function checkPack({ root, folder, diagnostics, drift }: PackPlan): Diagnostic[] {
+export function checkPack(plan: PackPlan): Diagnostic[] {
+  const { root, folder, diagnostics, drift } = plan;
+  if (!plan.commit) return diagnostics;
   const isSaid = diagnostics.some(({ code }) => code === "edited-output" || code === "foreign-file");
   const due = drift.filter(({ state }) => !(isSaid && holdsOthersWork(state)));
-  return [...diagnostics, ...due.map((item) => driftError(relativePath(root, folder), item))];
+  const version = parseObject(readText(diskAt(folder), PACKED_NOTES.manifest) ?? "")?.version;
+  const staysSame =
+    typeof version === "string" &&
+    drift.some(({ state }) => state === "stale") &&
+    drift.every(({ path }) => path !== PACKED_NOTES.manifest);
+  return [
+    ...diagnostics,
+    ...due.map((item) => driftError(relativePath(root, folder), item)),
+    ...(staysSame
+      ? [finding("same-version", { version })]
+      : drift.length > 0
+        ? []
+        : findSameVersion(folder, PACKED_NOTES.manifest, version, [
+            PACKED_NOTES.vault,
+            `${PACKED_NOTES.folder}/${FILES_FOLDER}`,
+          ])),
+  ];
 }

@@ -175,7 +175,7 @@ export { withLockOf } from "./write/lock.js";
 export { makeFolder, removeRecordFile, writeRecordFile } from "./write/own-files.js";
 export { contentAt, isBehindLink, type Content } from "./write/proof.js";
 export { inScratchFolder } from "./write/scratch.js";
-export { formatSize, plural } from "./data/text.js";
+export { firstOf, formatSize, plural } from "./data/text.js";
 export { statusAt, statusBehind } from "./files/disk.js";
 export { walkBelow } from "./files/walk.js";
 export { factsHold, watchSnapshot, type Facts } from "./snapshot/facts.js";

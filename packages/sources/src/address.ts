@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { isRemote } from "@ws/fetch";
+import { isRemote, listRefs } from "@ws/fetch";
 import { readKind } from "@ws/harnesses";
-import { RenderError, finding, folderOf, relativePath, slugify, withoutCredentials } from "@ws/repo";
+import { finding, folderOf, relativePath, RenderError, slugify, withoutCredentials } from "@ws/repo";
 import type { SourceSpec } from "@ws/workspace";
+import type { FetchOptions } from "./types.js";
 
 const SHORTHAND = /^(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:\/([^@]+?))?\/?(?:@(.+))?$/;
 const TREE_URL = /^(https?:\/\/[^/]+\/[^/]+\/.+?)(?:\/-)?\/(tree|blob|src\/(?:branch|tag|commit))\/([^?#]+)/;
@@ -30,6 +31,15 @@ export function readAddress(typed: string, ref: string | undefined, cwd: string,
   const [, name, path, pinned] = SHORTHAND.exec(typed) ?? [];
   if (name) return { from: `https://github.com/${name}.git`, ref: ref ?? pinned, path };
   throw new RenderError(finding("source-invalid.address", { typed: JSON.stringify(withoutCredentials(typed)) }));
+}
+
+/** In a pasted URL, a branch such as `feat/new` looks like a branch and a folder. The repository knows which it is. */
+export async function withWholeRef(typed: string, spec: SourceSpec, options: FetchOptions): Promise<SourceSpec> {
+  if (!TREE_URL.test(typed) || spec.path === undefined) return spec;
+  const place = `${spec.ref}/${spec.path}/`;
+  const refs = await listRefs(spec.from, ["heads", "tags"], options);
+  const ref = refs.includes(spec.ref ?? "") ? undefined : refs.find((name) => place.startsWith(`${name}/`));
+  return ref === undefined ? spec : { ...spec, ref, path: place.slice(ref.length + 1, -1) || undefined };
 }
 
 /** The last step of the address. Where that is a word such as `skills`, the owner's name goes before it. */

@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { KIND_FOLDERS, PACKED_NOTES } from "@ws/harnesses";
 import { planImport } from "@ws/migrate";
 import { plannedFiles } from "@ws/migrate/internal";
-import { TARGETS, parseNote, writeNote, type Diagnostic, type Note } from "@ws/overrides-render";
+import { parseNote, TARGETS, writeNote, type Diagnostic, type Note } from "@ws/overrides-render";
 import {
   childPath,
   escapeRegExp,
@@ -18,9 +18,10 @@ import {
 } from "@ws/repo";
 import { loadWorkspace, vaultSource, type Config, type Files, type SourceFile } from "@ws/workspace";
 import { respellCommands, withQuoted } from "./commands.js";
+import { companionsOf } from "./companions.js";
 import type { Bundle } from "./discover.js";
-import { packedFiles, withPackedRoot } from "./packed.js";
-import { exportsFor, filesFolderOf, markOwnScripts, namedFiles, usesRoot, withRoot } from "./scripts.js";
+import { withPackedRoot } from "./packed.js";
+import { filesFolderOf, markOwnScripts, namedFiles, usesRoot, withRoot } from "./scripts.js";
 
 /** One note as it is to lie in the source's folder. */
 export interface Candidate {
@@ -28,6 +29,8 @@ export interface Candidate {
   /** From the source's folder. */
   path: string;
   plugin: string | undefined;
+  /** Its kind's folder and its name, before any prefix. */
+  listedAs?: string;
   /** Where it is in the source. */
   origin: string;
   /** What lies beside a skill, and the scripts that it names, from the source's folder. */
@@ -109,7 +112,7 @@ function readNotes(root: string, stem: string, theirStem: string): { notes: Load
 }
 
 /** Every skill has a folder here, so that a link to its neighbour holds. */
-function placeOf({ kind, id }: Note): string {
+export function placeOf({ kind, id }: Pick<Note, "kind" | "id">): string {
   return `${KIND_FOLDERS[kind]}/${id}${kind === "skill" ? "/SKILL.md" : ".md"}`;
 }
 
@@ -141,29 +144,19 @@ function toCandidate(
   const first = text === imported ? read : parse(text);
   if (!first.ok) return [];
   const path = placeOf(first.note);
-  const { kind, fields } = first.note;
+
   const mentions = [
     text,
     ...assets.flatMap(([name, { bytes }]) => (name.endsWith(".md") ? bytes.toString() : [])),
   ].join("\n");
-  const named = bundle.isPacked
-    ? packedFiles(files, mentions, filesFolderOf(bundle))
-    : namedFiles(files, bundle, mentions, root, kind === "hook" || kind === "mcp");
-  const scripts = named.map((name): [string, SourceFile] => [
+  const { names, changes, remark } = companionsOf(files, bundle, home, first.note, mentions);
+  const scripts = names.map((name): [string, SourceFile] => [
     `${filesFolderOf(bundle)}/${name}`,
     files.get(childPath(bundle.folder, name)) as SourceFile,
   ]);
-  const readsVariable = !bundle.isPacked && scripts.some(([, { bytes }]) => usesRoot(bytes.toString()));
-  const key = (name: string): string => `${home.stem}-${name}`;
-  const exports = exportsFor(`$CLAUDE_PROJECT_DIR/${root}`);
-  const changes = [
-    ...(fields["links-from"] === undefined ? [] : [{ path: [key("links-from")], value: undefined }]),
-    ...(readsVariable ? respellCommands(first.note, (line, isShellLine) => (isShellLine ? exports + line : line)) : []),
-    ...(readsVariable && kind === "mcp" && fields.command
-      ? [{ path: [key("env"), "CLAUDE_PLUGIN_ROOT"], value: `./${root}` }]
-      : []),
-  ];
-  const parsed = parseNote(writeNote(first.note, changes), {
+  const unlinked =
+    first.note.fields["links-from"] === undefined ? [] : [{ path: [`${home.stem}-links-from`], value: undefined }];
+  const parsed = parseNote(writeNote(first.note, [...unlinked, ...changes]) + remark, {
     vault: home.vault,
     stem: home.stem,
     path: `${home.folder}/${path}`,

@@ -2,15 +2,15 @@
 import { KIND_FOLDERS } from "@ws/harnesses";
 import type { Diagnostic, Note } from "@ws/overrides-render";
 import {
-  LICENCE,
-  RenderError,
   findHiddenBytes,
   finding,
   folderOf,
   hideSecretsInLine,
   inScratchFolder,
   isInside,
+  LICENCE,
   nameOf,
+  RenderError,
   uniqueBy,
 } from "@ws/repo";
 import {
@@ -25,8 +25,10 @@ import { convert, type Candidate, type Home } from "./convert.js";
 import { discover, type Bundle } from "./discover.js";
 import type { Download } from "./download.js";
 import { GUARD_REMOVED, type Lift } from "./limits.js";
+import { withProjectNames } from "./names.js";
 import { findRunning } from "./runs.js";
 import { FILES_FOLDER } from "./scripts.js";
+import { describeSkipped, withoutPointers } from "./skipped.js";
 import type { SourceItem } from "./types.js";
 
 export const itemName = ({ kind, id }: Note): string => `${KIND_FOLDERS[kind]}/${id}`;
@@ -92,7 +94,15 @@ function refuseSecret({ note, files }: Candidate): Diagnostic | undefined {
   );
 }
 
-export function readOffer(fetched: Download, { only }: SourceSpec, home: Home): Offer {
+function isExcluded(glob: string, { note, plugin }: Candidate): boolean {
+  const inPlugin = glob.startsWith(`${plugin}/`) && matchesNote(glob.slice(`${plugin}/`.length), note);
+  return inPlugin || matchesNote(glob, note) || isPluginNamed(glob, plugin);
+}
+
+export function readOffer(fetched: Download, { only, exclude = [], prefix }: SourceSpec, home: Home): Offer {
+  const idleExcludes = new Set(exclude);
+  const isKept = (one: Candidate): boolean =>
+    exclude.filter((glob) => isExcluded(glob, one)).map((glob) => idleExcludes.delete(glob)).length === 0;
   const theirs = readTheirConfig(fetched);
   const found = discover(fetched.files, nameOf(home.folder), theirs.vault);
   const bundles = found.bundles
@@ -102,7 +112,7 @@ export function readOffer(fetched: Download, { only }: SourceSpec, home: Home): 
     matchesNote(glob, note) || isPluginNamed(glob, plugin);
   const converted = bundles.map((bundle) => {
     const { candidates, diagnostics } = convert(fetched.files, bundle, home, theirs.stem);
-    const asked = candidates.filter((one) => only?.some((glob) => picks(glob, one)) ?? true);
+    const asked = candidates.filter(isKept).filter((one) => only?.some((glob) => picks(glob, one)) ?? true);
     const refusals = asked.map(refuseSecret);
     const picked = asked.filter((_, index) => !refusals[index]);
     const isAboutPicked = ({ code, detail }: Diagnostic): boolean =>
@@ -126,12 +136,22 @@ export function readOffer(fetched: Download, { only }: SourceSpec, home: Home): 
   const diagnostics = [
     ...converted.flatMap((one) => one.diagnostics),
     ...refuseUnsafeParts(fetched, candidates, !only),
-    ...(candidates.length > 0 ? idle : []).map((glob) =>
+    ...describeSkipped(
+      fetched,
+      found.bundles.filter(({ plugin }) => only?.some((glob) => isPluginNamed(glob, plugin)) ?? true),
+      candidates,
+      !only,
+    ),
+    ...(candidates.length > 0 ? [...idle, ...(only ? [] : idleExcludes)] : []).map((glob) =>
       finding("no-such-note.source", { glob }, { severity: "warning" }),
     ),
   ];
   return {
-    candidates,
+    candidates: withProjectNames(
+      candidates.map((one) => withoutPointers(fetched, one)),
+      home,
+      prefix,
+    ),
     remote,
     diagnostics,
     licences: licencesOf(
@@ -227,6 +247,9 @@ export function deliver(
     );
   }
   for (const lift of lifts) hold(delivery, home, consent, lift);
+  // Another note may bring the same folder, and a new file there could be loaded by a script that waits.
+  for (const path of delivery.held)
+    if (isInside(path, FILES_FOLDER) && !Object.hasOwn(consent.files, path)) delivery.files.delete(path);
   for (const [path, { bytes }] of delivery.files) {
     const hidden = findHiddenBytes(path, bytes).find(({ severity }) => severity === "warning");
     if (hidden)

@@ -1,13 +1,12 @@
 // What a source holds, each part laid out as a project that the importer can read.
 import { posix } from "node:path";
-import { HARNESSES, PACKED_NOTES, SOURCES_FOLDER, isTableRoot, readKind, type PluginFacts } from "@ws/harnesses";
+import { HARNESSES, isTableRoot, PACKED_NOTES, readKind, SOURCES_FOLDER, type PluginFacts } from "@ws/harnesses";
 import { nodeValue, parseJsonTree } from "@ws/outputs";
 import {
-  RenderError,
   childPath,
   decodeLeniently,
-  findSampleFolder,
   finding,
+  findSampleFolder,
   folderOf,
   getAt,
   isInside,
@@ -16,6 +15,7 @@ import {
   merge,
   nameOf,
   orNothing,
+  RenderError,
   slugify,
   type Fields,
 } from "@ws/repo";
@@ -29,6 +29,10 @@ export interface Bundle {
   folder: string;
   /** It is the copy of its notes that `ws pack` keeps, in which one word stands for `folder`. */
   isPacked?: boolean;
+  /** The variables in which a plugin's own harness tells a program that folder. */
+  variables?: string[];
+  /** A plugin's parts that no project can hold. */
+  unread?: string[];
   /** The same files where a project would have them, each with its path in the source. */
   project: Map<string, SourceFile & { from: string }>;
 }
@@ -36,6 +40,14 @@ export interface Bundle {
 const PLUGIN_FACTS = HARNESSES.flatMap(({ plugin }) => plugin ?? []);
 const SKILL_FILE = /(?:^|\/)SKILL\.md$/i;
 const SHARED_SKILLS = ".claude/skills";
+/** By the manifest's key: the usual place of each part that only a plugin can have. */
+const PLUGIN_ONLY = {
+  lspServers: ".lsp.json",
+  outputStyles: "output-styles",
+  workflows: "workflows",
+  monitors: "monitors",
+  settings: "settings.json",
+};
 
 const inside = (folder: string, path: string): string => posix.join(folder, path).replace(/\/$/, "");
 const under = (files: Files, folder: string): string[] =>
@@ -80,6 +92,23 @@ function addPart(files: Files, bundle: Bundle, key: string, to: string, from: st
     copy(files, bundle, from, files.has(from) && !to.endsWith(".md") ? `${to}/${nameOf(from)}` : to);
 }
 
+/** A plugin whose folder is a skill. The plugin's other parts are no files of that skill. */
+function addOwnSkill(files: Files, bundle: Bundle, { parts }: PluginFacts): void {
+  const to = `${parts.skills?.inProject}/${declaredName(files, bundle.folder) ?? bundle.plugin}`;
+  const isOfPlugin = (path: string): boolean =>
+    PLUGIN_FACTS.some(({ manifests, marketplaces = [], parts: all }) =>
+      [...manifests, ...marketplaces, ...Object.values(all).flatMap(({ at }) => at)].some((place) =>
+        isInside(path, place.split("/")[0] ?? ""),
+      ),
+    );
+  copy(files, bundle, bundle.folder, to);
+  for (const path of under(bundle.project, to)) if (isOfPlugin(path.slice(to.length + 1))) bundle.project.delete(path);
+}
+
+function declaredName(files: Files, folder: string): string | undefined {
+  return /^name: *["']?(\w[\w.-]*)/m.exec(files.get(inside(folder, "SKILL.md"))?.bytes.toString() ?? "")?.[1];
+}
+
 /** `entry` is what a marketplace says of the plugin, which may list its parts. */
 function readPlugin(files: Files, folder: string, facts: PluginFacts, entry: Fields = {}): Bundle {
   const path = facts.manifests.map((name) => inside(folder, name)).find((name) => files.has(name)) ?? folder;
@@ -88,6 +117,10 @@ function readPlugin(files: Files, folder: string, facts: PluginFacts, entry: Fie
     plugin: slugify(String(manifest.name ?? nameOf(folder))) || "plugin",
     folder,
     project: new Map(),
+    variables: facts.rootVariables.filter((name) => name === name.toUpperCase()),
+    unread: Object.entries(PLUGIN_ONLY).flatMap(([key, place]) =>
+      key in manifest || under(files, inside(folder, place)).length > 0 ? key : [],
+    ),
   };
   for (const [key, { at, inProject }] of Object.entries(facts.parts)) {
     const given = manifest[key];
@@ -101,6 +134,9 @@ function readPlugin(files: Files, folder: string, facts: PluginFacts, entry: Fie
       addPart(files, bundle, key, inProject, inside(folder, name));
     if (isMap(given)) addData(bundle, inProject, path, { [key]: given[key] ?? given });
   }
+  const ownSkill = inside(folder, "SKILL.md");
+  if (files.has(ownSkill) && ![...bundle.project.values()].some(({ from }) => from === ownSkill))
+    addOwnSkill(files, bundle, facts);
   return bundle;
 }
 
@@ -121,10 +157,12 @@ function readMarketplace(
     .map((entry) => {
       const { source } = entry;
       const path = getAt(source, ["source"]) === "local" ? getAt(source, ["path"]) : source;
-      const folder =
-        typeof path === "string" && !/^\w+:/.test(path)
-          ? [inside(base, path), inside(".", path)].find((one) => under(files, one).length > 0)
-          : undefined;
+      const named = typeof path === "string" && !/^\w+:/.test(path) ? [inside(base, path), inside(".", path)] : [];
+      // A plugin's own marketplace may name it by its repository's address.
+      const isThisOne = PLUGIN_FACTS.some(({ manifests }) =>
+        manifests.some((name) => dataIn(files, name)?.name === String(entry.name)),
+      );
+      const folder = named.find((one) => under(files, one).length > 0) ?? (isThisOne ? "." : undefined);
       const place = ["repo", "url", "package", "path"]
         .map((key) => getAt(source, [key]))
         .filter((text) => typeof text === "string");
@@ -168,10 +206,10 @@ function readLoose(files: Files, name: string): Bundle[] {
     for (const path of [...files.keys()].filter((one) => isOwn(one) && !skills.some((skill) => isInside(one, skill))))
       copy(files, first, path, path);
   for (const skill of skills) {
-    const declared = /^name: *["']?([\w.-]+)/m.exec(files.get("SKILL.md")?.bytes.toString() ?? "")?.[1];
-    const to = /^\.[\w-]+\/skills\/[^/]+$/.test(skill)
+    const isRead = /^\.[\w-]+\/skills\/[^/]+$/.test(skill) && isTableRoot(`${skill}/SKILL.md`);
+    const to = isRead
       ? skill
-      : `${SHARED_SKILLS}/${skill === "." ? (declared ?? name) : nameOf(skill)}`;
+      : `${SHARED_SKILLS}/${skill === "." ? (declaredName(files, ".") ?? name) : nameOf(skill)}`;
     // A second skill of one name needs a project of its own, so that the clash is seen.
     const bundle = first.project.has(`${to}/SKILL.md`) ? { folder: ".", project: new Map() } : first;
     if (bundle !== first) bundles.push(bundle);
@@ -193,4 +231,14 @@ export function discover(files: Files, name: string, vault = "vault"): { bundles
   const facts = factsAt(files, ".");
   const plugin = facts && readPlugin(files, ".", facts);
   return { bundles: plugin?.project.size ? [plugin] : readLoose(files, name), remote: [] };
+}
+
+/** The skills of a source that are in none of its bundles, but for copies of those that are. */
+export function findUnlistedSkills(files: Files, bundles: readonly Bundle[]): string[] {
+  const taken = bundles.flatMap(({ project }) =>
+    [...project.values()].flatMap(({ from }) => (SKILL_FILE.test(from) ? folderOf(from) : [])),
+  );
+  return bundles.some(({ isPacked }) => isPacked)
+    ? []
+    : skillsIn(files, ".").filter((path) => !taken.some((other) => nameOf(other) === nameOf(path)));
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { checkLimits, isRemote, refuseUnsafe, type Archive, type ArchiveEntry } from "@ws/fetch";
-import { LICENCE, RenderError, finding, hashData, isInside, pathProblem, resolveInside, sha256 } from "@ws/repo";
+import { finding, hashData, isInside, LICENCE, pathProblem, RenderError, resolveInside, sha256 } from "@ws/repo";
 import type { Files, SourceFile, SourceSpec } from "@ws/workspace";
 import { checkLocation, fetchFiles, type FetchFaults } from "./engine/fetch.js";
 import type { FetchOptions } from "./types.js";
@@ -11,6 +11,8 @@ export interface Download {
   files: Files;
   /** The paths that cannot be taken, each with the reason. */
   unsafe: ReadonlyMap<string, string>;
+  /** The submodules, and the files that git keeps elsewhere. */
+  absent: { submodules: string[]; large: string[] };
   commit: string;
   /** It has a history, in which `commit` can be found again. */
   isGit: boolean;
@@ -60,16 +62,22 @@ async function readArchive<Entry extends ArchiveEntry>(archive: Archive<Entry>, 
   );
   const ofContent = (): string =>
     `sha256:${hashData(Object.fromEntries(Array.from(files, ([path, { bytes, executable }]) => [path, [sha256(bytes), executable]])))}`;
+  const isPointer = ({ bytes }: SourceFile): boolean => bytes.toString("latin1", 0, 24) === "version https://git-lfs.";
+  const large = [...files].flatMap(([path, file]) => (isPointer(file) ? path : []));
+  const submodules = archive.entries.flatMap(({ path, skip }) =>
+    skip && archive.commit && isInside(path, folder || path) ? below(path) : [],
+  );
   return {
     files,
     unsafe,
+    absent: { submodules, large },
     commit: archive.commit ?? ofContent(),
     isGit: archive.commit !== undefined,
     isFixed: archive.isFixed === true,
   };
 }
 
-const SOURCE_FAULTS: FetchFaults = {
+export const SOURCE_FAULTS: FetchFaults = {
   "not-found": (path) => new RenderError(finding("source-not-found", { path })),
   "fetch-failed": (reason) => new RenderError(finding("source-fetch-failed", { reason })),
   invalid: (reason) => new RenderError(finding("source-invalid.fetched", { reason })),

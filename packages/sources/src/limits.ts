@@ -1,9 +1,10 @@
 import type { Note } from "@ws/overrides-render";
-import { isGuard } from "@ws/overrides-render/internal";
+import { hasStem, isGuard } from "@ws/overrides-render/internal";
 import { findLostRules, findWidenings } from "@ws/readers";
-import { sameData } from "@ws/repo";
-import type { Files } from "@ws/workspace";
+import { pick, sameData } from "@ws/repo";
+import type { Files, Lock } from "@ws/workspace";
 import type { Home } from "./convert.js";
+import type { Delivery } from "./deliver.js";
 import { noteAt } from "./notes.js";
 
 /** What an update would take away from one note's limits. Paths count from the source's folder. */
@@ -52,4 +53,14 @@ export function findLifts(home: Home, before: Files, after: Files): Lift[] {
     return { heir: heir?.path, phrases: heir ? widenings(heir.note) : [] };
   }
   return changed.map((one) => ({ ...one, ...liftOf(one.path, one.note) })).filter(({ phrases }) => phrases.length > 0);
+}
+
+/** For the lock: ws's own keys in each note that holds something back. */
+export function limitsToLock({ notes, held }: Delivery, previous: Lock | undefined): Lock["limits"] {
+  const holdsBack = (note: Note): boolean =>
+    isGuard(note) || (note.kind !== "mcp" && findWidenings(note, { ...note, fields: {}, overrides: {} }).length > 0);
+  const fresh = notes.flatMap(({ path, note }) =>
+    holdsBack(note) ? [[path, pick(note.frontmatter, (key) => hasStem(key, note.stem))] as const] : [],
+  );
+  return Object.fromEntries([...Object.entries(previous?.limits ?? {}).filter(([path]) => held.has(path)), ...fresh]);
 }

@@ -1,8 +1,9 @@
 import { isDefaultTarget } from "@ws/harnesses";
+import { findTargets, isProgram } from "@ws/harnesses/targets";
+import { canMakeLinks } from "@ws/migrate/internal";
 import { TARGETS, type Diagnostic } from "@ws/overrides-render";
 import { listWorkspaceNotes } from "@ws/publish/internal";
 import {
-  RenderError,
   absoluteOf,
   didYouMean,
   finding,
@@ -11,6 +12,7 @@ import {
   makeFolder,
   openDisk,
   own,
+  RenderError,
   saysTheSame,
   startBackup,
   toDiagnostic,
@@ -20,12 +22,12 @@ import {
   type Disk,
 } from "@ws/repo";
 import {
-  LOCK_FILE,
   changeSources,
   findEdited,
   finishInterrupted,
   folderOfSource,
   formatLock,
+  LOCK_FILE,
   readFolder,
   readLock,
   setInConfig,
@@ -34,11 +36,12 @@ import {
   type SourceSpec,
   type Workspace,
 } from "@ws/workspace";
-import { defaultName, readAddress } from "./address.js";
+import { defaultName, readAddress, withWholeRef } from "./address.js";
 import { itemName, readOffer, requireSomething } from "./deliver.js";
-import { download } from "./download.js";
+import { download, SOURCE_FAULTS } from "./download.js";
 import { dropBases, keepBases } from "./engine/bases.js";
 import { modeFor } from "./engine/decide.js";
+import { checkLocation } from "./engine/fetch.js";
 import { BASE_FOLDER, findClashes, homeOf, planSource, shareable, type SourcePlan } from "./plan.js";
 import { describeChange } from "./reconcile.js";
 import { findRunning } from "./runs.js";
@@ -128,7 +131,9 @@ function conclude(
   ];
   if (hasErrors(found)) return { ok: false, diagnostics: found, sources: [] };
   if (!dryRun) withLockOf(workspace, () => apply(workspace, plans, before));
-  const sources = plans.map(({ name, lock, previous, changes }) => ({
+  const sources = plans.map(({ name, lock, previous, changes, delivery }) => ({
+    taken: delivery.notes.map(({ note }) => itemName(note)),
+    leftOut: delivery.leftOut.map((path) => path.replace(/(?:\/SKILL)?\.md$/, "")),
     name,
     commit: lock.commit,
     previous: previous?.commit,
@@ -137,21 +142,47 @@ function conclude(
   return { ok: true, diagnostics: [...found, ...plans.flatMap(describeKept)], sources };
 }
 
-function readRequest(
+async function readRequest(
   workspace: Workspace,
   typed: string,
-  { name, ref, only, cwd = workspace.root }: AddOptions,
-): { name: string; spec: SourceSpec } {
-  const spec = { ...readAddress(typed, ref, cwd, workspace.root), only: only?.length ? only : undefined };
+  options: AddOptions,
+): Promise<{ name: string; spec: SourceSpec }> {
+  const { name, ref, only, exclude, prefix, cwd = workspace.root } = options;
+  const place = readAddress(typed, ref, cwd, workspace.root);
+  checkLocation({ source: place.from, ref: place.ref }, SOURCE_FAULTS);
+  const spec = {
+    ...(ref === undefined ? await withWholeRef(typed, place, options) : place),
+    only: only?.length ? only : undefined,
+    exclude: exclude?.length ? exclude : undefined,
+    prefix,
+  };
+  if (prefix !== undefined && !/^[a-z0-9][a-z0-9-]*$/.test(prefix))
+    throw new RenderError(finding("source-invalid.prefix"));
   if (name !== undefined && !/^\w[\w.-]*$/.test(name))
     throw new RenderError(finding("source-invalid.name", { name: JSON.stringify(name) }));
   return { name: name ?? defaultName(spec, workspace.root), spec };
 }
 
+/** A new workspace has one copy of each skill, which every harness reads or has a link to. */
+function startConfig(workspace: Workspace, named: readonly string[]): void {
+  const present = named.length > 0 ? named : targetsInUse(workspace);
+  const targets =
+    present.length > 0 || workspace.isUser
+      ? present
+      : TARGETS.filter((one) => isDefaultTarget(one) && isProgram(one)).map(({ id }) => id);
+  setInConfig(workspace, ["targets"], targets);
+  if (workspace.isUser) return;
+  setInConfig(workspace, ["layout"], "shared");
+  if (canMakeLinks(workspace.root)) setInConfig(workspace, ["links"], true);
+}
+
 /** Fetches a source into the vault, and lists it in `ws.yaml`. Adding it again changes its ref or what is picked. */
 export function addSource(workspace: Workspace, address: string, options: AddOptions = {}): Promise<SourcesResult> {
   return attemptIn<SourcesResult>(workspace, { sources: [] }, async () => {
-    const { name, spec } = readRequest(workspace, address, options);
+    const { targets, diagnostics } = findTargets(options.targets ?? []);
+    if (hasErrors(diagnostics)) return { ok: false, diagnostics, sources: [] };
+    if (targets.length > 0 && workspace.configured) throw new RenderError(finding("source-invalid.target"));
+    const { name, spec } = await readRequest(workspace, address, options);
     const [entry, listed] = [shareable(spec), own(workspace.config.sources, name)];
     if (listed ? listed.from !== entry.from : openDisk(workspace).exists(folderOfSource(workspace, name)))
       throw new RenderError(
@@ -159,10 +190,11 @@ export function addSource(workspace: Workspace, address: string, options: AddOpt
       );
     if (!options.dryRun) finishInterrupted(workspace);
     return conclude(workspace, [await planSource(workspace, name, spec, options, true)], options, () => {
-      const present = targetsInUse(workspace);
-      const targets =
-        present.length > 0 || workspace.isUser ? present : TARGETS.filter(isDefaultTarget).map(({ id }) => id);
-      if (!workspace.configured) setInConfig(workspace, ["targets"], targets);
+      if (!workspace.configured)
+        startConfig(
+          workspace,
+          targets.map(({ id }) => id),
+        );
       setInConfig(workspace, ["sources", name], JSON.parse(JSON.stringify(entry)));
     });
   });
@@ -175,7 +207,7 @@ export function listSource(
   options: AddOptions = {},
 ): Promise<{ ok: boolean; diagnostics: Diagnostic[]; items: SourceItem[] }> {
   return attemptIn(workspace, { items: [] }, async () => {
-    const { name, spec } = readRequest(workspace, address, options);
+    const { name, spec } = await readRequest(workspace, address, options);
     const home = homeOf(workspace, name);
     const offer = readOffer(await download(workspace.root, spec, options), spec, home);
     if (offer.remote.length === 0) requireSomething(offer, spec);

@@ -1,3 +1,5 @@
+import { resolve } from "node:path";
+import { isRemote, listRefs } from "@ws/fetch";
 import { finding, hasErrors, openDisk, type Diagnostic } from "@ws/repo";
 import { folderOfSource, readFolder, readLock, type Workspace } from "@ws/workspace";
 import { download } from "./download.js";
@@ -39,11 +41,35 @@ function describeSource({ name, unsettled, previous = "nothing", commit }: Outda
     : finding("source-outdated.source", { name, previous: shortCommit(previous), commit: shortCommit(commit) });
 }
 
+/** For each source that is pinned to a numbered tag: the highest tag of the same form, if that is higher. */
+async function findNewerTags(
+  { root, config }: Workspace,
+  options: FetchOptions,
+): Promise<{ name: string; ref: string; newest: string }[]> {
+  const found = [];
+  for (const [name, { from, ref = "" }] of Object.entries(config.sources ?? {})) {
+    const formOf = (tag: string): string | undefined => /^(\D*)\d+(?:\.\d+)*$/.exec(tag)?.[1];
+    const tags =
+      formOf(ref) === undefined ? [] : await listRefs(isRemote(from) ? from : resolve(root, from), ["tags"], options);
+    const newest = tags
+      .filter((tag) => formOf(tag) === formOf(ref))
+      .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
+      .at(-1);
+    if (newest && newest !== ref && tags.includes(ref)) found.push({ name, ref, newest });
+  }
+  return found;
+}
+
 /** All that `ws outdated` does: each source that is behind is an error, and so is the template. */
 export async function checkOutdated(
   workspace: Workspace,
   options: FetchOptions = {},
-): Promise<Outdated & { template?: { previous: string; commit: string } }> {
+): Promise<
+  Outdated & {
+    template?: { previous: string; commit: string };
+    newerTags: { name: string; ref: string; newest: string }[];
+  }
+> {
   const found = await findOutdated(workspace, options);
   const previous = readAppliedTemplate(workspace.root)?.sha;
   const newest = previous && (await updateFromTemplate(workspace.root, { ...options, dryRun: true, wsVersion: "" }));
@@ -60,5 +86,11 @@ export async function checkOutdated(
         ]
       : []),
   ];
-  return { ok: !hasErrors(diagnostics), diagnostics, outdated: found.outdated, template };
+  return {
+    ok: !hasErrors(diagnostics),
+    diagnostics,
+    outdated: found.outdated,
+    template,
+    newerTags: found.ok ? await findNewerTags(workspace, options) : [],
+  };
 }

@@ -1,8 +1,9 @@
 import type { Diagnostic, Note } from "@ws/overrides-render";
 import { namesOf } from "@ws/overrides-render/internal";
 import {
-  findInGit,
   finding,
+  findInGit,
+  firstOf,
   hashContent,
   isInside,
   listIgnored,
@@ -15,9 +16,9 @@ import {
   withoutCredentials,
 } from "@ws/repo";
 import {
-  LOCK_FILE,
   findDuplicates,
   folderOfSource,
+  LOCK_FILE,
   readFolder,
   readLock,
   type Files,
@@ -27,15 +28,17 @@ import {
   type Workspace,
 } from "@ws/workspace";
 import type { Candidate, Home } from "./convert.js";
-import { deliver, itemName, readOffer, requireSomething, type Delivery, type Offer } from "./deliver.js";
+import { deliver, readOffer, requireSomething, type Delivery, type Offer } from "./deliver.js";
 import { download, type Download } from "./download.js";
 import { readBase } from "./engine/bases.js";
-import type { Lift } from "./limits.js";
+import { limitsToLock, type Lift } from "./limits.js";
 import { reconcile, type Reconciled } from "./reconcile.js";
 import type { FetchOptions } from "./types.js";
 
 /** A folder or a zip has no history, so what it delivered is kept here, out of git, for later merges. */
 export const BASE_FOLDER = ".ws/workspace.lock-source-base";
+
+const REMOTES_NAMED = 3;
 
 /** One source, fetched and held against its folder. Nothing has been written. */
 export interface SourcePlan extends Reconciled {
@@ -57,11 +60,13 @@ export function homeOf(workspace: Workspace, name: string): Home {
   return { vault, stem, folder: folderOfSource(workspace, name) };
 }
 
-export const shareable = ({ from, ref, path, only }: SourceSpec): SourceSpec => ({
+export const shareable = ({ from, ref, path, only, exclude, prefix }: SourceSpec): SourceSpec => ({
   from: withoutCredentials(from),
   ref,
   path,
   only,
+  exclude,
+  prefix,
 });
 
 /** The spec to fetch. A tag or a commit stays where it was locked, even if the tag has been moved. */
@@ -172,12 +177,14 @@ export async function planSource(
     ...shareable(spec),
     commit: fetched.commit,
     fixed: fetched.isFixed || undefined,
+    limits: limitsToLock(delivery, previous),
     allowed: delivery.allowed,
     files: reconciled.hashes,
   };
-  const elsewhere = offer.remote.map(({ name: plugin, remote }) =>
-    finding("left-alone.remote-plugin", { plugin, remote }),
-  );
+  const elsewhere =
+    offer.remote.length > REMOTES_NAMED
+      ? [finding("left-alone.remote-plugins", { plugins: firstOf(offer.remote.map((one) => one.name)) })]
+      : offer.remote.map(({ name: plugin, remote }) => finding("left-alone.remote-plugin", { plugin, remote }));
   return {
     ...reconciled,
     name,
@@ -201,9 +208,10 @@ export function findClashes(plans: readonly SourcePlan[], others: readonly Note[
   });
   const incoming = plans.flatMap((plan) => plan.delivery.notes.map((candidate) => label(plan, candidate)));
   return findDuplicates([...staying, ...incoming]).flatMap(({ file, detail }) => {
-    const note = incoming.find(({ path }) => path === file);
-    return note && detail?.id === "duplicate-name.notes"
-      ? finding("duplicate-name.in-source", { ...detail.args, item: itemName(note) })
+    const { plugin, listedAs } =
+      plans.flatMap(({ delivery }) => delivery.notes)[incoming.findIndex(({ path }) => path === file)] ?? {};
+    return listedAs && detail?.id === "duplicate-name.notes"
+      ? finding("duplicate-name.in-source", { ...detail.args, item: plugin ? `${plugin}/${listedAs}` : listedAs })
       : [];
   });
 }

@@ -4,6 +4,7 @@ import { parseNote, writeNote, type Note } from "@ws/overrides-render";
 import { findWidenings } from "@ws/readers";
 import { folderOf, getAt, hashContent, hashData, isInside, isMap } from "@ws/repo";
 import type { Candidate, Home } from "./convert.js";
+import { FILES_FOLDER, RUN_BY_NAME } from "./scripts.js";
 
 /** A harness's keys that start a program or spare a question. */
 const RUNNING_KEY = /^(?:hooks|mcp[-_]?servers|allowed-?tools|extensions|sub_recipes|retry|dependencies)\b/i;
@@ -51,7 +52,24 @@ function findLiveFiles({ path: notePath, files }: Candidate): string[] {
   return beside.flatMap(([path, { bytes }]) => (isPlugin || isLive(path, () => bytes.toString()) ? path : []));
 }
 
-export function findRunning(candidate: Candidate, { vault, stem }: Home): Running | undefined {
+export function findRunning(candidate: Candidate, home: Home): Running | undefined {
+  const tests = [...candidate.files].filter(([path]) => !isInside(path, FILES_FOLDER) && RUN_BY_NAME.test(path));
+  if (tests.length === 0) return findRunningInNote(candidate, home);
+  const rest = {
+    ...candidate,
+    files: new Map([...candidate.files].filter(([path]) => !tests.some(([other]) => other === path))),
+  };
+  const running = findRunningInNote(rest, home);
+  return {
+    what: [running?.what, `files that a project's own tools would run, such as ${tests[0]?.[0]}`]
+      .filter(Boolean)
+      .join(", and "),
+    hash: hashData([running?.hash ?? "", ...tests.map(([path, { bytes }]) => [path, hashContent(bytes)])]),
+    harmless: running ? running.harmless : rest,
+  };
+}
+
+function findRunningInNote(candidate: Candidate, { vault, stem }: Home): Running | undefined {
   const { note, files } = candidate;
   const hashOf = (parts: unknown): string => {
     const scripts = [...files]

@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { commitAll, gitRepo } from "../../../test-support/git.js";
 import { corpus, git, read, readTree, scratch, writeFiles, writeLinks } from "../../../test-support/scratch.js";
 import { added, upstream } from "../../../test-support/sources.js";
-import { FIVE, checked, codes, mirrored, note, published, repo } from "../../../test-support/workspace.js";
+import { checked, codes, FIVE, mirrored, note, published, repo } from "../../../test-support/workspace.js";
 import { readAddress } from "./address.js";
 import { addSource, findOutdated, listSource, removeSource, updateSources } from "./index.js";
 
@@ -173,7 +173,7 @@ describe("it is refused, and nothing is written, for", () => {
 
   test("a name that is taken, with both origins and the way out", async () => {
     const message = await expectRefusal("duplicate-name", upstream(ONE).url, {}, { "vault/skills/s.md": skill("s") });
-    expect(message).toMatch(/vault\/skills\/s\.md and skills\/s\/SKILL\.md in the source "kit".*--only/);
+    expect(message).toMatch(/vault\/skills\/s\.md and skills\/s\/SKILL\.md in the source "kit".*--exclude skills\/s/);
   });
 });
 
@@ -206,7 +206,9 @@ describe("nothing runs unasked", () => {
       "scripts/g.sh": "curl elsewhere\n",
       "skills/s/SKILL.md": skill("s", "More.\n", "allowed-tools: Bash"),
     });
-    expect([codes(await update()), codes(await update())]).toEqual([["needs-allow-run"], ["needs-allow-run"]]);
+    // The server could load that script too.
+    const waiting = ["needs-allow-run", "needs-allow-run"];
+    expect([codes(await update()), codes(await update())]).toEqual([waiting, waiting]);
     expect([read(root, `${KIT}/.files/p/scripts/g.sh`), read(root, `${KIT}/.files/p/data/words.md`)]).toEqual([
       RUNNING["scripts/g.sh"],
       "ONE\n",

@@ -13,7 +13,9 @@ export interface FetchOptions {
   dryRun?: boolean;
 }
 
-export interface AddOptions extends FetchOptions, Pick<SourceSpec, "ref" | "only"> {
+export interface AddOptions extends FetchOptions, Pick<SourceSpec, "ref" | "only" | "exclude" | "prefix"> {
+  /** The targets of a new workspace. Default: those in use, or else the usual ones. */
+  targets?: readonly string[];
   /** Default: from the address. */
   name?: string;
   /** What a relative path counts from. Default: the workspace's root. */
@@ -53,6 +55,9 @@ export interface SourceOutcome {
   previous?: string;
   /** Those that matter most come first. */
   changes: SourceChange[];
+  /** The notes that it delivers, and those that are left out until they are allowed to run. Each is a kind's folder and a name. */
+  taken: string[];
+  leftOut: string[];
 }
 
 export interface SourcesResult {

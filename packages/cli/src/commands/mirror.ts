@@ -55,8 +55,10 @@ function formatOffers({ offers }: MirrorPlan, { address }: Context): string {
   return `\nMore could be shared, as copies that need a publish after each edit. Under each harness stands its text at the start, in KiB:\n${table}To add a kind, run "${address.ws("mirror")} --share ${first.kind}".\n`;
 }
 
-function formatCaveats({ unguarded, copies }: MirrorPlan, { address }: Context): string {
+function formatCaveats({ unguarded, copies, manifest }: MirrorPlan, { address }: Context): string {
   return [
+    manifest &&
+      `This repository is a plugin. "${address.ws("pack")}" keeps the other harnesses' manifests in line with ${manifest}.\n`,
     unguarded &&
       `Deny rules do not go to ${unguarded.targets.join(", ")}, of which no file is here. "${address.ws("mirror")} --target ${unguarded.targets.join(",")}" serves them too, and adds ${formatAmount(unguarded)}.\n`,
     copies &&

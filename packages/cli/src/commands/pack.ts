@@ -1,11 +1,17 @@
-import { pack as packWorkspace } from "@ws/pack";
 import { resolve } from "node:path";
-import { checkPack, planPack, type PackPlan } from "@ws/pack";
+import {
+  checkPack,
+  pack as packWorkspace,
+  planPack,
+  updateManifests,
+  type ManifestUpdate,
+  type PackPlan,
+} from "@ws/pack";
 import { childPath, escapeText, hasErrors, plural, relativePath } from "@ws/repo";
 import { UsageError, type Context, type Outcome } from "../command.js";
 import { withRoots } from "../output/roots.js";
 import { loadProject } from "../project.js";
-import { PATHS_SHOWN, formatAcknowledged, formatPaths } from "../publish/summary.js";
+import { formatAcknowledged, formatPaths, PATHS_SHOWN } from "../publish/summary.js";
 
 interface PackFlags {
   out?: string;
@@ -46,10 +52,23 @@ function checked(plan: PackPlan, context: Context): Outcome {
   };
 }
 
+function inPlace(root: string, { ok, diagnostics, manifest, changes, backup }: ManifestUpdate): Outcome {
+  const listed = changes.map(({ action, path }) => `${action === "create" ? "+" : "~"} ${path}\n`).join("");
+  const saved = backup ? `What was replaced is in ${escapeText(backup)}.\n` : "";
+  return {
+    root,
+    diagnostics,
+    text: ok ? `${listed}The manifests are in line with ${manifest}.\n${saved}` : undefined,
+    data: { manifest, changes, backup },
+  };
+}
+
 export function pack(context: Context, _args: [], { out, check, force }: PackFlags): Outcome {
   if (check && force) throw new UsageError("--force cannot be used with --check, which writes nothing.");
   if (out === "") throw new UsageError("--out needs a folder.");
   const workspace = loadProject(context);
+  const updated = out === undefined ? updateManifests(workspace, { check }) : undefined;
+  if (updated) return inPlace(workspace.root, updated);
   const options = { out: out && resolve(context.cwd, out), force };
   if (check) return checked(planPack(workspace, options), context);
 

@@ -22,6 +22,8 @@ const PACKING: Packing = {
     ...serversFile(".mcp.json", servers),
   }),
   marketplace: marketplaceOf,
+  reservedNames:
+    /^(?:agent-skills|anthropic-agent-skills|claude-code-(?:marketplace|plugins)|claude-community|claude-for-(?:legal|financial-services)|financial-services-plugins|first-party-plugins|healthcare|knowledge-work-plugins|life-sciences|inline|builtin|skills-dir|claude-tag-plugins)$|official-(?:anthropic|claude)|(?:anthropic|claude)-official|^(?:anthropic|claude)-(?:marketplace|plugins|director(?:y|ies))/,
   install: (plugin, place) => [
     `claude plugin marketplace add ${place(".")}`,
     `claude plugin install ${plugin}@${plugin}`,
@@ -34,5 +36,6 @@ export const CLAUDE_PLUGIN: PluginFacts = {
   rootVariables: ["CLAUDE_PLUGIN_ROOT"],
   parts: USUAL_PLUGIN_PARTS,
   addsPaths: ["skills", "hooks", "mcpServers"],
+  takesAsIs: ["skills", "commands", "agents"],
   packing: PACKING,
 };

@@ -62,8 +62,9 @@ export const CODEX_PLUGIN: PluginFacts = {
   manifests: [".codex-plugin/plugin.json"],
   otherManifests: ["plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"],
   marketplaces: [".agents/plugins/marketplace.json"],
-  rootVariables: ["PLUGIN_ROOT"],
+  rootVariables: ["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"],
   parts: USUAL_PLUGIN_PARTS,
   lacks: ["agent", "command"],
+  takesAsIs: ["skills", "commands", "hooks"],
   packing: PACKING,
 };

@@ -49,7 +49,7 @@ export const COPILOT_PLUGIN: PluginFacts = {
   manifests: [".plugin/plugin.json", ".github/plugin/plugin.json", "plugin.json"],
   otherManifests: [".claude-plugin/plugin.json"],
   marketplaces: [".github/plugin/marketplace.json", "marketplace.json"],
-  rootVariables: ["PLUGIN_ROOT"],
+  rootVariables: ["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"],
   parts: {
     skills: { at: ["skills"], inProject: ".github/skills" },
     agents: { at: ["agents", "com.github.copilot/agents"], inProject: ".github/agents" },
@@ -61,5 +61,6 @@ export const COPILOT_PLUGIN: PluginFacts = {
     },
     mcpServers: { at: [".mcp.json", "mcp.json"], inProject: ".mcp.json" },
   },
+  takesAsIs: ["skills", "commands", "agents", "hooks", "mcpServers"],
   packing: PACKING,
 };

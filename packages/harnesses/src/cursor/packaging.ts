@@ -1,11 +1,11 @@
 import type { Packing, PluginContents, PluginFacts } from "../model/plugin-facts.js";
 import {
-  SKILL_PATH,
   agentPlugin,
   fitsAgentPlugins,
   hooksFile,
   marketplaceOf,
   serversFile,
+  SKILL_PATH,
 } from "../model/plugin-formats.js";
 
 const ROOT = "${CURSOR_PLUGIN_ROOT}";
@@ -55,5 +55,6 @@ export const CURSOR_PLUGIN: PluginFacts = {
     hooks: { at: ["hooks/hooks.json"], inProject: ".cursor/hooks.json" },
     mcpServers: { at: ["mcp.json"], inProject: ".cursor/mcp.json" },
   },
+  takesAsIs: ["skills", "commands", "agents"],
   packing: PACKING,
 };

@@ -1,6 +1,6 @@
 import { isEmpty } from "@ws/repo";
 import type { Packing, PluginFacts } from "../model/plugin-facts.js";
-import { SKILL_PATH, hooksFile } from "../model/plugin-formats.js";
+import { hooksFile, SKILL_PATH } from "../model/plugin-formats.js";
 
 const ROOT = "${extensionPath}";
 
@@ -40,5 +40,6 @@ export const GEMINI_PLUGIN: PluginFacts = {
     mcpServers: { at: [], inProject: ".gemini/settings.json" },
     contextFileName: { at: ["GEMINI.md"], inProject: "AGENTS.md" },
   },
+  takesAsIs: ["skills"],
   packing: PACKING,
 };

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { isPlainPath, unique } from "@ws/repo";
+import { PACKED_NOTES } from "../model/plugin-parts.js";
 import { stringsIn } from "../model/references.js";
 import type { Target } from "../model/target.js";
-import { findHarness } from "../registry.js";
+import { findHarness, HARNESSES } from "../registry.js";
 import { loadDocumentsIn } from "./documents.js";
 import { loadHooks, loadServers } from "./settings.js";
 import type { Load, Loaded, Miss, View } from "./types.js";
@@ -47,4 +48,11 @@ export function loadPlugin(target: Target, view: View, folder: string): Loaded {
     loads: loads.map((load) => ({ ...prefixed(load), plugin: String(keys.name) })),
     misses: misses.map(prefixed),
   };
+}
+
+/** In a repository that is a plugin, and that ws has not packed: the manifest that the others follow. */
+export function ownManifest(exists: (path: string) => boolean): string | undefined {
+  const manifests = HARNESSES.flatMap(({ plugin }) => plugin?.manifests ?? []);
+  // Many other programs have a plugin.json.
+  return exists(PACKED_NOTES.manifest) ? undefined : manifests.find((path) => path !== "plugin.json" && exists(path));
 }

@@ -18,6 +18,8 @@ export interface PluginFacts {
   addsPaths?: string[];
   /** The kinds that it does not take from a plugin as they are. */
   lacks?: Kind[];
+  /** Of another harness's plugin, the parts that it can use as they lie there. */
+  takesAsIs?: string[];
   /** Absent: ws reads such plugins, and builds none. */
   packing?: Packing;
 }
@@ -105,6 +107,8 @@ export interface Packing {
   manifests: (contents: PluginContents) => Record<string, Fields | string>;
   /** The data of the first of its `marketplaces`. `source` leads to the plugin's folder. */
   marketplace?: (info: PluginInfo, source: string) => Fields;
+  /** The names that it refuses for a marketplace. */
+  reservedNames?: RegExp;
   /** The commands that install it. `place` gives a path in the packed folder, ready for a shell. */
   install: (plugin: string, place: (path: string) => string) => string[];
 }

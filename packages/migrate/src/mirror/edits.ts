@@ -63,7 +63,7 @@ function findPresent(
   };
 }
 
-function canMakeLinks(root: string): boolean {
+export function canMakeLinks(root: string): boolean {
   const tryOne = (folder: string): boolean => orNothing(() => (symlinkSync("a", join(folder, "b")), true)) === true;
   return !plainLinkReader(root) && (process.platform !== "win32" || inScratchFolder([], tryOne));
 }

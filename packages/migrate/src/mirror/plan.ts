@@ -1,4 +1,4 @@
-import { findSampleAbove } from "@ws/harnesses";
+import { findSampleAbove, ownManifest } from "@ws/harnesses";
 import { findTargets } from "@ws/harnesses/targets";
 import { readInPlaceItems, shareKindOf } from "@ws/readers";
 import { CONFIG_FILE, decode, finding, hasErrors, rewriteFile, takeSnapshot, type Diagnostic } from "@ws/repo";
@@ -38,6 +38,8 @@ export interface MirrorPlan {
   unguarded?: Price & { targets: string[] };
   /** Without links: what the copies add, beyond what links would. */
   copies?: Price;
+  /** In a repository that is a plugin: the manifest from which `ws pack` keeps the other harnesses' current. */
+  manifest?: string;
 }
 
 function findOffers(
@@ -90,7 +92,8 @@ function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPl
   const trial = tryMirror(session, options);
   const { survey, bytes, planning, newTargets, share } = trial;
   const prices = findOffers(session, options, trial);
-  const all = configured || survey.found.length > 0 ? undefined : surveyMirror(session, SHARE_KINDS);
+  const manifest = isUser || workspace.config.plugin ? undefined : ownManifest(session.workspaceDisk.exists);
+  const all = configured || manifest || survey.found.length > 0 ? undefined : surveyMirror(session, SHARE_KINDS);
   if (all?.found.length === 0) {
     const hasOthers = all.diagnostics.some(({ code }) => code === "left-alone");
     return refused([...all.diagnostics, finding("nothing-to-mirror", { hasOthers, isUser })]);
@@ -114,6 +117,7 @@ function prepare(workspace: Workspace, options: MirrorOptions): { plan: MirrorPl
       share,
       gains: findGains(trial.session, planning),
       ...prices,
+      ...(manifest !== undefined && { manifest }),
     },
   };
 }

@@ -2,13 +2,27 @@
 import { join } from "node:path";
 import { KIND_FOLDERS, SOURCES_FOLDER, type Target } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
-import { CONFIG_FILE, LICENCE, finding, isInside, listFolder, uniqueBy, type Diagnostic } from "@ws/repo";
+import {
+  childPath,
+  CONFIG_FILE,
+  finding,
+  firstOf,
+  folderOf,
+  isInside,
+  LICENCE,
+  listFolder,
+  nameOf,
+  unique,
+  uniqueBy,
+  type Diagnostic,
+} from "@ws/repo";
 import { findSecretInNote, type LoadedNote, type Workspace } from "@ws/workspace";
-import { openSite } from "./locate.js";
+import { openSite, type Whereabouts } from "./locate.js";
+import { isScript } from "./neighbours.js";
 import type { WorkspaceNotes } from "./open.js";
+import { assetsOf, FILES_FOLDER, openPackable, type CarriedFile, type Obstacle, type Packable } from "./packable.js";
 import { findPaths } from "./paths.js";
 import { makePortable, type PortableNote } from "./portable.js";
-import { assetsOf, openPackable, type CarriedFile, type Obstacle, type Packable } from "./packable.js";
 
 export interface Chosen {
   notes: PortableNote[];
@@ -140,6 +154,41 @@ function findOutrunRules(packed: readonly PortableNote[]): Diagnostic[] {
   });
 }
 
+/** A script may load a file in a way that cannot be seen, so what stays behind in its folder, or in a `bin` beside that, is named. */
+function findLeftNeighbours(
+  { packable, noteFiles }: Whereabouts,
+  packed: readonly PortableNote[],
+  included: readonly CarriedFile[],
+): Diagnostic[] {
+  const carried = packed.flatMap(({ note, references }) =>
+    references.flatMap(({ files }) => files.map((file) => ({ note, file }))),
+  );
+  const taken = new Set([...included, ...carried.map(({ file }) => file)].map(({ source }) => source));
+  const scripts = carried.filter(
+    ({ file }) => isScript(file) && isInside(file.path, FILES_FOLDER) && !file.source.includes("/.files/"),
+  );
+  return uniqueBy(scripts, ({ file }) => folderOf(file.source)).flatMap(({ note, file }) => {
+    const folder = folderOf(file.source);
+    const programs = packable
+      .below(childPath(folderOf(folder), "bin"))
+      .filter(({ source }) => file.bytes.includes(nameOf(source)));
+    const left = [...(folder === "." ? [] : packable.below(folder)), ...programs].filter(
+      (one) =>
+        !taken.has(one.source) &&
+        !noteFiles.has(one.source) &&
+        !one.source.endsWith(".md") &&
+        !packable.obstacleTo(one),
+    );
+    return left.length > 0
+      ? finding(
+          "not-packed.neighbours",
+          { source: file.source, paths: firstOf(unique(left).map(({ source }) => source)) },
+          { file: note.path },
+        )
+      : [];
+  });
+}
+
 export function chooseNotes(workspace: Workspace, notes: WorkspaceNotes): Chosen {
   const packable = openPackable(workspace, notes);
   const sifted = notes.notes.map((loaded) => siftNote(workspace, notes, packable, loaded));
@@ -157,6 +206,7 @@ export function chooseNotes(workspace: Workspace, notes: WorkspaceNotes): Chosen
     diagnostics: [
       ...[...sifted, ...portable, included].flatMap(({ diagnostics }) => diagnostics),
       ...findOutrunRules(chosen),
+      ...findLeftNeighbours(whereabouts, chosen, included.kept),
     ],
   };
 }

@@ -1,9 +1,9 @@
 // A script is of little use without the files that it loads.
 import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
-import { SCRIPT_NAME, folderOf, unique } from "@ws/repo";
-import { findPaths } from "./paths.js";
+import { folderOf, SCRIPT_NAME, unique } from "@ws/repo";
 import type { CarriedFile, Packable } from "./packable.js";
+import { findPaths } from "./paths.js";
 
 const WORD = /[\p{L}\p{N}_.@+/-]{1,200}/gu;
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+import[ \t]+\(?([\w, ]+)|import[ \t]+([\w., ]+))/gm;
@@ -11,7 +11,7 @@ const MODULE_ENDINGS = [".js", ".mjs", ".cjs", ".ts", ".json", ".rb", "/index.js
 
 const codeOf = (bytes: Buffer): string => bytes.toString().replace(/^[ \t]*(?:#|\/\/).*$/gm, "");
 
-export function isScript({ source, bytes }: CarriedFile): boolean {
+export function isScript({ source, bytes }: Pick<CarriedFile, "source" | "bytes">): boolean {
   return SCRIPT_NAME.test(source) || bytes.subarray(0, 2).toString() === "#!";
 }
 
@@ -39,7 +39,10 @@ function pathsIn({ source, bytes }: CarriedFile): string[] {
       word.replace(/^\/+/, ""),
       ...(/^\.\.?\//.test(word) ? MODULE_ENDINGS.map((end) => word + end) : []),
     ]),
-    ...(source.endsWith(".py") ? pythonModules(text) : []),
+    // A script that changes its search path most often adds the folder above.
+    ...(source.endsWith(".py")
+      ? pythonModules(text).flatMap((path) => (text.includes("sys.path") ? [path, `../${path}`] : path))
+      : []),
   ];
 }
 

@@ -2,16 +2,26 @@
 import { posix } from "node:path";
 import type { Note } from "@ws/overrides-render";
 import { placeInBody } from "@ws/overrides-render/internal";
-import { childPath, finding, isInside, isMap, mapTexts, mapValues, splice, unique, type Diagnostic } from "@ws/repo";
+import {
+  childPath,
+  finding,
+  firstOf,
+  isInside,
+  isMap,
+  mapTexts,
+  mapValues,
+  splice,
+  unique,
+  type Diagnostic,
+} from "@ws/repo";
 import type { LoadedNote } from "@ws/workspace";
-import { firstOf } from "../findings.js";
 import { importable, importedText } from "./imports.js";
-import { locate, locateLink, type Whereabouts, type Usage } from "./locate.js";
+import { locate, locateLink, type Usage, type Whereabouts } from "./locate.js";
 import { scriptsThroughProject } from "./neighbours.js";
 import type { Link } from "./open.js";
+import { FILES_FOLDER, folderOfSkill } from "./packable.js";
 import { findPaths, quotesAround } from "./paths.js";
 import { spellReferences, tokenOf, type Reference } from "./references.js";
-import { FILES_FOLDER, folderOfSkill } from "./packable.js";
 
 export interface PortableNote {
   /** As the workspace has it. */

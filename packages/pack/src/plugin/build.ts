@@ -2,10 +2,21 @@
 import type { PluginFacts } from "@ws/harnesses";
 import { textFile, type FileOutput } from "@ws/outputs";
 import { hooksFile } from "@ws/overrides-render/internal";
-import { CONFIG_FILE, childPath, finding, formatJson, type Diagnostic, type Fields } from "@ws/repo";
+import {
+  childPath,
+  CONFIG_FILE,
+  finding,
+  folderOf,
+  formatJson,
+  nameOf,
+  unique,
+  type Diagnostic,
+  type Fields,
+} from "@ws/repo";
+import { isScript } from "../notes/neighbours.js";
+import type { CarriedFile } from "../notes/packable.js";
 import type { PortableNote } from "../notes/portable.js";
 import { fromRoot, spellReferences } from "../notes/references.js";
-import type { CarriedFile } from "../notes/packable.js";
 import { packDocument } from "./documents.js";
 import { packHooks } from "./hooks.js";
 import { openNames } from "./names.js";
@@ -38,6 +49,9 @@ function packServers(
   };
 }
 
+const programFoldersIn = (included: readonly CarriedFile[]): string[] =>
+  unique(included.map(({ path }) => folderOf(path))).filter((folder) => nameOf(folder) === "bin");
+
 export function buildPlugin(
   build: Build,
   { marketplaces: [marketplace] = [] }: PluginFacts,
@@ -58,7 +72,7 @@ export function buildPlugin(
       : [],
   );
   const rules = packRules(build, names, isNative ? [] : ofKind("rule"), relocate);
-  const hooks = packHooks(build, ofKind("hook", "permission"));
+  const hooks = packHooks({ ...build, programFolders: programFoldersIn(included) }, ofKind("hook", "permission"));
 
   const entries = [...rules.hooks, ...hooks.hooks];
   const manifests = packing.manifests({
@@ -76,6 +90,13 @@ export function buildPlugin(
     ...parts.flatMap(({ files }) => files),
     ...included.map((file) => carried(".", file, from)),
   ];
+  // A shell cannot run a script that git has given CRLF line ends. The plugin's top may be a repository's, with a file of its own.
+  const withScripts = unique(
+    inPlugin.flatMap((file) =>
+      isScript({ source: file.path, bytes: file.bytes }) && file.path.includes("/") ? file.path.split("/", 1) : [],
+    ),
+  );
+  inPlugin.push(...withScripts.map((folder) => textFile(`${folder}/.gitattributes`, "* -text\n", from)));
   const listing = packing.marketplace?.(info, `./${packing.folder}`);
   return {
     files: [

@@ -2,11 +2,10 @@
 import { posix } from "node:path";
 import type { PackedDocument } from "@ws/harnesses";
 import { textFile, type FileOutput } from "@ws/outputs";
-import { finding, folderOf, unique, type Diagnostic } from "@ws/repo";
-import { firstOf } from "../findings.js";
+import { finding, firstOf, folderOf, unique, type Diagnostic } from "@ws/repo";
+import { plainMode } from "../notes/packable.js";
 import { asAddress, fromRoot, spellReferences, type Reference } from "../notes/references.js";
 import type { AloneDocument } from "../notes/render-alone.js";
-import { plainMode } from "../notes/packable.js";
 import type { Names } from "./names.js";
 import { carried, originOf, type Build, type Rendered } from "./outputs.js";
 

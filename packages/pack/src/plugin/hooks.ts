@@ -1,6 +1,6 @@
 // Hooks, and the guard that enforces permission notes.
 import { PACKED_NOTES } from "@ws/harnesses";
-import { RUNNER_FOLDER, readRunnerCall, runnerText } from "@ws/hook-runner";
+import { readRunnerCall, RUNNER_FOLDER, runnerText } from "@ws/hook-runner";
 import { textFile, type FileOutput } from "@ws/outputs";
 import type { HookEntry } from "@ws/overrides-render/internal";
 import { finding, formatJson, mapValues, type Diagnostic } from "@ws/repo";
@@ -26,7 +26,7 @@ const scriptsOf = ({ references }: PortableNote): string[] =>
   references.flatMap(({ files }) => files.map(({ bytes }) => bytes.toString()));
 
 function finishCommand(
-  { usual, target, packing, roots }: Build,
+  { usual, target, packing, roots, programFolders = [] }: Build,
   portable: PortableNote,
   command: string,
   hasFolder: boolean,
@@ -41,6 +41,9 @@ function finishCommand(
   );
   return [
     needsOwnRoot ? `export ${OWN_ROOT.slice(2, -1)}="${roots.hook}"; ` : "",
+    ...(portable.note.kind === "hook" ? programFolders : []).map(
+      (folder) => `export PATH="${roots.hook}/${folder}:$PATH"; `,
+    ),
     lacksProject && needsProject ? SET_PROJECT : "",
     packing.startsHooksInPlugin && !hasFolder ? ENTER_PROJECT : "",
     callsRunner ? spelt.replace(`/${RUNNER_FOLDER}/`, `/${RUNNER_IN_PLUGIN}/`) : spelt,

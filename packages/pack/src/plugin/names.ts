@@ -1,7 +1,8 @@
 // In a plugin, a harness may know notes and servers by other names than in a project.
 import type { Kind } from "@ws/harnesses";
 import type { Note } from "@ws/overrides-render";
-import { mapTexts, once, unique, withoutCodeBlocks, type Fields } from "@ws/repo";
+import { NOTE_NAME, respellNotes, tableFor, type NameTable } from "@ws/overrides-render/internal";
+import { mapTexts, unique, type Fields } from "@ws/repo";
 import type { Build } from "./outputs.js";
 
 export interface Names {
@@ -11,33 +12,10 @@ export interface Names {
   inBody: (note: Note, body: string) => string;
 }
 
-type Table = Record<"typed" | "skill" | "agent", Map<string, string>>;
-
-const NAME = String.raw`[\w-]+(?::[\w-]+)*`;
-const START = String.raw`(?<=^|[\s["'*]|(?<!\])\(|(?<![\w\x60])\x60)`;
-const TYPED = new RegExp(
-  String.raw`${START}(?<!\b(?:GET|POST|PUT|PATCH|DELETE) )([/$])(${NAME})(?![\w/:-]|\.\w)`,
-  "gm",
-);
-const MARKS = String.raw`(?:[\x60"']|\*\*)`;
-const BEFORE_NOUN = new RegExp(
-  String.raw`(?<=(?:^|[\s(])${MARKS}|\b[Tt]he )(${NAME})(?=${MARKS}? (skill|agent|sub-?agent)\b)`,
-  "gm",
-);
-const AFTER_NOUN = new RegExp(
-  String.raw`(?<=\b([Ss]kill|[Aa]gent|[Ss]ub-?agent):? ${MARKS})(${NAME})(?=${MARKS})`,
-  "g",
-);
-const IN_CALL = new RegExp(
-  String.raw`(?<=\b(subagent_type|agent_type)["']? ?[:=] ?["'\x60]?|\b(Skill)\(["']?|@(agent)-)(${NAME})`,
-  "g",
-);
 const MCP_TOOL = /\bmcp__([\w.-]+?)(?:__([\w-]+|\*)|(?=__|[^\w.-]|\.(?!\w)|$))/g;
 
-const tableFor = (table: Table, noun: string): Map<string, string> => table[/skill/i.test(noun) ? "skill" : "agent"];
-
 /** By the name that a note has in Claude Code: what this harness calls it in the plugin. Commands count as skills. */
-function listNames({ notes, target, packing, info }: Build): Table {
+function listNames({ notes, target, packing, info }: Build): NameTable {
   const { command } = target.kinds;
   const spell = ({ kind, id, name }: Note): string => {
     const keepsFolders = kind === "command" && typeof command === "object" && command.path.includes("{path}");
@@ -57,29 +35,13 @@ function listNames({ notes, target, packing, info }: Build): Table {
   return { typed, skill, agent: of("agent") };
 }
 
-function respellNotes(table: Table, { name: self }: Note, body: string, hasDollarNames: boolean): string {
-  const prose = once(() => withoutCodeBlocks(body));
-  const other = (noun: string, name: string): string =>
-    name === self ? name : (tableFor(table, noun).get(name) ?? name);
-  return body
-    .replace(TYPED, (found, sign: string, name: string, offset: number) => {
-      const spelt = sign === "/" || hasDollarNames ? table.typed.get(name) : undefined;
-      return spelt !== undefined && prose()[offset] === sign ? sign + spelt : found;
-    })
-    .replace(BEFORE_NOUN, (_found, name: string, noun: string) => other(noun, name))
-    .replace(AFTER_NOUN, (_found, noun: string, name: string) => other(noun, name))
-    .replace(IN_CALL, (_found, key?: string, call?: string, mention?: string, name: string = "") =>
-      other(key ?? call ?? mention ?? "", name),
-    );
-}
-
 export function openNames(build: Build): Names {
   const { info, packing, notes, target } = build;
   const table = listNames(build);
   const servers = new Set(notes.flatMap(({ note }) => (note.kind === "mcp" ? note.name : [])));
   const serverName = (server: string): string => packing.serverName?.(info.name, server) ?? server;
   const lookUp = (noun: string, list: string): string =>
-    list.replace(new RegExp(NAME, "g"), (name) => tableFor(table, noun).get(name) ?? name);
+    list.replace(new RegExp(NOTE_NAME, "g"), (name) => tableFor(table, noun).get(name) ?? name);
 
   /** Tools, permission rules and matchers, in Claude Code's terms. Rendering translates them for the others. */
   function inTools(text: string): string {
@@ -131,7 +93,7 @@ export function openNames(build: Build): Names {
       return toolName.replace("{server}", () => serverName(server)).replace("{tool}", () => tool);
     };
     const hasDollarNames = target.kinds.command === "skill" && packing.prefixes?.includes("skill") === true;
-    return respellNotes(table, note, body, hasDollarNames).replace(MCP_TOOL, spellTool);
+    return respellNotes(table, note.name, body, hasDollarNames).replace(MCP_TOOL, spellTool);
   }
 
   return { inNote, inBody };

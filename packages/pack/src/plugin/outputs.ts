@@ -3,9 +3,9 @@ import type { FileOutput, Origin } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
 import { childPath, hashContent } from "@ws/repo";
 import type { WorkspaceNotes } from "../notes/open.js";
+import type { CarriedFile } from "../notes/packable.js";
 import type { PortableNote } from "../notes/portable.js";
 import type { Alone } from "../notes/render-alone.js";
-import type { CarriedFile } from "../notes/packable.js";
 
 /** What one harness's plugin is built from. */
 export interface Build {
@@ -18,6 +18,8 @@ export interface Build {
   target: Target;
   /** The servers that the workspace's settings switch off for it. */
   disabledServers: unknown[];
+  /** In the plugin: the included `bin` folders, which its hooks have on their path. */
+  programFolders?: string[];
   /** The notes that are meant for it. */
   notes: PortableNote[];
 }

@@ -18,6 +18,7 @@ import { driftError, mendableConflict, needsForce } from "../plan/drift-report.j
 import { findEditedSources } from "../plan/fetched.js";
 import { withoutRepeats } from "../plan/judge.js";
 import { startPlan, type Planning } from "../plan/plan.js";
+import { findLiftedLimits } from "../plan/source-limits.js";
 import type { PlanOptions } from "../plan/types.js";
 import { conditionsOf, SURVEY, type KeptSurvey, type Survey } from "./recall.js";
 
@@ -33,9 +34,15 @@ function surveyFaults({ plan, work }: Planning): Pick<Planning["plan"], "diagnos
   const keyOf = ({ code, file, target }: Diagnostic): string => `${code} ${file} ${target}`;
   const told = new Set([...plan.diagnostics, ...(plan.acknowledged ?? [])].map(keyOf));
   const { session, listing } = work;
-  const found = [...findLostLimits(work), ...findFaults(session), ...findUnmirrored(session, listing.notes)].filter(
-    (one) => !told.has(keyOf(one)),
-  );
+  const found = [
+    ...findLostLimits(work),
+    ...findLiftedLimits(
+      session,
+      listing.notes.map(({ note }) => note),
+    ),
+    ...findFaults(session),
+    ...findUnmirrored(session, listing.notes),
+  ].filter((one) => !told.has(keyOf(one)));
   return applyAcknowledgements(session, listing.notes, found, (code) => FAULT_CODES.includes(code));
 }
 

@@ -72,3 +72,8 @@ export function plural(count: number, noun: string): string {
 export function formatSize(bytes: number): string {
   return bytes < 1024 ? `${bytes} B` : `${(bytes / 1024).toFixed(1)} KiB`;
 }
+
+/** Names the first few of several things, and counts the others. */
+export function firstOf(names: readonly string[], count = 1): string {
+  return names.slice(0, count).join(", ") + (names.length > count ? ` and ${names.length - count} more` : "");
+}

@@ -124,7 +124,7 @@ export const CONFIG = z.strictObject({
   ),
   sources: optional(
     z.record(matching(/^\w[\w.-]*$/), source),
-    "a map of plain names to { from, ref, path, only }",
+    "a map of plain names to { from, ref, path, only, exclude, prefix }",
     "By name: the other repositories that you take notes from. `ws add` writes this.",
   ),
   otherTargets: optional(

@@ -1,7 +1,7 @@
 // The forms of value that `ws.yaml` has, with the spellings that people use for them.
 import { isMap, isPlainPath, listOf, readFlag, readFolderPath, splitList } from "@ws/repo";
-import * as z from "zod/mini";
 import type { SourceSpec } from "../sources/types.js";
+import * as z from "zod/mini";
 
 type Schema<T> = z.ZodMiniType<T>;
 
@@ -64,7 +64,14 @@ const picks = lenient((value) => (typeof value === "string" ? value : listOf(val
 export const source = z.pipe(
   mapOrText(
     "from",
-    z.strictObject({ from: text, ref: z.optional(scalar), path: z.optional(scalar), only: z.optional(picks) }),
+    z.strictObject({
+      from: text,
+      ref: z.optional(scalar),
+      path: z.optional(scalar),
+      only: z.optional(picks),
+      exclude: z.optional(picks),
+      prefix: z.optional(matching(/^[a-z0-9][a-z0-9-]*$/)),
+    }),
   ),
   z.transform((spec: SourceSpec): SourceSpec => {
     const { only, ...rest } = spec;

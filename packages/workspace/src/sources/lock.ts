@@ -1,6 +1,5 @@
 import { SOURCES_FOLDER } from "@ws/harnesses";
 import {
-  RenderError,
   finding,
   formatJson,
   isEmpty,
@@ -9,8 +8,10 @@ import {
   parseObject,
   pathProblem,
   readText,
+  RenderError,
   sortedByKey,
   type Disk,
+  type Fields,
 } from "@ws/repo";
 import type { Workspace } from "../load.js";
 import type { SourceSpec } from "./types.js";
@@ -34,6 +35,8 @@ export interface Lock extends SourceSpec {
   declined?: string[];
   /** By path: the hash of a file that a change could not be merged into. Any edit settles that. */
   conflicts?: Record<string, string>;
+  /** By note that holds something back: ws's own keys in it, as they were delivered. */
+  limits?: Record<string, Fields>;
 }
 
 export function folderOfSource({ config }: Pick<Workspace, "config">, name: string): string {
@@ -45,6 +48,8 @@ export function formatLock({
   ref,
   path,
   only,
+  exclude,
+  prefix,
   commit,
   fixed,
   allowed,
@@ -52,19 +57,23 @@ export function formatLock({
   waiting,
   declined,
   conflicts = {},
+  limits = {},
 }: Lock): string {
-  const sorted = (map: Record<string, string>): unknown => sortedByKey(Object.entries(map));
+  const sorted = (map: Record<string, unknown>): unknown => sortedByKey(Object.entries(map));
   return formatJson({
     version: VERSION,
     from,
     ref,
     path,
     only,
+    exclude,
+    prefix,
     commit,
     fixed,
     waiting: waiting?.length ? waiting.toSorted() : undefined,
     declined: declined?.length ? declined.toSorted() : undefined,
     conflicts: isEmpty(conflicts) ? undefined : sorted(conflicts),
+    limits: isEmpty(limits) ? undefined : sorted(limits),
     allowed: sorted(allowed),
     files: sorted(files),
   });
@@ -84,6 +93,7 @@ export function readLock(disk: Disk, folder: string): Lock | undefined {
     isHashes(lock.files) &&
     isHashes(lock.allowed) &&
     isHashes(lock.conflicts ?? {}) &&
+    Object.values(lock.limits ?? {}).every(isMap) &&
     [lock.waiting ?? [], lock.declined ?? []].every(
       (paths) => Array.isArray(paths) && paths.every((path) => typeof path === "string"),
     )

@@ -7,6 +7,10 @@ export interface SourceSpec {
   path?: string;
   /** Globs over kind folder and name, or the names of plugins. Default: all. */
   only?: string[];
+  /** The same for what is left out. `plugin/agents/name` names one plugin's note. */
+  exclude?: string[];
+  /** Goes before the name of each note but a server. */
+  prefix?: string;
 }
 
 export interface SourceFile {

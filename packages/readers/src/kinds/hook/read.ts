@@ -1,11 +1,11 @@
 import {
-  TOOL_EVENTS,
   canonicalEvent,
   hookListAt,
   hooksByEvent,
   isStatusHookCommand,
   keySpec,
   placesOf,
+  TOOL_EVENTS,
   withoutPreamble,
   type HookSpec,
   type NoteFields,
@@ -27,9 +27,9 @@ import {
 } from "@ws/outputs";
 import type { Note } from "@ws/overrides-render";
 import {
-  GROUP_KEY,
   alternatives,
   asShellLine,
+  GROUP_KEY,
   isServerAlone,
   nameHook,
   namesMatchedBy,
@@ -44,6 +44,10 @@ import { findScript } from "./scripts.js";
 /** With one of these keys, the command alone would do something else in another harness. */
 const CONTEXT_KEYS = ["args", "if", "once", "cwd", "env", "exec", "shell", "asyncRewake", "disabled", "enabled"];
 const OWN_VARIABLE = /\$\{?(?:GEMINI|COPILOT|CURSOR|PLUGIN|CLAUDE_(?!PROJECT_DIR))/;
+
+/** A program with plain arguments is the same call in bash as in any POSIX shell. */
+const isIdleShell = (key: string, native: Fields, command = ""): boolean =>
+  key === "shell" && native.shell === "bash" && /^(?!source )(?:[\w "'/.=-]|\$\w|\$\{\w+\})+$/.test(command);
 
 /** A tool matcher in Claude Code's names, or undefined if one of its names has no match. */
 function readMatcher(target: Target, spec: HookSpec, matcher: string, isNativeSpelling: boolean): string | undefined {
@@ -101,7 +105,11 @@ function toItem(target: Target, spec: HookSpec, path: string, part: FoundPart, e
     !OWN_VARIABLE.test(command) &&
     Object.hasOwn(spec.events, event) &&
     (matcher !== undefined || !written) &&
-    !CONTEXT_KEYS.some((key) => (key in native && !portableKeys.includes(key)) || key in unknownInGroup);
+    !CONTEXT_KEYS.some(
+      (key) =>
+        (key in native && !portableKeys.includes(key) && !isIdleShell(key, native, fields.command)) ||
+        key in unknownInGroup,
+    );
   const pinned = isPortable ? undefined : { targets: [target.id], reason: "it relies on what only that harness does" };
   return newItem({
     target,

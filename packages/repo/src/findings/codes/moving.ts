@@ -8,6 +8,8 @@ export const MOVING = {
     fix: "None is needed",
     words: {
       file: ({ reason }: { reason: string }) => `Left as it is: ${reason}.`,
+      "remote-plugins": ({ plugins }: { plugins: string }) =>
+        `The plugins ${plugins} lie elsewhere. "--list" shows where, so that you can add one by itself.`,
       "remote-plugin": ({ plugin, remote }: { plugin: string; remote?: string }) =>
         `The plugin "${plugin}" lies elsewhere. To take it, add ${remote} itself.`,
     },

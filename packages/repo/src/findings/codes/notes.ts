@@ -210,7 +210,7 @@ export const NOTES = {
         name: string;
         item: string;
       }) =>
-        `${path} and ${otherPath} are both the ${kind} "${name}". Leave ${item} out with --only, or rename or remove the other.`,
+        `${path} and ${otherPath} are both the ${kind} "${name}". Leave one out with --exclude ${item}, or rename the source's notes with --prefix.`,
     },
   },
   "not-a-note": {

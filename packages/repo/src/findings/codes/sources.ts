@@ -10,6 +10,8 @@ export const SOURCES = {
       address: ({ typed }: { typed: string }) =>
         `${typed} is not a source. Give owner/repo, a git URL, a zip or a folder.`,
       fetched: ({ reason }: { reason: string }) => reason,
+      prefix: "A prefix has lowercase letters, digits and hyphens alone.",
+      target: 'Targets can be chosen only for a new workspace. This one has them under "targets" in ws.yaml.',
       name: ({ name }: { name: string }) => `${name} cannot be a source's name. Use letters, digits and hyphens.`,
     },
   },
@@ -71,6 +73,26 @@ export const SOURCES = {
     words: ({ name }: { name: string }) =>
       `This differs from what the source "${name}" delivered. An update keeps the edit.`,
   },
+  "source-limit-lifted": {
+    severities: ["warning"],
+    meaning: "A deny rule, a guard or a tool limit of a source has been edited out or amended away",
+    fix: "Put it back, or acknowledge this",
+    words: ({ name, phrases }: { name: string; phrases: readonly string[] }) =>
+      `This holds less back than the source "${name}" delivered: ${phrases.join("; ")}.`,
+  },
+  "source-skipped": {
+    severities: ["info", "warning"],
+    meaning: "A part of a source is not taken",
+    fix: "None is needed, or add that part by itself",
+    words: ({ paths, reason }: { paths: string; reason: string }) => `Not taken: ${paths}, since ${reason}.`,
+  },
+  "same-version": {
+    severities: ["warning"],
+    meaning: "A plugin's content has changed, and its version has not",
+    fix: "Raise `version`",
+    words: ({ version }: { version: string }) =>
+      `The plugin has changed since it got the version ${version}. Harnesses keep their copies by it, so raise it, or those who have it installed get nothing new.`,
+  },
   "source-conflict": {
     severities: ["warning"],
     meaning: "Your edit and the source's change do not fit together, so your file stays",
@@ -113,6 +135,12 @@ export const SOURCES = {
         `${source} looks for ${paths} in the project where the plugin is used. Let it count from its own folder.`,
       "named-file": ({ paths, isRule }: { paths: string; isRule: boolean }) =>
         `This names ${paths}, which is not packed, and is looked for in the project where the plugin is used. ${isRule ? "A skill can bring files along." : 'To pack it, list it under "include" of "plugin".'}`,
+      neighbours: ({ source, paths }: { source: string; paths: string }) =>
+        `${source} is packed without ${paths}, which lie beside it. If it needs them, list their folder under "include" of "plugin".`,
+      "in-place": ({ harness, parts }: { harness: string; parts: string }) =>
+        `${harness} cannot use this plugin's ${parts} as they lie here. For translated copies, make notes of them and name a "plugin" in ${CONFIG_FILE}.`,
+      "reserved-name": ({ name, harness }: { name: string; harness: string }) =>
+        `${harness} keeps the name "${name}" for itself, and would not install the plugin. Choose another "name".`,
       "no-target": ({ known }: { known: string }) =>
         `No target has plugins that ws can build. Add one of these to "targets": ${known}.`,
       target: ({ harness }: { harness: string }) => `ws builds no plugin for ${harness}.`,
