@@ -126,7 +126,8 @@ export default tseslint.config(
   },
   {
     files: PLANNING,
-    ignores: ["**/*.test.ts"],
+    // What lies around a project is outside its snapshot.
+    ignores: ["**/*.test.ts", "packages/loads/src/around.ts"],
     rules: { "no-restricted-syntax": ["error", ...WRITES, PAST_THE_SNAPSHOT] },
   },
   Object.entries(BENEATH).map(([name, beneath]) => ({

@@ -38,7 +38,7 @@ function showExample() {
   ws("loads");
 
   console.log("\n# Give Codex and Gemini CLI what they lack. The files above stay as they are.");
-  ws("mirror", "--target", "claude,codex,gemini-cli");
+  ws("mirror");
   ws("publish");
 
   console.log("\n# A note is written once for every harness. Each override reaches one harness alone.");

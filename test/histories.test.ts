@@ -31,7 +31,7 @@ describe.skipIf(!corpus)("with the corpus", () => {
   it.each(listed("teams"))(
     "%s takes a small mirror, and its later commits pass the gate and have a diff",
     { timeout: 600_000 },
-    (_name, bundle) => {
+    (name, bundle) => {
       const root = open(bundle);
       const [first, ...later] = lines(git(root, "rev-list", "--reverse", "HEAD"));
       git(root, "reset", "-q", "--hard", first);
@@ -39,6 +39,7 @@ describe.skipIf(!corpus)("with the corpus", () => {
       published(root);
       commitAll(root);
       const added = lines(git(root, "diff", "--numstat", first)).map((line) => line.split("\t"));
+      console.info(`${name}: ${added.reduce((sum, [count]) => sum + Number(count), 0)} lines added`);
       expect(gains.some(({ counts }) => Object.keys(counts).length > 0)).toBe(true);
       expect(added.reduce((sum, [count, , path]) => sum + (/\.c?js$/.test(path) ? 0 : Number(count)), 0)).toBeLessThan(
         300,

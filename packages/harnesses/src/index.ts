@@ -22,7 +22,7 @@ export { instructionNames, instructionsLoaded, packageMarkers, whatLoads } from 
 export { GUARD_NAME, hookEntries, hookOf, loadHooks, loadServers, type FoundHook } from "./loads/settings.js";
 export { findSwitch } from "./loads/switches.js";
 export { textReader } from "./loads/texts.js";
-export { joinedSettings } from "./loads/switches.js";
+export { joinedSettings } from "./loads/accepted.js";
 export type { Around, OuterFolder, Load, Loaded, Miss, ParsedFile, Search, View } from "./loads/types.js";
 export { foldersDownTo, foldersSearched, joinLoaded, parseAt } from "./loads/view.js";
 export {

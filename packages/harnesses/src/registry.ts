@@ -73,8 +73,9 @@ export function findByName<T extends Pick<Target, "id" | "aliases">>(
   return candidates.find(({ id }) => id === name) ?? findBy(foldName) ?? findBy(coreOfName);
 }
 
+const NAMED = HARNESSES.map((harness) => ({ id: harness.id, aliases: harness.target?.aliases ?? [], harness }));
+
 /** The harness for any usual spelling of its name, such as `Claude Code` or `gemini`. */
 export function findHarness(name: string): Harness | undefined {
-  const named = HARNESSES.map((harness) => ({ id: harness.id, aliases: harness.target?.aliases ?? [], harness }));
-  return findByName(named, name)?.harness;
+  return findByName(NAMED, name)?.harness;
 }

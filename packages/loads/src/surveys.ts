@@ -51,6 +51,9 @@ export function harnessesJudged(session: Session): Target[] {
   return unique([
     ...(session.workspace.configured ? session.targets.filter(isProgram) : []),
     ...harnessesPresent(session),
+    ...session.everyTarget.filter(({ id }) =>
+      findHarness(id)?.plugin?.manifests.some((path) => path !== "plugin.json" && session.project.tree.kindOf(path)),
+    ),
   ]);
 }
 

@@ -1,3 +1,2 @@
 export { plannedFiles } from "./import/plan.js";
 export { inNewWorkspace, markInitialised, type CompleteOptions } from "./init/complete.js";
-export { canMakeLinks } from "./mirror/edits.js";

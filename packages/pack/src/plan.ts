@@ -185,27 +185,20 @@ export function planPack(workspace: Workspace, options: PackOptions = {}): PackP
   };
 }
 
+function checkVersion({ folder, drift }: PackPlan): Diagnostic[] {
+  const { manifest, vault } = PACKED_NOTES;
+  const version = parseObject(readText(diskAt(folder), manifest) ?? "")?.version;
+  if (typeof version !== "string" || drift.some(({ path }) => path === manifest)) return [];
+  return drift.some(({ state }) => state === "stale")
+    ? [finding("same-version", { version })]
+    : findSameVersion(folder, manifest, version, [vault, `${PACKED_NOTES.folder}/${FILES_FOLDER}`]);
+}
+
 /** The findings of `ws pack --check`: the plan's, and an error for each file that is not as the notes say. */
 export function checkPack(plan: PackPlan): Diagnostic[] {
   const { root, folder, diagnostics, drift } = plan;
   if (!plan.commit) return diagnostics;
   const isSaid = diagnostics.some(({ code }) => code === "edited-output" || code === "foreign-file");
   const due = drift.filter(({ state }) => !(isSaid && holdsOthersWork(state)));
-  const version = parseObject(readText(diskAt(folder), PACKED_NOTES.manifest) ?? "")?.version;
-  const staysSame =
-    typeof version === "string" &&
-    drift.some(({ state }) => state === "stale") &&
-    drift.every(({ path }) => path !== PACKED_NOTES.manifest);
-  return [
-    ...diagnostics,
-    ...due.map((item) => driftError(relativePath(root, folder), item)),
-    ...(staysSame
-      ? [finding("same-version", { version })]
-      : drift.length > 0
-        ? []
-        : findSameVersion(folder, PACKED_NOTES.manifest, version, [
-            PACKED_NOTES.vault,
-            `${PACKED_NOTES.folder}/${FILES_FOLDER}`,
-          ])),
-  ];
+  return [...diagnostics, ...due.map((item) => driftError(relativePath(root, folder), item)), ...checkVersion(plan)];
 }

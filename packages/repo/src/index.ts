@@ -174,7 +174,7 @@ export { openExclusions } from "./write/git-exclude.js";
 export { withLockOf } from "./write/lock.js";
 export { makeFolder, removeRecordFile, writeRecordFile } from "./write/own-files.js";
 export { contentAt, isBehindLink, type Content } from "./write/proof.js";
-export { inScratchFolder } from "./write/scratch.js";
+export { canMakeLinks, inScratchFolder } from "./write/scratch.js";
 export { firstOf, formatSize, plural } from "./data/text.js";
 export { statusAt, statusBehind } from "./files/disk.js";
 export { walkBelow } from "./files/walk.js";

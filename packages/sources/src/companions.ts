@@ -3,7 +3,6 @@ import type { Note, NoteChange } from "@ws/overrides-render";
 import { childPath, escapeRegExp, SCRIPT_NAME, unique } from "@ws/repo";
 import type { Files } from "@ws/workspace";
 import { respellCommands } from "./commands.js";
-import type { Home } from "./convert.js";
 import type { Bundle } from "./discover.js";
 import { packedFiles } from "./packed.js";
 import { exportsFor, filesFolderOf, namedFiles, programsOf, RUN_BY_NAME, wholePlugin } from "./scripts.js";
@@ -16,9 +15,9 @@ export interface Companions {
   remark: string;
 }
 
-/** `mentions` is the note's text, and that of the Markdown beside it. */
-export function companionsOf(files: Files, bundle: Bundle, home: Home, note: Note, mentions: string): Companions {
-  const root = `${home.folder}/${filesFolderOf(bundle)}`;
+/** `folder` is the source's. `mentions` is the note's text, and that of the Markdown beside it. */
+export function companionsOf(files: Files, bundle: Bundle, folder: string, note: Note, mentions: string): Companions {
+  const root = `${folder}/${filesFolderOf(bundle)}`;
   if (bundle.isPacked) return { names: packedFiles(files, mentions, filesFolderOf(bundle)), changes: [], remark: "" };
   const isProgram = note.kind === "hook" || note.kind === "mcp";
   const named = namedFiles(files, bundle, mentions, root, isProgram && !bundle.variables);
@@ -33,10 +32,10 @@ export function companionsOf(files: Files, bundle: Bundle, home: Home, note: Not
   if (!runs || !bundle.variables) return { names: named, changes: [], remark: "" };
 
   const exports = exportsFor(files, bundle, `$CLAUDE_PROJECT_DIR/${root}`);
-  const key = (name: string): string => `${home.stem}-${name}`;
+  const key = (name: string): string => `${note.stem}-${name}`;
   const { command = "" } = note.fields;
   const ofServer = [
-    ...bundle.variables.map((name) => ({ path: [key("env"), name], value: `./${root}` })),
+    ...(command ? bundle.variables : []).map((name) => ({ path: [key("env"), name], value: `./${root}` })),
     ...(programs.includes(command) ? [{ path: [key("command")], value: `./${root}/bin/${command}` }] : []),
   ];
   // No harness lets a project put a folder on the path of the model's shell.
@@ -45,9 +44,7 @@ export function companionsOf(files: Files, bundle: Bundle, home: Home, note: Not
     names: unique([...wholePlugin(files, bundle), ...named.filter((name) => !RUN_BY_NAME.test(name))]),
     changes:
       note.kind === "mcp"
-        ? command
-          ? ofServer
-          : []
+        ? ofServer
         : respellCommands(note, (line, isShellLine) => (isShellLine ? exports + line : line)),
     remark:
       isProgram || paths.length === 0

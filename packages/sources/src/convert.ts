@@ -149,7 +149,7 @@ function toCandidate(
     text,
     ...assets.flatMap(([name, { bytes }]) => (name.endsWith(".md") ? bytes.toString() : [])),
   ].join("\n");
-  const { names, changes, remark } = companionsOf(files, bundle, home, first.note, mentions);
+  const { names, changes, remark } = companionsOf(files, bundle, home.folder, first.note, mentions);
   const scripts = names.map((name): [string, SourceFile] => [
     `${filesFolderOf(bundle)}/${name}`,
     files.get(childPath(bundle.folder, name)) as SourceFile,

@@ -3,8 +3,7 @@ import { hasStem, isGuard } from "@ws/overrides-render/internal";
 import { findLostRules, findWidenings } from "@ws/readers";
 import { pick, sameData } from "@ws/repo";
 import type { Files, Lock } from "@ws/workspace";
-import type { Home } from "./convert.js";
-import type { Delivery } from "./deliver.js";
+import type { Candidate, Home } from "./convert.js";
 import { noteAt } from "./notes.js";
 
 /** What an update would take away from one note's limits. Paths count from the source's folder. */
@@ -56,7 +55,10 @@ export function findLifts(home: Home, before: Files, after: Files): Lift[] {
 }
 
 /** For the lock: ws's own keys in each note that holds something back. */
-export function limitsToLock({ notes, held }: Delivery, previous: Lock | undefined): Lock["limits"] {
+export function limitsToLock(
+  { notes, held }: { notes: readonly Candidate[]; held: ReadonlySet<string> },
+  previous: Lock | undefined,
+): Lock["limits"] {
   const holdsBack = (note: Note): boolean =>
     isGuard(note) || (note.kind !== "mcp" && findWidenings(note, { ...note, fields: {}, overrides: {} }).length > 0);
   const fresh = notes.flatMap(({ path, note }) =>

@@ -1,10 +1,10 @@
 import { isDefaultTarget } from "@ws/harnesses";
 import { findTargets, isProgram } from "@ws/harnesses/targets";
-import { canMakeLinks } from "@ws/migrate/internal";
 import { TARGETS, type Diagnostic } from "@ws/overrides-render";
 import { listWorkspaceNotes } from "@ws/publish/internal";
 import {
   absoluteOf,
+  canMakeLinks,
   didYouMean,
   finding,
   hasErrors,

@@ -29,9 +29,10 @@ export const RUN_BY_NAME =
   /(?:^|\/)(?:(?:conftest|test_[^/]*|[^/]*_test|(?:site|user)customize)\.py|[^/]*\.(?:test|spec)\.[cm]?[jt]sx?|[^/]*\.py[co]|__tests__\/.*\.[cm]?[jt]sx?)$/;
 
 function filesOf(files: Files, { folder }: Bundle): string[] {
-  return [...files.keys()].flatMap((path) =>
-    folder === "." ? path : isInside(path, folder) ? path.slice(folder.length + 1) : [],
-  );
+  const paths = [...files.keys()];
+  return folder === "."
+    ? paths
+    : paths.flatMap((path) => (isInside(path, folder) ? path.slice(folder.length + 1) : []));
 }
 
 /** The programs that a plugin's own harness puts on the path. */

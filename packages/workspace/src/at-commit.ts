@@ -22,11 +22,8 @@ export interface Past {
 function fetchFor(root: string, revision: string): string {
   const isShallow = String(askGit(root, ["rev-parse", "--is-shallow-repository"])).startsWith("true");
   const [, remote = "origin", branch] = /^(?:(origin|upstream)\/)?([\w./-]+)$/.exec(revision) ?? [];
-  const what = revision.startsWith(`${remote}/`)
-    ? ` +${branch}:refs/remotes/${revision}`
-    : /^[\da-f]{40}$/.test(revision)
-      ? ` ${revision}`
-      : "";
+  const commit = /^[\da-f]{40}$/.test(revision) ? ` ${revision}` : "";
+  const what = revision.startsWith(`${remote}/`) ? ` +${branch}:refs/remotes/${revision}` : commit;
   return `git fetch${isShallow ? " --unshallow" : ""} ${remote}${what}`;
 }
 
@@ -53,7 +50,7 @@ export function workspaceAt({ root }: Workspace, revision: string): Past {
   const isUnborn = (): boolean => revision === "HEAD" && isInCheckout(root);
   const commit =
     openCommit(root, revision) ??
-    (isUnborn() ? { id: "HEAD", files: new Map(), read: () => undefined, load() {} } : undefined);
+    (isUnborn() ? { id: "HEAD", files: new Map<string, never>(), read: () => undefined, load() {} } : undefined);
   if (!commit) throw unknown(root, revision);
   const snapshot = commitSnapshot(root, commit);
   const workspace = readWorkspace({ root }, snapshot);

@@ -147,7 +147,6 @@ describe.skipIf(!corpus)("real repositories (skipped without WS_CORPUS)", () => 
     const added = Number(
       /(\d+) insertions/.exec(git(root, "show", "--format=", "--shortstat", "--", ".", ":!*/hook-runner.cjs"))[1],
     );
-    console.info(`${archive}: ${added} lines added`);
     if (archive.startsWith("sentry")) expect(added).toBeLessThan(500);
     expect(strict(cloneOf(root))).toBe(0);
 

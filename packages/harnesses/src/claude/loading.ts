@@ -1,5 +1,5 @@
 import { childPath, getAt, isInside, isMap, nameOf, type Fields } from "@ws/repo";
-import { joinedSettings } from "../loads/switches.js";
+import { joinedSettings } from "../loads/accepted.js";
 import { globsOf, scopedTaking, whereFound } from "../loads/take.js";
 import type { Imports, InstructionReader, Loading, Switchable, View } from "../loads/types.js";
 import { filesByTemplate, foldersDownTo, parseAt } from "../loads/view.js";

@@ -1,5 +1,5 @@
 import { childPath, getAt, isPlainPath, listOf, unique, type Fields } from "@ws/repo";
-import { joinedSettings } from "../loads/switches.js";
+import { joinedSettings } from "../loads/accepted.js";
 import { whereFound } from "../loads/take.js";
 import type { InstructionReader, Loading, Switchable } from "../loads/types.js";
 import { stringsIn } from "../model/references.js";

@@ -1,9 +1,8 @@
 // What a harness takes from its settings files, once it has checked them.
 import { posix } from "node:path";
-import { folderOf, isPlainPath, remembered, type Fields } from "@ws/repo";
+import { childPath, folderOf, isPlainPath, merge, remembered, type Fields } from "@ws/repo";
 import { templatePattern } from "../model/locations.js";
 import type { Target } from "../model/target.js";
-import { findHarness } from "../registry.js";
 import {
   judgeFields,
   judgeJson,
@@ -21,8 +20,8 @@ export interface Rejection extends SettingsFault {
   path: string;
 }
 
-function filesKnownTo({ id, scope }: Target): { file: SettingsFile; templates: string[] }[] {
-  return (findHarness(id)?.settingsFiles ?? []).map((file) => ({
+function filesKnownTo({ id, scope }: Target, view: View): { file: SettingsFile; templates: string[] }[] {
+  return (view.factsOf(id)?.settingsFiles ?? []).map((file) => ({
     file,
     templates: (scope ? file.userPaths : file.paths) ?? [],
   }));
@@ -55,7 +54,7 @@ function judge(file: SettingsFile, view: View, path: string, bytes: Buffer): Ver
 export function verdictOn(target: Target, view: View, path: string): Verdict | undefined {
   const bytes = view.tree.read(path);
   const known =
-    bytes && filesKnownTo(target).find(({ templates }) => templates.some((one) => patternOf(one).test(path)));
+    bytes && filesKnownTo(target, view).find(({ templates }) => templates.some((one) => patternOf(one).test(path)));
   return known && judge(known.file, view, path, bytes);
 }
 
@@ -65,9 +64,16 @@ export function settingsAt(target: Target, view: View, path: string): Fields | u
   return verdict ? verdict.kept : parseAt(view, path)?.fields;
 }
 
+/** The person's settings with the project's on top. */
+export function joinedSettings(target: Target, view: View): Fields {
+  const { paths = [], userPath } = view.factsOf(target.id)?.loading?.switches ?? {};
+  const own = userPath && view.around?.userSettings?.(target, userPath);
+  return paths.map((path) => settingsAt(target, view, childPath(view.start, path)) ?? {}).reduce(merge, own || {});
+}
+
 /** The faults in the settings of one folder. */
 export function findRejections(target: Target, view: View, folder = "."): Rejection[] {
-  return filesKnownTo(target)
+  return filesKnownTo(target, view)
     .flatMap(({ templates }) => templates)
     .flatMap((template) => filesByTemplate(view, folder, template))
     .flatMap((path) => verdictOn(target, view, path)?.faults.map((fault) => ({ ...fault, path })) ?? []);

@@ -1,6 +1,6 @@
 import type { Target } from "../model/target.js";
+import { joinedSettings } from "./accepted.js";
 import { loadingOf } from "./loading.js";
-import { joinedSettings } from "./switches.js";
 import type { Fit, Load, Loaded, View } from "./types.js";
 import { parseAt } from "./view.js";
 

@@ -1,4 +1,4 @@
-import { childPath, getAt, listOf, merge, type Fields } from "@ws/repo";
+import { childPath, getAt, listOf, type Fields } from "@ws/repo";
 import type { Target } from "../model/target.js";
 import { settingsAt } from "./accepted.js";
 import { loadingOf } from "./loading.js";
@@ -24,11 +24,4 @@ export function findSwitch(target: Target, view: View, item: Switchable): string
   if (userPath && saysSo(view.around?.userSettings?.(target, userPath))) return `~/${userPath}`;
   const found = isUserOnly && !target.scope ? undefined : files.find((path) => saysSo(settingsAt(target, view, path)));
   return found ?? (item.kind === "skill" ? findSkillSwitch(target, view, item.name) : undefined);
-}
-
-/** The person's settings with the project's on top. */
-export function joinedSettings(target: Target, view: View): Fields {
-  const { paths = [], userPath } = loadingOf(target).switches ?? {};
-  const own = userPath && view.around?.userSettings?.(target, userPath);
-  return paths.map((path) => settingsAt(target, view, childPath(view.start, path)) ?? {}).reduce(merge, own || {});
 }

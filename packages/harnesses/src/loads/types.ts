@@ -1,6 +1,7 @@
 import type { Fields, Tree } from "@ws/repo";
 import type { Kind } from "../canon/kinds.js";
 import type { Target } from "../model/target.js";
+import type { SettingsFile } from "../settings/judge.js";
 
 /** One copy of something that a harness takes. */
 export interface Load {
@@ -70,6 +71,8 @@ export interface View {
   packages: readonly string[];
   /** Every target, since one may read another's folders. */
   targets: readonly Target[];
+  /** A harness by its id. Its own ways of loading ask through this, since they cannot import the list that holds them. */
+  factsOf: (id: string) => { settingsFiles?: readonly SettingsFile[]; loading?: Loading } | undefined;
   parse: (path: string, bytes: Buffer) => ParsedFile;
   /** In the home folder: the path for one that is absolute, or starts with `~`. */
   pathOf?: (written: string) => string | undefined;

@@ -170,17 +170,16 @@ export function diffSettings(before: Side, after: Side): Row[] {
           /^[a-z][a-z-]{0,23}[A-Za-z]{0,12}$/.test(value) && !/env|header|key|token|secret|password|\.set\./i.test(key),
       );
     const name = hideSecretsInLine(key);
+    const nowSet =
+      values.length > 0 ? says`now {has} ${name} set to ${values.join(", ")}` : says`{has} a new value for ${name}`;
     const words =
-      values.length > 0
-        ? says`now {has} ${name} set to ${values.join(", ")}`
-        : added.length > 0
-          ? says`{has} a new value for ${name}`
-          : says`no longer {has} ${removed.length > 1 ? ["some of "] : [""]}the setting ${name}`;
+      added.length > 0 ? nowSet : says`no longer {has} ${removed.length > 1 ? ["some of "] : [""]}the setting ${name}`;
+    const kept = added.length === 0 ? "lost" : "changed";
     return {
       kind: "setting",
       name,
       path,
-      change: removed.length === 0 ? "gained" : added.length === 0 ? "lost" : "changed",
+      change: removed.length === 0 ? "gained" : kept,
       widens,
       words,
     };

@@ -59,7 +59,7 @@ function hooksOf({ target, view, loads }: Side): Runner[] {
     const { type, command, bash, url, prompt, statusMessage, name, description, matcher, ...keys } = {
       ...hook.group,
       ...hook.entry,
-    } as Fields;
+    };
     const event = load.kind === "permission" ? "PreToolUse" : (load.name.split(":")[0] ?? "");
     const tools = typeof matcher === "string" && !/^\.?\*?$/.test(matcher) ? matcher.split("|").sort().join("|") : "";
     const action = load.kind === "permission" ? RUNNER_PATH : [hook.action, ...stringsIn(keys.args)].join(" ");

@@ -76,7 +76,7 @@ function keysOf(view: View, { path, kind, name, entry }: Item, target: Target): 
       : undefined;
   const keys = entry
     ? pick(fields, (key) => key === entry.at[0])
-    : Object(inSettings ? getAt(fields, [...inSettings, name]) : fields);
+    : (Object(inSettings ? getAt(fields, [...inSettings, name]) : fields) as Fields);
   // A key that the harness passes over changes nothing for it.
   const isRead = (key: string): boolean =>
     key !== "name" &&

@@ -101,7 +101,8 @@ export function findDeadHooks(inspection: Inspection, { target, loads }: Harness
     const isOwn = note !== undefined || inspection.isOutput(load.path);
     return found.flatMap((one) => {
       const told = isGuard ? one : { ...one, severity: "warning" as const };
-      return isOwn ? (note && !note.includes("#") ? placed(told, { file: note, target: target.id }) : []) : told;
+      if (!isOwn) return told;
+      return note && !note.includes("#") ? placed(told, { file: note, target: target.id }) : [];
     });
   });
 }

@@ -15,7 +15,7 @@ function findMisplacedFiles({ view, surveys }: Inspection, isNamed: (path: strin
         const fields = at && parseAt(view, file)?.fields;
         const real = view.tree.real(file) ?? file;
         const isMisplaced = at
-          ? !isEmpty(Object(getAt(fields, at)))
+          ? !isEmpty(Object(getAt(fields, at)) as object)
           : !except?.test(file) && !loaded().has(real) && !isNamed(file);
         const line = at && isMisplaced ? lineOfSetting(file, textAt(view, file), at) : undefined;
         return isMisplaced

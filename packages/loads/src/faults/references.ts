@@ -57,7 +57,7 @@ const ITEM =
   /(?:`|\*\*|")\$?([a-z][\w-]+)(?:`|\*\*|") skill\b|\bskill:? (?:`|\*\*|")([a-z][\w-]+)(?:`|\*\*|")|\bthe ([a-z]\w*(?:-\w+)+) skill\b|\bSkill\("?([\w-]+)|(?:^|[\s`])[/$]([a-z]\w*(?:-\w+)*)(?![\w/-]|\.\w)/gm;
 
 function looseIn(
-  { session, view, surveys, mayComeLater }: Inspection,
+  { session, view, mayComeLater }: Inspection,
   load: Load,
   formerPlaces: (name: string) => string[],
 ): Loose[] {

@@ -1,11 +1,9 @@
 // What `ws mirror` changes in `ws.yaml`.
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
 import { isDefaultTarget, stringsIn, type Target, type TargetName } from "@ws/harnesses";
 import { isProgram } from "@ws/harnesses/targets";
 import { recordedNotes } from "@ws/outputs";
 import { keyOf } from "@ws/overrides-render/internal";
-import { holdsFiles, inScratchFolder, orNothing, plainLinkReader, sameData, unique } from "@ws/repo";
+import { canMakeLinks, holdsFiles, sameData, unique } from "@ws/repo";
 import {
   BARE_SHARE,
   SHARE_KINDS,
@@ -61,11 +59,6 @@ function findPresent(
     withNewFiles,
     all: programs.filter((target) => (withNewFiles.includes(target) && !workspace.isUser) || isInUse(target)),
   };
-}
-
-export function canMakeLinks(root: string): boolean {
-  const tryOne = (folder: string): boolean => orNothing(() => (symlinkSync("a", join(folder, "b")), true)) === true;
-  return !plainLinkReader(root) && (process.platform !== "win32" || inScratchFolder([], tryOne));
 }
 
 /** Deny rules bring a script with them, so they go only to the harnesses that a team shows signs of, or names. */

@@ -41,7 +41,8 @@ function entriesIn(commit: Commit, scan: Scan, paths: readonly string[]): Map<st
     if (bytes) return { ...entryOf(path, bytes), ...(link && { link }) };
     const isAsFound =
       found && (found.outside ?? MARKERS.includes(found.entry.hash)) && (link ?? tree.real(path) === undefined);
-    return isAsFound ? { ...found.entry, link } : link === undefined ? undefined : { hash: NO_CONTENT.dangling, link };
+    if (isAsFound) return { ...found.entry, link };
+    return link === undefined ? undefined : { hash: NO_CONTENT.dangling, link };
   }
   return new Map(paths.map((path) => [path, entryAt(path)]));
 }

@@ -32,7 +32,8 @@ export function readInPlaceItems(
   const reading = readItems(
     { ...readContextOf(session, { wants, moves: false, copies: isShared }), enabled: session.everyTarget },
     session.everyTarget,
-    (kind, isOfFolder) => kinds.includes(isOfFolder ? "instructions" : kind === "mcp" ? kind : `${kind}s`),
+    (kind, isOfFolder) =>
+      isOfFolder ? kinds.includes("instructions") : kinds.includes(kind === "mcp" ? kind : `${kind}s`),
   );
   const isWhole = ({ reads = [] }: Item): boolean => reads.every(isShared);
   const partial = reading.items.filter((item) => !isWhole(item));

@@ -1,4 +1,5 @@
 import {
+  findHarness,
   foldersDownTo,
   instructionsLoaded,
   isHarnessFolder,
@@ -106,6 +107,7 @@ export function openProject(disk: Disk | undefined, targets: readonly Target[], 
       start,
       packages: packages(),
       targets,
+      factsOf: findHarness,
       parse,
       textOf,
       isNamedBy,
