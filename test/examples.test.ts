@@ -81,7 +81,7 @@ describe("npm start", () => {
     const { status, stdout } = start([], { TMPDIR: temporary, HOME: home, XDG_STATE_HOME: home });
     const [, loads] = /^```console\n(.*?)^```/ms.exec(read(root, "README.md"))!;
     expect(stdout).toContain(loads);
-    expect(stdout).toContain("+ .codex/agents/tester.toml");
+    expect(stdout).toContain("+ .agents/skills -> ../.claude/skills");
     expect(stdout).toContain('model_reasoning_effort = "high"');
     expect(status).toBe(0);
     expect(readdirSync(temporary).filter((name) => name.startsWith("ws-"))).toEqual([]);
