@@ -29,8 +29,16 @@ function filesKnownTo({ id, scope }: Target, view: View): { file: SettingsFile; 
 
 const patternOf = remembered((template) => new RegExp(`(?:^|/)${templatePattern(template)}$`, "s"));
 
+/** One settings file is asked about for each item that it could switch off. */
+const VERDICTS = new WeakMap<Buffer, Map<SettingsFile, Verdict>>();
+
 function judge(file: SettingsFile, view: View, path: string, bytes: Buffer): Verdict {
-  if (file.syntax !== "other") return judgeJson(file, bytes);
+  if (file.syntax !== "other") {
+    const known = VERDICTS.get(bytes) ?? new Map<SettingsFile, Verdict>();
+    const verdict = known.get(file) ?? judgeJson(file, bytes);
+    VERDICTS.set(bytes, known.set(file, verdict));
+    return verdict;
+  }
   const { fields } = view.parse(path, bytes);
   // Frontmatter that does not parse is a matter of the one document.
   if (!fields) return path.endsWith(".toml") ? refusedWhole(file, "invalid TOML") : { kept: undefined, faults: [] };

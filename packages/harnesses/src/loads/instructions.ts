@@ -43,15 +43,12 @@ function openReader(target: Target, view: View, found: Loaded): InstructionReade
     const size = tree.read(path)?.length ?? 0;
     const bytes = Math.min(size, budget);
     if (bytes < size) miss(path, "cut", `only the first ${bytes} of its ${size} bytes are read`);
+    // Keys after a spread make an object slow to build, and a big repository has very many of these.
+    const startBytes = when === "start" ? bytes : 0;
     if (bytes > 0)
-      found.loads.push({
-        ...about(path),
-        when,
-        bytes,
-        startBytes: when === "start" ? bytes : 0,
-        reason,
-        ...(importedBy && { importedBy }),
-      });
+      found.loads.push(
+        Object.assign(about(path), { when, bytes, startBytes, reason }, importedBy ? { importedBy } : {}),
+      );
     return bytes;
   }
 

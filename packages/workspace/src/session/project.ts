@@ -85,8 +85,15 @@ function withView(view: Project["view"]): Pick<Project, "view" | "instructionsAt
 export function openProject(disk: Disk | undefined, targets: readonly Target[], home?: string): Project {
   const onDisk = disk ? openTree(disk) : emptyTree();
   const parsed = new WeakMap<Buffer, ParsedFile>();
+  // Several harnesses often have the very same copy of a file.
+  const lastAlike = new Map<string, Buffer>();
   const parse = (path: string, bytes: Buffer): ParsedFile => {
-    const file = parsed.get(bytes) ?? parseFile(path, bytes);
+    const known = parsed.get(bytes);
+    if (known) return known;
+    const key = `${bytes.length} ${nameOf(path)}`;
+    const alike = lastAlike.get(key);
+    const file = (alike?.equals(bytes) ? parsed.get(alike) : undefined) ?? parseFile(path, bytes);
+    lastAlike.set(key, bytes);
     parsed.set(bytes, file);
     return file;
   };
