@@ -13,6 +13,7 @@ export {
   adapted,
   dataName,
   guardEntry,
+  isAdaptable,
   runnerFiles,
   warnOfOwnProtocol,
   withoutSpareTime,

@@ -176,8 +176,17 @@ describe("hooks", () => {
         { matcher: "run_shell_command|write_file", hooks: [{ type: "command", command: "./x.sh", timeout: 30000 }] },
       ],
     });
+    // VS Code keeps no matcher, so the runner tests it.
     expect(hooks(guard, "copilot")).toEqual({
-      PreToolUse: [{ matcher: "Bash|Write", type: "command", command: "./x.sh", timeoutSec: 30 }],
+      PreToolUse: [
+        {
+          matcher: "Bash|Write",
+          type: "command",
+          command: expect.stringContaining("hook-runner.cjs"),
+          powershell: expect.any(String),
+          timeoutSec: 35,
+        },
+      ],
     });
   });
 

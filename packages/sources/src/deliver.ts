@@ -5,11 +5,13 @@ import {
   findHiddenBytes,
   finding,
   folderOf,
+  hashContent,
   hideSecretsInLine,
   inScratchFolder,
   isInside,
   LICENCE,
   nameOf,
+  own,
   RenderError,
   uniqueBy,
 } from "@ws/repo";
@@ -193,7 +195,19 @@ function hold(delivery: Delivery, home: Home, { allowed, files }: Consent, { pat
 }
 
 /** What has been delivered and allowed so far. */
-type Consent = Pick<Lock, "allowed" | "files">;
+type Consent = Pick<Lock, "allowed" | "files" | "waiting"> & { isAtSameCommit?: boolean };
+
+/** The source has not changed since a person allowed this note. Only the way in which ws delivers it has. */
+function isSettled({ allowed, files, waiting, isAtSameCommit }: Consent, { path, files: scripts }: Candidate): boolean {
+  const isAsLocked = ([file, { bytes }]: [string, SourceFile]): boolean =>
+    file.endsWith(".md") || (own(files, file) ?? hashContent(bytes)) === hashContent(bytes);
+  return (
+    isAtSameCommit === true &&
+    Object.hasOwn(allowed, path) &&
+    !waiting?.includes(path) &&
+    [...scripts].every(isAsLocked)
+  );
+}
 
 /** With `allowRun`, all that runs is allowed as it is now. The notes of `lifts` stay as they are. */
 export function deliver(
@@ -235,7 +249,7 @@ export function deliver(
       ])
         delivery.files.set(file, content);
     }
-    if (isAllowed) continue;
+    if (isAllowed || (staysAsItWas && isSettled(consent, candidate))) continue;
     delivery[staysAsItWas ? "waiting" : "leftOut"].push(path);
     delivery.diagnostics.push(
       finding("needs-allow-run", {

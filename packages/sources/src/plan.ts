@@ -164,9 +164,15 @@ export async function planSource(
     disk,
     once(() => listIgnored(disk.root) ?? new Set()),
   );
+  const consent = {
+    allowed: {},
+    files: {},
+    ...previous,
+    isAtSameCommit: previous?.commit === fetched.commit && sameData(shareable(previous), shareable(spec)),
+  };
   // A note that stays may be where another's rule was to move, so each round can find more.
   async function settle(lifts: readonly Lift[]): Promise<[Delivery, Reconciled]> {
-    const next = deliver(offer, home, previous ?? { allowed: {}, files: {} }, options.allowRun === true, lifts);
+    const next = deliver(offer, home, consent, options.allowRun === true, lifts);
     const result = await reconcile(home, present, previous, next, baseOf, exposureAt);
     const more = options.allowWiden ? [] : result.lifts.filter(({ path }) => !lifts.some((lift) => lift.path === path));
     return more.length > 0 ? settle([...lifts, ...more]) : [next, result];
@@ -177,7 +183,8 @@ export async function planSource(
     ...shareable(spec),
     commit: fetched.commit,
     fixed: fetched.isFixed || undefined,
-    limits: limitsToLock(delivery, previous),
+    // An update that brings nothing leaves an older lock as it is.
+    limits: reconciled.changes.length > 0 ? limitsToLock(delivery, previous) : previous?.limits,
     allowed: delivery.allowed,
     files: reconciled.hashes,
   };

@@ -94,8 +94,9 @@ test.skipIf(!has("fish"))("fish completes (skipped without fish)", () => {
   const script = "source $argv[1]; for line in $argv[2..]; echo (complete -C $line | string split -f 1 \\t); end";
   const typed = CASES.map(([line]) => line);
   const answers = execFileSync("fish", ["-c", script, join(home, "script"), ...typed], options).split("\n");
+  // Of several answers, the shortest comes first.
   const completed = typed.map((line, index) =>
-    line.replace(/\S*$/, (word) => (answers[index].split(" ").includes(word) ? word : answers[index] || word)),
+    answers[index] ? line.replace(/\S*$/, answers[index].split(" ")[0]) : line,
   );
   expect(completed).toEqual(CASES.map(([, line]) => line));
 });

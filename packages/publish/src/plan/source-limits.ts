@@ -9,14 +9,15 @@ import { findEdited, folderOfSource, readFolder, readLock, type Lock, type Sessi
 function deliveredLimits({ workspaceDisk: disk, options }: Session, folder: string, lock: Lock): Note[] {
   const textOf = (path: string): string | undefined => {
     const keys = own(lock.limits, path);
-    if (lock.limits) return keys && emitMarkdown({ description: "-", ...keys }, "-");
+    if (keys) return emitMarkdown({ description: "-", ...keys }, "-");
+    if (!/^(?:permissions|hooks|agents)\/.+\.md$/.test(path) || (lock.limits && path.startsWith("agents/")))
+      return undefined;
     const isDelivered = (bytes: Buffer): boolean => hashContent(bytes) === lock.files[path];
     const present = disk.read(`${folder}/${path}`)?.bytes;
     return (present && isDelivered(present) ? present : findInGit(disk, `${folder}/${path}`, isDelivered))?.toString();
   };
   return Object.keys(lock.files).flatMap((path) => {
-    const text =
-      /^(?:permissions|hooks|agents)\/.+\.md$/.test(path) || own(lock.limits, path) ? textOf(path) : undefined;
+    const text = textOf(path);
     const parsed = text === undefined ? undefined : parseNote(text, { ...options, path: `${folder}/${path}` });
     return parsed?.ok ? parsed.note : [];
   });

@@ -43,13 +43,13 @@ describe("hook matchers", () => {
     expect(json(".github/hooks/ws.json").hooks.PreToolUse[0].matcher).toBe("Bash|skill|git-push");
   });
 
-  test("beside Claude Code, Copilot gets one entry, which tests the matcher itself for VS Code", () => {
+  test("beside Claude Code, Copilot gets one entry for the names that the shared one misses, which serves VS Code too", () => {
     const { json } = publishFiles(["claude", "copilot"], hook("Bash|mcp__git__.*"));
     expect(json(".claude/settings.json").hooks.PreToolUse).toMatchObject([
-      { matcher: "Bash|mcp__git__.*", hooks: [{ command: expect.stringMatching(/COPILOT_CLI.*\n\.\/check\.sh$/) }] },
+      { matcher: "Bash|mcp__git__.*", hooks: [{ command: "./check.sh" }] },
     ]);
     expect(json(".github/hooks/ws.json").hooks.PreToolUse).toMatchObject([
-      { matcher: "Bash|git-.*", command: expect.stringContaining("hook-runner.cjs") },
+      { matcher: "git-.*", command: expect.stringContaining("hook-runner.cjs") },
     ]);
   });
 

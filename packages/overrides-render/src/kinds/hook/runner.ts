@@ -61,7 +61,9 @@ function throughRunner(place: HookPlace, { note, target }: Rendering, spec: Hook
     ...hook.entry,
     ...inPlugin,
     // A patch that adds a file arrives under this name.
-    ...(patchTool && names.includes("Write") && { matcher: unique([...names, patchTool]).join("|") }),
+    ...(patchTool &&
+      isAdaptable(note) &&
+      names.includes("Write") && { matcher: unique([...names, patchTool]).join("|") }),
     ...runnerLines(place, target, event, dataName(note)),
     [keyForField(spec, "timeout") ?? "timeout"]: spec.timeoutUnit === "milliseconds" ? seconds * 1000 : seconds,
   };
@@ -92,7 +94,7 @@ function needsRunnerInEditor({ note, target, hooks = [] }: Rendering): boolean {
   );
 }
 
-const isAdaptable = (note: Note): boolean =>
+export const isAdaptable = (note: Note): boolean =>
   protocolOf(note) === "claude" && ADAPTED_EVENTS.includes(note.fields.event ?? "");
 
 /** Undefined for a hook that the harness calls directly. */

@@ -1,9 +1,11 @@
 import { standAsideLine, TOOL_EVENTS, type Target } from "@ws/harnesses";
+import { readRunnerCall } from "@ws/hook-runner";
 import type { Note } from "@ws/overrides-render";
 import {
   adapted,
   alternatives,
   asShellLine,
+  isAdaptable,
   isDelivered,
   isGuard,
   isMatchedBy,
@@ -79,12 +81,17 @@ function forEditorAlone(hooks: readonly HookEntry[], shared: readonly HookEntry[
 
 const commandsOf = (hooks: readonly HookEntry[] = []): unknown[] => unique(hooks.map(({ entry }) => entry.command));
 
+/** It calls the runner for its editor's sake alone, and its CLI could run the note's own command. */
+function isPassedOn({ note, hooks = [] }: Rendering): boolean {
+  return !isAdaptable(note) && hooks.some(({ entry }) => readRunnerCall(String(entry.command)));
+}
+
 /** Whether the owner's entry does in the reader just what the reader's own would. */
 function servesBoth(note: Note, owner: Target, shared: readonly HookEntry[], mine: Rendering): boolean {
   return (
     isEmpty(own(note.overrides, mine.target.id) ?? {}) &&
     !DECISIVE_KEYS.some((key) => own(own(note.overrides, owner.id), key) !== undefined) &&
-    sameData(commandsOf(shared), commandsOf(mine.hooks)) &&
+    sameData(commandsOf(shared), isPassedOn(mine) ? [note.fields.command] : commandsOf(mine.hooks)) &&
     !mine.target.kinds.hook?.dropsRepeatedCommands
   );
 }
@@ -153,7 +160,9 @@ export function shareEntries(
     } else if (mine && servesBoth(note, owner, copy.hooks, mine)) {
       // The status hook's answer has not been seen to reach anyone in an editor.
       const inEditor = note.path === CONFIG_FILE ? [] : forEditorAlone(mine.hooks ?? [], copy.hooks, reader);
-      const hooks = [...uncovered(mine.hooks ?? [], copy.hooks), ...inEditor];
+      const missed = uncovered(mine.hooks ?? [], copy.hooks);
+      // In the editor, one entry that calls the runner stands for all of the matcher.
+      const hooks = missed.length > 0 && isPassedOn(mine) ? missed : [...missed, ...inEditor];
       if (hooks.length > 0) written.set(reader, { hooks, serves: [reader] });
       else written.delete(reader);
       copy.serves.push(reader);
