@@ -2,14 +2,14 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { multiply, sample, writeFiles } from "./corpus.js";
 import { againstPeers } from "./against-peers.js";
+import { multiply, sample, writeFiles } from "./corpus.js";
 import { growth } from "./growth.js";
-import { FOUR_TARGETS, afterNewFile, check, firstPublish, published, withoutTable, type Bench } from "./jobs.js";
+import { afterNewFile, check, firstPublish, FOUR_TARGETS, published, withoutTable, type Bench } from "./jobs.js";
 import { manyEntries } from "./many-entries.js";
 import { measure, run, type Job } from "./measure.js";
-import * as projects from "./projects.js";
 import type { Row } from "./table.js";
+import * as projects from "./projects.js";
 
 const { REPOSITORY, emptyProject, removeOutputs, ws, wsProject } = projects;
 const FIVE_TARGETS = "targets: [claude, codex, gemini-cli, opencode, copilot]\nstatus:\n  hook: true\n";
@@ -21,7 +21,7 @@ const bareNode = ({ cwd, home }: projects.Project): Job => ({ cwd, home, args: [
 function mirrored(bench: Bench): Row[] {
   const [project, withVault] = [emptyProject(bench.scratch), published(bench, bench.corpus, FOUR_TARGETS)];
   writeFiles(join(project.cwd, ".claude"), bench.corpus);
-  run(ws(project, ["mirror", "--target", "claude,codex,opencode,copilot"]));
+  run(ws(project, ["mirror", "--target", "claude,codex,opencode,copilot", "--share", "all", "--no-links"]));
   run(ws(project, ["publish"], /[1-9]\d* created/));
   return Object.entries({ "`ws check`": (job: Job) => job, "`ws check` with no table": withoutTable }).map(
     ([work, prepared]) => ({

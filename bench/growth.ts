@@ -7,7 +7,7 @@ import type { Row } from "./table.js";
 
 type Files = [path: string, text: string][];
 
-const MIRROR = ["mirror", "--target", "claude,codex,gemini-cli,opencode,copilot"];
+const MIRROR = ["mirror", "--target", "claude,codex,gemini-cli,opencode,copilot", "--share", "all", "--no-links"];
 const times = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
 

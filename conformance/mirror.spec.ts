@@ -1,6 +1,6 @@
 // After `ws mirror` and `ws publish`, each real harness has what the others had.
 import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { findLoads } from "@ws/loads";
 import { describe, expect, test } from "vitest";
@@ -15,7 +15,7 @@ const count = (text: string, word: string): number => text.split(word).length - 
 
 function mirror(workspace: Workspace, ...flags: string[]): void {
   rmSync(join(workspace.project, "ws.yaml"));
-  workspace.ws("mirror", "--target", FIVE, ...flags);
+  workspace.ws("mirror", "--target", FIVE, "--share", "all", ...flags);
 }
 
 const SET_UPS = {
@@ -62,7 +62,7 @@ const PACKAGES: Record<string, string> = {
 
 describe.each(HARNESSES.map((harness) => [harness.target.id, harness] as const))("%s", (id, harness) => {
   const cases = Object.entries(SET_UPS).flatMap(([name, files]) => [
-    [name, [], files] as const,
+    [name, ["--no-links"], files] as const,
     [`${name}, with links`, ["--links"], files] as const,
   ]);
 

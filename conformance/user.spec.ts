@@ -1,12 +1,12 @@
 // A person's own notes: in the harness's usual folder, in a moved one, and as notes that a project's git ignores.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { EACH_HARNESS, claude } from "./harnesses/index.js";
+import { claude, EACH_HARNESS } from "./harnesses/index.js";
 import type { Harness } from "./harnesses/types.js";
 import { countOf, note, writeFiles, type Files } from "./support/files.js";
 import { below, inHomeFolder } from "./support/home.js";
 import { PROMPT, runSession, sharedSession, type Scenario, type Session } from "./support/session.js";
-import { SERVER, record } from "./support/vault.js";
+import { record, SERVER } from "./support/vault.js";
 import { config } from "./support/workspace.js";
 
 const NOTES: Files = {
@@ -125,8 +125,11 @@ describe.each(EACH_HARNESS)("%s", (id, harness) => {
     });
     const isWarned = (name: string): boolean =>
       result.diagnostics.some(
-        ({ file, target, code }) =>
-          file === `vault/mine/${name}.md` && target === id && /withheld|not-loaded/.test(code),
+        ({ file, target, code, message }) =>
+          !message.includes("code review") &&
+          file === `vault/mine/${name}.md` &&
+          target === id &&
+          /withheld|not-loaded/.test(code),
       );
     expect([offers(result), countOf(result.first.text, "HELPER_AGENT")]).toEqual([1, 1]);
     expect([countOf(result.first.text, "ALWAYS_RULE"), hookRuns(result), Number(!("DENIED" in result.out))]).toEqual(

@@ -34,7 +34,7 @@ function project(files) {
 const committed = (root) =>
   Object.fromEntries(Object.entries(readTree(root)).filter(([path]) => !/^\.(?:git|ws\/backups)\//.test(path)));
 
-test.each([["mirror", "--target", "claude,codex,gemini-cli,opencode,copilot"], ["import"]])(
+test.each([["mirror", "--share", "all", "--no-links"], ["import"]])(
   "%s and publish give the bytes that this system gives",
   (...first) => {
     const { cwd, run } = project(LIVED_IN);

@@ -6,7 +6,7 @@ function placeHooks(spec: HookSpec, { dialect }: Packing, root: string): HookSpe
     ...spec,
     // A plugin is used outside git too, so its hooks are given the variable itself.
     projectDir: spec.projectDir?.includes("CLAUDE_PROJECT_DIR") ? spec.projectDir : undefined,
-    runner: runner && { ...runner, root, isRepository: false, onWindows: undefined },
+    runner: runner && { ...runner, root, isRepository: false, searchesUp: false, onWindows: undefined },
   };
 }
 
