@@ -84,7 +84,7 @@ function keysOf(view: View, { path, kind, name, entry }: Item, target: Target): 
       key === (spec as DocumentSpec).bodyKey ||
       inSettings !== undefined ||
       (spec && keySpec(spec, key)) !== undefined);
-  return mapValues(pick(keys as Fields, isRead), (value, key) => {
+  return mapValues(pick(keys, isRead), (value, key) => {
     if (/tools$|^(?:paths|globs|applyTo)$/i.test(key) && !isMap(value)) return listIn(value);
     return typeof value === "string" ? unstyled(value) : value;
   });
