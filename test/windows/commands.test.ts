@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ws } from "../../test-support/cli.js";
@@ -51,7 +51,7 @@ test("a changed root is reported by the hook under either drive letter, and can 
   const { cwd, home, run } = project(RULE);
   run(["publish"]);
   const before = read(cwd, OUTPUT);
-  rmSync(join(cwd, ".ws/prompt-roots.json"));
+
   writeFiles(cwd, { [OUTPUT]: `${before}Planted.\n` });
   for (const folder of [onWindows(cwd), onWindows(cwd).replace(/^./, (drive) => drive.toLowerCase())]) {
     const { stdout } = windowsWs(["status", "--hook", "claude"], { cwd, home, input: JSON.stringify({ cwd: folder }) });

@@ -9,6 +9,8 @@ import { SHELLS, isWine, onWindows, windowsWs } from "./system.js";
 
 function published(files, targets) {
   const cwd = gitRepo({ "ws.yaml": `targets: [${targets}]\nstatus: { hook: true }\n`, "src/code.ts": "", ...files });
+  // Wine has no git to stand for the team's baseline.
+  ws(cwd, ["roots", "accept", "--team"]);
   expect(ws(cwd, ["publish"]).status).toBe(0);
   return cwd;
 }
@@ -85,7 +87,7 @@ describe.each([
     const root = published(NOTES, id);
     // Wine's cmd runs what follows `||` in any case.
     const lines = entriesOf(root, path, event).map((entry) =>
-      isWine && name === "cmd" ? entry[key].replace(/ \|\| exit 2$/, "") : entry[key],
+      isWine && name === "cmd" ? entry[key].replace(/ \|\| \(echo .*exit 2\)$/, "") : entry[key],
     );
     const [guard, script] = [lines.find((line) => !line.includes(" own")), lines.find((line) => line.includes(" own"))];
     const run = (line, command) =>

@@ -1,7 +1,7 @@
 import { CONFIG_FILE } from "../../state/names.js";
 import type { Codes } from "../spec.js";
 
-interface Rejected {
+export interface Rejected {
   harness: string;
   /** As a clause. */
   fault: string;

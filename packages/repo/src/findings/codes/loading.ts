@@ -12,7 +12,7 @@ export type Advice =
   | { way: "refused"; path: string }
   | { way: "none"; why?: string };
 
-interface Lack {
+export interface Lack {
   harnesses: string;
   isOne: boolean;
   advice: Advice;
