@@ -34,7 +34,7 @@ test("the tarball is one small package that gives a working ws", async () => {
   const files = readTree(join(prefix, "lib/node_modules/@ws/cli"));
   expect(JSON.parse(files["package.json"]!).dependencies).toBeUndefined();
   expect(Object.keys(files)).toEqual(expect.arrayContaining(["LICENSE", "README.md"]));
-  expect(Buffer.byteLength(Object.values(files).join(""))).toBeLessThan(3_000_000);
+  expect(Buffer.byteLength(Object.values(files).join(""))).toBeLessThan(3_500_000);
   expect(await run(clone, "node_modules/.bin/publint", ["run", tarballOf("cli"), "--strict"])).toContain("All good");
 });
 

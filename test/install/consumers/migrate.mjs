@@ -10,7 +10,7 @@ export default async function use(load) {
   );
   writeFileSync(".mcp.json", '{ "mcpServers": { "docs": { "command": "docs-server" } } }\n');
 
-  assert(planMirror(loadWorkspace(".")).added.includes(".claude/agents"));
+  assert(planMirror(loadWorkspace("."), { share: ["agents"] }).added.includes(".claude/agents"));
   assert(importWorkspace(loadWorkspace(".")).ok);
   assert.match(readFileSync("vault/agents/reviewer.md", "utf8"), /opus/);
   assert.deepEqual(planAbsorb(loadWorkspace(".")).absorbed, []);
