@@ -3,6 +3,7 @@ import { HARNESSES, ownManifest, type PluginFacts, type Target } from "@ws/harne
 import { openEditor, readSettingsFile } from "@ws/outputs";
 import {
   attempt,
+  encodeLike,
   finding,
   findInGit,
   formatJson,
@@ -129,7 +130,7 @@ function update(workspace: Workspace, disk: Disk, manifest: string, check: boole
   for (const [path, text] of due) {
     const before = disk.read(path)?.bytes;
     if (before && !findInGit(disk, path, (bytes) => bytes.equals(before))) backup.save(path, before);
-    rewriteFile(disk, path, text);
+    rewriteFile(disk, path, encodeLike(text, before));
   }
   return { ok: true, diagnostics, manifest, changes, backup: backup.folder };
 }

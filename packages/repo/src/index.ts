@@ -193,3 +193,4 @@ export {
   type Commit,
 } from "./snapshot/commit.js";
 export type { Advice } from "./findings/codes/loading.js";
+export { encodeLike } from "./files/decode.js";

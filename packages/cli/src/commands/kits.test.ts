@@ -204,12 +204,13 @@ describe("a repository that is a plugin", () => {
 
   test("gets manifests and no copies, and what was written by hand stays", () => {
     const byHand =
-      '{\n\t"name": "kit",\n\t"version": "0.9.0",\n\t"description": "For Codex.",\n\t"interface": {"a": 1}\n}\n';
+      '\ufeff{\n\t"name": "kit",\n\t"version": "0.9.0",\n\t"description": "For Codex.",\n\t"interface": {"a": 1}\n}\n';
     const root = gitRepo({ ...PLUGIN, [CODEX]: byHand, "skills/s/SKILL.md": doc("s") });
     commitAll(root);
     expect([ws(root, ["mirror"]).status, ws(root, ["pack", "--check"]).status, ws(root, ["pack"]).status]).toEqual([
       0, 1, 0,
     ]);
+    expect(codes(wsJson(root, ["pack"]))).toEqual([]);
     expect(read(root, CODEX)).toBe(byHand.replace("0.9.0", "1.0.0"));
     commitAll(root);
     writeFiles(root, { [MANIFEST]: json({ name: "kit", version: "1.1.0", description: "More." }) });

@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import { isTableRoot } from "@ws/harnesses";
+import { isTableRoot, ownManifest } from "@ws/harnesses";
 import { recordedNotes } from "@ws/outputs";
 import {
   CONFIG_FILE,
   ELSEWHERE,
-  RenderError,
   finding,
   isAmong,
   isInside,
@@ -13,6 +12,7 @@ import {
   mountOf,
   readText,
   relativePath,
+  RenderError,
   statusAt,
   unlessFaulty,
   wasRemovedInGit,
@@ -45,7 +45,8 @@ export function checkVault({ workspace, workspaceDisk: disk, records, mirror }: 
   const hasOutputs = published.length > 0;
   // Git keeps no empty folder, so the vault goes with its last note.
   const isEmptied = !statusAt(disk, vault) && published.every((note) => isInside(note, vault));
-  if (isEmptied && (workspace.config.mirror || (hasOutputs && wasRemovedInGit(disk, vault)))) return [];
+  const needsNoNotes = workspace.config.mirror ?? (!hasOutputs && ownManifest(disk.exists));
+  if (isEmptied && (needsNoNotes || (hasOutputs && wasRemovedInGit(disk, vault)))) return [];
   return [
     finding(
       "missing-vault.folder",

@@ -1,4 +1,4 @@
-import { decodeText, type TextEncoding } from "@ws/appdata";
+import { decodeText, encodeText, type TextEncoding } from "@ws/appdata";
 import { finding } from "../findings/diagnostics.js";
 import { RenderError } from "../findings/errors.js";
 
@@ -23,4 +23,9 @@ export function isUtf16(bytes: Buffer): boolean {
 export function decodeLeniently(bytes: Buffer): string {
   const utf16 = bytes[0] === 0xfe ? "utf-16be" : "utf-16le";
   return new TextDecoder(isUtf16(bytes) ? utf16 : "utf-8").decode(bytes);
+}
+
+/** `text` in the encoding of the file that it replaces. */
+export function encodeLike(text: string, original: Uint8Array | undefined): Buffer {
+  return original ? encodeText(text, decode(original).encoding) : Buffer.from(text);
 }
