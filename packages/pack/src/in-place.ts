@@ -3,6 +3,7 @@ import { HARNESSES, ownManifest, type PluginFacts, type Target } from "@ws/harne
 import { openEditor, readSettingsFile } from "@ws/outputs";
 import {
   attempt,
+  decodeLeniently,
   encodeLike,
   finding,
   findInGit,
@@ -49,7 +50,7 @@ interface Origin {
 
 /** A committed text that the first manifest has never had was written for this harness. */
 function isOwnWording({ disk, path: first }: Origin, path: string, key: string, value: unknown): boolean {
-  const says = (bytes: Buffer): boolean => sameData(parseObject(bytes.toString())?.[key], value);
+  const says = (bytes: Buffer): boolean => sameData(parseObject(decodeLeniently(bytes))?.[key], value);
   return !IDENTITY.includes(key) && findInGit(disk, path, says) !== undefined && !findInGit(disk, first, says);
 }
 
