@@ -1,4 +1,5 @@
 import { defineConfig } from "tsup";
+import { asciiOnly } from "./build/ascii-only.js";
 import { thirdPartyNotices } from "./build/notices.js";
 import { separateFiles, vendorEntries } from "./build/separate-files.js";
 
@@ -22,6 +23,7 @@ export default defineConfig({
   // Minified acorn has no other sign of CommonJS, and publint takes its list of keywords for an ES module.
   footer: { js: "module.exports;" },
   esbuildPlugins: [separateFiles, thirdPartyNotices],
+  plugins: [asciiOnly],
   esbuildOptions(options) {
     // jsonc-parser's UMD build cannot be bundled.
     options.mainFields = ["module", "main"];

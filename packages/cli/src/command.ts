@@ -43,6 +43,8 @@ export interface Outcome {
   data?: object;
   /** The folder that the diagnostics' paths are relative to, for showing source lines. */
   root?: string;
+  /** What git ignores there, where the command has asked already. */
+  ignored?: readonly string[];
 }
 
 /** Thrown for wrong usage that the flag parser cannot see. The exit code is 2. */

@@ -147,6 +147,24 @@ describe("fuzzed frontmatter", () => {
     );
   });
 
+  it("reads lists of lines, quoted keys and single quotes as the YAML library does", () => {
+    const row = fc.tuple(
+      fc.constantFrom("", "", " ", "  ", "    "),
+      fc.constantFrom("a:", "b:", '"*":', '"git *":', "-", "-", "# c"),
+      fc.constantFrom("", "", " x", " 'a''b'", " ''", " 'a: #b'", " true", " [a, b]", " - x", "  x", " null"),
+    );
+    fc.assert(
+      fc.property(fc.array(row, { minLength: 1, maxLength: 4 }), (rows) => {
+        const source = `k:\n${rows.map((parts) => `${parts.join("")}\n`).join("")}`;
+        const result = parseNote(`---\n${source}---\n`);
+        if (result.ok && !result.diagnostics.some(({ code }) => code === "loose-yaml"))
+          expect(result.note.frontmatter).toEqual(parseYaml(source, { logLevel: "error" }));
+        else expect(result.diagnostics).not.toEqual([]);
+      }),
+      { numRuns: 3000 },
+    );
+  });
+
   it("reads a quoted value as the YAML library does", () => {
     const quoted = fc.string({ unit: fc.constantFrom(..."\\\\\\\"nt/u0 #é'"), maxLength: 6 });
     fc.assert(

@@ -1,6 +1,7 @@
 import { applyOutputs } from "@ws/outputs";
 import { errorCode, takeSnapshot, withLockOf } from "@ws/repo";
 import { finishInterrupted, usualDestination, writeConfigSchema, type Workspace } from "@ws/workspace";
+import { type Checked } from "./check.js";
 import { keepingOutOfGit } from "./keep-out-of-git.js";
 import { finishPlan, startPlan } from "./plan/plan.js";
 import type { Commit, Plan, PlanOptions } from "./plan/types.js";
@@ -27,7 +28,7 @@ export interface PublishOptions extends PlanOptions, ApplyOptions, TableOptions 
 }
 
 /** A plan and what came of it. Its `diagnostics` have those of `roots` too. */
-export interface Published extends Plan, Applied {
+export interface Published extends Plan, Applied, Pick<Checked, "ignored"> {
   roots: RootsReport;
 }
 
@@ -78,10 +79,12 @@ export function publish(workspace: Workspace, options: PublishOptions = {}): Pub
     const table = workspace.configured ? tableFor(workspace, options) : undefined;
     const snapshot = table?.snapshot ?? takeSnapshot();
     const planning = startPlan(workspace, options, snapshot);
-    const readFile = planning.work?.session.workspaceDisk.seen;
+    const { workspaceDisk, disk, project } = planning.work?.session ?? {};
+    const readFile = workspaceDisk?.seen;
+    const ignored = project && disk === workspaceDisk && disk?.hasGit ? [...project.ignored()] : undefined;
     const published = carryOut(workspace, finishPlan(planning), { ...options, readFile, snapshot });
     if (!options.dryRun) table?.save();
-    return published;
+    return { ...published, ignored };
   }
   if (options.dryRun || !workspace.configured) return work();
   const { stateRoot, mounts } = options.destination ?? usualDestination(workspace);

@@ -2,9 +2,11 @@ import { findFaults } from "@ws/loads/internal";
 import {
   hashContent,
   homeRefusal,
+  listIgnored,
   openDisk,
   openTree,
   takeSnapshot,
+  unlessFaulty,
   type Diagnostic,
   type Snapshot,
   type StampTable,
@@ -33,6 +35,8 @@ export interface Checked {
   /** Absent without a `ws.yaml`. */
   outputs?: Survey;
   roots: RootsReport;
+  /** The files and folders that git ignores, whose text a report must not quote. Absent where git was not asked. */
+  ignored?: string[];
 }
 
 function surveyFor(workspace: Workspace, options: CheckOptions, snapshot: Snapshot, given?: StampTable): Surveyed {
@@ -87,5 +91,14 @@ export function checkWorkspace(workspace: Workspace, options: CheckOptions = {})
   ];
   const fails = ({ severity }: Diagnostic): boolean =>
     severity === "error" || (severity === "warning" && options.strict === true);
-  return { ok: !diagnostics.some(fails), root: workspace.root, diagnostics, outputs: survey, roots };
+  const ignored =
+    survey && !workspace.mounts ? unlessFaulty(() => listIgnored({ root: workspace.root, snapshot })) : undefined;
+  return {
+    ok: !diagnostics.some(fails),
+    root: workspace.root,
+    diagnostics,
+    outputs: survey,
+    roots,
+    ignored: ignored && [...ignored],
+  };
 }

@@ -10,6 +10,7 @@ export {
   escapeRegExp,
   foldCase,
   lineEndOf,
+  lineFinder,
   lineStartAt,
   nextLineAt,
   slugify,

@@ -52,6 +52,7 @@ export function check(context: Context, _args: [], { format = "text", ...flags }
   return withRoots(context, checked.roots, {
     ok,
     root,
+    ignored: checked.ignored,
     diagnostics,
     isReport: true,
     notice: formatAcknowledged(outputs ?? {}),

@@ -80,7 +80,7 @@ function formatFindings(findings: readonly Diagnostic[], context: Context): stri
   const text = formatReport(
     findings,
     { ...context, paint: { ...context.paint, stderr: context.paint.stdout } },
-    undefined,
+    {},
     FINDING_LINES,
   );
   return text && `\n${text}`;

@@ -32,6 +32,7 @@ function publishOnce(context: Context, { target, force, watch, dryRun = false }:
   const saved = backup ? `What was replaced is in ${context.address.path(backup)}.\n` : "";
   return withRoots(context, made.roots, {
     root,
+    ignored: made.ignored,
     diagnostics,
     notice: formatAcknowledged(made) + (ok ? "" : "Nothing was written.\n"),
     text: ok ? details + formatChanges(made, context) + formatTotals(made, dryRun) + saved : undefined,

@@ -16,6 +16,7 @@ import {
   type Exposure,
 } from "@ws/repo";
 import type { Context, Diagnostic } from "../command.js";
+import { type Outcome } from "../command.js";
 import { paintDiff } from "./terminal.js";
 
 const COLOURS = { error: "red", warning: "yellow", info: "cyan" } as const;
@@ -29,6 +30,8 @@ const rankOf = ({ severity }: Pick<Diagnostic, "severity">): number => ORDER.ind
 const isFault = ({ code }: Pick<Diagnostic, "code">): boolean =>
   Object.hasOwn(CODE_GROUPS["Faults in agent files"], code);
 
+/** Where the files are whose lines may be quoted. Without a root, none is. */
+type Sources = Pick<Outcome, "root" | "ignored">;
 type ExposureAt = () => (path: string) => Exposure;
 
 function sourceLine(root: string, exposureAt: ExposureAt, { file, line, column = 1 }: Diagnostic): string | undefined {
@@ -82,7 +85,7 @@ interface Block extends Pick<Diagnostic, "severity" | "code"> {
 }
 
 /** One block for each message, the least severe first. */
-function blocksOf(diagnostics: readonly Diagnostic[], context: Context, root?: string): Block[] {
+function blocksOf(diagnostics: readonly Diagnostic[], context: Context, { root, ignored }: Sources): Block[] {
   const isMinor = ({ severity, code }: Diagnostic): boolean =>
     !context.verbose && severity === "info" && code === "dropped-field";
   const minor = diagnostics.filter(isMinor);
@@ -94,7 +97,7 @@ function blocksOf(diagnostics: readonly Diagnostic[], context: Context, root?: s
   const exposureAt = once(() =>
     openExposures(
       openDisk(root ?? "."),
-      once(() => listIgnored(root ?? ".") ?? new Set()),
+      once(() => new Set(ignored ?? listIgnored(root ?? "."))),
     ),
   );
   const excerptOf = (found: Diagnostic): string | undefined =>
@@ -106,8 +109,8 @@ function blocksOf(diagnostics: readonly Diagnostic[], context: Context, root?: s
 }
 
 /** All problems at once, repeats grouped, and errors last, where they stay on the screen. */
-export function formatDiagnostics(diagnostics: readonly Diagnostic[], context: Context, root: string): string {
-  return blocksOf(diagnostics, context, root)
+export function formatDiagnostics(diagnostics: readonly Diagnostic[], context: Context, sources: Sources): string {
+  return blocksOf(diagnostics, context, sources)
     .map(({ text }) => text)
     .join("");
 }
@@ -116,10 +119,10 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], context: C
 export function formatReport(
   diagnostics: readonly Diagnostic[],
   context: Context,
-  root?: string,
+  sources: Sources,
   lines = REPORT_LINES,
 ): string {
-  const sorted = blocksOf(diagnostics, context, root).sort((a, b) => rankOf(b) - rankOf(a));
+  const sorted = blocksOf(diagnostics, context, sources).sort((a, b) => rankOf(b) - rankOf(a));
   const byCode = [...groupBy(sorted, ({ severity, code }) => `${severity} ${code}`).values()];
   const inTurn = byCode
     .flatMap((blocks) => blocks.map((block, turn) => ({ block, turn })))

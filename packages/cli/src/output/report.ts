@@ -20,7 +20,7 @@ export function report(outcome: Outcome, context: Context): boolean {
     return ok;
   }
   const format = outcome.isReport ? formatReport : formatDiagnostics;
-  const problems = format(listed, context, outcome.root ?? context.cwd) + (outcome.notice ?? "");
+  const problems = format(listed, context, { ...outcome, root: outcome.root ?? context.cwd }) + (outcome.notice ?? "");
   if (problems) context.stderr.write(problems);
   if (outcome.text) context.stdout.write(outcome.text);
   return ok;

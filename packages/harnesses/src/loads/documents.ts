@@ -111,17 +111,30 @@ function findFault(view: View, path: string, spec: DocumentSpec, search: Search)
   return faultInKeys(spec, search, fields);
 }
 
-/** A skill's keys with those of the files that the harness reads beside it. */
-function keysOf(view: View, path: string, spec: DocumentSpec): Fields {
-  const sidecars = unique(Object.keys(spec.keys).flatMap((key) => keySpec(spec, key)?.sidecar ?? []));
-  const beside = sidecars.map((name) => parseAt(view, `${folderOf(path)}/${name}`)?.fields ?? {});
-  return joinFields([pick(parseAt(view, path)?.fields ?? {}, (key) => !keySpec(spec, key)?.sidecar), ...beside]);
+/** How a harness reads every file of one kind. */
+interface Reading {
+  spec: DocumentSpec;
+  search: Search;
+  /** The names of the files beside a document that hold some of its keys. */
+  sidecars: string[];
 }
 
-function examine(target: Target, view: View, candidate: Candidate): Load | Miss {
+function withSidecars({ spec, search }: Omit<Reading, "sidecars">): Reading {
+  return { spec, search, sidecars: unique(Object.keys(spec.keys).flatMap((key) => keySpec(spec, key)?.sidecar ?? [])) };
+}
+
+/** A skill's keys with those of the files that the harness reads beside it. */
+function keysOf(view: View, path: string, { spec, sidecars }: Reading): Fields {
+  const fields = parseAt(view, path)?.fields ?? {};
+  if (sidecars.length === 0) return fields;
+  const beside = sidecars.map((name) => parseAt(view, `${folderOf(path)}/${name}`)?.fields ?? {});
+  return joinFields([pick(fields, (key) => !keySpec(spec, key)?.sidecar), ...beside]);
+}
+
+function examine(target: Target, view: View, reading: Reading, candidate: Candidate): Load | Miss {
   const { kind, path, id, folder, when, owner } = candidate;
-  const { spec, search } = readingOf(target, kind) as NonNullable<ReturnType<typeof readingOf>>;
-  const fields = keysOf(view, path, spec);
+  const { spec, search } = reading;
+  const fields = keysOf(view, path, reading);
   const fileName = kind === "skill" ? nameOf(id) : id.replaceAll("/", search.separator ?? "/");
   const isBorrowed = target.kinds[kind] === "skill";
   const name =
@@ -141,14 +154,13 @@ function examine(target: Target, view: View, candidate: Candidate): Load | Miss 
     key === "name" ? name : String(fields[key] ?? ""),
   );
   const searchPath = childPath(folder, templateFolder(candidate.template));
-  return {
-    ...about,
+  // Keys after a spread make an object slow to build.
+  return Object.assign(about, isManual ? { manual: true as const } : {}, {
     when: isScoped ? "on-demand" : when,
     bytes: view.tree.read(path)?.length ?? 0,
     startBytes: isShown ? Buffer.byteLength(shown.join("")) : 0,
     reason: `found in ${searchPath}${owner.id === target.id ? "" : ", which it reads too"}`,
-    ...(isManual && { manual: true }),
-  };
+  });
 }
 
 interface Examined {
@@ -233,11 +245,12 @@ const isOneItem = ({ tree }: View, place: string): boolean =>
 
 /** The documents of one kind in a plugin's folders. */
 export function loadDocumentsIn(target: Target, view: View, kind: DocumentKind, places: readonly string[]): Loaded {
-  const { search } = readingOf(target, kind) ?? {};
-  const examined = (search ? searchPathsIn(target, view, kind, places) : [])
+  const reading = readingOf(target, kind);
+  if (!reading) return { loads: [], misses: [] };
+  const examined = searchPathsIn(target, view, kind, places)
     .flatMap((searchPath) => findCandidates(view, searchPath, { readsTop: true }, kind === "skill" ? 1 : Infinity))
     .filter(({ path }) => places.some((place) => isInside(path, place)))
-    .map((candidate) => examine(target, view, candidate));
+    .map((candidate) => examine(target, view, withSidecars(reading), candidate));
   return settleNames(
     examined.map((item) => ({ item, slot: item.name })),
     false,
@@ -258,8 +271,10 @@ function listedSearchPaths(target: Target, view: View, kind: DocumentKind, { lis
 }
 
 function examineKind(target: Target, view: View, kind: DocumentKind, names?: ReadonlySet<string>): Examined[] {
-  const { search } = readingOf(target, kind) ?? {};
-  if (!search) return [];
+  const plain = readingOf(target, kind);
+  if (!plain) return [];
+  const reading = withSidecars(plain);
+  const { search } = reading;
   const isDeep = search.isDeep && target.kinds[kind] !== "skill";
   const depth = isDeep ? Infinity : Number(kind === "skill");
   const candidates = [
@@ -274,7 +289,7 @@ function examineKind(target: Target, view: View, kind: DocumentKind, names?: Rea
     .filter(({ id }) => names?.has(nameOf(id)) ?? true)
     .sort((a, b) => isLate(a) - isLate(b))
     .map((candidate) => {
-      const item = examine(target, view, candidate);
+      const item = examine(target, view, reading, candidate);
       const name = search.clashesByPath ? candidate.id : item.name;
       return { item, slot: search.manualHidesNothing && "manual" in item ? `manual ${name}` : name };
     });

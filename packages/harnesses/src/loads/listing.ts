@@ -12,9 +12,11 @@ export interface Listing extends Fit {
 export function listingOf(target: Target, view: View, loads: readonly Load[]): Listing {
   const listed = loads.filter(({ kind, startBytes }) => (kind === "skill" || kind === "command") && startBytes > 0);
   const entries = listed.map(({ name, path }) => {
-    const { fields, body = "" } = parseAt(view, path) ?? {};
+    const file = parseAt(view, path);
+    const fields = file?.fields ?? {};
+    if ("description" in fields) return { name, fields };
     // Without a description, the first line of the text stands in.
-    return { name, fields: { description: /[^\s#].{0,99}/.exec(body)?.[0] ?? "", ...fields } };
+    return { name, fields: { description: /[^\s#].{0,99}/.exec(file?.body ?? "")?.[0] ?? "", ...fields } };
   });
   const fit = loadingOf(target).listing?.(entries, joinedSettings(target, view));
   return { listed, ...(fit ?? { isDescribed: listed.map(() => true) }) };

@@ -1,4 +1,4 @@
-import { childPath, filesInTree, foldersAbove, isInside } from "@ws/repo";
+import { childPath, filesInTree, foldersAbove, isInside, remembered } from "@ws/repo";
 import { templatePattern } from "../model/locations.js";
 import type { Target } from "../model/target.js";
 import type { Loaded, ParsedFile, Search, View } from "./types.js";
@@ -35,11 +35,13 @@ export function foldersSearched(
   return looksUp ? foldersDownTo(start) : [start];
 }
 
+const fixedFolderOf = remembered((template) => template.replace(/\/[^/]*\{.*/, ""));
+
 /** The files in `folder` that a path template gives. */
 export function filesByTemplate({ tree }: Pick<View, "tree">, folder: string, template: string): string[] {
   if (!template.includes("{"))
     return tree.kindOf(childPath(folder, template)) === "file" ? [childPath(folder, template)] : [];
-  const files = filesInTree(tree, childPath(folder, template.replace(/\/[^/]*\{.*/, "")));
+  const files = filesInTree(tree, childPath(folder, fixedFolderOf(template)));
   if (files.length === 0) return [];
   const pattern = new RegExp(`^${templatePattern(childPath(folder, template))}$`, "s");
   return files.filter((path) => pattern.test(path));

@@ -1,5 +1,5 @@
 import { RUNNER_FOLDER } from "@ws/hook-runner";
-import { childPath, escapeRegExp, folderOf, once, unique, type Fields } from "@ws/repo";
+import { childPath, escapeRegExp, folderOf, groupBy, once, remembered, unique, type Fields } from "@ws/repo";
 import { KINDS } from "../canon/kinds.js";
 import { keyedSpec, launchersOf } from "./define.js";
 import type { KeyedSpec, Target } from "./target.js";
@@ -33,14 +33,23 @@ export function attributesBeside(script: string): string {
 /** Rules go to subfolders too. */
 const IN_ANY_FOLDER = "(?:.+/)?";
 
-/** Patterns that start in any folder share that start, so that a path is searched for it only once. */
-function anyOf(patterns: readonly string[]): RegExp {
-  const fixed = unique(patterns).filter((pattern) => !pattern.startsWith(IN_ANY_FOLDER));
-  const nested = unique(patterns).flatMap((pattern) =>
-    pattern.startsWith(IN_ANY_FOLDER) ? pattern.slice(IN_ANY_FOLDER.length) : [],
-  );
-  const all = nested.length > 0 ? [...fixed, `${IN_ANY_FOLDER}(?:${nested.join("|")})`] : fixed;
-  return new RegExp(`^(?:${all.join("|")})$`, "is");
+/** The folder at the top in which all of a pattern's paths lie, in lower case. Empty where there is no such folder. */
+const topOf = (pattern: string): string =>
+  /^(?:[\w-]|\\\.)+(?=\/)/.exec(pattern)?.[0].replaceAll("\\", "").toLowerCase() ?? "";
+
+/** One expression for all patterns would take longer to compile than to use, so each top folder has its own. */
+function anyOf(patterns: readonly string[]): (path: string) => boolean {
+  const byTop = once(() => groupBy(unique(patterns), topOf));
+  const expressionFor = remembered((top) => {
+    const all = byTop().get(top) ?? [];
+    const fixed = all.filter((pattern) => !pattern.startsWith(IN_ANY_FOLDER));
+    const nested = all.flatMap((pattern) => (fixed.includes(pattern) ? [] : pattern.slice(IN_ANY_FOLDER.length)));
+    // Patterns that start in any folder share that start, so that a path is searched for it only once.
+    const joined = nested.length > 0 ? [...fixed, `${IN_ANY_FOLDER}(?:${nested.join("|")})`] : fixed;
+    return all.length > 0 ? new RegExp(`^(?:${joined.join("|")})$`, "is") : undefined;
+  });
+  return (path) =>
+    [path.slice(0, Math.max(path.indexOf("/"), 0)).toLowerCase(), ""].some((top) => expressionFor(top)?.test(path));
 }
 
 /** A template for the files beside a skill. At the top of a repository that would be every file, so there is none. */
@@ -103,12 +112,11 @@ export function ownablePaths(targets: readonly Target[]): Record<"file" | "link"
       ...(skill?.hideSkill?.paths ?? []).map(escapeRegExp),
     );
   }
-  const test = (...patterns: string[][]): ((path: string) => boolean) => {
-    const joined = once(() => anyOf(patterns.flat()));
-    return (path) => joined().test(path);
-  };
+  const test = (...patterns: string[][]): ((path: string) => boolean) => anyOf(patterns.flat());
   return { file: test(files), link: test(files, skillFolders, instructions), part: test(shared, instructions) };
 }
+
+const matcherOf = remembered((template) => anyOf([templatePattern(template)]));
 
 /** How a harness wants a shared JSON file: what a new one starts with, and how slashes are written. */
 export function conventionsOf(
@@ -117,7 +125,7 @@ export function conventionsOf(
 ): { base: Fields | undefined; escapesSlashes: boolean } {
   const cells = targets.flatMap((target) =>
     [target.kinds.hook, target.kinds.mcp].flatMap((spec) =>
-      spec && anyOf(placesOf(spec).map(templatePattern)).test(file) ? [{ target, spec }] : [],
+      spec && placesOf(spec).some((template) => matcherOf(template)(file)) ? [{ target, spec }] : [],
     ),
   );
   return {

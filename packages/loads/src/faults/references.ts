@@ -18,13 +18,13 @@ import {
   hideSecretsInLine,
   isInside,
   isPlainPath,
+  lineFinder,
   lineStartAt,
   listRemoved,
   listTracked,
   nameOf,
   nextLineAt,
   once,
-  positionAt,
   remembered,
   splitList,
   toLf,
@@ -63,7 +63,7 @@ function looseIn(
 ): Loose[] {
   const { path: file, kind } = load;
   const text = toLf(textAt(view, file)).replace(/<!--[^]*?-->/g, (comment) => comment.replace(/[^\n]/g, " "));
-  const prose = withoutCodeBlocks(text);
+  const [prose, lineAt] = [withoutCodeBlocks(text), lineFinder(text)];
   const isSure = (offset: number): boolean =>
     !HEDGED.test(
       text.slice(lineStartAt(text, offset), nextLineAt(text, offset)).replace(/`[^`]*`|\[[^\]]*\]\([^)]*\)/g, ""),
@@ -72,7 +72,7 @@ function looseIn(
     type,
     written,
     file,
-    line: positionAt(text, offset).line,
+    line: lineAt(offset),
     onceAt,
   });
   const folders = unique([folderOf(file), packageOf(session.project, file), "."]);

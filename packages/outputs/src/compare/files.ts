@@ -252,9 +252,9 @@ export function compareFiles(
   const gists = new Map<string, string>();
 
   function compareWanted(output: FileOutput): FileComparison {
-    const { path, bytes, targets } = output;
+    const { path, targets } = output;
     const selected = isSelected(scope, targets);
-    const file = selected && !isVacated(path) ? disk.readExpecting(path, bytes) : undefined;
+    const file = selected && !isVacated(path) ? disk.readExpecting(path, output) : undefined;
     const real = file?.real ?? disk.resolve(path);
     scope.checkPlace(path, real);
     const place = foldCase(real);

@@ -10,8 +10,19 @@ const STYLE_BYTES = new Uint8Array(256);
 for (const byte of Buffer.from(" \t\r\n*_-+\\|:'\"`,;()[]{}<>#=~")) STYLE_BYTES[byte] = 1;
 
 const SHORT = 16;
-const [SPACE, DOT] = [0x20, 0x2e];
-const isDigit = (byte = 0): boolean => byte >= 0x30 && byte <= 0x39;
+const NUMBER_AT_END = /\d(?<!\d\d)\d*\.(?![^\0- ])/g;
+
+/** Appends the bytes between two offsets to the `length` that are `kept`, less those of style. Gives the new length. */
+function copyWords(bytes: Buffer, from: number, to: number, kept: Buffer, length: number): number {
+  let end = length;
+  for (let at = from; at < to; at++) {
+    const byte = bytes[at] as number;
+    // A branch here would be guessed wrongly at every word.
+    kept[end] = byte;
+    end += 1 - (STYLE_BYTES[byte] as number);
+  }
+  return end;
+}
 
 function startsLine(bytes: Buffer, at: number): boolean {
   return /^[\s>*+-]*$/.test(bytes.toString("latin1", bytes.lastIndexOf(0x0a, at) + 1, at));
@@ -23,21 +34,14 @@ function startsLine(bytes: Buffer, at: number): boolean {
  */
 export function gistOf(bytes: Buffer): string {
   const kept = Buffer.allocUnsafe(bytes.length);
-  let [length, numbers] = [0, ""];
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at] as number;
-
-    if (byte === DOT && (bytes[at + 1] ?? 0) <= SPACE) {
-      let start = at;
-      while (isDigit(bytes[start - 1])) start--;
-      length -= at - start;
-      // The number of a list's item is style.
-      if (start < at && !startsLine(bytes, start)) numbers += bytes.toString("latin1", start, at + 1);
-    }
-    // A branch here would be guessed wrongly at every word.
-    kept[length] = byte;
-    length += 1 - (STYLE_BYTES[byte] as number);
+  let [length, from, numbers] = [0, 0, ""];
+  for (const { 0: number, index } of bytes.toString("latin1").matchAll(NUMBER_AT_END)) {
+    length = copyWords(bytes, from, index, kept, length);
+    from = index + number.length - 1;
+    // The number of a list's item is style.
+    if (!startsLine(bytes, index)) numbers += number;
   }
+  length = copyWords(bytes, from, bytes.length, kept, length);
   return sha256(kept.subarray(0, length)).slice(0, SHORT) + sha256(numbers).slice(0, SHORT / 2);
 }
 

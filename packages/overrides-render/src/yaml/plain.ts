@@ -1,6 +1,7 @@
 import type { Fields } from "@ws/repo";
 
-const LINE = /^( *)([A-Za-z][\w-]*):(?: +(.*))?$/;
+const LINE = /^( *)(?:([A-Za-z][\w-]*)|"([\w ./-]*\*[\w ./*-]*)"):(?: +(.*))?$/;
+const ITEM = /^( *)- (.*)$/;
 const UNUSUAL = /[\0-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/;
 const RESERVED = /^(?:true|false|null)$/i;
 const WORD = /^[A-Za-z][\w./*-]*$/;
@@ -11,6 +12,7 @@ function readValue(source: string): unknown {
   if (source === "true" || source === "false") return source === "true";
   if (/^[A-Za-z]/.test(source)) return RESERVED.test(source) || /: | #|[: ]$/.test(source) ? undefined : source;
   if (QUOTED.test(source)) return JSON.parse(source);
+  if (/^'[^']*(?:''[^']*)*'$/.test(source)) return source.slice(1, -1).replaceAll("''", "'");
   if (source === "[]") return [];
   if (!source.startsWith("[") || !source.endsWith("]")) return undefined;
   const words = source.slice(1, -1).split(", ");
@@ -18,29 +20,50 @@ function readValue(source: string): unknown {
 }
 
 /**
- * Reads the plainest YAML (nested maps of words, sentences and word lists) without loading the full parser, which
+ * Reads the plainest YAML (nested maps of words, sentences and lists of them) without loading the full parser, which
  * costs more than the rest of a start-up hook. Gives undefined for everything else, errors included.
  */
 export function readPlainYaml(text: string): Fields | undefined {
   if (UNUSUAL.test(text)) return undefined;
   const root: Fields = {};
   const open: { indent: number; map: Fields }[] = [{ indent: 0, map: root }];
-  let pending: Fields | undefined;
-  for (const line of text.split("\n")) {
-    if (/^ *(?:#|$)/.test(line)) continue;
-    const [, spaces = "", key, source] = LINE.exec(line) ?? [];
-    if (key === undefined || key.length > 200 || RESERVED.test(key)) return undefined;
-    if (pending) {
-      if (spaces.length <= (open.at(-1)?.indent ?? 0) || open.length > 8) return undefined;
-      open.push({ indent: spaces.length, map: pending });
+  /** The last key, if its value is to follow on lines of its own. */
+  let pending: { indent: number; map: Fields; key: string } | undefined;
+  let list: { indent: number; items: unknown[] } | undefined;
+
+  function addItem(indent: number, source: string): boolean {
+    if (pending && indent >= pending.indent) {
+      list = { indent, items: [] };
+      pending.map[pending.key] = list.items;
+      pending = undefined;
     }
-    while (spaces.length < (open.at(-1)?.indent ?? 0)) open.pop();
-    const level = open.at(-1);
-    if (level?.indent !== spaces.length || Object.hasOwn(level.map, key)) return undefined;
-    pending = source ? undefined : {};
-    const value = source ? readValue(source) : pending;
-    if (value === undefined) return undefined;
-    level.map[key] = value;
+    const value = readValue(source);
+    if (list?.indent !== indent || value === undefined) return false;
+    list.items.push(value);
+    return true;
   }
-  return pending ? undefined : root;
+
+  function addKey(indent: number, key: string, source: string | undefined): boolean {
+    if (key.length > 200 || RESERVED.test(key)) return false;
+    if (pending) {
+      if (indent <= pending.indent || open.length > 8) return false;
+      open.push({ indent, map: pending.map[pending.key] as Fields });
+    }
+    while (indent < (open.at(-1)?.indent ?? 0)) open.pop();
+    const level = open.at(-1);
+    if (level?.indent !== indent || Object.hasOwn(level.map, key)) return false;
+    list = undefined;
+    pending = source ? undefined : { indent, map: level.map, key };
+    level.map[key] = source ? readValue(source) : {};
+    return level.map[key] !== undefined;
+  }
+
+  function addLine(line: string): boolean {
+    const entry = LINE.exec(line);
+    if (entry) return addKey(entry[1]?.length ?? 0, entry[2] ?? entry[3] ?? "", entry[4]);
+    const item = ITEM.exec(line);
+    return item ? addItem(item[1]?.length ?? 0, item[2] ?? "") : /^ *(?:#|$)/.test(line);
+  }
+
+  return text.split("\n").every(addLine) && !pending ? root : undefined;
 }

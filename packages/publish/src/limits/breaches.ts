@@ -2,6 +2,7 @@ import {
   holdsBack,
   keyedSpec,
   loadDocuments,
+  parseAt,
   readingOf,
   type DocumentKind,
   type DocumentSpec,
@@ -58,7 +59,7 @@ function findIgnoredKeys(note: Note, view: View, spec: DocumentSpec, fields: Fie
 
 function findEffect(note: Note, reader: Target, view: View, item: Load | Miss, isOwn: boolean): string | undefined {
   const { spec } = readingOf(reader, item.kind as DocumentKind) as { spec: DocumentSpec };
-  const { fields = {} } = view.parse(item.path, view.tree.read(item.path) ?? Buffer.alloc(0));
+  const fields = parseAt(view, item.path)?.fields ?? {};
   // An override is its author's word for that harness.
   if (isOwn && !isEmpty({ ...own(note.overrides, reader.id), ...own(note.fields.native, reader.id) })) return undefined;
   const exists = (tool: string): boolean =>
@@ -93,8 +94,9 @@ export function findBreaches(reader: Target, view: View, suspects: readonly Susp
     if (isOwn && file.isOriginal) continue;
     const isUsed = !("cause" in item) || (search?.isRace === true && loads.some(({ path }) => path === item.by));
     const effect = isUsed ? findEffect(suspect.note, reader, view, item, isOwn) : undefined;
-    const { body } = view.parse(item.path, view.tree.read(item.path) ?? Buffer.alloc(0));
-    const hazard = spec.hazards?.find(({ runsWhenTyped, pattern }) => runsWhenTyped && pattern.test(body));
+    const hazard = spec.hazards?.find(
+      ({ runsWhenTyped, pattern }) => runsWhenTyped && pattern.test(parseAt(view, item.path)?.body ?? ""),
+    );
     const isTyped = hazard && !loads.some((load) => load.kind === "command" && load.name === item.name);
     const about = { reader, spec, kind, name: item.name, path: item.path };
     if (effect) breaches.set(suspect, { ...about, effect, way: "loaded" });

@@ -34,7 +34,7 @@ export function ruleDestinations(
   };
   const request = { wanted: wanted.filter(({ kinds }) => kinds.rule), isScoped: scoped };
   const { reaches = [], pointed = [] } =
-    chooseRoutes(surveyChannels(ruleFolder, launchesOf(ruleFolder)), [request]).routes[0] ?? {};
+    chooseRoutes(surveyChannels(ruleFolder, launchesOf(ruleFolder), request.wanted), [request]).routes[0] ?? {};
   const destinations = reaches.map((reach): RuleDestination => {
     const { via, path } = reach.channel;
     return {

@@ -1,17 +1,14 @@
-import { finding, groupBy, unique, unlessFaulty, type Diagnostic, type IgnoreRule } from "@ws/repo";
+import { finding, groupBy, unique, type Diagnostic, type IgnoreRule } from "@ws/repo";
 import type { Session } from "@ws/workspace";
 
 // An output that git ignores is local: no clone has it, and its record stays out of git too.
 
 /** The rule that ignores each of these paths. */
 export function findLocalOutputs(session: Session, paths: readonly string[]): Map<string, IgnoreRule> {
-  const { base, disk, records, ignoringRule } = session;
-  // The disk knows the folders already, which `base` would list. A file of ws's own is no link in `base`.
-  const isDirect = (path: string): boolean =>
-    unlessFaulty(() => (records.files.has(path) ? disk.resolveFolderOf(path) : disk.resolve(path))) === path;
+  const { base, ignoringRule } = session;
   return new Map(
     unique(paths).flatMap((path) => {
-      const rule = ignoringRule(isDirect(path) ? path : (base().real(path) ?? path));
+      const rule = ignoringRule(base().real(path) ?? path);
       return rule ? [[path, rule] as const] : [];
     }),
   );

@@ -9,6 +9,7 @@ import {
   isInside,
   isSafePath,
   nameOf,
+  once,
   openExposures,
 } from "@ws/repo";
 import { SKILL_FILE, type Session } from "@ws/workspace";
@@ -41,6 +42,7 @@ function mayBeMoved(
 
 export function scopeOf(session: Session, given: Pick<Scope, "only" | "wasRead" | "exposureOf" | "isOutOfGit">): Scope {
   const { disk, records, everyTarget, project } = session;
+  const withLocalPlaces = once(() => [...everyTarget, ...everyTarget.map(placeLocally)]);
   return {
     ...given,
     disk,
@@ -51,8 +53,7 @@ export function scopeOf(session: Session, given: Pick<Scope, "only" | "wasRead" 
     checkPlace: (path, real) => checkPlace(session, path, real),
     meansTheSame: meansTheSameFile,
     isPrivate: (path) => !disk.hasGit && mayHoldSecrets(path),
-    baseOf: (path) =>
-      conventionsOf(usualPathOf(session, path), [...everyTarget, ...everyTarget.map(placeLocally)]).base,
+    baseOf: (path) => conventionsOf(usualPathOf(session, path), withLocalPlaces()).base,
     escapesSlashes: (path) => conventionsOf(path, everyTarget).escapesSlashes,
   };
 }

@@ -77,3 +77,18 @@ export function formatSize(bytes: number): string {
 export function firstOf(names: readonly string[], count = 1): string {
   return names.slice(0, count).join(", ") + (names.length > count ? ` and ${names.length - count} more` : "");
 }
+
+/** Gives the number of the line at an offset, for a caller that asks many times of one text. */
+export function lineFinder(text: string): (offset: number) => number {
+  let ends: number[] | undefined;
+  return (offset) => {
+    ends ??= Array.from(text.matchAll(/\n/g), ({ index }) => index);
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle] as number) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
+  };
+}

@@ -42,7 +42,7 @@ export function merge(base: Fields, over: Fields): Fields {
 
 /** The keys of all the maps. Of two values for one key, the later stays whole. */
 export function joinFields(maps: readonly Fields[]): Fields {
-  return Object.fromEntries(maps.flatMap((map) => Object.entries(map)));
+  return maps.reduce((all, map) => ({ ...all, ...map }), {});
 }
 
 export function pick(map: Fields, keep: (key: string, value: unknown) => boolean): Fields {
@@ -127,8 +127,8 @@ export function remembered<T>(work: (key: string) => T): (key: string) => T {
 
 /** `work`, done on first use. */
 export function once<T>(work: () => T): () => T {
-  const known = remembered(work);
-  return () => known("");
+  let known: [T] | undefined;
+  return () => (known ??= [work()])[0];
 }
 
 /** `value` with every string in it changed. `key` is the nearest key above the string. */

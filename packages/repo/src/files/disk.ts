@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, realpathSync, type Stats } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
+import { once } from "../data/values.js";
 import { finding } from "../findings/diagnostics.js";
 import { errorCode, orNothing, RenderError, unlessFaulty } from "../findings/errors.js";
 import { LIMITS, tooLarge } from "../findings/limits.js";
@@ -7,6 +8,7 @@ import { LIVE } from "../snapshot/snapshot.js";
 import type { Snapshot } from "../snapshot/types.js";
 import { decode } from "./decode.js";
 import { whenFree } from "./in-use.js";
+import { hasCrlf } from "./line-ends.js";
 import { absoluteOf, asRooted, canonicalPath, isMountPoint, pathOf, type Mount, type Rooted } from "./mounts.js";
 import { folderOf, isAmong, isSafePath } from "./paths.js";
 import { plainLinkReader } from "./plain-links.js";
@@ -36,7 +38,7 @@ export interface Disk {
   exists(path: string): boolean;
   read(path: string, limit?: number): DiskFile | undefined;
   /** As `read`, but a file that holds the `expected` bytes gives that very buffer, so that no copy stays in memory. */
-  readExpecting(path: string, expected: Buffer): DiskFile | undefined;
+  readExpecting(path: string, expected: { bytes: Buffer; hash: string }): DiskFile | undefined;
   /** The text of a link that git has checked out as a file, by its resolved place. Every other method follows such a link. */
   plainLinkAt(real: string): string | undefined;
   /** The places of those that it has met. */
@@ -140,6 +142,22 @@ export function openDisk(
     }
   }
 
+  /** The table of stamps keeps the hash of a file that was as expected, and so spares reading it again. */
+  function readExpecting(path: string, { bytes, hash }: { bytes: Buffer; hash: string }): DiskFile | undefined {
+    const file = once(() => read(path, LIMITS.fileBytes, bytes));
+    const real = resolveFolderOf(path);
+    // The hash is blind to line ends.
+    if (!mayExist(real) || readPlainLink || hasCrlf(bytes)) return file();
+    let isRead = false;
+    const known = snapshot.recall(absolute(real), "exactly", () => {
+      isRead = true;
+      return file()?.bytes === bytes ? hash : undefined;
+    });
+    if (isRead || known !== hash) return file();
+    contents.set(real, bytes);
+    return { real, bytes, mode: (snapshot.status(absolute(real))?.mode ?? 0) & 0o777 };
+  }
+
   const hasFolder = (real: string): boolean => present.has(real) || present.has(follow(real));
   return {
     root,
@@ -159,7 +177,7 @@ export function openDisk(
       );
     },
     read: (path, limit) => read(path, limit),
-    readExpecting: (path, expected) => read(path, LIMITS.fileBytes, expected),
+    readExpecting,
     seen: (path) => contents.get(path),
   };
 }

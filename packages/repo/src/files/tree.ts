@@ -1,6 +1,6 @@
 import type { Dirent } from "node:fs";
-import { dirname, isAbsolute, posix, resolve } from "node:path";
-import { compareText, groupBy, once, remembered, unique } from "../data/values.js";
+import { dirname, isAbsolute, resolve } from "node:path";
+import { groupBy, once, remembered, unique } from "../data/values.js";
 import { orNothing, unlessFaulty } from "../findings/errors.js";
 import { LIMITS } from "../findings/limits.js";
 import { LIVE, takeSnapshot } from "../snapshot/snapshot.js";
@@ -8,7 +8,7 @@ import { statusAt, type Disk } from "./disk.js";
 import { resolveInside } from "./foreign-paths.js";
 import { INSTALLED_FOLDERS } from "./litter.js";
 import { ELSEWHERE, absoluteOf, canonicalPath, pathOf } from "./mounts.js";
-import { childPath, folderOf, foldersAbove, nameOf, relativePath } from "./paths.js";
+import { childPath, folderOf, foldersAbove, nameOf, relativePath, wayFrom } from "./paths.js";
 
 /** What stands at a path once some changes are made: bytes, a symbolic link, or nothing. */
 export type Planned = Buffer | { link: string } | null;
@@ -27,133 +27,142 @@ export interface Tree {
   with: (changes: ReadonlyMap<string, Planned>) => Tree;
 }
 
-type Node = "file" | "folder" | { link: string };
-
-/** Reads by real path. The disk is one, and so is a set of changes on top of another. */
-interface Layer {
-  node: (path: string) => Node | undefined;
-  /** At least the names of the folder's nodes. */
-  names: (folder: string) => readonly string[];
-  bytes: (path: string) => Buffer | undefined;
+interface Folder {
+  kind: "folder";
+  child: (name: string) => Node | undefined;
+  /** At least the names of its children. */
+  names: () => readonly string[];
 }
 
-function diskLayer(disk: Disk): Layer {
+type Node = Folder | { kind: "file"; bytes: () => Buffer | undefined } | { kind: "link"; link: string };
+
+const EMPTY_FOLDER: Folder = { kind: "folder", child: () => undefined, names: () => [] };
+
+function topOf(disk: Disk): Folder {
   // A tree shows one moment, even of a disk that is being written to.
   const snapshot = disk.snapshot === LIVE ? takeSnapshot() : disk.snapshot;
-
-  function nodeOf(path: string, entry: Pick<Dirent, "isDirectory" | "isFile" | "isSymbolicLink">): Node | undefined {
-    const wayTo = (target: string): Node => ({ link: posix.relative(`/${folderOf(path)}`, `/${target}`) || "." });
-    if (canonicalPath(disk, path) !== path) return wayTo(canonicalPath(disk, path));
-    if (entry.isDirectory()) return "folder";
-    if (entry.isFile()) {
-      const link = disk.plainLinkAt(path);
-      return link === undefined ? "file" : { link };
-    }
-    if (!entry.isSymbolicLink()) return undefined;
-    const target = orNothing(() => snapshot.linkText(absoluteOf(disk, path)));
-    if (target === undefined) return undefined;
-    const folder = dirname(absoluteOf(disk, path));
-    if (disk.mounts) return wayTo(pathOf(disk, resolve(folder, target)) ?? "");
-    return { link: isAbsolute(target) ? relativePath(folder, target) : target };
-  }
-
   const mounted = disk.mounts ? [ELSEWHERE, ...disk.mounts.map(({ path }) => path)] : [];
   const aboveMounts = mounted.flatMap(foldersAbove);
 
-  function node(path: string): Node | undefined {
-    if (aboveMounts.includes(path)) return "folder";
-    const mount = mounted.includes(path) ? statusAt(disk, path) : undefined;
-    const entry = mount ?? snapshot.entry(absoluteOf(disk, folderOf(path)), nameOf(path));
-    return entry && nodeOf(path, entry);
+  function fileAt(path: string): Node {
+    const link = disk.plainLinkAt(path);
+    // A harness gets nothing from a file that cannot be read either.
+    const read = (): Buffer | undefined =>
+      disk.seen(path) ?? unlessFaulty(() => disk.read(path, LIMITS.noteBytes)?.bytes);
+    return link === undefined ? { kind: "file", bytes: once(read) } : { kind: "link", link };
   }
 
-  function names(folder: string): string[] {
-    const listed = orNothing(() => snapshot.list(absoluteOf(disk, folder)))?.map(({ name }) => name) ?? [];
-    const others = [...mounted, ...aboveMounts].filter((path) => folderOf(path) === folder).map(nameOf);
-    return others.length > 0 ? unique([...listed, ...others]) : listed;
+  function nodeOf(path: string, entry: Pick<Dirent, "isDirectory" | "isFile" | "isSymbolicLink">): Node | undefined {
+    const wayTo = (target: string): Node => ({ kind: "link", link: wayFrom(folderOf(path), target) || "." });
+    if (canonicalPath(disk, path) !== path) return wayTo(canonicalPath(disk, path));
+    if (entry.isDirectory()) return folderAt(path);
+    if (entry.isFile()) return fileAt(path);
+    const target = entry.isSymbolicLink() ? orNothing(() => snapshot.linkText(absoluteOf(disk, path))) : undefined;
+    if (target === undefined) return undefined;
+    const folder = dirname(absoluteOf(disk, path));
+    if (disk.mounts) return wayTo(pathOf(disk, resolve(folder, target)) ?? "");
+    return { kind: "link", link: isAbsolute(target) ? relativePath(folder, target) : target };
   }
 
-  // A harness gets nothing from a file that cannot be read either.
-  const bytes = (path: string): Buffer | undefined =>
-    disk.seen(path) ?? unlessFaulty(() => disk.read(path, LIMITS.noteBytes)?.bytes);
-  return { node: remembered(node), names, bytes: remembered(bytes) };
+  function folderAt(folder: string): Folder {
+    const absolute = absoluteOf(disk, folder);
+    const child = remembered((name) => {
+      const path = childPath(folder, name);
+      if (aboveMounts.includes(path)) return folderAt(path);
+      const entry = (mounted.includes(path) ? statusAt(disk, path) : undefined) ?? snapshot.entry(absolute, name);
+      return entry && nodeOf(path, entry);
+    });
+    function names(): string[] {
+      const listed = orNothing(() => snapshot.list(absolute))?.map(({ name }) => name) ?? [];
+      const others = [...mounted, ...aboveMounts].filter((path) => folderOf(path) === folder).map(nameOf);
+      return others.length > 0 ? unique([...listed, ...others]) : listed;
+    }
+    return { kind: "folder", child, names };
+  }
+
+  return folderAt(".");
 }
 
-function changedLayer(below: Layer, changes: ReadonlyMap<string, Planned>): Layer {
-  const newFolders = new Set<string>();
-  for (const [path, planned] of changes) {
-    for (let folder = folderOf(path); planned && folder !== "." && !newFolders.has(folder); folder = folderOf(folder))
-      newFolders.add(folder);
-  }
-  const changedIn = once(() => groupBy([...changes.keys(), ...newFolders], folderOf));
-  // A link that gives way to a folder takes what was behind it along.
-  const isReplaced = remembered(
-    (folder): boolean => folder !== "." && (changes.has(folder) || isReplaced(folderOf(folder))),
-  );
+type Change = readonly [path: string, planned: Planned];
 
-  function node(path: string): Node | undefined {
-    if (newFolders.has(path)) return "folder";
-    const planned = changes.get(path);
-    if (planned === undefined) return isReplaced(folderOf(path)) ? undefined : below.node(path);
-    return Buffer.isBuffer(planned) ? "file" : (planned ?? undefined);
-  }
-
-  function names(folder: string): readonly string[] {
-    const old = isReplaced(folder) ? [] : below.names(folder);
-    const changed = changedIn().get(folder);
-    return changed ? unique([...old, ...changed.map(nameOf)]) : old;
-  }
-
-  function bytes(path: string): Buffer | undefined {
-    const planned = changes.get(path);
-    return Buffer.isBuffer(planned) ? planned : below.bytes(path);
-  }
-
-  return { node, names, bytes };
-}
-
-function treeOf(layer: Layer): Tree {
-  const nodeAt = (real: string): Node | undefined => (real === "." ? "folder" : layer.node(real));
-  const namesIn = remembered((real) =>
-    layer
-      .names(real)
-      .filter((name) => nodeAt(childPath(real, name)))
-      .sort(compareText),
-  );
-  const linkAt = (path: string): string | undefined => {
-    const node = nodeAt(path);
-    return typeof node === "object" ? node.link : undefined;
-  };
-  const real = remembered((path): string | undefined => {
-    if (path === ".") return path;
-    const folder = real(folderOf(path));
-    if (folder === undefined) return undefined;
-    const direct = childPath(folder, nameOf(path));
-    if (nameOf(path) !== ".." && linkAt(direct) === undefined) return direct;
-    const resolved = resolveInside(direct, linkAt);
-    return resolved === "" ? "." : resolved;
+/** `below` with changes, whose paths start in it at the offset `start`. What they leave alone is shared with it. */
+function changedFolder(below: Folder, changes: readonly Change[], start: number): Folder {
+  const byName = groupBy(changes, ([path]) => path.slice(start, (path.indexOf("/", start) + 1 || path.length + 1) - 1));
+  const changedChild = remembered((name): Node | undefined => {
+    const all: readonly Change[] = byName.get(name) ?? [];
+    const own = all.find(([path]) => path.length === start + name.length);
+    const inner = all.filter((change) => change !== own);
+    // A link that gives way to a folder takes what was behind it along.
+    const old = own ? undefined : below.child(name);
+    if (old?.kind === "folder" || inner.some(([, planned]) => planned))
+      return changedFolder(old?.kind === "folder" ? old : EMPTY_FOLDER, inner, start + name.length + 1);
+    const planned = own?.[1];
+    if (!planned) return old;
+    return Buffer.isBuffer(planned) ? { kind: "file", bytes: () => planned } : { kind: "link", link: planned.link };
   });
-  function kindOf(path: string): "file" | "folder" | undefined {
-    if (path !== "." && kindOfFolder(folderOf(path)) !== "folder") return undefined;
-    const place = real(path);
-    const node = place === undefined ? undefined : nodeAt(place);
-    return typeof node === "string" ? node : undefined;
-  }
-  const kindOfFolder = remembered(kindOf);
   return {
-    real,
-    kindOf,
-    isLink: (path) =>
-      kindOf(folderOf(path)) === "folder" && linkAt(childPath(real(folderOf(path)) ?? "", nameOf(path))) !== undefined,
-    list: (folder) => (kindOf(folder) === "folder" ? namesIn(real(folder) ?? folder) : []),
-    read: (path) => (kindOf(path) === "file" ? layer.bytes(real(path) ?? path) : undefined),
-    with: (changes) => treeOf(changedLayer(layer, changes)),
+    kind: "folder",
+    child: (name) => (byName.has(name) ? changedChild(name) : below.child(name)),
+    names: () => unique([...below.names(), ...byName.keys()]),
+  };
+}
+
+/** Where a path leads, and what is there. */
+interface Place {
+  real: string | undefined;
+  node: Node | undefined;
+  isLink: boolean;
+}
+
+const childOf = (node: Node | undefined, name: string): Node | undefined =>
+  node?.kind === "folder" ? node.child(name) : undefined;
+
+function treeOf(top: Folder): Tree {
+  const nodeAt = (real: string): Node | undefined => (real === "." ? top : real.split("/").reduce(childOf, top));
+  function linkAt(real: string): string | undefined {
+    const node = nodeAt(real);
+    return node?.kind === "link" ? node.link : undefined;
+  }
+  const placeOf = remembered((path): Place => {
+    if (path === ".") return { real: path, node: top, isLink: false };
+    const [folder, name] = [placeOf(folderOf(path)), nameOf(path)];
+    if (folder.real === undefined) return { real: undefined, node: undefined, isLink: false };
+    const [direct, node] = [childPath(folder.real, name), childOf(folder.node, name)];
+    const isLink = node?.kind === "link";
+    if (name !== ".." && !isLink) return { real: direct, node, isLink };
+    const resolved = resolveInside(direct, linkAt);
+    const real = resolved === "" ? "." : resolved;
+    return { real, node: real !== undefined && folder.node?.kind === "folder" ? nodeAt(real) : undefined, isLink };
+  });
+  const list = remembered((path) => {
+    const { node } = placeOf(path);
+    return node?.kind === "folder"
+      ? node
+          .names()
+          .filter((name) => node.child(name))
+          .sort()
+      : [];
+  });
+
+  return {
+    real: (path) => placeOf(path).real,
+    kindOf(path) {
+      const kind = placeOf(path).node?.kind;
+      return kind === "link" ? undefined : kind;
+    },
+    isLink: (path) => placeOf(path).isLink,
+    list,
+    read(path) {
+      const { node } = placeOf(path);
+      return node?.kind === "file" ? node.bytes() : undefined;
+    },
+    with: (changes) => treeOf(changedFolder(top, [...changes], 0)),
   };
 }
 
 /** The files below the disk's root. Each folder is listed once, when it is first asked for. */
 export function openTree(disk: Disk): Tree {
-  return treeOf(diskLayer(disk));
+  return treeOf(topOf(disk));
 }
 
 const FILES_IN_TREES = new WeakMap<Tree, Map<string, readonly string[]>>();
@@ -180,7 +189,7 @@ function filesBelow(tree: Tree, folder: string, depth: number, above: readonly s
 
 /** A repository with nothing in it. */
 export function emptyTree(): Tree {
-  return treeOf({ node: () => undefined, names: () => [], bytes: () => undefined });
+  return treeOf(EMPTY_FOLDER);
 }
 
 /** Whether `path` is a file, or a folder with one somewhere in it. */

@@ -139,7 +139,7 @@ export function watchSnapshot(asking: Asking): Watch {
       linkText: noting("linkText", snapshot.linkText),
       willRead,
       entry(folder, name) {
-        asked.entry.add(`${folder}/${name}`);
+        if (!asked.list.has(folder)) asked.entry.add(`${folder}/${name}`);
         return snapshot.entry(folder, name);
       },
       git(...question) {

@@ -27,7 +27,8 @@ export function takeSnapshot(): Snapshot {
   const list = remembered(LIVE.list);
   const byName = remembered(
     (folder): ReadonlyMap<string, Dirent> =>
-      new Map(orNothing(() => list(folder))?.map((entry) => [entry.name, entry])),
+      // Most folders that are asked for in vain do not exist, and a failed listing costs far more than a status.
+      new Map(orNothing(() => status(folder) && list(folder))?.map((entry) => [entry.name, entry])),
   );
   const git = remembered((question) => spawnGit(...(JSON.parse(question) as [string, string[]])));
   return {

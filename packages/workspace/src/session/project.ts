@@ -7,16 +7,12 @@ import {
   packageMarkers,
   textReader,
   type Loaded,
-  type ParsedFile,
   type Target,
   type View,
 } from "@ws/harnesses";
-import { formatOf, parseSettings } from "@ws/outputs";
-import { findFrontmatter, readMarkdown, readYaml, withQuotedGlobs } from "@ws/overrides-render/internal";
 import {
   absoluteOf,
   compareText,
-  decodeLeniently,
   emptyTree,
   findSampleFolder,
   folderOf,
@@ -29,31 +25,13 @@ import {
   once,
   openTree,
   pathOfWritten,
-  toLf,
   unique,
-  unlessFaulty,
   type Disk,
   type Tree,
 } from "@ws/repo";
 import { globTest } from "../paths/globs.js";
-import { SKILL_FILE } from "../vault/files.js";
 import { findPackages } from "./packages.js";
-
-function parseFile(path: string, bytes: Buffer): ParsedFile {
-  const text = decodeLeniently(bytes);
-  // That a file does not parse is the very answer.
-  if (formatOf(path) !== "markdown") return { fields: unlessFaulty(() => parseSettings(path, text)), body: "" };
-  // One harness keeps frontmatter and a body under this ending.
-  const parsed =
-    /\.ya?ml$/.test(path) && !findFrontmatter(text)
-      ? readYaml(toLf(text))
-      : readMarkdown(path.endsWith(".mdc") ? withQuotedGlobs(toLf(text)) : text);
-  if (!parsed.ok) return { fields: undefined, body: text };
-  // ws takes a skill's `argument-hint: [a]` for text. To a strict reader it is a list, and so a fault.
-  const hintIsList = SKILL_FILE.test(path) && "yaml" in parsed && /^argument-hint: +\[/m.test(String(parsed.yaml));
-  const isLoose = hintIsList || parsed.diagnostics.some(({ code }) => code === "loose-yaml");
-  return { fields: parsed.data, isLoose, body: "body" in parsed ? String(parsed.body) : "" };
-}
+import { fileParser } from "./parse-file.js";
 
 /** A project's files, ready to be looked at from any start folder. */
 export interface Project {
@@ -84,19 +62,7 @@ function withView(view: Project["view"]): Pick<Project, "view" | "instructionsAt
 /** Without a disk, it is a project with no files. With `home`, it is a person's own set-up, which is never searched. */
 export function openProject(disk: Disk | undefined, targets: readonly Target[], home?: string): Project {
   const onDisk = disk ? openTree(disk) : emptyTree();
-  const parsed = new WeakMap<Buffer, ParsedFile>();
-  // Several harnesses often have the very same copy of a file.
-  const lastAlike = new Map<string, Buffer>();
-  const parse = (path: string, bytes: Buffer): ParsedFile => {
-    const known = parsed.get(bytes);
-    if (known) return known;
-    const key = `${bytes.length} ${nameOf(path)}`;
-    const alike = lastAlike.get(key);
-    const file = (alike?.equals(bytes) ? parsed.get(alike) : undefined) ?? parseFile(path, bytes);
-    lastAlike.set(key, bytes);
-    parsed.set(bytes, file);
-    return file;
-  };
+  const parse = fileParser();
   const textOf = textReader();
   const isNamedBy: View["isNamedBy"] = (globs, path) =>
     globs.length > 0 && globTest(globs)(disk ? absoluteOf(disk, path).replaceAll("\\", "/") : path);

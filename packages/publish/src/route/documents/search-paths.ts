@@ -8,7 +8,7 @@ import {
   type Target,
 } from "@ws/harnesses";
 import { fillPath } from "@ws/overrides-render/internal";
-import { remembered, unlessFaulty } from "@ws/repo";
+import { remembered } from "@ws/repo";
 import type { RouteContext } from "@ws/workspace";
 import type { Copy } from "./copy.js";
 
@@ -37,11 +37,8 @@ export function kindOfCopy({ target, document }: Copy): DocumentKind {
   return document.spec === target.kinds.skill ? "skill" : "command";
 }
 
-export function openSearchPaths({ base, disk, targets, everyTarget }: RouteContext): SearchPaths {
-  // Most paths have no link on the way, and the disk can say so without listing each folder.
-  const real = remembered((path: string) =>
-    unlessFaulty(() => disk.resolve(path)) === path ? path : (base().real(path) ?? path),
-  );
+export function openSearchPaths({ base, targets, everyTarget }: RouteContext): SearchPaths {
+  const real = (path: string): string => base().real(path) ?? path;
   const byKind = remembered((name) => {
     const kind = name as DocumentKind;
     return new Map(
@@ -61,7 +58,8 @@ export function openSearchPaths({ base, disk, targets, everyTarget }: RouteConte
     const template = searchPaths[rank]?.template;
     if (template === undefined || !reading) return undefined;
     return {
-      ...reading,
+      spec: reading.spec,
+      search: reading.search,
       rank,
       path: pathOn(template),
       folder: templateFolder(template),

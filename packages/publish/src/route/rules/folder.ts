@@ -8,7 +8,7 @@ import { chooseRoutes, type RuleRoute } from "./choose.js";
 import { addImports, deliver, type RoutedRule } from "./deliver.js";
 import { heldAt, launchesOf, type Launch } from "./launches.js";
 import { surveyChannels } from "./reach.js";
-import { buildRedirects, type Redirects } from "./redirect.js";
+import { buildRedirects, type MirroredFiles, type Redirects } from "./redirect.js";
 import {
   gatherPointers,
   isInstructionFile,
@@ -48,7 +48,7 @@ function redirect(
   launches: readonly Launch[],
   lead: RenderedNote,
   others: readonly RenderedNote[],
-  allMirrored: readonly string[],
+  allMirrored: MirroredFiles,
 ): Redirects {
   const hasNoOtherWay = ({ kinds: { rule } }: Target): boolean => !rule?.file && !rule?.listedIn && !rule?.byHook;
   return buildRedirects(context, ruleFolder, launches, {
@@ -86,7 +86,7 @@ export function routeFolder(
   context: RouteContext,
   bare: RuleFolder,
   notes: readonly RenderedNote[],
-  allMirrored: readonly string[],
+  allMirrored: MirroredFiles,
 ): RoutedFolder {
   const { folder, project } = bare;
   const launches = launchesOf(bare);
@@ -109,10 +109,7 @@ export function routeFolder(
     redirected: rule === lead ? redirects.gainers : [],
   }));
   const requested = mayWrite(sharedPath) ? asked : [...asked, ...gatherPointers(asked, folder)];
-  const isSettled = requested.every(({ request }) => request.wanted.length === 0);
-  const survey = isSettled
-    ? { launches, arrangements: [{ reaches: [], importers: [] }] }
-    : surveyChannels(ruleFolder, launches);
+  const survey = surveyChannels(ruleFolder, launches, unique(requested.flatMap(({ request }) => request.wanted)));
   const { arrangement, routes } = chooseRoutes(
     survey,
     requested.map(({ request }) => request),

@@ -106,14 +106,21 @@ export function withoutPersonalFiles(project: Project, team: Tree, targets: read
   return team.with(new Map([...personal, ...escaping].map((path) => [path, null])));
 }
 
-/** The ways in which rules can reach a folder's launches. */
-export function surveyChannels(ruleFolder: RuleFolder, launches: Launch[]): Survey {
+/** The ways in which rules that are for the `wanted` targets can reach a folder's launches. */
+export function surveyChannels(ruleFolder: RuleFolder, launches: Launch[], wanted: readonly Target[]): Survey {
+  if (wanted.length === 0) return { launches, arrangements: [{ reaches: [], importers: [] }] };
+  const isOffered = ({ owner }: Channel): boolean => !owner || wanted.includes(owner);
   const channels = listChannels(ruleFolder);
   const decisive = channels.find(({ via, owner }) => via === "region" && owner?.kinds.rule?.fallsBackToShared);
   const others = channels.filter((channel) => channel !== decisive);
-  const without = arrange(ruleFolder, launches, others);
-  if (!decisive || ruleFolder.hasRulesBelow || !takesNothingAway(ruleFolder, launches, decisive))
+  const without = arrange(ruleFolder, launches, others.filter(isOffered));
+  if (
+    !decisive ||
+    !isOffered(decisive) ||
+    ruleFolder.hasRulesBelow ||
+    !takesNothingAway(ruleFolder, launches, decisive)
+  )
     return { launches, arrangements: [without] };
-  const withIt = arrange(ruleFolder, launches, [...others.slice(0, 1), decisive, ...others.slice(1)]);
+  const withIt = arrange(ruleFolder, launches, others.toSpliced(1, 0, decisive).filter(isOffered));
   return { launches, arrangements: [without, { ...withIt, needs: decisive }] };
 }

@@ -20,7 +20,13 @@ export interface RedirectRequest {
   /** These have no other way to further rules than their own file, so that cannot become a link. */
   needOwnFile: readonly Target[];
   /** The mirrored instruction files of all folders. One that a redirect hides gets a redirect of its own in turn. */
-  allMirrored: readonly string[];
+  allMirrored: MirroredFiles;
+}
+
+export interface MirroredFiles {
+  paths: ReadonlySet<string>;
+  /** Their last steps. */
+  names: ReadonlySet<string>;
 }
 
 export interface Redirects extends Partial<Wanted> {
@@ -50,9 +56,8 @@ function linkCandidates(
 function namesCandidates(ruleFolder: RuleFolder, { allMirrored }: RedirectRequest, target: Target): Candidate[] {
   const { otherNamesIn, reads = [] } = target.kinds.rule ?? {};
   if (!otherNamesIn || isSet(ruleFolder, otherNamesIn.path, otherNamesIn.key)) return [];
-  const value = instructionNames(TARGETS).filter(
-    (name) => !reads.includes(name) && allMirrored.some((path) => nameOf(path) === name),
-  );
+  const value = instructionNames(TARGETS).filter((name) => !reads.includes(name) && allMirrored.names.has(name));
+  if (value.length === 0) return [];
   const { path, key } = otherNamesIn;
   return [{ path, outputs: (from) => ({ parts: [{ file: path, type: "key", at: [key], value, ...from }] }) }];
 }
@@ -78,7 +83,7 @@ function isHarmed(
 ): boolean {
   const count = (loaded: readonly string[]): number => loaded.filter((path) => request.paths.includes(path)).length;
   const isMadeUpFor = (path: string): boolean =>
-    request.allMirrored.includes(path) && folderOf(path).length > folderOfRule(request.note).length;
+    request.allMirrored.paths.has(path) && folderOf(path).length > folderOfRule(request.note).length;
   if (before.some((path) => !after.includes(path) && !isMadeUpFor(path))) return true;
   return count(after) > count(before) && (count(after) > 1 || !request.wanted.includes(target));
 }
@@ -92,12 +97,16 @@ export function buildRedirects(
 ): Redirects {
   const has = (tree: Tree, launch: Launch): boolean =>
     heldAt(ruleFolder.project, tree, launch).some((path) => request.paths.includes(path));
+  const lacksIt = (target: Target): boolean =>
+    launches.some((launch) => launch.target === target && !has(ruleFolder.tree, launch));
   const candidates = [
     ...(context.usesLinks ? linkCandidates(ruleFolder, request) : []),
-    ...request.wanted.flatMap((target) => [
-      ...namesCandidates(ruleFolder, request, target),
-      ...importCandidates(ruleFolder, request, target, context.usesLinks),
-    ]),
+    ...request.wanted
+      .filter(lacksIt)
+      .flatMap((target) => [
+        ...namesCandidates(ruleFolder, request, target),
+        ...importCandidates(ruleFolder, request, target, context.usesLinks),
+      ]),
   ];
   const isIgnored = ({ path }: Candidate): boolean =>
     context.ignoringRule(placeIn(ruleFolder.tree, path)) !== undefined;

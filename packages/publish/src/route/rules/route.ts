@@ -49,7 +49,8 @@ function routeFolders(notes: readonly RenderedNote[], context: RouteContext): Ro
   const byFolder = [...groupBy(notes, ({ note }) => folderOfRule(note))].sort(([a], [b]) => depthOf(a) - depthOf(b));
   const originals = new Set(notes.flatMap((note) => note.originals.map(({ path }) => path)));
   const isOriginal = (path: string): boolean => originals.has(team.real(path) ?? path);
-  const allMirrored = byFolder.flatMap(([, here]) => leadingInstructions(here)?.originals[0]?.path ?? []);
+  const leads = byFolder.flatMap(([, here]) => leadingInstructions(here)?.originals[0]?.path ?? []);
+  const allMirrored = { paths: new Set(leads), names: new Set(leads.map(nameOf)) };
   const withRules = byFolder.flatMap(([folder, here]) => (here.every(isInstructionFile) ? [] : folder));
   const ruleFolders: RoutedFolder[] = [];
   const hookPlace = hookPlaceOf(context);
