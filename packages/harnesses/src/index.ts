@@ -2,6 +2,7 @@ export type { FieldName, NoteFields } from "./canon/fields.js";
 export {
   KINDS,
   KIND_FOLDERS,
+  placeInVault,
   KIND_NOUNS,
   SOURCES_FOLDER,
   readKind,
@@ -52,7 +53,7 @@ export {
   templatePattern,
 } from "./model/locations.js";
 export type { PackedDocument, Packing, PluginFacts, PluginInfo, PluginRoots } from "./model/plugin-facts.js";
-export { PACKED_NOTES } from "./model/plugin-parts.js";
+export { PACKED_NOTES, PLUGIN_ONLY_PARTS } from "./model/plugin-parts.js";
 export { fillPluginTable, readPluginTable } from "./model/plugin-table.js";
 export { SCOPE_VARIABLE, isStatusHookCommand, nodeLine, standAsideLine, withoutPreamble } from "./model/preamble.js";
 export { resolveFrom, stringsIn, type Reference } from "./model/references.js";

@@ -8,6 +8,7 @@ import {
   joinLoaded,
   loadingOf,
   loadPlugin,
+  ownManifest,
   whatLoads,
   withListing,
   type Load,
@@ -52,7 +53,10 @@ export function harnessesJudged(session: Session): Target[] {
     ...(session.workspace.configured ? session.targets.filter(isProgram) : []),
     ...harnessesPresent(session),
     ...session.everyTarget.filter(({ id }) =>
-      findHarness(id)?.plugin?.manifests.some((path) => path !== "plugin.json" && session.project.tree.kindOf(path)),
+      ownManifest(
+        (path) =>
+          findHarness(id)?.plugin?.manifests.includes(path) === true && session.project.tree.kindOf(path) !== undefined,
+      ),
     ),
   ]);
 }

@@ -17,6 +17,7 @@ import { compareShared } from "./compare/shared.js";
 import { hashPart, placeKey } from "./editors/editor.js";
 import { openEditor } from "./editors/open.js";
 import type { Records } from "./record/types.js";
+import { type FileRecord } from "./record/types.js";
 import type { Wanted } from "./wanted.js";
 
 // The repository as it would be without ws's outputs, with other outputs, or after a plan.
@@ -24,6 +25,11 @@ import type { Wanted } from "./wanted.js";
 /** Where a write to `path` lands: a link above it is followed, one at the path itself is not. */
 export function placeIn(tree: Tree, path: string): string {
   return childPath(tree.real(folderOf(path)) ?? folderOf(path), nameOf(path));
+}
+
+/** Where ws has written through a person's link to a file, the file is its own and the link is not. */
+function placeOfOutput(tree: Tree, path: string, { real, copyOf }: Partial<FileRecord> = {}): string {
+  return real !== undefined && !copyOf && tree.real(path) === real ? real : placeIn(tree, copyOf?.path ?? path);
 }
 
 /** What people and other tools have put there: all but the files, regions and entries that ws has on record. */
@@ -46,7 +52,7 @@ export function withoutOutputs(tree: Tree, disk: Disk, records: Records): Tree {
   const stripped = compareShared(scope, []).flatMap(({ outcome }) => outcome?.file ?? []);
   return tree.with(
     new Map<string, Planned>([
-      ...[...records.files].map(([path, known]) => [placeIn(tree, known.at(-1)?.copyOf?.path ?? path), null] as const),
+      ...[...records.files].map(([path, known]) => [placeOfOutput(tree, path, known.at(-1)), null] as const),
       // A link that cannot be looked at is reported by the comparison.
       ...[...records.links].flatMap(([path, known]) =>
         unlessFaulty(() => holdsLink(disk, path, known)) ? [[placeIn(tree, path), null] as const] : [],

@@ -1,4 +1,4 @@
-import { quote, revealText } from "@ws/repo";
+import { firstOf, plural, quote, revealText } from "@ws/repo";
 import { describeFinding, describeFindings, type Finding } from "./findings.js";
 
 const NAMED_IN_ONE_LINE = 10;
@@ -26,9 +26,7 @@ export function formatWarning(
 function describeTeamAccepted(findings: readonly Finding[]): string | undefined {
   const paths = [...new Set(findings.filter((finding) => finding.acceptedByTeam).map((finding) => finding.path))];
   if (paths.length === 0) return undefined;
-  const named = paths.slice(0, NAMED_IN_ONE_LINE).map(quote).join(", ");
-  const rest = paths.length > NAMED_IN_ONE_LINE ? ` and ${paths.length - NAMED_IN_ONE_LINE} more` : "";
-  return `${paths.length} changed ${paths.length === 1 ? "file" : "files"} accepted by the team, not yet by you: ${named}${rest}`;
+  return `${plural(paths.length, "changed file")} accepted by the team, not yet by you: ${firstOf(paths.map(quote), NAMED_IN_ONE_LINE)}`;
 }
 
 /** The block headed `PROMPT-ROOT RE-BASELINE`, or "" for no findings. Escaped; ends in a line end. */

@@ -1,6 +1,6 @@
 // A bundle becomes notes by way of the importer, in a scratch workspace.
 import { isUtf8 } from "node:buffer";
-import { KIND_FOLDERS, PACKED_NOTES } from "@ws/harnesses";
+import { PACKED_NOTES, placeInVault } from "@ws/harnesses";
 import { planImport } from "@ws/migrate";
 import { plannedFiles } from "@ws/migrate/internal";
 import { parseNote, TARGETS, writeNote, type Diagnostic, type Note } from "@ws/overrides-render";
@@ -111,11 +111,6 @@ function readNotes(root: string, stem: string, theirStem: string): { notes: Load
   return { notes: [...listed, ...imported], diagnostics: [...own.diagnostics, ...plan.diagnostics] };
 }
 
-/** Every skill has a folder here, so that a link to its neighbour holds. */
-export function placeOf({ kind, id }: Pick<Note, "kind" | "id">): string {
-  return `${KIND_FOLDERS[kind]}/${id}${kind === "skill" ? "/SKILL.md" : ".md"}`;
-}
-
 /** The note with each of its hooks' commands leading to the source's files, wherever the project lies. */
 function withScriptsInPlace(files: Files, bundle: Bundle, root: string, note: Note): string {
   const full = `\${CLAUDE_PROJECT_DIR}/${root}`;
@@ -143,7 +138,7 @@ function toCandidate(
   const text = read.ok ? withScriptsInPlace(files, bundle, root, read.note) : imported;
   const first = text === imported ? read : parse(text);
   if (!first.ok) return [];
-  const path = placeOf(first.note);
+  const path = placeInVault(first.note);
 
   const mentions = [
     text,

@@ -102,9 +102,7 @@ function isExcluded(glob: string, { note, plugin }: Candidate): boolean {
 }
 
 export function readOffer(fetched: Download, { only, exclude = [], prefix }: SourceSpec, home: Home): Offer {
-  const idleExcludes = new Set(exclude);
-  const isKept = (one: Candidate): boolean =>
-    exclude.filter((glob) => isExcluded(glob, one)).map((glob) => idleExcludes.delete(glob)).length === 0;
+  const isKept = (one: Candidate): boolean => !exclude.some((glob) => isExcluded(glob, one));
   const theirs = readTheirConfig(fetched);
   const found = discover(fetched.files, nameOf(home.folder), theirs.vault);
   const bundles = found.bundles
@@ -124,6 +122,7 @@ export function readOffer(fetched: Download, { only, exclude = [], prefix }: Sou
       picked.some(({ origin }) => detail?.inSource?.file.startsWith(origin));
     return {
       bundle,
+      offered: candidates,
       picked,
       diagnostics: [...diagnostics.filter(isAboutPicked), ...refusals.flatMap((found) => found ?? [])],
     };
@@ -135,6 +134,11 @@ export function readOffer(fetched: Download, { only, exclude = [], prefix }: Sou
   );
   const remote = found.remote.filter(({ plugin }) => only?.some((glob) => isPluginNamed(glob, plugin)) ?? true);
   const idle = (only ?? []).filter((glob) => !candidates.some((one) => picks(glob, one)));
+  // Beside `only`, the kinds and plugins that it cannot pick are not read, so only a glob for a kind that was read can be judged.
+  const offered = converted.flatMap((one) => one.offered);
+  const isJudged = (glob: string): boolean =>
+    !only || offered.some(({ note }) => glob.startsWith(`${KIND_FOLDERS[note.kind]}/`));
+  const idleExcludes = exclude.filter((glob) => isJudged(glob) && !offered.some((one) => isExcluded(glob, one)));
   const diagnostics = [
     ...converted.flatMap((one) => one.diagnostics),
     ...refuseUnsafeParts(fetched, candidates, !only),
@@ -144,7 +148,7 @@ export function readOffer(fetched: Download, { only, exclude = [], prefix }: Sou
       candidates,
       !only,
     ),
-    ...(candidates.length > 0 ? [...idle, ...(only ? [] : idleExcludes)] : []).map((glob) =>
+    ...(candidates.length > 0 ? [...idle, ...idleExcludes] : []).map((glob) =>
       finding("no-such-note.source", { glob }, { severity: "warning" }),
     ),
   ];

@@ -1,6 +1,14 @@
 // What a source holds, each part laid out as a project that the importer can read.
 import { posix } from "node:path";
-import { HARNESSES, isTableRoot, PACKED_NOTES, readKind, SOURCES_FOLDER, type PluginFacts } from "@ws/harnesses";
+import {
+  HARNESSES,
+  isTableRoot,
+  PACKED_NOTES,
+  PLUGIN_ONLY_PARTS,
+  readKind,
+  SOURCES_FOLDER,
+  type PluginFacts,
+} from "@ws/harnesses";
 import { nodeValue, parseJsonTree } from "@ws/outputs";
 import {
   childPath,
@@ -40,14 +48,6 @@ export interface Bundle {
 const PLUGIN_FACTS = HARNESSES.flatMap(({ plugin }) => plugin ?? []);
 const SKILL_FILE = /(?:^|\/)SKILL\.md$/i;
 const SHARED_SKILLS = ".claude/skills";
-/** By the manifest's key: the usual place of each part that only a plugin can have. */
-const PLUGIN_ONLY = {
-  lspServers: ".lsp.json",
-  outputStyles: "output-styles",
-  workflows: "workflows",
-  monitors: "monitors",
-  settings: "settings.json",
-};
 
 const inside = (folder: string, path: string): string => posix.join(folder, path).replace(/\/$/, "");
 const under = (files: Files, folder: string): string[] =>
@@ -118,7 +118,7 @@ function readPlugin(files: Files, folder: string, facts: PluginFacts, entry: Fie
     folder,
     project: new Map(),
     variables: facts.rootVariables.filter((name) => name === name.toUpperCase()),
-    unread: Object.entries(PLUGIN_ONLY).flatMap(([key, place]) =>
+    unread: Object.entries(PLUGIN_ONLY_PARTS).flatMap(([key, place]) =>
       key in manifest || under(files, inside(folder, place)).length > 0 ? key : [],
     ),
   };

@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
 import type { Kind } from "@ws/harnesses";
+import { placeInVault } from "@ws/harnesses";
 import { parseNote, writeNote, type Note, type NoteChange } from "@ws/overrides-render";
 import { NOTE_NAME, qualifiedName, respellNotes } from "@ws/overrides-render/internal";
 import {
@@ -16,7 +17,7 @@ import {
   type Diagnostic,
 } from "@ws/repo";
 import type { SourceFile } from "@ws/workspace";
-import { placeOf, type Candidate, type Home } from "./convert.js";
+import type { Candidate, Home } from "./convert.js";
 import { FILES_FOLDER } from "./scripts.js";
 
 /** What a model or a person calls a note. */
@@ -95,7 +96,7 @@ export function withProjectNames(
   const respelt = new Map<SourceFile, SourceFile>();
   return all.map(({ candidate, next }): Candidate => {
     const { note, plugin = "" } = candidate;
-    const path = placeOf(next);
+    const path = placeInVault(next);
     const renames =
       next === note
         ? []

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ws, wsJson } from "../../../../test-support/cli.js";
-import { readTree, scratch } from "../../../../test-support/scratch.js";
+import { homeEnv, readTree, scratch } from "../../../../test-support/scratch.js";
 import { FIVE, note, repo } from "../../../../test-support/workspace.js";
 
 const SETTINGS = ".claude/settings.json";
@@ -61,4 +61,15 @@ test("a hook of the repository runs only when asked", () => {
 
 test.each(["git push", "Bsh(ls)", "Bash", "Bash(echo 'a)"])("%s is no call", (call) => {
   expect(wsJson(scratch(), ["can", call]).diagnostics).toMatchObject([{ code: "malformed-call" }]);
+});
+
+test("--at asks about a start in that folder, and --user adds the person's own rules", () => {
+  const denying = (rule) => settings({ permissions: { deny: [rule] } });
+  const root = scratch({ ...denying("Bash(rm *)"), "sub/a.txt": "" });
+  const env = homeEnv(scratch(denying("Bash(curl *)")));
+  const decision = (...args) =>
+    JSON.parse(ws(root, ["can", ...args, "--target", "claude", "--json"], { env }).stdout).answers[0].decision;
+  // Claude Code reads the settings of its start folder alone.
+  expect([decision("Bash(rm a)"), decision("Bash(rm a)", "--at", "sub")]).toEqual(["deny", "default"]);
+  expect([decision("Bash(curl a)"), decision("Bash(curl a)", "--user")]).toEqual(["default", "deny"]);
 });

@@ -1,6 +1,7 @@
 import { eject as leave, planEject, type Ejected } from "@ws/migrate";
 import { escapeText } from "@ws/repo";
 import type { Context, Outcome } from "../command.js";
+import { andMore } from "../output/and-more.js";
 import { chosenWorkspace } from "../project.js";
 import { PATHS_SHOWN, formatPaths } from "../publish/summary.js";
 
@@ -15,8 +16,7 @@ export function eject(
     ? { ...planEject(workspace, options), hookFiles: [] }
     : leave(workspace, options);
   const listed = context.verbose ? changes : changes.slice(0, PATHS_SHOWN);
-  const more =
-    listed.length < changes.length ? `and ${changes.length - listed.length} more (--verbose lists all)\n` : "";
+  const more = listed.length < changes.length ? `${andMore(changes.length - listed.length)}\n` : "";
   const hooks = hookFiles.map((file) => `Removed the status hook from ${escapeText(file)}.\n`).join("");
   const done =
     keptIn === undefined

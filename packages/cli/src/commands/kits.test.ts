@@ -37,6 +37,15 @@ test.each([
   ["a folder that no harness reads", { ".apm/skills/s/SKILL.md": doc("s") }],
 ])("the skill of %s is taken", (_what, files) => expect(add(files).taken).toEqual(["skills/s"]));
 
+test("an --exclude that matches nothing is named, beside --only too", () => {
+  const kit = { ...PLUGIN, "skills/s/SKILL.md": doc("s"), "agents/r.md": doc("r") };
+  const idle = (...flags) =>
+    add(kit, ...flags).result.diagnostics.flatMap(({ code, message }) => (code === "no-such-note" ? message : []));
+  expect(idle("--only", "skills/*", "--exclude", "skills/typo,agents/r")).toEqual([
+    expect.stringContaining("skills/typo"),
+  ]);
+});
+
 test("what is not taken is named", () => {
   const source = upstream({
     ...PLUGIN,

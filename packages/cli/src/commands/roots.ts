@@ -11,7 +11,7 @@ import {
   type RootDiff,
 } from "@ws/prompt-roots";
 import { noBaseline, reportReview, reportRoots, reviewOptions, reviewRoots } from "@ws/publish/internal";
-import { escapeText, finding, plural, relativePath } from "@ws/repo";
+import { escapeText, finding, firstOf, plural, relativePath } from "@ws/repo";
 import { showPath, type Workspace } from "@ws/workspace";
 import { UsageError, type Context, type Diagnostic, type Outcome } from "../command.js";
 import { withRoots } from "../output/roots.js";
@@ -51,8 +51,7 @@ export function list(context: Context): Outcome {
   const review = reviewRoots(workspace, context);
   const roots = listRoots(review);
   const rows = roots.map(({ path, readers, via, changed }) => {
-    const rest = context.verbose ? 0 : readers.length - READERS_SHOWN;
-    const names = rest > 0 ? `${readers.slice(0, READERS_SHOWN).join(", ")} and ${rest} more` : readers.join(", ");
+    const names = firstOf(readers, context.verbose ? Infinity : READERS_SHOWN);
     const notes = [...(via.length > 0 ? [`(through ${via.join(", ")})`] : []), ...(changed ? ["[changed]"] : [])];
     return [escapeText(showPath(workspace, path)), escapeText([names || "(roots.include)", ...notes].join(" "))];
   });

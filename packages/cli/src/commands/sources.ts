@@ -11,6 +11,7 @@ import {
 import { checkOutdated, shortCommit, skillBudgets } from "@ws/sources/internal";
 import type { Context, Outcome } from "../command.js";
 import { whileFetching } from "../init/while-fetching.js";
+import { andMore } from "../output/and-more.js";
 import { formatTable, paintDiff } from "../output/terminal.js";
 import { chosenWorkspace } from "../project.js";
 
@@ -72,8 +73,7 @@ function formatSource(
   const listed = changes.filter(
     ({ concerns }, index) => verbose || index < FILES_SHOWN || (previous && concerns.length > 0),
   );
-  const more =
-    listed.length < changes.length ? `and ${changes.length - listed.length} more (--verbose lists all)\n` : "";
+  const more = listed.length < changes.length ? `${andMore(changes.length - listed.length)}\n` : "";
   const diffs = (previous ? changes : []).map(
     ({ path, diff }) => `\n${paint.stdout("bold", escapeText(path))}\n${paintDiff(diff, paint.stdout)}`,
   );

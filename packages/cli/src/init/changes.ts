@@ -1,6 +1,7 @@
 import { escapeText } from "@ws/repo";
 import type { TemplateChange } from "@ws/sources/template";
 import type { Context } from "../command.js";
+import { andMore } from "../output/and-more.js";
 import { formatTable } from "../output/terminal.js";
 
 const LINES_SHOWN = 20;
@@ -15,6 +16,6 @@ export function formatChanges(changes: readonly TemplateChange[], { verbose }: C
       const note = backup ? `yours is in ${backup}` : why;
       return [`  ${action}`, escapeText(note ? `${path} (${note})` : path)];
     });
-  const more = routine > LINES_SHOWN ? `  and ${routine - LINES_SHOWN} more (--verbose lists all)\n` : "";
+  const more = routine > LINES_SHOWN ? `  ${andMore(routine - LINES_SHOWN)}\n` : "";
   return formatTable(rows) + more;
 }

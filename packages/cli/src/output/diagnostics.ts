@@ -17,6 +17,7 @@ import {
 } from "@ws/repo";
 import type { Context, Diagnostic } from "../command.js";
 import { type Outcome } from "../command.js";
+import { andMore } from "./and-more.js";
 import { paintDiff } from "./terminal.js";
 
 const COLOURS = { error: "red", warning: "yellow", info: "cyan" } as const;
@@ -75,8 +76,7 @@ function formatGroup(
     if (source) lines.push(paint("dim", `    ${item.line} | `) + source);
     if (item.diff) lines.push(paintDiff(item.diff.trimEnd(), paint).replace(/^/gm, "    "));
   }
-  if (places.length > shown.length)
-    lines.push(paint("dim", `  and ${places.length - shown.length} more (--verbose lists all)`));
+  if (places.length > shown.length) lines.push(paint("dim", `  ${andMore(places.length - shown.length)}`));
   return `${lines.join("\n")}\n`;
 }
 

@@ -1,7 +1,8 @@
 import { formatRebaseline, formatWarning, strictFailure, type Finding } from "@ws/prompt-roots";
 import type { RootsReport } from "@ws/publish";
-import { quote, unique, type Address } from "@ws/repo";
+import { firstOf, quote, unique, type Address } from "@ws/repo";
 import type { Context, Diagnostic, Outcome } from "../command.js";
+import { andMore } from "./and-more.js";
 import type { Style } from "./terminal.js";
 
 const LINES_SHOWN = 12;
@@ -28,9 +29,7 @@ function formatBlock({ verbose, paint }: Context, style: Style, block: string): 
   if (block === "") return "";
   const [heading = "", ...lines] = block.trimEnd().split("\n");
   const isWhole = verbose || lines.length <= LINES_SHOWN + 1;
-  const listed = isWhole
-    ? lines
-    : [...lines.slice(0, LINES_SHOWN), `  and ${lines.length - LINES_SHOWN} more (--verbose lists all)`];
+  const listed = isWhole ? lines : [...lines.slice(0, LINES_SHOWN), `  ${andMore(lines.length - LINES_SHOWN)}`];
   return `${[paint.stderr(style, heading), ...listed].join("\n")}\n`;
 }
 
@@ -38,8 +37,7 @@ function formatBlock({ verbose, paint }: Context, style: Style, block: string): 
 function formatAccepted(context: Context, { accepted, acceptedOnlyNotes }: RootsReport): string {
   const paths = unique(accepted.map(({ path }) => path));
   if (context.verbose || paths.length === 0 || !acceptedOnlyNotes) return formatRebaseline(accepted);
-  const rest = paths.length > NOTES_NAMED ? ` and ${paths.length - NOTES_NAMED} more` : "";
-  return `PROMPT-ROOT RE-BASELINE: accepted the changes to ${paths.slice(0, NOTES_NAMED).map(quote).join(", ")}${rest}.\n`;
+  return `PROMPT-ROOT RE-BASELINE: accepted the changes to ${firstOf(paths.map(quote), NOTES_NAMED)}.\n`;
 }
 
 function formatRoots(context: Context, roots: RootsReport): string {

@@ -38,3 +38,8 @@ export function withoutSourceFolder(steps: readonly string[]): string[] {
   const isFetched = steps[0] === SOURCES_FOLDER && steps.length > 3 && readKind(steps[2] ?? "") !== undefined;
   return steps.slice(isFetched ? 2 : 0);
 }
+
+/** Where a note lies in a vault that ws lays out. Every skill has a folder, so that a link to its neighbour holds. */
+export function placeInVault({ kind, id }: { kind: Kind; id: string }): string {
+  return `${KIND_FOLDERS[kind]}/${id}${kind === "skill" ? "/SKILL.md" : ".md"}`;
+}

@@ -10,6 +10,15 @@ export const USUAL_PLUGIN_PARTS: PluginFacts["parts"] = {
   mcpServers: { at: [".mcp.json"], inProject: ".mcp.json" },
 };
 
+/** By the manifest's key: the usual place of each part that only a plugin can have. */
+export const PLUGIN_ONLY_PARTS: Readonly<Record<string, string>> = {
+  lspServers: ".lsp.json",
+  outputStyles: "output-styles",
+  workflows: "workflows",
+  monitors: "monitors",
+  settings: "settings.json",
+};
+
 /** In a folder that ws has packed: its record, and the notes that `ws add` takes back, laid out as a vault. */
 export const PACKED_NOTES = {
   folder: PACKED_MARKER,

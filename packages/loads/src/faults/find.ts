@@ -6,6 +6,7 @@ import { checkSkillBudget, checkStartText } from "./budgets.js";
 import { findDeadHooks } from "./hooks.js";
 import { inspect } from "./inspection.js";
 import { findMisplaced } from "./misplaced.js";
+import { findOutranked } from "./outranked.js";
 import { findDeadReferences } from "./references.js";
 import { findRejected, findSkipped } from "./rejections.js";
 import { findDeadRules } from "./rules.js";
@@ -38,6 +39,7 @@ export function faultsIn(session: Session, view: View, surveys: readonly Harness
       ...findDeadRules(inspection, one.target),
       ...findDeadHooks(inspection, one),
       ...findSkipped(one),
+      ...findOutranked(session, one, (path) => session.records.files.get(path)?.at(-1)),
     ]),
     ...findMisplaced(inspection),
     ...findDriftedTwins(inspection),

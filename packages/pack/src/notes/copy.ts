@@ -1,19 +1,17 @@
 // The packed notes themselves, for `ws add`. No harness's plugin says all that a note does.
 import { posix } from "node:path";
-import { KIND_FOLDERS, PACKED_NOTES, type PluginInfo } from "@ws/harnesses";
+import { PACKED_NOTES, placeInVault, type PluginInfo } from "@ws/harnesses";
 import { textFile, type FileOutput } from "@ws/outputs";
 import { FIELD_SPECS, type Note } from "@ws/overrides-render";
 import { emitMarkdown } from "@ws/overrides-render/internal";
 import { CONFIG_FILE, FRONTMATTER, folderOf, formatJson, isEmpty, toLf, type Fields } from "@ws/repo";
 import { carried } from "../plugin/outputs.js";
+import { assetsOf, type CarriedFile } from "./packable.js";
 import type { PortableNote } from "./portable.js";
 import { asAddress, fromRoot, spellReferences, type Reference } from "./references.js";
-import { assetsOf, type CarriedFile } from "./packable.js";
 
 const STEM = PACKED_NOTES.stem;
 const KEYS = new Map(FIELD_SPECS.map(({ name, stemmed }) => [name as string, stemmed ? `${STEM}-${name}` : name]));
-
-const placeOf = ({ kind, id }: Note): string => `${KIND_FOLDERS[kind]}/${id}${kind === "skill" ? "/SKILL.md" : ".md"}`;
 
 /** Whether the note holds nothing but what the harnesses get: no other key, no comment and no remarks below. */
 function isAllPublished({ loaded: { note: written }, note, references }: PortableNote): boolean {
@@ -38,7 +36,7 @@ function copyOf(portable: PortableNote): FileOutput[] {
   const spell = (isBody: boolean) => (reference: Reference) => {
     if (isBody && reference.path.startsWith("skills/"))
       return reference.type === "link"
-        ? asAddress(posix.relative(folderOf(placeOf(note)), reference.path))
+        ? asAddress(posix.relative(folderOf(placeInVault(note)), reference.path))
         : reference.written;
     files.push(...reference.files);
     return fromRoot(PACKED_NOTES.root, reference);
@@ -51,7 +49,7 @@ function copyOf(portable: PortableNote): FileOutput[] {
       );
   const from = { note: note.path ?? note.id, targets: [] };
   return [
-    textFile(`${PACKED_NOTES.vault}/${placeOf(note)}`, text, from),
+    textFile(`${PACKED_NOTES.vault}/${placeInVault(note)}`, text, from),
     ...assetsOf(loaded).map((file) => carried(PACKED_NOTES.vault, file, from)),
     ...files.map((file) => carried(PACKED_NOTES.folder, file, from)),
   ];

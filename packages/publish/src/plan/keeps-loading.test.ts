@@ -10,6 +10,21 @@ import { checkWorkspace } from "../index.js";
 
 const ONCE_EACH = FIVE.map(() => 1);
 
+describe("a person's own skill that has the name of a note", () => {
+  const skill = (name, body) => note([`name: ${name}`, "description: d"], body);
+  const outranked = ({ diagnostics }) => diagnostics.filter(({ message }) => message.includes("in place of"));
+
+  it.each(["v", "elsewhere"])("is named by a publish and by a check where it wins, from the folder %s", (folder) => {
+    const file = `.agents/skills/${folder}/SKILL.md`;
+    const root = repo(["gemini-cli", "claude"], { "vault/skills/v.md": skill("v", "New"), [file]: skill("v", "Old") });
+    const expected = [{ code: "not-loaded", severity: "warning", file, target: "gemini-cli" }];
+    expect(outranked(published(root))).toMatchObject(expected);
+    expect(outranked(checkWorkspace(loadWorkspace(root)))).toMatchObject(expected);
+    writeFiles(root, { [file]: skill("other", "Old") });
+    expect(outranked(checkWorkspace(loadWorkspace(root)))).toEqual([]);
+  });
+});
+
 describe("a publish", () => {
   it("leaves imported instructions with every harness, also in a subfolder", () => {
     const root = repo(FIVE, { "CLAUDE.md": "TOP\n", "src/a.txt": "" });

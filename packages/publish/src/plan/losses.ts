@@ -1,8 +1,8 @@
 import { instructionsLoaded, whatLoads, type Load, type Loaded, type Target } from "@ws/harnesses";
 import { isProgram } from "@ws/harnesses/targets";
-import { plannedAuthorship, recordedAuthorship, sourcesOf } from "@ws/loads/internal";
+import { findOutranked, plannedAuthorship, recordedAuthorship, sourcesOf } from "@ws/loads/internal";
 import { recordedNotes, type Change, type OutputPlan, type Records } from "@ws/outputs";
-import { finding, once, uniqueBy, type Diagnostic } from "@ws/repo";
+import { finding, once, own, uniqueBy, type Diagnostic } from "@ws/repo";
 import { PLAIN_SUBFOLDER, describeStart, startFolders, type NoteListing, type Session } from "@ws/workspace";
 import type { Launch } from "../route/rules/launches.js";
 import { changedTest } from "./history-checks.js";
@@ -34,7 +34,7 @@ function mayTakeAway(
   return action !== "update" || shared || !records.files.get(path)?.every(({ note }) => isChanged(note));
 }
 
-/** What the enabled harnesses load now and would not after the plan, although no changed note accounts for it. */
+/** What the enabled harnesses load now and would not after the plan, although no changed note accounts for it, and the outputs that they would pass over. */
 export function findLosses(
   session: Session,
   { changes, owned }: OutputPlan,
@@ -66,10 +66,14 @@ export function findLosses(
     if (held.every(({ sources }) => sources.length === 0)) return [];
     const then = ask(launch.target, project.view(launch.start, after().tree));
     const kept = new Set(then.loads.flatMap((load) => sourcesOf(after(), load)));
-    return held
+    const lost = held
       .filter(({ sources }) => sources.some((source) => !kept.has(source)))
-      .filter(({ load }) => !contested.has(load.path) && !isSaid(launch.target, load))
-      .map(({ load }) => describeLoss(launch, load, then));
+      .filter(({ load }) => !contested.has(load.path) && !isSaid(launch.target, load));
+    const atTop = launch.start === "." ? [{ ...then, target: launch.target }] : [];
+    return [
+      ...lost.map(({ load }) => describeLoss(launch, load, then)),
+      ...atTop.flatMap((loaded) => findOutranked(session, loaded, (path) => own(owned.files, path))),
+    ];
   }
 
   return targets.filter(isProgram).flatMap((target) => {

@@ -40,6 +40,18 @@ describe("people's files", () => {
     expect(readdirSync(join(root, ".claude/skills"))).toEqual(["x"]);
   });
 
+  it("does not take for a mirrored note what it has written into a mirrored folder through a person's link", () => {
+    const root = scratch({
+      "ws.yaml": "targets: [gemini-cli]\nmirror: [.claude/skills]\n",
+      "vault/skills/v.md": doc(),
+      ".claude/skills/m/SKILL.md": doc(),
+    });
+    mkdirSync(join(root, ".gemini/skills/v"), { recursive: true });
+    symlinkSync("../../../.claude/skills/v/SKILL.md", join(root, ".gemini/skills/v/SKILL.md"));
+    published(root);
+    expect(tryPublish(root)).toMatchObject({ ok: true, noteCount: 2, changes: [] });
+  });
+
   it("does not overwrite a file that was saved between planning and writing", () => {
     const root = repo(["claude"], { "vault/agents/x.md": doc() });
     const plan = planPublish(loadWorkspace(root));

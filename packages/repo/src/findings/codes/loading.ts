@@ -53,6 +53,8 @@ export const LOADING = {
         `${harness} gets this rule from ${folder}, which ${surfaces} do not read. A second copy would give it to the others twice.`,
       link: ({ harness, path }: { harness: string; path?: string }) =>
         `${harness} passes over a file that is a link, so it lacks ${path}. Remove the link, and publish again.`,
+      outranked: ({ harness, noun, note }: { harness: string; noun: string; note: string }) =>
+        `${harness} takes this ${noun} in place of ${note}, which has the same name. Remove or rename one of the two.`,
       "no-target": ({ targets }: { targets: readonly string[] }) =>
         `This note goes nowhere: it is for ${targets.join(", ")} only, and "targets" in ${CONFIG_FILE} has none of those. Add one there, or change the note.`,
       "no-file": ({ start, harness }: { start: string; harness: string }) =>

@@ -1,0 +1,2 @@
+/** Ends a list of which `count` items are not shown. */
+export const andMore = (count: number): string => `and ${count} more (--verbose lists all)`;
