@@ -155,12 +155,13 @@ function examine(target: Target, view: View, reading: Reading, candidate: Candid
   );
   const searchPath = childPath(folder, templateFolder(candidate.template));
   // Keys after a spread make an object slow to build.
-  return Object.assign(about, isManual ? { manual: true as const } : {}, {
+  const load = Object.assign(about, {
     when: isScoped ? "on-demand" : when,
     bytes: view.tree.read(path)?.length ?? 0,
     startBytes: isShown ? Buffer.byteLength(shown.join("")) : 0,
     reason: `found in ${searchPath}${owner.id === target.id ? "" : ", which it reads too"}`,
   });
+  return isManual ? { ...load, manual: true } : load;
 }
 
 interface Examined {
