@@ -9,6 +9,9 @@ function noticeOf(folder: string): string {
   return `${manifest.name} ${manifest.version}\n\n${readFileSync(join(folder, file), "utf8").trim()}\n`;
 }
 
+/** Those of all builds so far. */
+const folders = new Set<string>();
+
 /** Writes the licence of every bundled package beside the bundle. */
 export const thirdPartyNotices: Plugin = {
   name: "third-party-notices",
@@ -17,7 +20,8 @@ export const thirdPartyNotices: Plugin = {
     build.initialOptions.metafile = true;
     build.onEnd(({ metafile }) => {
       const inputs = Object.keys(metafile?.inputs ?? {});
-      const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+      for (const folder of inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))
+        folders.add(folder);
       mkdirSync(outdir, { recursive: true });
       const notices = [...folders].map(noticeOf).sort();
       writeFileSync(join(outdir, "THIRD-PARTY-NOTICES.txt"), notices.join(`\n${"-".repeat(80)}\n\n`));
