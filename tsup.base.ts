@@ -1,6 +1,14 @@
 import { copyFile } from "node:fs/promises";
 import type { Options } from "tsup";
 
+const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** esbuild leaves regular expressions as they are, and one other character makes V8 hold all of a file in UTF-16. */
+export const asciiOnly: NonNullable<Options["plugins"]>[number] = {
+  name: "ascii-only",
+  renderChunk: (code) => ({ code: code.replace(/[^\0-\x7f]/g, escaped) }),
+};
+
 /** Build settings shared by the libraries. Siblings are bundled: no `@ws` name can be installed from a registry. */
 export function library(entry: Record<string, string>, extra: Options = {}): Options {
   return {
@@ -9,6 +17,7 @@ export function library(entry: Record<string, string>, extra: Options = {}): Opt
     target: "node20",
     clean: true,
     removeNodeProtocol: false,
+    plugins: [asciiOnly],
     // The entries share their code, so that `instanceof` works across them. In CommonJS that is not the default.
     splitting: Object.keys(entry).length > 1,
     // Loaded late with `require`. A bundle would hold them even where nothing calls for them.

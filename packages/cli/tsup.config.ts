@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
-import { asciiOnly } from "./build/ascii-only.js";
+import { asciiOnly } from "../../tsup.base.js";
 import { thirdPartyNotices } from "./build/notices.js";
 import { separateFiles, vendorEntries } from "./build/separate-files.js";
 

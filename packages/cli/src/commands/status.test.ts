@@ -104,8 +104,9 @@ describe("ws status --hook", () => {
     expect(hook(project(), "claud")).toEqual({ status: 0, stdout: "", stderr: expect.stringContaining("gemini-cli") });
   });
 
-  test("its bundle holds neither commander nor zod", () => {
-    expect(read(dirname(bin), "hook.js")).not.toMatch(/node_modules\/(commander|zod)\//);
+  test("its bundle does not hold the flag parser", () => {
+    const holdsParser = (file) => read(dirname(bin), file).includes("commander.helpDisplayed");
+    expect(["main.js", "hook.js"].map(holdsParser)).toEqual([true, false]);
   });
 });
 

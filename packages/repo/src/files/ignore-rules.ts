@@ -1,10 +1,14 @@
 import { join } from "node:path";
-import ignore from "ignore";
+
 import { remembered } from "../data/values.js";
 import type { Seen } from "../snapshot/types.js";
 import { childPath, folderOf, relativePath } from "./paths.js";
 import { peekText } from "./probe.js";
 import { findRoot, homeFolder } from "./root.js";
+
+// An `import` of a CommonJS package makes Node load a parser for its exports, which takes as long as Node's own start.
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+const loadIgnore = (): typeof import("ignore") => require("ignore") as typeof import("ignore");
 
 /** The line of a `.gitignore` that decides about a path. */
 export interface IgnoreRule {
@@ -30,7 +34,7 @@ export function openIgnoreRules(
     const file = join(top, folder, ".gitignore");
     snapshot.willRead(file);
     const text = peekText(file);
-    return text ? ignore({ allowRelativePaths: true, ignorecase: ignoresCase }).add(text) : undefined;
+    return text ? loadIgnore()({ allowRelativePaths: true, ignorecase: ignoresCase }).add(text) : undefined;
   });
 
   /** The folder and those above it, as far as they have rules, nearest first. */
