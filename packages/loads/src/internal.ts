@@ -5,5 +5,4 @@ export { ownRules } from "./own-rules.js";
 export { harnessesPresent } from "./surveys.js";
 export type { Simulation, Wish } from "./advice.js";
 export { reportWithAdvice } from "./report.js";
-
 export { findOutranked } from "./faults/outranked.js";

@@ -17,7 +17,7 @@ import { compareShared } from "./compare/shared.js";
 import { hashPart, placeKey } from "./editors/editor.js";
 import { openEditor } from "./editors/open.js";
 import type { Records } from "./record/types.js";
-import { type FileRecord } from "./record/types.js";
+import type { FileRecord } from "./record/types.js";
 import type { Wanted } from "./wanted.js";
 
 // The repository as it would be without ws's outputs, with other outputs, or after a plan.

@@ -1,7 +1,7 @@
 import { applyOutputs } from "@ws/outputs";
 import { errorCode, takeSnapshot, withLockOf } from "@ws/repo";
 import { finishInterrupted, usualDestination, writeConfigSchema, type Workspace } from "@ws/workspace";
-import { type Checked } from "./check.js";
+import type { Checked } from "./check.js";
 import { keepingOutOfGit } from "./keep-out-of-git.js";
 import { finishPlan, startPlan } from "./plan/plan.js";
 import type { Commit, Plan, PlanOptions } from "./plan/types.js";

@@ -192,7 +192,7 @@ export function convert(
   theirStem: string,
 ): { candidates: Candidate[]; diagnostics: Diagnostic[] } {
   const config = {
-    bytes: Buffer.from(`targets: [${TARGETS.map(({ id }) => id).join()}]\nstem: ${home.stem}\n`),
+    bytes: Buffer.from(`targets: [${TARGETS.map(({ id }) => id).join(", ")}]\nstem: ${home.stem}\n`),
     executable: false,
   };
   const laidOut = Array.from(bundle.project, ([path, file]): [string, SourceFile] => [

@@ -16,7 +16,7 @@ import {
   type Exposure,
 } from "@ws/repo";
 import type { Context, Diagnostic } from "../command.js";
-import { type Outcome } from "../command.js";
+import type { Outcome } from "../command.js";
 import { andMore } from "./and-more.js";
 import { paintDiff } from "./terminal.js";
 

@@ -1,8 +1,8 @@
 import { KIND_NOUNS } from "@ws/harnesses";
-import { type Origin } from "@ws/outputs";
+import type { Origin } from "@ws/outputs";
 import { finding, type Diagnostic } from "@ws/repo";
-import { type Session } from "@ws/workspace";
-import { type HarnessLoads } from "../surveys.js";
+import type { Session } from "@ws/workspace";
+import type { HarnessLoads } from "../surveys.js";
 
 /** The skills, agents and commands that ws writes for a harness, and in whose place it takes a person's own file. */
 export function findOutranked(

@@ -34,7 +34,10 @@ function mayTakeAway(
   return action !== "update" || shared || !records.files.get(path)?.every(({ note }) => isChanged(note));
 }
 
-/** What the enabled harnesses load now and would not after the plan, although no changed note accounts for it, and the outputs that they would pass over. */
+/**
+ * What the enabled harnesses load now and would not after the plan, although no changed note accounts for it, and the
+ * outputs that they would pass over.
+ */
 export function findLosses(
   session: Session,
   { changes, owned }: OutputPlan,

@@ -8,7 +8,7 @@ import { statusAt, type Disk } from "./disk.js";
 import { resolveInside } from "./foreign-paths.js";
 import { INSTALLED_FOLDERS } from "./litter.js";
 import { ELSEWHERE, absoluteOf, canonicalPath, pathOf } from "./mounts.js";
-import { childPath, folderOf, foldersAbove, nameOf, relativePath, wayFrom } from "./paths.js";
+import { childPath, folderOf, foldersAbove, isInside, nameOf, relativePath, wayFrom } from "./paths.js";
 
 /** What stands at a path once some changes are made: bytes, a symbolic link, or nothing. */
 export type Planned = Buffer | { link: string } | null;
@@ -69,7 +69,9 @@ function topOf(disk: Disk): Folder {
     const child = remembered((name) => {
       const path = childPath(folder, name);
       if (aboveMounts.includes(path)) return folderAt(path);
-      const entry = (mounted.includes(path) ? statusAt(disk, path) : undefined) ?? snapshot.entry(absolute, name);
+      // The way to a place elsewhere may lead through a folder that cannot be listed, or start at a drive.
+      const isUnlisted = disk.mounts !== undefined && (mounted.includes(path) || isInside(path, ELSEWHERE));
+      const entry = (isUnlisted ? statusAt(disk, path) : undefined) ?? snapshot.entry(absolute, name);
       return entry && nodeOf(path, entry);
     });
     function names(): string[] {
@@ -85,9 +87,14 @@ function topOf(disk: Disk): Folder {
 
 type Change = readonly [path: string, planned: Planned];
 
+function stepAt(path: string, start: number): string {
+  const slash = path.indexOf("/", start);
+  return path.slice(start, slash === -1 ? undefined : slash);
+}
+
 /** `below` with changes, whose paths start in it at the offset `start`. What they leave alone is shared with it. */
 function changedFolder(below: Folder, changes: readonly Change[], start: number): Folder {
-  const byName = groupBy(changes, ([path]) => path.slice(start, (path.indexOf("/", start) + 1 || path.length + 1) - 1));
+  const byName = groupBy(changes, ([path]) => stepAt(path, start));
   const changedChild = remembered((name): Node | undefined => {
     const all: readonly Change[] = byName.get(name) ?? [];
     const own = all.find(([path]) => path.length === start + name.length);
