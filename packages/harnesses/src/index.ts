@@ -49,6 +49,7 @@ export {
   conventionsOf,
   ownablePaths,
   placesOf,
+  fixedFolderOf,
   templateFolder,
   templatePattern,
 } from "./model/locations.js";

@@ -2,16 +2,15 @@ import { findFaults } from "@ws/loads/internal";
 import {
   hashContent,
   homeRefusal,
-  listIgnored,
   openDisk,
   openTree,
   takeSnapshot,
-  unlessFaulty,
   type Diagnostic,
   type Snapshot,
   type StampTable,
 } from "@ws/repo";
 import { mergeBaseWith, openSession, workspaceAt, type Past, type Workspace } from "@ws/workspace";
+import { ignoredIn } from "./ignored.js";
 import type { PlanOptions } from "./plan/types.js";
 import { checkRoots } from "./roots/guard.js";
 import type { RootsReport } from "./roots/report.js";
@@ -91,14 +90,6 @@ export function checkWorkspace(workspace: Workspace, options: CheckOptions = {})
   ];
   const fails = ({ severity }: Diagnostic): boolean =>
     severity === "error" || (severity === "warning" && options.strict === true);
-  const ignored =
-    survey && !workspace.mounts ? unlessFaulty(() => listIgnored({ root: workspace.root, snapshot })) : undefined;
-  return {
-    ok: !diagnostics.some(fails),
-    root: workspace.root,
-    diagnostics,
-    outputs: survey,
-    roots,
-    ignored: ignored && [...ignored],
-  };
+  const ignored = ignoredIn(workspace, snapshot);
+  return { ok: !diagnostics.some(fails), root: workspace.root, diagnostics, outputs: survey, roots, ignored };
 }

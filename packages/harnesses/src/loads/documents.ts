@@ -119,8 +119,11 @@ interface Reading {
   sidecars: string[];
 }
 
-function withSidecars({ spec, search }: Omit<Reading, "sidecars">): Reading {
-  return { spec, search, sidecars: unique(Object.keys(spec.keys).flatMap((key) => keySpec(spec, key)?.sidecar ?? [])) };
+function readingWithSidecars(target: Target, kind: DocumentKind): Reading | undefined {
+  const reading = readingOf(target, kind);
+  if (!reading) return undefined;
+  const { spec } = reading;
+  return { ...reading, sidecars: unique(Object.keys(spec.keys).flatMap((key) => keySpec(spec, key)?.sidecar ?? [])) };
 }
 
 /** A skill's keys with those of the files that the harness reads beside it. */
@@ -246,12 +249,12 @@ const isOneItem = ({ tree }: View, place: string): boolean =>
 
 /** The documents of one kind in a plugin's folders. */
 export function loadDocumentsIn(target: Target, view: View, kind: DocumentKind, places: readonly string[]): Loaded {
-  const reading = readingOf(target, kind);
+  const reading = readingWithSidecars(target, kind);
   if (!reading) return { loads: [], misses: [] };
   const examined = searchPathsIn(target, view, kind, places)
     .flatMap((searchPath) => findCandidates(view, searchPath, { readsTop: true }, kind === "skill" ? 1 : Infinity))
     .filter(({ path }) => places.some((place) => isInside(path, place)))
-    .map((candidate) => examine(target, view, withSidecars(reading), candidate));
+    .map((candidate) => examine(target, view, reading, candidate));
   return settleNames(
     examined.map((item) => ({ item, slot: item.name })),
     false,
@@ -272,9 +275,8 @@ function listedSearchPaths(target: Target, view: View, kind: DocumentKind, { lis
 }
 
 function examineKind(target: Target, view: View, kind: DocumentKind, names?: ReadonlySet<string>): Examined[] {
-  const plain = readingOf(target, kind);
-  if (!plain) return [];
-  const reading = withSidecars(plain);
+  const reading = readingWithSidecars(target, kind);
+  if (!reading) return [];
   const { search } = reading;
   const isDeep = search.isDeep && target.kinds[kind] !== "skill";
   const depth = isDeep ? Infinity : Number(kind === "skill");

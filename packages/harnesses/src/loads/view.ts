@@ -1,5 +1,5 @@
-import { childPath, filesInTree, foldersAbove, isInside, remembered } from "@ws/repo";
-import { templatePattern } from "../model/locations.js";
+import { childPath, filesInTree, foldersAbove, isInside } from "@ws/repo";
+import { fixedFolderOf, templatePattern } from "../model/locations.js";
 import type { Target } from "../model/target.js";
 import type { Loaded, ParsedFile, Search, View } from "./types.js";
 
@@ -34,8 +34,6 @@ export function foldersSearched(
   if (readsTop) return ["."];
   return looksUp ? foldersDownTo(start) : [start];
 }
-
-const fixedFolderOf = remembered((template) => template.replace(/\/[^/]*\{.*/, ""));
 
 /** The files in `folder` that a path template gives. */
 export function filesByTemplate({ tree }: Pick<View, "tree">, folder: string, template: string): string[] {

@@ -20,6 +20,11 @@ export function templateFolder(template: string): string {
   return template.replace(/\/\{.*/, "");
 }
 
+/** The same, also where the step that holds the name starts with other text. */
+export const fixedFolderOf: (template: string) => string = remembered((template) =>
+  template.replace(/\/[^/]*\{.*/, ""),
+);
+
 /** Matches the paths that a template gives; the first group is the note's id. */
 export function templatePattern(template: string): string {
   return escapeRegExp(template).replace("\\{name\\}", "([^/]+)").replace("\\{path\\}", "(.+)");
@@ -112,8 +117,11 @@ export function ownablePaths(targets: readonly Target[]): Record<"file" | "link"
       ...(skill?.hideSkill?.paths ?? []).map(escapeRegExp),
     );
   }
-  const test = (...patterns: string[][]): ((path: string) => boolean) => anyOf(patterns.flat());
-  return { file: test(files), link: test(files, skillFolders, instructions), part: test(shared, instructions) };
+  return {
+    file: anyOf(files),
+    link: anyOf([...files, ...skillFolders, ...instructions]),
+    part: anyOf([...shared, ...instructions]),
+  };
 }
 
 const matcherOf = remembered((template) => anyOf([templatePattern(template)]));
