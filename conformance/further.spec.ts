@@ -291,7 +291,8 @@ describe.concurrent.each(FURTHER_HARNESSES.map((harness) => [harness.target.id, 
           label: "banner",
           files: () => ({ "ws.yaml": `targets: [${id}]\nstatus: { hook: true }\n`, "vault/rules/a.md": "A rule.\n" }),
           afterPublish: ({ project }) => appendFileSync(join(project, "AGENTS.md"), "\nA line that nobody reviewed.\n"),
-          terminal: { line: PROMPT, done: (_screen, requests) => requests.some(({ text }) => text.includes(PROMPT)) },
+          // A harness may send the prompt before it has drawn the notice, so the wait is for the notice's last line.
+          terminal: { line: PROMPT, done: (screen) => screen.includes("ws roots") },
         });
         expect(output).toMatch(/changed[^]{0,400}AGENTS\.md/);
       },
