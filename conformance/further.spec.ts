@@ -283,18 +283,38 @@ describe.concurrent.each(FURTHER_HARNESSES.map((harness) => [harness.target.id, 
       },
     );
 
+    const tampered: Scenario = {
+      label: "banner",
+      files: () => ({ "ws.yaml": `targets: [${id}]\nstatus: { hook: true }\n`, "vault/rules/a.md": "A rule.\n" }),
+      afterPublish: ({ project }) => appendFileSync(join(project, "AGENTS.md"), "\nA line that nobody reviewed.\n"),
+    };
+    const isRelayed = answers && HOOK_HARNESSES[id].hidesMessage === true;
+
     test(
       "a changed prompt root is announced on the person's screen",
-      { skip: !answers || !harness.terminal },
+      { skip: !answers || isRelayed || !harness.terminal },
       async () => {
         const { output } = await runSession(harness, {
-          label: "banner",
-          files: () => ({ "ws.yaml": `targets: [${id}]\nstatus: { hook: true }\n`, "vault/rules/a.md": "A rule.\n" }),
-          afterPublish: ({ project }) => appendFileSync(join(project, "AGENTS.md"), "\nA line that nobody reviewed.\n"),
+          ...tampered,
           // A harness may send the prompt before it has drawn the notice, so the wait is for the notice's last line.
           terminal: { line: PROMPT, done: (screen) => screen.includes("ws roots") },
         });
-        expect(output).toMatch(/changed[^]{0,400}AGENTS\.md/);
+        expect(output).toMatch(/agents obey has changed[^]{0,400}AGENTS\.md/);
+      },
+    );
+
+    test.runIf(isRelayed)(
+      "the model is asked to tell of a changed prompt root, since the screen does not",
+      async () => {
+        const { first, output } = await runSession(harness, {
+          ...tampered,
+          terminal: {
+            line: PROMPT,
+            done: (screen, seen) => /\bok$/m.test(screen) && seen.some(({ text }) => text.includes(PROMPT)),
+          },
+        });
+        expect(countOf(first.text, "Tell the user that `ws status` reports")).toBe(1);
+        expect(output).not.toContain("agents obey");
       },
     );
   },

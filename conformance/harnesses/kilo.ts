@@ -19,6 +19,7 @@ export const kilo: Launcher = {
   promptArgs: (prompt) => [...run, prompt],
   typeCommand: opencode.typeCommand,
   commandArgs: (id, words) => [...run, "--command", id, ...words.split(" ")],
+  terminal: opencode.terminal,
   calls: opencode.calls,
   logs: [],
   complaint: /\b(?:[Ww]arning|[Ii]nvalid|[Ff]ailed to|[Ss]kipp)/,

@@ -40,6 +40,13 @@ describe("output", () => {
     expect(Object.keys(JSON.parse(formatHookOutput(reportOf(warn("x")), target)))).toEqual(["systemMessage"]);
   });
 
+  test("qwen shows no message at a start, so its model is asked to tell, and learns nothing that a warning quotes", () => {
+    expect(JSON.parse(formatHookOutput(report, "qwen")).hookSpecificOutput.additionalContext).toBe(
+      "one\nthree\nTell the user that `ws status` reports 2 warnings and that they should run it.",
+    );
+    expect(formatHookOutput(reportOf(note("one")), "qwen")).not.toContain("Tell the user");
+  });
+
   test("copilot, cursor and goose", () => {
     expect(parseLines(formatHookOutput(report, "copilot"))).toEqual([
       { type: "progress", message: banner },

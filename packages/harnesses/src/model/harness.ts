@@ -113,6 +113,8 @@ export interface HookProtocol {
    * - `none`: the harness reads no answer, so installing the hook is of no use.
    */
   output: "nested" | "progress" | "context-only" | "none";
+  /** It takes the `nested` shape but does not show `systemMessage`, so the model is asked to tell the person. */
+  hidesMessage?: boolean;
   /** The most that is printed. Claude Code and Codex cut longer output; the others' limits are unknown. */
   maxBytes: number;
   /** Where the project's hooks are, from its root. A closing slash means every file in that folder. */

@@ -5,6 +5,12 @@ import { below } from "../model/user.js";
 import { usualStatusHook } from "../model/usual.js";
 import { qwenFormats, qwenTools } from "./formats.js";
 
+const { protocol } = usualStatusHook(".qwen/settings.json", {
+  folder: ".qwen",
+  file: "settings.json",
+  variable: "QWEN_HOME",
+});
+
 export const qwen: Harness = {
   id: "qwen",
   target: {
@@ -35,7 +41,8 @@ export const qwen: Harness = {
     command: { isDeep: true, separator: ":" },
     agent: { usesName: true },
   },
-  statusHook: usualStatusHook(".qwen/settings.json", { folder: ".qwen", file: "settings.json", variable: "QWEN_HOME" }),
+  // A start hook's `systemMessage` goes to its debug log alone.
+  statusHook: { protocol: { ...protocol, hidesMessage: true } },
   user: {
     folder: ".qwen",
     movedBy: { variable: "QWEN_HOME" },

@@ -8,17 +8,20 @@ const MAX_WARNING_CHARACTERS = 700;
 
 /** What to print for a harness, in exactly its shape and within its size; an empty string when there is nothing to say. */
 export function formatHookOutput(report: Report, target: HookHarness): string {
-  const { output, maxBytes } = protocolOf(target);
+  const { output, hidesMessage, maxBytes } = protocolOf(target);
   const budget = (maxBytes - FRAME_BYTES) / 2;
-  const notes = report.results.filter(({ status, message }) => status === "note" && message !== "");
-  const context = keepWithin(
-    budget,
-    notes.map(({ message }) => message),
-  ).join("\n");
+  const notes = report.results.flatMap(({ status, message }) => (status === "note" && message !== "" ? message : []));
+
   const warnings = report.results
     .filter(({ status, silenced }) => status === "warn" && !silenced)
     .sort((a, b) => Number(b.mandatory) - Number(a.mandatory));
   const banner = formatBanner(warnings, budget);
+  // A warning can quote file names and settings that anyone may have chosen, so the model gets only their number.
+  const relay =
+    banner && (hidesMessage || output === "context-only")
+      ? [`Tell the user that \`ws status\` reports ${count(warnings)} and that they should run it.`]
+      : [];
+  const context = [...keepWithin(budget, notes), ...relay].join("\n");
   if (!context && !banner) return "";
 
   switch (output) {
@@ -32,12 +35,8 @@ export function formatHookOutput(report: Report, target: HookHarness): string {
         (banner && jsonLine({ type: "progress", message: banner })) +
         (context && jsonLine({ additionalContext: context }))
       );
-    case "context-only": {
-      // A warning can quote file names and settings that anyone may have chosen, so the model gets only their number.
-      const relay =
-        banner && `Tell the user that \`ws status\` reports ${count(warnings)} and that they should run it.`;
-      return jsonLine({ additional_context: [context, relay].filter(Boolean).join("\n") });
-    }
+    case "context-only":
+      return jsonLine({ additional_context: context });
     case "none":
       return "";
   }
