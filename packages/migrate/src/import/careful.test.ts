@@ -187,6 +187,26 @@ it("takes a linked skills folder for one harness's", () => {
   expect(read(root, ".agents/skills/a/SKILL.md")).toContain("model: opus");
 });
 
+it.each([
+  ["beside a skill that is linked", true],
+  ["alone", false],
+])("an edit of the note reaches a skill of the shared folder, %s, and makes no twin of it", (_case, isLinked) => {
+  const skill = (name) => note([`name: ${name}`, "description: d"], "OLD");
+  const root = scratch({ ".agents/skills/a/SKILL.md": skill("a"), ".agents/skills/b/SKILL.md": skill("b") });
+  if (isLinked) {
+    mkdirSync(join(root, ".claude/skills"), { recursive: true });
+    symlinkSync("../../.agents/skills/a", join(root, ".claude/skills/a"));
+  }
+  expect(codes(moveIn({}, root).result)).toEqual([]);
+  writeFiles(root, { "vault/skills/b.md": read(root, "vault/skills/b.md").replace("OLD", "NEW") });
+  published(root);
+  const copies = Object.entries(readTree(root)).filter(([path]) => /^\.\w+\/skills\/b\//.test(path));
+  expect(Object.fromEntries(copies)).toEqual({
+    ".agents/skills/b/SKILL.md": expect.stringContaining("NEW"),
+    ".claude/skills/b/SKILL.md": expect.stringContaining("NEW"),
+  });
+});
+
 it("backs up the settings that it adopts entries from", () => {
   const settings = hooks("Stop", "", { command: "x" });
   const { root, result } = moveIn({ [SETTINGS]: settings });

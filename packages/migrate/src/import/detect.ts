@@ -1,5 +1,5 @@
-import { isDefaultTarget, templateFolder, type Target } from "@ws/harnesses";
-import { allTargets, findTargets } from "@ws/harnesses/targets";
+import { isDefaultTarget, SHARED_SKILLS, templateFolder, type Target } from "@ws/harnesses";
+import { allTargets, findTargets, isProgram } from "@ws/harnesses/targets";
 import { findSampleFolder, holdsFiles, listFiles, openDisk, unique, type Diagnostic, type Disk } from "@ws/repo";
 import { openProject, targetsInUse, type Workspace } from "@ws/workspace";
 import type { ImportOptions } from "./types.js";
@@ -13,13 +13,22 @@ function isLinkedTo(disk: Disk, target: Target, sources: readonly Target[]): boo
 }
 
 /** The targets of a new `ws.yaml`: the usual five, and any other that has files of its own here. */
-export function defaultTargets(workspace: Workspace, sources: readonly Target[], custom?: readonly Target[]): string[] {
+function defaultTargets(workspace: Workspace, sources: readonly Target[], custom?: readonly Target[]): string[] {
   // No folder is made for a harness that the person does not use.
   if (workspace.isUser) return unique([...targetsInUse(workspace, custom), ...sources.map(({ id }) => id)]);
   const disk = openDisk(workspace);
   return allTargets(custom)
     .filter((target) => isDefaultTarget(target) || (sources.includes(target) && !isLinkedTo(disk, target, sources)))
     .map(({ id }) => id);
+}
+
+export type NewConfig = { targets: string[]; layout?: "shared" };
+
+/** A new `ws.yaml`. Skills that lie in the shared folder are served there, or they would outrank their own notes. */
+export function defaultConfig(workspace: Workspace, sources: readonly Target[], custom?: readonly Target[]): NewConfig {
+  const targets = defaultTargets(workspace, sources, custom);
+  const hasShared = sources.some((target) => !isProgram(target) && target.kinds.skill?.path === SHARED_SKILLS);
+  return hasShared && !workspace.isUser ? { targets, layout: "shared" } : { targets };
 }
 
 /** The harnesses with files here, at the top or as rules in a subfolder. */

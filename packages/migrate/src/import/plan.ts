@@ -15,7 +15,7 @@ import {
   type Workspace,
 } from "@ws/workspace";
 import { manifestWith } from "./adopt.js";
-import { defaultTargets, findSources } from "./detect.js";
+import { defaultConfig, findSources, type NewConfig } from "./detect.js";
 import { withoutHarmful } from "./predict.js";
 import { describeLeftAlone } from "./left-alone.js";
 import { checkPaths, leaveMirror, selectFiles } from "./selection.js";
@@ -30,11 +30,11 @@ function describePersonal({ path, from: [file] }: ImportedNote): Diagnostic {
   return finding("ignored-source", { path }, { file });
 }
 
-function configChange(session: Session, edit: ConfigEdit | undefined, newTargets: string[] | undefined): NoteWrite[] {
+function configChange(session: Session, edit: ConfigEdit | undefined, newConfig: NewConfig | undefined): NoteWrite[] {
   const { disk } = session;
   const real = disk.resolve(CONFIG_FILE);
-  const after = newTargets
-    ? Buffer.from(configSchemaComment(session.workspace) + emitYaml({ targets: newTargets }))
+  const after = newConfig
+    ? Buffer.from(configSchemaComment(session.workspace) + emitYaml(newConfig))
     : edit && editConfig(disk, [edit]);
   return after ? [{ real, before: disk.seen(real), after, isPrecious: true }] : [];
 }
@@ -44,11 +44,9 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
   const { root, config } = workspace;
   const { paths } = options;
   const sources = findSources(workspace, options);
-  const newTargets = workspace.configured ? undefined : defaultTargets(workspace, sources.targets, options.targets);
-  const { session, diagnostics } = openSession(
-    { ...workspace, config: { ...config, targets: newTargets ?? config.targets } },
-    options,
-  );
+  const newConfig = workspace.configured ? undefined : defaultConfig(workspace, sources.targets, options.targets);
+  const newTargets = newConfig?.targets;
+  const { session, diagnostics } = openSession({ ...workspace, config: { ...config, ...newConfig } }, options);
   const opening = [...sources.diagnostics, ...diagnostics];
   const refused = (found: Diagnostic[]): ImportPlan => ({
     ok: false,
@@ -106,7 +104,7 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
   const manifest = adoptions.length > 0 ? manifestWith(session, adoptions, foresight) : undefined;
   const isIgnored = (path: string): boolean => isSafePath(path) && session.exposureAt(path).isIgnored;
   const commit: ImportCommit = {
-    files: [...steps.flatMap(({ files }) => files ?? []), ...configChange(session, edit, newTargets)],
+    files: [...steps.flatMap(({ files }) => files ?? []), ...configChange(session, edit, newConfig)],
     record: manifest && { history: session.history, manifest, local: pathsIn(manifest).filter(isIgnored) },
     workspace,
     adopted: adoptions.flatMap(({ item }) => item.files),
