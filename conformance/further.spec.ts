@@ -310,7 +310,8 @@ describe.concurrent.each(FURTHER_HARNESSES.map((harness) => [harness.target.id, 
           ...tampered,
           terminal: {
             line: PROMPT,
-            done: (screen, seen) => /\bok$/m.test(screen) && seen.some(({ text }) => text.includes(PROMPT)),
+            // Once the model's answer is drawn, so is all that came before it.
+            done: (screen, seen) => /\bok$/m.test(screen) && seen.some(({ tools }) => tools.length > 0),
           },
         });
         expect(countOf(first.text, "Tell the user that `ws status` reports")).toBe(1);
