@@ -31,6 +31,8 @@ import {
   readFolder,
   readLock,
   setInConfig,
+  SOURCE_NAME,
+  SOURCE_PREFIX,
   targetsInUse,
   type SourceEdit,
   type SourceSpec,
@@ -156,9 +158,8 @@ async function readRequest(
     exclude: exclude?.length ? exclude : undefined,
     prefix,
   };
-  if (prefix !== undefined && !/^[a-z0-9][a-z0-9-]*$/.test(prefix))
-    throw new RenderError(finding("source-invalid.prefix"));
-  if (name !== undefined && !/^\w[\w.-]*$/.test(name))
+  if (prefix !== undefined && !SOURCE_PREFIX.test(prefix)) throw new RenderError(finding("source-invalid.prefix"));
+  if (name !== undefined && !SOURCE_NAME.test(name))
     throw new RenderError(finding("source-invalid.name", { name: JSON.stringify(name) }));
   return { name: name ?? defaultName(spec, workspace.root), spec };
 }

@@ -22,6 +22,7 @@ export { asPlaced, missingConfig, openSession, type Session, type SessionOptions
 export { findEdited, readFolder, type Folder } from "./sources/folder.js";
 export { changeSources, finishInterrupted, type SourceEdit } from "./sources/journal.js";
 export { LOCK_FILE, folderOfSource, formatLock, readLock, type Lock } from "./sources/lock.js";
+export { SOURCE_NAME, SOURCE_PREFIX } from "./sources/names.js";
 export type { Files, SourceFile, SourceSpec } from "./sources/types.js";
 export { detectTargets, targetsInUse } from "./targets-in-use.js";
 export { loadUserWorkspace, showPath } from "./user.js";

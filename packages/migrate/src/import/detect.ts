@@ -25,7 +25,7 @@ function defaultTargets(workspace: Workspace, sources: readonly Target[], custom
 export type NewConfig = { targets: string[]; layout?: "shared" };
 
 /** A new `ws.yaml`. Skills that lie in the shared folder are served there, or they would outrank their own notes. */
-export function defaultConfig(workspace: Workspace, sources: readonly Target[], custom?: readonly Target[]): NewConfig {
+export function newConfigFor(workspace: Workspace, sources: readonly Target[], custom?: readonly Target[]): NewConfig {
   const targets = defaultTargets(workspace, sources, custom);
   const hasShared = sources.some((target) => !isProgram(target) && target.kinds.skill?.path === SHARED_SKILLS);
   return hasShared && !workspace.isUser ? { targets, layout: "shared" } : { targets };

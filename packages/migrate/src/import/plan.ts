@@ -15,7 +15,7 @@ import {
   type Workspace,
 } from "@ws/workspace";
 import { manifestWith } from "./adopt.js";
-import { defaultConfig, findSources, type NewConfig } from "./detect.js";
+import { newConfigFor, findSources, type NewConfig } from "./detect.js";
 import { withoutHarmful } from "./predict.js";
 import { describeLeftAlone } from "./left-alone.js";
 import { checkPaths, leaveMirror, selectFiles } from "./selection.js";
@@ -44,7 +44,7 @@ export function planImport(workspace: Workspace, options: ImportOptions = {}): I
   const { root, config } = workspace;
   const { paths } = options;
   const sources = findSources(workspace, options);
-  const newConfig = workspace.configured ? undefined : defaultConfig(workspace, sources.targets, options.targets);
+  const newConfig = workspace.configured ? undefined : newConfigFor(workspace, sources.targets, options.targets);
   const newTargets = newConfig?.targets;
   const { session, diagnostics } = openSession({ ...workspace, config: { ...config, ...newConfig } }, options);
   const opening = [...sources.diagnostics, ...diagnostics];

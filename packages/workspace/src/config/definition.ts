@@ -1,4 +1,6 @@
 // The one definition of `ws.yaml`. Its checks, its type and its JSON Schema follow from it.
+import * as z from "zod/mini";
+import { SOURCE_NAME } from "../sources/names.js";
 import { SHARE_KINDS } from "./share.js";
 import {
   about,
@@ -17,7 +19,6 @@ import {
   target,
   text,
 } from "./values.js";
-import * as z from "zod/mini";
 
 const NAMES = "a list of names";
 
@@ -123,7 +124,7 @@ export const CONFIG = z.strictObject({
     "ws's own keys for notes that are not yours to edit, by a glob such as `agents/*`.",
   ),
   sources: optional(
-    z.record(matching(/^\w[\w.-]*$/), source),
+    z.record(matching(SOURCE_NAME), source),
     "a map of plain names to { from, ref, path, only, exclude, prefix }",
     "By name: the other repositories that you take notes from. `ws add` writes this.",
   ),

@@ -1,7 +1,8 @@
 // The forms of value that `ws.yaml` has, with the spellings that people use for them.
 import { isMap, isPlainPath, listOf, readFlag, readFolderPath, splitList } from "@ws/repo";
-import type { SourceSpec } from "../sources/types.js";
 import * as z from "zod/mini";
+import { SOURCE_PREFIX } from "../sources/names.js";
+import type { SourceSpec } from "../sources/types.js";
 
 type Schema<T> = z.ZodMiniType<T>;
 
@@ -70,7 +71,7 @@ export const source = z.pipe(
       path: z.optional(scalar),
       only: z.optional(picks),
       exclude: z.optional(picks),
-      prefix: z.optional(matching(/^[a-z0-9][a-z0-9-]*$/)),
+      prefix: z.optional(matching(SOURCE_PREFIX)),
     }),
   ),
   z.transform((spec: SourceSpec): SourceSpec => {
