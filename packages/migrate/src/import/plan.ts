@@ -15,7 +15,7 @@ import {
   type Workspace,
 } from "@ws/workspace";
 import { manifestWith } from "./adopt.js";
-import { newConfigFor, findSources, type NewConfig } from "./detect.js";
+import { findSources, newConfigFor, type NewConfig } from "./detect.js";
 import { withoutHarmful } from "./predict.js";
 import { describeLeftAlone } from "./left-alone.js";
 import { checkPaths, leaveMirror, selectFiles } from "./selection.js";
