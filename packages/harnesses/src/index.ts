@@ -49,7 +49,6 @@ export {
   conventionsOf,
   ownablePaths,
   placesOf,
-  fixedFolderOf,
   templateFolder,
   templatePattern,
 } from "./model/locations.js";

@@ -1,5 +1,5 @@
 import { childPath, filesInTree, foldersAbove, isInside } from "@ws/repo";
-import { fixedFolderOf, templatePattern } from "../model/locations.js";
+import { templateFolder, templatePattern } from "../model/locations.js";
 import type { Target } from "../model/target.js";
 import type { Loaded, ParsedFile, Search, View } from "./types.js";
 
@@ -39,7 +39,7 @@ export function foldersSearched(
 export function filesByTemplate({ tree }: Pick<View, "tree">, folder: string, template: string): string[] {
   if (!template.includes("{"))
     return tree.kindOf(childPath(folder, template)) === "file" ? [childPath(folder, template)] : [];
-  const files = filesInTree(tree, childPath(folder, fixedFolderOf(template)));
+  const files = filesInTree(tree, childPath(folder, templateFolder(template)));
   if (files.length === 0) return [];
   const pattern = new RegExp(`^${templatePattern(childPath(folder, template))}$`, "s");
   return files.filter((path) => pattern.test(path));

@@ -16,12 +16,7 @@ export function placesOf(spec: Pick<KeyedSpec, "path" | "alsoAt">): string[] {
 }
 
 /** The folder that holds all that a template gives. */
-export function templateFolder(template: string): string {
-  return template.replace(/\/\{.*/, "");
-}
-
-/** The same, also where the step that holds the name starts with other text. */
-export const fixedFolderOf: (template: string) => string = remembered((template) =>
+export const templateFolder: (template: string) => string = remembered((template) =>
   template.replace(/\/[^/]*\{.*/, ""),
 );
 

@@ -1,4 +1,4 @@
-import { findSwitch, fixedFolderOf, templatePattern, type Kind, type NoteFields, type Target } from "@ws/harnesses";
+import { findSwitch, templateFolder, templatePattern, type Kind, type NoteFields, type Target } from "@ws/harnesses";
 import type { FoundPart, Records } from "@ws/outputs";
 import { finding, isPrivate, listFiles, type Diagnostic, type Disk, type Fields } from "@ws/repo";
 import type { Asset, RouteContext } from "@ws/workspace";
@@ -129,7 +129,7 @@ export function findByTemplate(scan: Scan, template: string): { path: string; id
   if (!template.includes("{"))
     return scan.disk.exists(template) && scan.wants(template) ? [{ path: template, id: "" }] : [];
   const pattern = new RegExp(`^${templatePattern(template)}$`, "is");
-  return filesBelow(scan, fixedFolderOf(template)).flatMap((path) => {
+  return filesBelow(scan, templateFolder(template)).flatMap((path) => {
     const id = pattern.exec(path)?.[1];
     return id === undefined || /(?:^|\/)\./.test(id) || !scan.wants(path) ? [] : [{ path, id: id.normalize("NFC") }];
   });

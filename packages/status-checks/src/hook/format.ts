@@ -11,7 +11,6 @@ export function formatHookOutput(report: Report, target: HookHarness): string {
   const { output, hidesMessage, maxBytes } = protocolOf(target);
   const budget = (maxBytes - FRAME_BYTES) / 2;
   const notes = report.results.flatMap(({ status, message }) => (status === "note" && message !== "" ? message : []));
-
   const warnings = report.results
     .filter(({ status, silenced }) => status === "warn" && !silenced)
     .sort((a, b) => Number(b.mandatory) - Number(a.mandatory));
